@@ -1,0 +1,199 @@
+//! Counts work and memory, and watches the clock.
+//!
+//! Work is charged in units of roughly a nanosecond, but never read from a clock, so a run stops at the same
+//! case on every machine. Memory is claimed before it is allocated.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::{Fallible, Limit, STACK_RESERVE, STACK_SEGMENT, limits};
+
+/// The work that `--effort 1` buys: about a second.
+const WORK_PER_EFFORT: u64 = 800_000_000;
+pub const UNLIMITED: u64 = u64::MAX / 4;
+const WORK_BETWEEN_CLOCK_READINGS: u64 = 2_000_000;
+
+pub fn work_for_effort(effort: f64) -> u64 {
+    ((WORK_PER_EFFORT as f64 * effort) as u64).clamp(10_000, UNLIMITED / 1_000)
+}
+
+/// The limits on one job. Clones share their interrupt flag and their turn at large memory.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    pub memory_bytes: usize,
+    pub timeout: Duration,
+    pub interrupted: Arc<AtomicBool>,
+    /// Held by the one job that may use over a quarter of the memory limit. Others wait, so that the
+    /// process stays near the limit, yet no verdict depends on the number of threads.
+    large_memory_in_use: Arc<AtomicBool>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            memory_bytes: 2 << 30,
+            timeout: Duration::from_secs(300),
+            interrupted: Arc::default(),
+            large_memory_in_use: Arc::default(),
+        }
+    }
+}
+
+pub struct Meter {
+    work: u64,
+    work_limit: u64,
+    next_checkpoint: u64,
+    bytes: usize,
+    call_depth: usize,
+    started: Instant,
+    limits: Limits,
+    has_large_memory: bool,
+}
+
+impl Meter {
+    pub fn new(limits: &Limits) -> Meter {
+        Meter::started_at(limits, Instant::now())
+    }
+
+    /// A meter for a later stage of a job whose clock is already running.
+    pub fn started_at(limits: &Limits, started: Instant) -> Meter {
+        Meter {
+            work: 0,
+            work_limit: UNLIMITED,
+            next_checkpoint: 0,
+            bytes: 0,
+            call_depth: 0,
+            started,
+            limits: limits.clone(),
+            has_large_memory: false,
+        }
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    pub fn work_left(&self) -> u64 {
+        self.work_limit.saturating_sub(self.work)
+    }
+
+    /// Allows this much more work, in place of what was left.
+    pub fn allow(&mut self, work: u64) {
+        self.work_limit = self.work + work.min(UNLIMITED);
+        self.next_checkpoint = self.next_checkpoint.min(self.work_limit);
+    }
+
+    #[inline]
+    pub fn spend(&mut self, work: u64) -> Fallible<()> {
+        self.work += work;
+        if self.work > self.next_checkpoint { self.checkpoint() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn checkpoint(&mut self) -> Fallible<()> {
+        if self.limits.interrupted.load(Ordering::Relaxed) {
+            return Err(Limit::Interrupt.into());
+        }
+        if self.work > self.work_limit {
+            return Err(Limit::Effort.into());
+        }
+        if self.started.elapsed() > self.limits.timeout {
+            return Err(Limit::Time.into());
+        }
+        self.next_checkpoint = self.work_limit.min(self.work + WORK_BETWEEN_CLOCK_READINGS);
+        Ok(())
+    }
+
+    pub fn claim(&mut self, bytes: usize) -> Fallible<()> {
+        let total = self.bytes.saturating_add(bytes);
+        if total > self.limits.memory_bytes {
+            return Err(Limit::Memory.into());
+        }
+        if total > self.limits.memory_bytes / 4 && !self.has_large_memory {
+            self.wait_for_large_memory()?;
+        }
+        self.bytes = total;
+        Ok(())
+    }
+
+    pub fn release(&mut self, bytes: usize) {
+        self.bytes = self.bytes.saturating_sub(bytes);
+    }
+
+    fn wait_for_large_memory(&mut self) -> Fallible<()> {
+        let waiting_since = Instant::now();
+        while self.limits.large_memory_in_use.swap(true, Ordering::Acquire) {
+            if self.limits.interrupted.load(Ordering::Relaxed) {
+                return Err(Limit::Interrupt.into());
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        self.started += waiting_since.elapsed();
+        self.has_large_memory = true;
+        Ok(())
+    }
+
+    /// Makes room in `vector` for `more` items, within the memory limit.
+    #[inline]
+    pub fn reserve<T>(&mut self, vector: &mut Vec<T>, more: usize) -> Fallible<()> {
+        if vector.capacity() - vector.len() < more { self.grow(vector, more) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub fn push<T>(&mut self, vector: &mut Vec<T>, item: T) -> Fallible<()> {
+        self.reserve(vector, 1)?;
+        vector.push(item);
+        Ok(())
+    }
+
+    #[cold]
+    fn grow<T>(&mut self, vector: &mut Vec<T>, more: usize) -> Fallible<()> {
+        let capacity = vector.len().saturating_add(more).max(vector.capacity() / 2 * 3).max(16);
+        self.claim((capacity - vector.capacity()).saturating_mul(size_of::<T>()))?;
+        vector.try_reserve_exact(capacity - vector.len()).map_err(|_| Limit::Memory.into())
+    }
+
+    /// Gives back the memory of a vector that grew through this meter.
+    pub fn discard<T>(&mut self, vector: Vec<T>) {
+        self.release(vector.capacity() * size_of::<T>());
+    }
+
+    /// Claims what a hash table will allocate if one more entry makes it double.
+    #[inline]
+    pub fn before_insert(&mut self, len: usize, capacity: usize, entry_bytes: usize) -> Fallible<()> {
+        // The old table lives on while the new one fills, so it is never released.
+        if len == capacity { self.claim(capacity * (entry_bytes + 1) * 16 / 7) } else { Ok(()) }
+    }
+
+    /// Runs one level of a recursion that users control, within the limits on depth and memory.
+    #[inline]
+    pub fn deeper<C, T>(
+        context: &mut C,
+        meter: fn(&mut C) -> &mut Meter,
+        level: impl FnOnce(&mut C) -> Fallible<T>,
+    ) -> Fallible<T> {
+        if meter(context).call_depth >= limits::CALL_DEPTH {
+            return Err(Limit::CallDepth.into());
+        }
+        let stack_is_low = stacker::remaining_stack().is_none_or(|bytes| bytes < STACK_RESERVE);
+        if stack_is_low {
+            meter(context).claim(STACK_SEGMENT)?;
+        }
+        meter(context).call_depth += 1;
+        let result = if stack_is_low { stacker::grow(STACK_SEGMENT, || level(context)) } else { level(context) };
+        meter(context).call_depth -= 1;
+        if stack_is_low {
+            meter(context).release(STACK_SEGMENT);
+        }
+        result
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        if self.has_large_memory {
+            self.limits.large_memory_in_use.store(false, Ordering::Release);
+        }
+    }
+}

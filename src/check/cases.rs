@@ -1,0 +1,141 @@
+//! A lemma's domains and conditions, compiled, and what every phase does with a case.
+
+use std::borrow::Cow;
+
+use super::{Assignment, Trouble};
+use crate::base::{Diagnostic, Fallible, Span, Stop};
+use crate::domain::{Domain, Extent};
+use crate::eval::{Conditions, DomainCode, Judgement, Machine};
+use crate::typing::{Expr, Statement};
+use crate::value::{Position, Word};
+
+/// A domain is evaluated once, unless it depends on earlier variables.
+pub enum Source {
+    Fixed(Domain),
+    Dependent(DomainCode),
+}
+
+pub struct Sources {
+    pub scope: Source,
+    pub exhaustive: Option<Source>,
+    pub random: Option<Source>,
+}
+
+pub struct Cases<'a> {
+    pub statement: &'a Statement,
+    pub conditions: Conditions,
+    pub sources: Vec<Sources>,
+}
+
+/// A value for each variable, persisted.
+pub type Values = Vec<Word>;
+
+/// Why a phase ended early.
+pub enum Ending {
+    Fails(Values),
+    Trouble(Trouble),
+}
+
+impl Source {
+    fn new(expr: &Expr, machine: &mut Machine) -> Fallible<Source> {
+        let source = Source::Dependent(machine.compile_domain(expr));
+        Ok(if expr.free_slots().is_empty() { Source::Fixed(source.domain(machine)?.into_owned()) } else { source })
+    }
+
+    #[inline]
+    pub fn domain(&self, machine: &mut Machine) -> Fallible<Cow<'_, Domain>> {
+        match self {
+            Source::Fixed(domain) => Ok(Cow::Borrowed(domain)),
+            Source::Dependent(code) => Ok(Cow::Owned(code.run(machine)?.sorted(&mut machine.store)?)),
+        }
+    }
+}
+
+pub fn shares_no_case(key: &str, span: &Span) -> Diagnostic {
+    Diagnostic::at(span, format!("this `{key}` domain shares no case with `for`"))
+        .help("make it a part of the variable's domain in `for`")
+}
+
+impl<'a> Cases<'a> {
+    pub fn new(statement: &'a Statement, machine: &mut Machine) -> Fallible<Cases<'a>> {
+        let mut sources = Vec::new();
+        for variable in &statement.variables {
+            let scope = Source::new(&variable.domain, machine)?;
+            let mut narrower = |key: &str, given: &Option<(Expr, Span)>| {
+                let Some((expr, span)) = given else { return Ok(None) };
+                let source = Source::new(expr, machine)?;
+                if let (Source::Fixed(own), Source::Fixed(scope)) = (&source, &scope)
+                    && own.clone().narrowed(scope).extent() == Extent::Empty
+                {
+                    return Err(Box::new(Stop::Fault(shares_no_case(key, span))));
+                }
+                Ok(Some(source))
+            };
+            sources.push(Sources {
+                exhaustive: narrower("exhaustive", &variable.exhaustive)?,
+                random: narrower("random", &variable.random)?,
+                scope,
+            });
+        }
+        Ok(Cases { statement, conditions: Conditions::compile(statement, machine), sources })
+    }
+
+    pub fn count(&self) -> usize {
+        self.sources.len()
+    }
+
+    /// The first `bound` variables, as they stand in the machine.
+    pub fn shown(&self, bound: usize, machine: &Machine) -> Assignment {
+        let variables = self.statement.variables.iter().take(bound).enumerate();
+        variables
+            .map(|(slot, variable)| (variable.name.clone(), machine.store.show(machine.get(slot), &variable.ty)))
+            .collect()
+    }
+
+    pub fn trouble(&self, stop: Stop, bound: usize, machine: &Machine) -> Trouble {
+        Trouble::of(stop, self.shown(bound, machine))
+    }
+
+    pub fn keep(&self, machine: &mut Machine) -> Fallible<Values> {
+        // A case that is in hand must not be lost to the last unit of the budget.
+        machine.store.meter.allow(machine.store.meter.work_left().max(1 << 24));
+        self.statement
+            .variables
+            .iter()
+            .enumerate()
+            .map(|(slot, variable)| machine.store.persist(machine.get(slot), &variable.ty))
+            .collect()
+    }
+
+    /// Runs one case. `None` if it is outside `for`. With `adjusts`, numbers are first moved into their ranges.
+    pub fn run(&self, values: &[Word], adjusts: bool, machine: &mut Machine) -> Fallible<Option<Judgement>> {
+        values.iter().enumerate().for_each(|(slot, &value)| machine.set(slot, value));
+        for (slot, sources) in self.sources.iter().enumerate() {
+            if !self.conditions.admits(slot, machine)? {
+                return Ok(Some(Judgement::NotCounted));
+            }
+            let is_inside = machine.tidily(|machine| {
+                let domain = sources.scope.domain(machine)?;
+                machine.set(slot, if adjusts { domain.nearest(values[slot]) } else { values[slot] });
+                let value = machine.get(slot);
+                domain.contains(&mut machine.store, value)
+            });
+            if !is_inside? {
+                return Ok(None);
+            }
+        }
+        self.conditions.judge(self.count(), machine).map(Some)
+    }
+
+    /// The values of expressions, one for each variable.
+    pub fn evaluate<'e>(&self, exprs: impl Iterator<Item = &'e Expr>, machine: &mut Machine) -> Fallible<Values> {
+        for (slot, expr) in exprs.enumerate() {
+            let mut value = machine.evaluate(expr)?;
+            if matches!(*self.sources[slot].scope.domain(machine)?, Domain::Games(_)) {
+                value = machine.as_tree(Position(value))?.0;
+            }
+            machine.set(slot, value);
+        }
+        self.keep(machine)
+    }
+}

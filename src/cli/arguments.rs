@@ -1,0 +1,233 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::render::table::Format;
+
+/// Checks claims about impartial games: a proof, a smallest counterexample, or an exact account of what was tested.
+#[derive(Parser)]
+#[command(
+    name = "mexcheck",
+    version,
+    after_help = "Example:\n  mexcheck new first && mexcheck check\n\n\
+Exit status: 0 all as expected; 1 a lemma is not; 2 bad input or an error; 3 inconclusive or a limit; 130 interrupted."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check lemma files, or folders of them
+    #[command(after_help = "Example:\n  mexcheck check lemmas --effort 10")]
+    Check {
+        #[arg(default_value = "lemmas", value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// Rewrite the tables' snapshots, in place of comparing them
+        #[arg(long)]
+        update_snapshots: bool,
+        #[command(flatten)]
+        run: RunFlags,
+        #[command(flatten)]
+        output: CheckOutput,
+        #[command(flatten)]
+        limits: LimitFlags,
+    },
+    /// Check one claim
+    #[command(after_help = "Example:\n  mexcheck try 'outcome(kayles(n)) == N for n in 1..'")]
+    Try {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        run: RunFlags,
+        #[command(flatten)]
+        output: CheckOutput,
+    },
+    /// Print the value of an expression
+    #[command(after_help = "Example:\n  mexcheck eval 'grundy(kayles(10**18))'")]
+    Eval(Input),
+    /// Tabulate an expression, or print a file's tables
+    #[command(
+        after_help = "Example:\n  mexcheck table 'grundy(wythoff(a, b)) for a in 0..9 for b in 0..9' --format csv"
+    )]
+    Table {
+        #[command(flatten)]
+        input: Input,
+        #[arg(long, value_enum, default_value = "text")]
+        format: Format,
+        /// Also draw a scatter plot (one variable) or a heat map (two)
+        #[arg(long, value_name = "FILE.svg")]
+        plot: Option<PathBuf>,
+        /// Of a file's tables, print only this one
+        #[arg(long, value_name = "NAME")]
+        only: Option<String>,
+    },
+    /// Print the answer key for a position
+    #[command(after_help = "Example:\n  mexcheck explain 'nim(8, 7, 6, 10)'")]
+    Explain {
+        #[command(flatten)]
+        input: Input,
+        /// The last player to move loses
+        #[arg(long)]
+        misere: bool,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Draw the game graph of a position
+    #[command(after_help = "Example:\n  mexcheck graph 'chomp(2, 3)' -o chomp.svg")]
+    Graph {
+        #[command(flatten)]
+        input: Input,
+        /// A file that ends in .svg, .dot or .tex
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// The last player to move loses
+        #[arg(long)]
+        misere: bool,
+        /// Refuse a graph with more positions
+        #[arg(long, value_name = "N", default_value_t = 300)]
+        max_positions: usize,
+    },
+    /// Find the period of an expression in n, and prove it where a theorem applies
+    #[command(after_help = "Example:\n  mexcheck period 'grundy(kayles(n))'")]
+    Period {
+        #[command(flatten)]
+        input: Input,
+        /// Look at this many values, whatever the effort
+        #[arg(long, value_name = "N")]
+        limit: Option<usize>,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Guess a formula, and print a lemma file that states it
+    #[command(after_help = "Example:\n  mexcheck guess 'grundy(laskers_nim(n)) for n in 0..'")]
+    Guess(Input),
+    /// Check lemma files, and write one HTML page about them
+    #[command(after_help = "Example:\n  mexcheck report lemmas -o report.html")]
+    Report {
+        #[arg(default_value = "lemmas", value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// The page to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        #[command(flatten)]
+        run: RunFlags,
+        #[command(flatten)]
+        limits: LimitFlags,
+    },
+    /// Write lemmas/NAME.yaml, a starter that passes
+    #[command(after_help = "Example:\n  mexcheck new first")]
+    New {
+        /// Letters, digits, `-` and `_`, with `/` for a subfolder
+        name: String,
+    },
+    /// List the games that come with mexcheck, with their rules
+    #[command(after_help = "Example:\n  mexcheck games")]
+    Games,
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  mexcheck completions bash")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum From {
+    /// Every value comes from the mex rule
+    Definition,
+    /// The sum theorem, the nim theorem and proved periods may be used
+    Theorems,
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// In the lemma language; put it in single quotes
+    #[arg(allow_hyphen_values = true)]
+    pub expression: String,
+    /// Use the games and definitions of this file
+    #[arg(long, value_name = "FILE")]
+    pub with: Option<PathBuf>,
+    /// Where values come from
+    #[arg(long, value_enum, default_value = "theorems")]
+    pub from: From,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+}
+
+#[derive(Args)]
+pub struct LimitFlags {
+    /// Times the default amount of work, which is about a second for a lemma
+    #[arg(long, value_name = "X", default_value = "1", value_parser = positive)]
+    pub effort: f64,
+    /// Such as 512M or 4GiB
+    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = size)]
+    pub max_memory: usize,
+    /// For each lemma
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
+    pub timeout: Duration,
+    /// Lemmas to check at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct RunFlags {
+    /// Check only the lemmas with this name, or if there are none, with this in their name
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
+    /// A number, or `random`
+    #[arg(long, value_name = "N", default_value = "1", value_parser = seed)]
+    pub seed: Seed,
+}
+
+#[derive(Args)]
+pub struct CheckOutput {
+    /// Run just this case of one lemma; give it once for each variable
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub case: Vec<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Also write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Seed {
+    Fixed(u64),
+    Random,
+}
+
+fn positive(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|number: &f64| *number > 0.0 && number.is_finite())
+        .ok_or("write a positive number, such as 0.5 or 10".to_owned())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    positive(text).map(|seconds| Duration::from_secs_f64(seconds.min(1e9)))
+}
+
+fn seed(text: &str) -> Result<Seed, String> {
+    if text == "random" {
+        Ok(Seed::Random)
+    } else {
+        text.parse().map(Seed::Fixed).map_err(|_| "write a whole number, or `random`".to_owned())
+    }
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power = ["", "k", "m", "g", "t"]
+        .iter()
+        .position(|prefix| *prefix == unit.to_lowercase().trim_end_matches('b').trim_end_matches('i'));
+    let bytes =
+        positive(number.trim()).ok().zip(power).map(|(number, power)| (number * 1024_f64.powi(power as i32)) as usize);
+    bytes.filter(|&bytes| bytes >= 1 << 20).ok_or("write a size of at least 1M, such as 512M or 4GiB".to_owned())
+}

@@ -1,0 +1,91 @@
+//! Arguments, files, progress and exit status. The only place that prints.
+
+mod arguments;
+mod checking;
+mod exploring;
+pub mod harness;
+mod input;
+mod starter;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::arguments::{Arguments, Command};
+use self::terminal::{complain, print};
+use crate::base::{Diagnostic, Stop, with_stack};
+use crate::check::Status;
+use crate::library::library;
+use crate::render;
+
+/// Why a command ended without its result.
+struct Failure {
+    errors: Vec<Diagnostic>,
+    status: Status,
+}
+
+type Done<T = Status> = Result<T, Failure>;
+
+impl From<Vec<Diagnostic>> for Failure {
+    fn from(mut errors: Vec<Diagnostic>) -> Failure {
+        Diagnostic::tidy(&mut errors);
+        Failure { errors, status: Status::BadInput }
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Failure {
+        vec![error].into()
+    }
+}
+
+impl From<Box<Stop>> for Failure {
+    fn from(stop: Box<Stop>) -> Failure {
+        Failure { status: Status::of_limit(stop.limit()), errors: vec![stop.into_diagnostic()] }
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Failure {
+        match error.kind() {
+            std::io::ErrorKind::BrokenPipe => Failure { errors: Vec::new(), status: Status::Met },
+            _ => Diagnostic::new(format!("cannot write the output: {error}")).into(),
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let status = with_stack(|| run(Arguments::parse().command)).unwrap_or_else(|failure| {
+        failure.errors.iter().for_each(complain);
+        failure.status
+    });
+    ExitCode::from(status.code())
+}
+
+fn run(command: Command) -> Done {
+    match command {
+        Command::Check { paths, update_snapshots, run, output, limits } => {
+            checking::check(&paths, update_snapshots, &run, &output, &limits)
+        }
+        Command::Try { input, run, output } => checking::try_claim(&input, &run, &output),
+        Command::Report { paths, output, run, limits } => checking::report(&paths, &output, &run, &limits),
+        Command::Eval(input) => exploring::eval(&input),
+        Command::Table { input, format, plot, only } => {
+            exploring::table(&input, format, plot.as_deref(), only.as_deref())
+        }
+        Command::Explain { input, misere, json } => exploring::explain(&input, misere, json),
+        Command::Graph { input, output, misere, max_positions } => {
+            exploring::graph(&input, &output, misere, max_positions)
+        }
+        Command::Period { input, limit, json } => exploring::period(&input, limit, json),
+        Command::Guess(input) => exploring::guess(&input),
+        Command::New { name } => starter::write(&name),
+        Command::Games => print(&render::library::games(&library())),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "mexcheck", &mut script);
+            print(&String::from_utf8_lossy(&script))
+        }
+    }
+}

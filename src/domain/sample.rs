@@ -1,0 +1,144 @@
+//! Random members of a domain, drawn from quickcheck's generator.
+
+use quickcheck::Gen;
+
+use super::enumerate::numbered_game;
+use super::{Domain, Extent, GAMES_BY_DAY, Lengths, Numbers};
+use crate::base::Fallible;
+use crate::value::{Store, Type, Word};
+
+/// At this scale numbers reach 2^60, lists 64 items, and game graphs 200 positions.
+pub const TOP_SCALE: u32 = 60;
+
+pub struct Dice(Gen);
+
+impl Dice {
+    pub fn new(seed: u64) -> Dice {
+        Dice(Gen::from_size_and_seed(100, seed))
+    }
+
+    /// Uniform from 0 to `most`. It is built from bytes because quickcheck's own integers favour a few values.
+    pub fn up_to(&mut self, most: u64) -> u64 {
+        let bytes: [u8; 256] = std::array::from_fn(|byte| byte as u8);
+        let count = (u64::BITS - most.leading_zeros()).div_ceil(8) + 2;
+        let wide =
+            (0..count).fold(0_u128, |wide, _| wide << 8 | u128::from(self.0.choose(&bytes).copied().unwrap_or(0)));
+        (wide % (u128::from(most) + 1)) as u64
+    }
+
+    pub fn one_in(&mut self, chances: u64) -> bool {
+        self.up_to(chances - 1) == 0
+    }
+
+    /// From 0 to `most`: half the time over the whole scale, and otherwise over a smaller one.
+    fn scaled(&mut self, most: u64, scale: u32) -> u64 {
+        let scale = scale.min(u64::BITS - most.leading_zeros());
+        let bits = if self.one_in(2) { scale } else { self.up_to(scale.into()) as u32 };
+        let most =
+            if bits >= TOP_SCALE && most < Word::MAX as u64 / 2 { most } else { most.min(1 << bits.min(TOP_SCALE)) };
+        if self.one_in(16) { most - self.up_to(most.min(1)) } else { self.up_to(most) }
+    }
+
+    fn length(&mut self, lengths: &Lengths, scale: u32) -> u64 {
+        let extra = u64::from(4 + scale);
+        match lengths {
+            Lengths::Among(lengths) => lengths[self.up_to(extra.min(lengths.len() as u64 - 1)) as usize],
+            Lengths::Between(least, most) => least + self.up_to(most.map_or(extra, |most| extra.min(most - least))),
+        }
+    }
+}
+
+impl Domain {
+    /// `None` if the domain is empty, or this attempt missed it.
+    pub fn sample(&self, store: &mut Store, dice: &mut Dice, scale: u32) -> Fallible<Option<Word>> {
+        store.meter.spend(150)?;
+        if self.extent() == Extent::Empty {
+            return Ok(None);
+        }
+        let mark = store.stage_mark();
+        Ok(match self {
+            Domain::Numbers(numbers) => numbers.nth(dice.scaled(numbers.last_index(), scale)),
+            Domain::Items(list, _) => {
+                Some(store.items(*list)[dice.up_to((Store::len(*list) as u64 - 1).min(16 << scale.min(40))) as usize])
+            }
+            Domain::Lists(items, lengths) => {
+                let length = dice.length(lengths, scale);
+                for count in 0..length {
+                    // Many claims turn on equal items, which large numbers never are by chance.
+                    let repeated =
+                        (count > 0 && dice.one_in(8)).then(|| store.staged(mark)[dice.up_to(count - 1) as usize]);
+                    let Some(item) =
+                        repeated.map_or_else(|| items.sample(store, dice, scale), |item| Ok(Some(item)))?
+                    else {
+                        break;
+                    };
+                    store.stage(item)?;
+                }
+                Some(store.finish_list(mark)?).filter(|&list| lengths.contains(Store::len(list) as u64))
+            }
+            Domain::Subsets(items, lengths, item) => {
+                let length = dice.length(lengths, scale);
+                for _ in 0..4 * length {
+                    if store.staged(mark).len() as u64 == length {
+                        break;
+                    }
+                    if let Some(member) = items.sample(store, dice, scale.max((lengths.least() + 1).ilog2() + 1))? {
+                        store.stage(member)?;
+                        store.sort_staged(mark, item, true)?;
+                    }
+                }
+                Some(store.finish_list(mark)?).filter(|&set| lengths.contains(Store::len(set) as u64))
+            }
+            Domain::Partitions { rows, columns } => {
+                let length = if *columns == Some(0) { 0 } else { dice.length(&Lengths::Between(0, *rows), scale) };
+                let sizes = Numbers::between(1, columns.map(|columns| columns as Word));
+                let mut parts: Vec<Word> =
+                    (0..length).map(|_| 1 + dice.scaled(sizes.last_index(), scale) as Word).collect();
+                parts.sort_unstable_by(|a, b| b.cmp(a));
+                Some(store.list(parts)?)
+            }
+            Domain::Games(Some(day @ 0..=4)) => {
+                Some(numbered_game(store, dice.up_to(GAMES_BY_DAY[*day as usize] - 1))?.0)
+            }
+            Domain::Games(day) => Some(random_game(store, dice, scale, day.unwrap_or(u64::MAX))?),
+            Domain::Graphs(vertices) => {
+                let vertices =
+                    vertices.unwrap_or(u64::MAX).min(4 + dice.up_to(scale.into()).max(scale as u64 / 2)) as Word;
+                let sparsity = 1 + dice.up_to(vertices as u64);
+                for edge in (0..vertices).flat_map(|b| (0..b).map(move |a| [a, b])) {
+                    store.meter.spend(100)?;
+                    if dice.up_to(sparsity + 1) < 2 {
+                        let edge = store.list(edge)?;
+                        store.stage(edge)?;
+                    }
+                }
+                Some(store.finish_set(mark, &Type::list(Type::Number))?)
+            }
+        })
+    }
+}
+
+/// The last position of a random graph in which each position moves to some earlier ones.
+fn random_game(store: &mut Store, dice: &mut Dice, scale: u32, last_day: u64) -> Fallible<Word> {
+    let most = 7 + u64::from(scale) * 192 / u64::from(TOP_SCALE);
+    let count = most - dice.up_to(most / 2);
+    let breadth = 2 + dice.up_to(10);
+    let mut positions = vec![(numbered_game(store, 0)?.0, 0)];
+    let mut newest = positions[0];
+    for _ in 0..count {
+        store.meter.spend(100 * breadth)?;
+        let (mark, last) = (store.stage_mark(), positions.len() as u64 - 1);
+        let mut birthday = 0;
+        for choice in 0..=dice.up_to(breadth) {
+            let (option, day) =
+                positions[if choice == 0 { last - dice.up_to(last.min(1)) } else { dice.up_to(last) } as usize];
+            store.stage(option)?;
+            birthday = birthday.max(day + 1);
+        }
+        newest = (store.finish_options(mark)?.0, birthday);
+        if birthday < last_day {
+            positions.push(newest);
+        }
+    }
+    Ok(newest.0)
+}

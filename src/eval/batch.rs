@@ -1,0 +1,204 @@
+//! Runs a rule's innermost loop over numbers many rounds at a time.
+//!
+//! It only reads values that are solved already. A solved position was checked when it was made, so no check is
+//! skipped. Every other round, and every loop that might fail or overflow, goes to the ordinary code.
+
+mod lanes;
+
+use self::lanes::{Column, Formula, Rounds};
+use super::compile::{Compiler, weight};
+use super::loops::Step;
+use super::machine::{Assumption, Machine};
+use super::moves::{Sink, summands};
+use super::play::Play;
+use crate::base::Fallible;
+use crate::domain::{Domain, Extent};
+use crate::solve::Grid;
+use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot};
+use crate::value::{GameId, Packed, Word};
+
+pub(super) use self::lanes::Space;
+
+/// Shorter loops are not worth setting up.
+const FEWEST_ROUNDS: u64 = 12;
+const MOST_ROUNDS: u64 = 1 << 31;
+/// The rounds that are listed at once. Their columns stay in the first-level cache.
+const LISTED_ROUNDS: usize = 1_024;
+
+struct Plan {
+    slot: Slot,
+    guards: Vec<Formula>,
+    /// Each summand's game and arguments.
+    parts: Vec<(GameId, Vec<Formula>)>,
+    /// The ordinary code for one round, and its work.
+    round: Step,
+    round_work: u64,
+}
+
+impl Compiler<'_> {
+    /// `clauses` are a rule's last `for` and what follows it. `ordinary` runs them one round at a time.
+    pub fn batched(&mut self, clauses: &[Clause], element: &Expr, ordinary: Step) -> Step {
+        let Some(Clause::For(_, source)) = clauses.first() else { return ordinary };
+        let (Kind::Op(Op::Domain(DomainOp::Range | DomainOp::Stepped), _), Some(plan)) =
+            (&source.kind, self.plan(clauses, element))
+        else {
+            return ordinary;
+        };
+        let domain = self.domain(source);
+        Box::new(move |machine| {
+            let Sink::Solver(play) = machine.sink else { return ordinary(machine) };
+            let domain = domain.run(machine)?;
+            match (&domain, domain.extent()) {
+                (Domain::Numbers(numbers), Extent::UpTo(last @ FEWEST_ROUNDS..MOST_ROUNDS))
+                    if plan.parts.len() == 1 || play == Play::Theorems =>
+                {
+                    plan.run(Rounds::progression(numbers.low, numbers.step, last as usize + 1), play, machine)
+                        .map(|()| true)
+                }
+                _ => ordinary(machine),
+            }
+        })
+    }
+
+    fn plan(&mut self, clauses: &[Clause], element: &Expr) -> Option<Plan> {
+        let [target] = clauses[0].targets() else { return None };
+        let mut bound = vec![(target.slot, None)];
+        let mut guards = Vec::new();
+        for clause in &clauses[1..] {
+            match clause {
+                Clause::Let(target, value) => {
+                    // As a guard that always holds, it is still evaluated, so that its errors are not lost.
+                    guards.push(Formula::Always(Box::new(self.formula(value, &bound)?)));
+                    bound.push((target.slot, Some(value)));
+                }
+                _ => self.guard(clause.expr(), &bound, &mut guards)?,
+            }
+        }
+        let mut parts = Vec::new();
+        for part in summands(element) {
+            let Kind::Make(game, arguments) = &part.kind else { return None };
+            if !self.program.signatures[game.0 as usize].is_numeric() || !(1..=Packed::MOST).contains(&arguments.len())
+            {
+                return None;
+            }
+            parts
+                .push((*game, arguments.iter().map(|argument| self.formula(argument, &bound)).collect::<Option<_>>()?));
+        }
+        let emit = self.emit(element);
+        let round_work = 12 + weight(element) + clauses[1..].iter().map(|clause| weight(clause.expr())).sum::<u64>();
+        Some(Plan { slot: target.slot, guards, parts, round: self.clauses(&clauses[1..], emit, 0, true), round_work })
+    }
+}
+
+impl Plan {
+    fn run(&self, mut rounds: Rounds, play: Play, machine: &mut Machine) -> Fallible<()> {
+        machine.store.meter.spend(80)?;
+        let mut guards = &self.guards[..];
+        while let [guard, rest @ ..] = guards
+            && rounds.narrow(guard, machine)
+        {
+            guards = rest;
+        }
+        let is_strided = guards.is_empty() && self.parts.iter().flat_map(|part| &part.1).all(Formula::is_linear);
+        let most = if is_strided { 1 << 16 } else { LISTED_ROUNDS };
+        for start in (0..rounds.len()).step_by(most) {
+            let mut piece = rounds.piece(start, most);
+            let values = machine.solver.options.values.len();
+            let mut unsolved = Vec::new();
+            if self.look_up(&mut piece, guards, play, machine, &mut unsolved)?.is_none() {
+                machine.solver.options.values.truncate(values);
+                unsolved = rounds.piece(start, most).iter().collect();
+            }
+            piece.recycle(machine);
+            for round in unsolved {
+                machine.store.meter.spend(self.round_work)?;
+                machine.set(self.slot, round);
+                (self.round)(machine)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the solver the values of the solved options, and lists the other rounds. `None` if it cannot tell.
+    fn look_up(
+        &self,
+        rounds: &mut Rounds,
+        guards: &[Formula],
+        play: Play,
+        machine: &mut Machine,
+        unsolved: &mut Vec<Word>,
+    ) -> Fallible<Option<()>> {
+        for guard in guards {
+            machine.store.meter.spend(rounds.len() as u64 * guard.work() / 4)?;
+            if rounds.filter(guard, machine).is_none() {
+                return Ok(None);
+            }
+        }
+        let count = rounds.len();
+        let start = machine.solver.options.values.len();
+        machine.store.meter.spend(
+            count as u64 * (2 + self.parts.iter().flat_map(|part| &part.1).map(Formula::work).sum::<u64>()) / 2,
+        )?;
+        machine.store.meter.reserve(&mut machine.solver.options.values, count)?;
+        machine.solver.options.values.resize(start + count, 0);
+        let mut flags = 0;
+        for (game, arguments) in self.parts.iter().filter(|_| count > 0) {
+            let Some(widths) = machine.tables[play as usize].grid(*game).map(|grid| grid.widths) else {
+                return Ok(None);
+            };
+            let Some(cells) = rounds.cell_indices(arguments, widths, machine) else { return Ok(None) };
+            let grid = machine.tables[play as usize].grid(*game).map_or(&[][..], |grid| &grid.cells);
+            if grid.is_empty() {
+                return Ok(None);
+            }
+            flags |= gather(&cells, grid, &mut machine.solver.options.values[start..]);
+            cells.recycle(machine);
+        }
+        if flags >= UNSOLVED {
+            let values = &mut machine.solver.options.values;
+            let mut kept = start;
+            for (at, round) in (start..).zip(rounds.iter()) {
+                values[kept] = values[at];
+                if values[at] >= UNSOLVED { unsolved.push(round) } else { kept += 1 }
+            }
+            values.truncate(kept);
+        }
+        if self.parts.len() > 1 && count > 0 {
+            machine.assume(Assumption::SumTheorem);
+        }
+        Ok(Some(()))
+    }
+}
+
+/// Values from here up mark an option with a part that is not solved.
+const UNSOLVED: u64 = 1 << 32;
+
+/// Xors each cell's value into `values`, and returns the bits of all of them together.
+fn gather(cells: &Column, grid: &[u32], values: &mut [u64]) -> u64 {
+    let mut flags = 0;
+    // A mark is below the bias, so it wraps round and sets the high bits, which later parts must not clear.
+    let mut take = |value: &mut u64, cell: u32| {
+        let part = u64::from(cell).wrapping_sub(Grid::BIAS.into());
+        *value = (*value ^ part) | (*value & UNSOLVED);
+        flags |= part;
+    };
+    match *cells {
+        Column::Linear { first, step: 1 } => {
+            values.iter_mut().zip(&grid[first as usize..]).for_each(|(value, &cell)| take(value, cell))
+        }
+        Column::Linear { first, step: -1 } => {
+            let cells = &grid[first as usize + 1 - values.len()..=first as usize];
+            values.iter_mut().zip(cells.iter().rev()).for_each(|(value, &cell)| take(value, cell));
+        }
+        Column::Linear { first, step } => {
+            values.iter_mut().zip(0..).for_each(|(value, at)| take(value, grid[(first + at * step) as usize]))
+        }
+        Column::Listed { ref numbers, .. } => {
+            values
+                .iter_mut()
+                .zip(numbers)
+                .for_each(|(value, &at)| take(value, grid.get(at as usize).copied().unwrap_or(0)));
+        }
+    }
+    flags
+}

@@ -1,0 +1,122 @@
+//! Calls of definitions, and their memory.
+
+use rustc_hash::FxHashMap;
+
+use super::compile::{Code, Compiler, weight};
+use super::machine::Machine;
+use crate::base::words::{joined, shortened};
+use crate::base::{Fallible, Span, fault};
+use crate::typing::{Expr, Function, FunctionId, Kind};
+use crate::value::{Type, Word};
+
+/// A definition that is not recursive stops being remembered after this many misses, unless hits repay them.
+const MISSES_ON_TRIAL: u64 = 2_000;
+
+pub(super) struct Memo {
+    /// By the persisted list of the arguments, or the one argument. `None` marks a call under way.
+    results: FxHashMap<Word, Option<Word>>,
+    is_on: bool,
+    hits: u64,
+}
+
+impl Memo {
+    pub fn new(function: &Function) -> Memo {
+        let repeats_work = function.body.contains(&|inner| matches!(inner.kind, Kind::Fold(..)))
+            || function
+                .body
+                .children()
+                .iter()
+                .filter(|child| child.contains(&|inner| matches!(inner.kind, Kind::Call(..))))
+                .count()
+                > 1;
+        Memo {
+            results: FxHashMap::default(),
+            is_on: function.is_recursive || function.parameters.is_empty() || repeats_work,
+            hits: 0,
+        }
+    }
+}
+
+impl Compiler<'_> {
+    pub fn call(&mut self, id: FunctionId, arguments: &[Expr], span: Span) -> Code {
+        let arguments = self.each(arguments);
+        let work = 20 + weight(&self.program.functions[id.0].body);
+        Code::new(move |machine| {
+            let base = machine.push_arguments(&arguments)?;
+            machine.store.meter.spend(work)?;
+            let compiled = machine.compiled.clone();
+            let (function, body) = (&compiled.program.functions[id.0], &compiled.functions[id.0]);
+            let run = |machine: &mut Machine| machine.deeper(|machine| body.run(machine));
+            let result = machine.in_frame(base, function.frame, |machine| {
+                if machine.memos[id.0].is_on { machine.remembering(id, function, run) } else { run(machine) }
+            });
+            result.map_err(|stop| stop.at(&span))
+        })
+    }
+}
+
+impl Machine {
+    /// Evaluates arguments onto the end of the slots, and returns where they begin.
+    #[inline]
+    pub(super) fn push_arguments(&mut self, arguments: &[Code]) -> Fallible<usize> {
+        let base = self.slots.len();
+        for argument in arguments {
+            let value = argument.run(self)?;
+            self.store.meter.push(&mut self.slots, value)?;
+        }
+        Ok(base)
+    }
+
+    fn memo_key(&mut self, parameters: &[Type]) -> Fallible<Word> {
+        for (slot, ty) in parameters.iter().enumerate() {
+            let lasting = self.store.persist(self.get(slot), ty)?;
+            self.set(slot, lasting);
+        }
+        if parameters.len() == 1 {
+            return Ok(self.get(0));
+        }
+        let list = self.store.list(self.slots[self.base..][..parameters.len()].iter().copied())?;
+        self.store.persist(list, &Type::Range)
+    }
+
+    fn remembering(
+        &mut self,
+        id: FunctionId,
+        function: &Function,
+        run: impl FnOnce(&mut Machine) -> Fallible<Word>,
+    ) -> Fallible<Word> {
+        let mark = self.store.scratch_mark();
+        let key = self.memo_key(&function.parameters)?;
+        let memo = &mut self.memos[id.0];
+        match memo.results.get(&key) {
+            Some(&Some(result)) => {
+                memo.hits += 1;
+                return self.store.meter.spend(15).map(|()| result);
+            }
+            Some(None) => {
+                let arguments =
+                    function.parameters.iter().enumerate().map(|(slot, ty)| self.store.show(self.get(slot), ty));
+                let call = shortened(&format!("{}({})", function.name, joined(arguments, ", ")), 200);
+                let message = format!("`{}` is defined in terms of itself", call.trim_end_matches("()"));
+                return fault(message, "give the recursion a base case, and make each call smaller");
+            }
+            None => {}
+        }
+        let misses = memo.results.len() as u64;
+        memo.is_on = function.is_recursive || misses < MISSES_ON_TRIAL + memo.hits;
+        self.store.meter.spend(100)?;
+        self.store.meter.before_insert(
+            memo.results.len(),
+            memo.results.capacity(),
+            size_of::<(Word, Option<Word>)>(),
+        )?;
+        memo.results.insert(key, None);
+        let result = run(self).and_then(|value| self.store.persist(value, &function.body.ty));
+        match result {
+            Ok(value) => self.memos[id.0].results.insert(key, Some(value)),
+            Err(_) => self.memos[id.0].results.remove(&key),
+        };
+        self.store.free_scratch(mark);
+        result
+    }
+}

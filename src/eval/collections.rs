@@ -1,0 +1,178 @@
+//! Operations on lists, sets and strings.
+
+use std::cmp::Ordering;
+
+use super::numbers::{fibonacci_numbers, is_prime, natural};
+use crate::base::{Fallible, fault};
+use crate::solve::Code;
+use crate::typing::{Arithmetic, CollectionOp, NO_BOUND};
+use crate::value::{Store, Type, Word};
+
+/// Where an index points. A negative one counts from the end.
+#[inline(always)]
+pub fn place(list: Word, index: Word) -> Fallible<usize> {
+    let length = Store::len(list) as Word;
+    let place = if index < 0 { index + length } else { index };
+    if (0..length).contains(&place) { Ok(place as usize) } else { outside(length, index) }
+}
+
+#[cold]
+fn outside(length: Word, index: Word) -> Fallible<usize> {
+    fault(
+        format!("index {index} is outside a list of length {length}"),
+        "indices count from 0; `indices(xs)` lists them",
+    )
+}
+
+/// The first index, the count and the step of Python's slice.
+pub fn slice_plan(length: usize, [start, stop, step]: [Word; 3]) -> Fallible<(Word, usize, Word)> {
+    let (length, step) = (length as Word, if step == NO_BOUND { 1 } else { step });
+    if step == 0 {
+        return fault("a slice cannot have step 0", "use a positive or a negative step");
+    }
+    let (first, end) = if step > 0 { (0, length) } else { (length - 1, -1) };
+    let resolve = |bound: Word, default: Word| match bound {
+        NO_BOUND => default,
+        _ => (if bound < 0 { bound + length } else { bound }).clamp(first.min(end), first.max(end)),
+    };
+    let (start, stop) = (resolve(start, first), resolve(stop, end));
+    Ok((start, (((stop - start) * step.signum()).max(0) as u64).div_ceil(step.unsigned_abs()) as usize, step))
+}
+
+/// `item` is the item type of the first operand.
+pub fn apply(op: CollectionOp, operands: &[Word], item: &Type, store: &mut Store) -> Fallible<Word> {
+    use CollectionOp::*;
+    let (first, mark) = (operands[0], store.stage_mark());
+    match op {
+        Literal | Index | Replace | Len => unreachable!("the compiler inlines these"),
+        Concatenate => store.concatenate(first, operands[1]),
+        ToSet | ToSetExactly | Sorted => {
+            store.stage_items(first)?;
+            store.sort_staged(mark, item, op != Sorted)?;
+            if op == ToSetExactly && store.staged(mark).len() < Store::len(first) {
+                return fault(
+                    "a set is needed here, and this list repeats an item",
+                    "write `set(…)` to drop the repeats",
+                );
+            }
+            store.finish_list(mark)
+        }
+        Repeat => {
+            let length = Store::check_length(Store::len(first) as u128 * operands[1].max(0) as u128)?;
+            (0..length / Store::len(first).max(1)).try_for_each(|_| store.stage_items(first))?;
+            store.finish_list(mark)
+        }
+        Slice | Reversed => {
+            let bounds = if op == Slice { [operands[1], operands[2], operands[3]] } else { [NO_BOUND, NO_BOUND, -1] };
+            let (start, count, step) = slice_plan(Store::len(first), bounds)?;
+            if step == 1 {
+                return Ok(Store::part(first, start as usize, count));
+            }
+            (0..count as Word)
+                .try_for_each(|index| store.stage(store.items(first)[(start + index * step) as usize]))?;
+            store.finish_list(mark)
+        }
+        SetAlgebra(operator) => merge(operator, first, operands[1], item, store),
+        Subset => Ok((Store::len(merge(Arithmetic::Subtract, first, operands[1], item, store)?) == 0).into()),
+        Chars => {
+            for c in store.text(first).clone().chars() {
+                let single = store.intern_text(c.encode_utf8(&mut [0; 4]))?;
+                store.stage(single)?;
+            }
+            store.finish_list(mark)
+        }
+        Binary => store.intern_text(&format!("{:b}", natural("`binary`", first)?)),
+        CodeDigits => store.list(Code::parse(store.text(first))?.digits.into_iter().map(Word::from)),
+        StandardCode => {
+            store.meter.spend(150)?;
+            store.intern_text(&Code::parse(store.text(first))?.to_string())
+        }
+        Digits | Divisors | PrimeFactors | Zeckendorf => {
+            let numbers = number_list(op, operands, store)?;
+            store.meter.spend(50 + 10 * numbers.len() as u64)?;
+            store.list(numbers)
+        }
+    }
+}
+
+fn merge(operator: Arithmetic, left: Word, right: Word, item: &Type, store: &mut Store) -> Fallible<Word> {
+    let mark = store.stage_mark();
+    store.meter.spend((Store::len(left) + Store::len(right)) as u64 * if item.is_scalar() { 5 } else { 15 })?;
+    let (mut at_left, mut at_right) = (0, 0);
+    loop {
+        let (order, member) = match (store.items(left).get(at_left), store.items(right).get(at_right)) {
+            (None, None) => return store.finish_list(mark),
+            (Some(&a), None) => (Ordering::Less, a),
+            (None, Some(&b)) => (Ordering::Greater, b),
+            (Some(&a), Some(&b)) => {
+                let order = if *item == Type::Number { a.cmp(&b) } else { store.compare(a, b, item) };
+                (order, if order.is_le() { a } else { b })
+            }
+        };
+        at_left += usize::from(order.is_le());
+        at_right += usize::from(order.is_ge());
+        let is_kept = match operator {
+            Arithmetic::And => order.is_eq(),
+            Arithmetic::Xor => order.is_ne(),
+            Arithmetic::Subtract => order.is_lt(),
+            _ => true,
+        };
+        if is_kept {
+            store.stage(member)?;
+        }
+    }
+}
+
+fn number_list(op: CollectionOp, operands: &[Word], store: &mut Store) -> Fallible<Vec<Word>> {
+    let mut rest = natural("this function", operands[0])? as Word;
+    let mut numbers = match op {
+        CollectionOp::Digits if operands[1] < 2 => {
+            return fault(format!("there is no base {}", operands[1]), "use a base of 2 or more");
+        }
+        CollectionOp::Digits => {
+            let quotients = std::iter::successors(Some(rest), |rest| Some(rest / operands[1]).filter(|&rest| rest > 0));
+            quotients.map(|quotient| quotient % operands[1]).collect()
+        }
+        CollectionOp::Zeckendorf => {
+            let mut terms: Vec<Word> = fibonacci_numbers().skip(2).take_while(|&term| term <= rest).collect();
+            terms.reverse();
+            terms.retain(|&term| (term <= rest).then(|| rest -= term).is_some());
+            terms
+        }
+        CollectionOp::PrimeFactors => return prime_factors(rest, store),
+        _ => return Ok(divisors(&prime_factors(rest, store)?)),
+    };
+    numbers.reverse();
+    Ok(numbers)
+}
+
+fn prime_factors(mut rest: Word, store: &mut Store) -> Fallible<Vec<Word>> {
+    if rest == 0 {
+        return fault("every number divides 0", "use a number of 1 or more");
+    }
+    let (mut factors, mut factor) = (Vec::new(), 2);
+    while rest > 1 {
+        store.meter.spend(100)?;
+        if is_prime(rest as u64) {
+            factor = rest;
+        }
+        while rest % factor != 0 {
+            store.meter.spend(5)?;
+            factor += 1 + factor % 2;
+        }
+        factors.push(factor);
+        rest /= factor;
+    }
+    Ok(factors)
+}
+
+fn divisors(factors: &[Word]) -> Vec<Word> {
+    let mut divisors = vec![1];
+    for run in factors.chunk_by(|a, b| a == b) {
+        divisors = (0..=run.len() as u32)
+            .flat_map(|power| divisors.iter().map(move |divisor| divisor * run[0].pow(power)))
+            .collect();
+    }
+    divisors.sort_unstable();
+    divisors
+}

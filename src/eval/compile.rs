@@ -1,0 +1,229 @@
+//! Turns typed expressions into closures.
+
+use super::machine::{Machine, Universal};
+use super::{collections, fractions, numbers};
+use crate::base::{Fallible, Span, fault, with_stack};
+use crate::typing::*;
+use crate::value::{Store, Type, Word};
+
+/// Leaves are not closures, which spares most operators two indirect calls.
+pub enum Code {
+    Constant(Word),
+    Slot(Slot),
+    Run(Box<dyn Fn(&mut Machine) -> Fallible<Word>>),
+}
+
+impl Code {
+    pub(super) fn new(run: impl Fn(&mut Machine) -> Fallible<Word> + 'static) -> Code {
+        Code::Run(Box::new(run))
+    }
+
+    #[inline(always)]
+    pub fn run(&self, machine: &mut Machine) -> Fallible<Word> {
+        match self {
+            Code::Constant(value) => Ok(*value),
+            Code::Slot(slot) => Ok(machine.get(*slot)),
+            Code::Run(run) => run(machine),
+        }
+    }
+}
+
+pub(super) struct Compiler<'a> {
+    pub program: &'a Program,
+    pub constants: Vec<Option<Word>>,
+    pub universals: Vec<Universal>,
+    /// In a move rule an `all` over nothing is ordinary, and earns no warning.
+    pub watches_all: bool,
+}
+
+/// The work of one evaluation, apart from loops, calls and collections, which charge for themselves.
+pub(super) fn weight(expr: &Expr) -> u64 {
+    match &expr.kind {
+        Kind::Constant(_) | Kind::Slot(_) => 0,
+        Kind::Fold(..) => 10,
+        Kind::Op(Op::Arithmetic(operator), operands) => {
+            numbers::arithmetic_work(*operator) + operands.iter().map(weight).sum::<u64>()
+        }
+        Kind::Op(Op::Measure(measure), operands) => numbers::measure_work(*measure) + weight(&operands[0]),
+        Kind::Op(Op::Fraction(_), operands) => 80 + operands.iter().map(weight).sum::<u64>(),
+        _ => 4 + expr.children().into_iter().map(weight).sum::<u64>(),
+    }
+}
+
+/// Whether the value depends on nothing but the slots that the expression reads, and is cheap to find.
+pub(super) fn is_plain(expr: &Expr) -> bool {
+    !expr.contains(&|inner| matches!(inner.kind, Kind::Call(..) | Kind::Op(Op::Game(_), _) | Kind::Make(..)))
+}
+
+impl Compiler<'_> {
+    pub fn charged(&mut self, expr: &Expr) -> Code {
+        let (code, work) = (self.expr(expr), weight(expr));
+        Code::new(move |machine| machine.store.meter.spend(work).and_then(|()| code.run(machine)))
+    }
+
+    pub fn each(&mut self, exprs: &[Expr]) -> Vec<Code> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    pub fn expr(&mut self, expr: &Expr) -> Code {
+        let code = with_stack(|| self.node(expr));
+        let is_worth_keeping = !expr.ty.is_scalar() || matches!(expr.kind, Kind::Text(_));
+        if !is_worth_keeping || !expr.free_slots().is_empty() || !is_plain(expr) {
+            return code;
+        }
+        let (index, ty) = (self.constants.len(), expr.ty.clone());
+        self.constants.push(None);
+        Code::new(move |machine| match machine.constants[index] {
+            Some(value) => Ok(value),
+            None => {
+                let value = code.run(machine)?;
+                Ok(*machine.constants[index].insert(machine.store.persist(value, &ty)?))
+            }
+        })
+    }
+
+    fn node(&mut self, expr: &Expr) -> Code {
+        let span = expr.span.clone();
+        match &expr.kind {
+            Kind::Constant(value) => Code::Constant(*value),
+            Kind::Slot(slot) => Code::Slot(*slot),
+            Kind::Text(text) => {
+                let text = text.clone();
+                Code::new(move |machine| machine.store.intern_text(&text))
+            }
+            Kind::Fail(message) => {
+                let message = message.clone();
+                Code::new(move |_| fault(message.clone(), "these arguments make no position"))
+            }
+            Kind::Let(slot, parts) => {
+                let (slot, [value, body]) = (*slot, parts.each_ref().map(|part| self.expr(part)));
+                Code::new(move |machine| {
+                    let value = value.run(machine)?;
+                    machine.set(slot, value);
+                    body.run(machine)
+                })
+            }
+            Kind::If(parts) => {
+                let [condition, then, otherwise] = parts.each_ref().map(|part| self.expr(part));
+                Code::new(
+                    move |machine| {
+                        if condition.run(machine)? != 0 { then.run(machine) } else { otherwise.run(machine) }
+                    },
+                )
+            }
+            Kind::Fold(fold, looped) => self.fold(*fold, looped, expr),
+            Kind::Call(function, arguments) => self.call(*function, arguments, span),
+            Kind::Make(game, arguments) => self.make(*game, arguments, span),
+            Kind::Op(Op::Arithmetic(operator), operands) => self.arithmetic(*operator, operands, span),
+            Kind::Op(Op::Compare(comparison), operands) => self.compare(*comparison, operands),
+            Kind::Op(Op::In, operands) => self.membership(&operands[0], &operands[1]),
+            Kind::Op(Op::Domain(_), _) => self.listed_domain(expr),
+            Kind::Op(Op::Measure(measure), operands) => {
+                let measure = *measure;
+                self.with_operands(operands, span, move |_, [n]| numbers::measure(measure, n))
+            }
+            Kind::Op(Op::Fraction(op), operands) => {
+                let op = *op;
+                self.with_any_operands(operands, span, move |machine, words| {
+                    fractions::apply(op, words, &mut machine.store)
+                })
+            }
+            Kind::Op(Op::Collection(op), operands) => self.collection(*op, operands, expr),
+            Kind::Op(Op::Game(op), operands) => {
+                let (op, ty) = (*op, operands[0].ty.clone());
+                self.with_any_operands(operands, span, move |machine, words| machine.query(op, words, &ty))
+            }
+        }
+    }
+
+    /// Evaluates the operands in order, applies `operation`, and points its errors at `span`.
+    #[inline]
+    fn with_operands<const N: usize>(
+        &mut self,
+        operands: &[Expr],
+        span: Span,
+        operation: impl Fn(&mut Machine, [Word; N]) -> Fallible<Word> + 'static,
+    ) -> Code {
+        let codes: [Code; N] = std::array::from_fn(|index| self.expr(&operands[index]));
+        Code::new(move |machine| {
+            let mut words = [0; N];
+            for (word, code) in words.iter_mut().zip(&codes) {
+                *word = code.run(machine)?;
+            }
+            operation(machine, words).map_err(|stop| stop.at(&span))
+        })
+    }
+
+    fn with_any_operands(
+        &mut self,
+        operands: &[Expr],
+        span: Span,
+        operation: impl Fn(&mut Machine, &[Word]) -> Fallible<Word> + 'static,
+    ) -> Code {
+        match operands.len() {
+            1 => self.with_operands::<1>(operands, span, move |machine, words| operation(machine, &words)),
+            2 => self.with_operands::<2>(operands, span, move |machine, words| operation(machine, &words)),
+            _ => self.with_operands::<4>(operands, span, move |machine, words| operation(machine, &words)),
+        }
+    }
+
+    fn arithmetic(&mut self, operator: Arithmetic, operands: &[Expr], span: Span) -> Code {
+        if let [Some(left), Some(right)] = [operands[0].constant(), operands[1].constant()]
+            && let Ok(value) = numbers::arithmetic(operator, left, right)
+        {
+            return Code::Constant(value);
+        }
+        // A closure of its own lets each common operator be inlined.
+        macro_rules! specialised {
+            ($($common:ident)*) => {
+                match operator {
+                    $(Arithmetic::$common => self.with_operands(operands, span, |_, [a, b]| numbers::arithmetic(Arithmetic::$common, a, b)),)*
+                    _ => self.with_operands(operands, span, move |_, [a, b]| numbers::arithmetic(operator, a, b)),
+                }
+            };
+        }
+        specialised!(Add Subtract Multiply Divide Remainder Xor And Min Max)
+    }
+
+    fn compare(&mut self, comparison: Comparison, operands: &[Expr]) -> Code {
+        let (ty, span) = (operands[0].ty.clone(), operands[0].span.clone());
+        match comparison {
+            _ if !ty.is_scalar() => self.with_operands(operands, span, move |machine, [a, b]| {
+                machine.store.meter.spend(machine.store.comparison_work(a, &ty))?;
+                Ok(numbers::compare(comparison, machine.store.compare(a, b, &ty) as Word, 0).into())
+            }),
+            Comparison::Equal => self.with_operands(operands, span, |_, [a, b]| Ok((a == b).into())),
+            _ => self.with_operands(operands, span, move |_, [a, b]| Ok(numbers::compare(comparison, a, b).into())),
+        }
+    }
+
+    fn collection(&mut self, op: CollectionOp, operands: &[Expr], expr: &Expr) -> Code {
+        let span = expr.span.clone();
+        match op {
+            CollectionOp::Literal => {
+                let items = self.each(operands);
+                Code::new(move |machine| {
+                    let mark = machine.store.stage_mark();
+                    for item in &items {
+                        let item = item.run(machine)?;
+                        machine.store.stage(item)?;
+                    }
+                    machine.store.finish_list(mark)
+                })
+            }
+            CollectionOp::Len => self.with_operands(operands, span, |_, [list]| Ok(Store::len(list) as Word)),
+            CollectionOp::Index => self.with_operands(operands, span, |machine, [list, index]| {
+                Ok(machine.store.items(list)[collections::place(list, index)?])
+            }),
+            CollectionOp::Replace => self.with_operands(operands, span, |machine, [list, index, item]| {
+                machine.store.replace(list, collections::place(list, index)?, item)
+            }),
+            _ => {
+                let item = operands[0].ty.item().cloned().unwrap_or(Type::Never);
+                self.with_any_operands(operands, span, move |machine, words| {
+                    collections::apply(op, words, &item, &mut machine.store)
+                })
+            }
+        }
+    }
+}

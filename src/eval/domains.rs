@@ -1,0 +1,166 @@
+//! Evaluates an expression as a domain, without listing it.
+
+use super::compile::{Code, Compiler};
+use super::machine::Machine;
+use super::numbers::natural;
+use crate::base::{Fallible, Span, fault, with_stack};
+use crate::domain::{Domain, Extent, Lengths, Numbers, Walk};
+use crate::typing::{DomainOp, Expr, Kind, Op};
+use crate::value::{Store, Type, Word};
+
+pub struct DomainCode(Box<dyn Fn(&mut Machine) -> Fallible<Domain>>);
+
+impl DomainCode {
+    fn new(run: impl Fn(&mut Machine) -> Fallible<Domain> + 'static) -> DomainCode {
+        DomainCode(Box::new(run))
+    }
+
+    pub fn run(&self, machine: &mut Machine) -> Fallible<Domain> {
+        self.0(machine)
+    }
+
+    pub fn run_finite(&self, machine: &mut Machine, span: &Span) -> Fallible<Domain> {
+        let domain = self.run(machine)?;
+        if domain.extent() == Extent::Infinite {
+            let help =
+                "bound it, as in `0..100` or `lists(0..7, 3)`; only a lemma's `for` and `random` may be infinite";
+            return fault("this domain is infinite, and a finite one is needed here", help)
+                .map_err(|stop| stop.at(span));
+        }
+        Ok(domain)
+    }
+}
+
+impl Compiler<'_> {
+    /// Whether the expression is a domain in itself, or a definition of one.
+    pub fn is_domain(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            Kind::Op(Op::Domain(_), _) => true,
+            Kind::Call(id, _) => {
+                let function = &self.program.functions[id.0];
+                !function.is_recursive && with_stack(|| self.is_domain(&function.body))
+            }
+            _ => false,
+        }
+    }
+
+    pub fn domain(&mut self, expr: &Expr) -> DomainCode {
+        let span = expr.span.clone();
+        match &expr.kind {
+            Kind::Op(Op::Domain(op @ (DomainOp::Lists | DomainOp::Subsets)), operands) => {
+                let (is_lists, items, lengths) =
+                    (*op == DomainOp::Lists, self.domain(&operands[0]), self.domain(&operands[1]));
+                let item = operands[0].ty.item().cloned().unwrap_or(Type::Never);
+                DomainCode::new(move |machine| {
+                    let items = Box::new(items.run(machine)?.sorted(&mut machine.store)?);
+                    let lengths =
+                        as_lengths(lengths.run(machine)?, &mut machine.store).map_err(|stop| stop.at(&span))?;
+                    Ok(if is_lists {
+                        Domain::Lists(items, lengths)
+                    } else {
+                        Domain::Subsets(items, lengths, item.clone())
+                    })
+                })
+            }
+            Kind::Op(Op::Domain(op), operands) => {
+                let (op, operands) = (*op, self.each(operands));
+                DomainCode::new(move |machine| {
+                    let mut bounds = [None; 3];
+                    for (bound, operand) in bounds.iter_mut().zip(&operands) {
+                        *bound = Some(operand.run(machine)?);
+                    }
+                    bounded(op, bounds, &mut machine.store).map_err(|stop| stop.at(&span))
+                })
+            }
+            Kind::Call(id, arguments) if self.is_domain(expr) => {
+                let function = &self.program.functions[id.0];
+                let (frame, arguments, body) =
+                    (function.frame, self.each(arguments), with_stack(|| self.domain(&function.body)));
+                DomainCode::new(move |machine| {
+                    let base = machine.push_arguments(&arguments)?;
+                    machine.in_frame(base, frame, |machine| machine.deeper(|machine| body.run(machine)))
+                })
+            }
+            _ => {
+                let (list, ty) = (self.charged(expr), expr.ty.clone());
+                DomainCode::new(move |machine| Ok(Domain::Items(list.run(machine)?, ty.clone())))
+            }
+        }
+    }
+
+    /// A domain that is used as a value.
+    pub fn listed_domain(&mut self, expr: &Expr) -> Code {
+        let (domain, span) = (self.domain(expr), expr.span.clone());
+        Code::new(move |machine| {
+            let domain = domain.run_finite(machine, &span)?;
+            let store = &mut machine.store;
+            if let (Domain::Numbers(numbers), Extent::UpTo(last)) = (&domain, domain.extent()) {
+                let count = Store::check_length(u128::from(last) + 1)?;
+                return store.list(
+                    (0..count).map(|index| numbers.low.wrapping_add((index as Word).wrapping_mul(numbers.step))),
+                );
+            }
+            let mark = store.stage_mark();
+            Walk { frees: false }.all(&domain, store, &mut |store, member| {
+                Store::check_length(store.staged(mark).len() as u128)?;
+                store.stage(member).map(|()| true)
+            })?;
+            store.finish_list(mark)
+        })
+    }
+
+    pub fn membership(&mut self, item: &Expr, collection: &Expr) -> Code {
+        let item = self.expr(item);
+        if self.is_domain(collection) {
+            let domain = self.domain(collection);
+            return Code::new(move |machine| {
+                let item = item.run(machine)?;
+                Ok(domain.run(machine)?.contains(&mut machine.store, item)?.into())
+            });
+        }
+        let (ty, collection) = (collection.ty.clone(), self.expr(collection));
+        Code::new(move |machine| {
+            let (item, collection) = (item.run(machine)?, collection.run(machine)?);
+            Ok(machine.store.contains(collection, &ty, item)?.into())
+        })
+    }
+}
+
+fn bounded(op: DomainOp, bounds: [Option<Word>; 3], store: &mut Store) -> Fallible<Domain> {
+    let size = |index: usize| bounds[index].map(|bound| natural("this domain", bound)).transpose();
+    Ok(match (op, bounds) {
+        (DomainOp::Range, [Some(low), high, _]) => Domain::Numbers(Numbers::between(low, high)),
+        (DomainOp::Stepped, [_, _, Some(0)]) => {
+            return fault("a range cannot have step 0", "use a positive or a negative step");
+        }
+        (DomainOp::Stepped, [Some(low), Some(stop), Some(step @ 1..)]) if low < stop => {
+            Domain::Numbers(Numbers { low, high: Some(stop - 1), step })
+        }
+        (DomainOp::Stepped, [Some(start), Some(stop), Some(step)]) => {
+            let distance = if step < 0 && stop < start { start.abs_diff(stop) } else { 0 };
+            let count = Store::check_length(distance.div_ceil(step.unsigned_abs()).into())?;
+            let list = store.list((0..count).map(|index| start.wrapping_add((index as Word).wrapping_mul(step))))?;
+            Domain::Items(list, Type::list(Type::Number))
+        }
+        (DomainOp::Partitions, _) => Domain::Partitions { rows: size(0)?, columns: size(1)? },
+        (DomainOp::Games, _) => Domain::Games(size(0)?),
+        _ => Domain::Graphs(size(0)?),
+    })
+}
+
+/// Negative lengths belong to no list, so they are dropped.
+fn as_lengths(domain: Domain, store: &mut Store) -> Fallible<Lengths> {
+    match domain.sorted(store)? {
+        Domain::Numbers(Numbers { low, high: high @ (None | Some(0..)), step: 1 }) => {
+            Ok(Lengths::Between(low.max(0) as u64, high.map(|high| high as u64)))
+        }
+        other => {
+            let mut lengths = Vec::new();
+            Walk::freeing().all(&other, store, &mut |_, length| {
+                lengths.extend(u64::try_from(length));
+                Store::check_length(lengths.len() as u128).map(|_| true)
+            })?;
+            Ok(Lengths::Among(lengths))
+        }
+    }
+}

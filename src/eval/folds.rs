@@ -1,0 +1,155 @@
+//! Reduces the elements of a loop to one value.
+
+use std::cmp::Ordering;
+
+use super::compile::{Code, Compiler, weight};
+use super::machine::{Machine, Universal};
+use super::{fractions, numbers};
+use crate::base::{Fallible, fault};
+use crate::solve::mex;
+use crate::typing::{Arithmetic, Expr, Fold, FractionOp, Loop};
+use crate::value::{Position, Store, Type, Word};
+
+impl Compiler<'_> {
+    /// `take` folds an element into the machine's accumulator, and says whether to go on.
+    fn folding(
+        &mut self,
+        looped: &Loop,
+        expr: &Expr,
+        start: impl Fn(&mut Machine) -> Fallible<Word> + 'static,
+        take: impl Fn(&mut Machine, Word) -> Fallible<bool> + 'static,
+        finish: impl Fn(&mut Machine, Word) -> Fallible<Word> + 'static,
+    ) -> Code {
+        let (element, span) = (self.expr(&looped.element), expr.span.clone());
+        let innermost =
+            Box::new(move |machine: &mut Machine| element.run(machine).and_then(|value| take(machine, value)));
+        let run = self.clauses(&looped.clauses, innermost, 3 + weight(&looped.element), looped.element.ty.is_scalar());
+        Code::new(move |machine| {
+            let start = start(machine)?;
+            let outer = std::mem::replace(&mut machine.accumulator, start);
+            let ran = run(machine);
+            let result = std::mem::replace(&mut machine.accumulator, outer);
+            ran.and_then(|_| finish(machine, result)).map_err(|stop| stop.at(&span))
+        })
+    }
+
+    /// Stages every element, and gives `finish` the mark where they begin.
+    fn staging(
+        &mut self,
+        looped: &Loop,
+        expr: &Expr,
+        finish: impl Fn(&mut Store, usize) -> Fallible<Word> + 'static,
+    ) -> Code {
+        let take = |machine: &mut Machine, element: Word| {
+            Store::check_length(machine.store.staged(machine.accumulator as usize).len() as u128)?;
+            machine.store.stage(element).map(|()| true)
+        };
+        let start = |machine: &mut Machine| Ok(machine.store.stage_mark() as Word);
+        self.folding(looped, expr, start, take, move |machine, mark| finish(&mut machine.store, mark as usize))
+    }
+
+    fn combining(&mut self, looped: &Loop, expr: &Expr, operator: Arithmetic, start: Word) -> Code {
+        let take = move |machine: &mut Machine, element: Word| {
+            machine.accumulator = numbers::arithmetic(operator, machine.accumulator, element)?;
+            Ok(true)
+        };
+        self.folding(looped, expr, move |_| Ok(start), take, |_, result| Ok(result))
+    }
+
+    pub fn fold(&mut self, fold: Fold, looped: &Loop, expr: &Expr) -> Code {
+        let item = looped.element.ty.clone();
+        match fold {
+            Fold::List => self.staging(looped, expr, Store::finish_list),
+            Fold::Set => self.staging(looped, expr, move |store, mark| store.finish_set(mark, &item)),
+            Fold::Mex => self.staging(looped, expr, |store, mark| {
+                let least = mex(store.staged(mark).iter().map(|&value| value as u64), &mut Vec::new());
+                store.unstage(mark);
+                Ok(least as Word)
+            }),
+            Fold::Sum if expr.ty == Type::Position => self.staging(looped, expr, |store, mark| {
+                let summands = store.finish_list(mark)?;
+                (0..Store::len(summands))
+                    .try_for_each(|index| store.stage_summands(Position(store.items(summands)[index])))?;
+                Ok(store.finish_sum(mark)?.0)
+            }),
+            Fold::Sum if expr.ty == Type::Fraction => {
+                let take = |machine: &mut Machine, element: Word| {
+                    machine.accumulator = fractions::apply(
+                        FractionOp::Exact(Arithmetic::Add),
+                        &[machine.accumulator, element],
+                        &mut machine.store,
+                    )?;
+                    Ok(true)
+                };
+                self.folding(looped, expr, |machine| machine.store.list([0, 1]), take, |_, sum| Ok(sum))
+            }
+            Fold::Sum => self.combining(looped, expr, Arithmetic::Add, 0),
+            Fold::Combine(operator, start) => self.combining(looped, expr, operator, start),
+            Fold::Min => self.extreme(looped, expr, Ordering::Less),
+            Fold::Max => self.extreme(looped, expr, Ordering::Greater),
+            Fold::Any => {
+                let take = |machine: &mut Machine, element: Word| {
+                    machine.accumulator = element;
+                    Ok(element == 0)
+                };
+                self.folding(looped, expr, |_| Ok(0), take, |_, result| Ok(result))
+            }
+            Fold::All => self.all(looped, expr),
+        }
+    }
+
+    fn all(&mut self, looped: &Loop, expr: &Expr) -> Code {
+        const NO_ITEMS: Word = 2;
+        let index = self.universals.len();
+        let is_watched = self.watches_all && !expr.span.is_in_library();
+        self.universals.push(Universal { span: expr.span.clone(), has_run: false, has_had_items: !is_watched });
+        let take = |machine: &mut Machine, element: Word| {
+            machine.accumulator = element;
+            Ok(element != 0)
+        };
+        self.folding(
+            looped,
+            expr,
+            |_| Ok(NO_ITEMS),
+            take,
+            move |machine, result| {
+                let universal = &mut machine.universals[index];
+                universal.has_run = true;
+                universal.has_had_items |= result != NO_ITEMS;
+                Ok((result != 0).into())
+            },
+        )
+    }
+
+    /// The best element so far is the only one staged.
+    fn extreme(&mut self, looped: &Loop, expr: &Expr, better: Ordering) -> Code {
+        let item = looped.element.ty.clone();
+        let take = move |machine: &mut Machine, element: Word| {
+            let (store, mark) = (&mut machine.store, machine.accumulator as usize);
+            if store.staged(mark).first().is_none_or(|&best| store.compare(element, best, &item) == better) {
+                store.unstage(mark);
+                store.stage(element)?;
+            }
+            Ok(true)
+        };
+        self.folding(
+            looped,
+            expr,
+            |machine| Ok(machine.store.stage_mark() as Word),
+            take,
+            |machine, mark| {
+                let best = machine.store.staged(mark as usize).first().copied();
+                machine.store.unstage(mark as usize);
+                best.map_or_else(
+                    || {
+                        fault(
+                            "`min` and `max` of nothing are not defined",
+                            "add a premise that there is at least one item",
+                        )
+                    },
+                    Ok,
+                )
+            },
+        )
+    }
+}

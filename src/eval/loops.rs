@@ -1,0 +1,113 @@
+//! Compiles `for` and `if` clauses into nested loops round an innermost step.
+
+use super::compile::{Compiler, weight};
+use super::machine::Machine;
+use crate::base::{Fallible, Span, fault, with_stack};
+use crate::domain::Walk;
+use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot, Target};
+use crate::value::{Store, Word};
+
+/// Runs for the variables as they are bound, and says whether the loops should go on.
+pub(super) type Step = Box<dyn Fn(&mut Machine) -> Fallible<bool>>;
+
+/// What each round of a loop does besides binding its variables.
+struct Round {
+    slots: Vec<Slot>,
+    inner: Step,
+    work: u64,
+    /// Whether the collections made in a round are dead at its end.
+    frees: bool,
+    span: Span,
+}
+
+impl Round {
+    #[inline(always)]
+    fn run(&self, machine: &mut Machine, item: Word) -> Fallible<bool> {
+        machine.store.meter.spend(self.work)?;
+        match self.slots[..] {
+            [slot] => machine.set(slot, item),
+            _ => self.unpack(machine, item)?,
+        }
+        let mark = machine.store.scratch_mark();
+        let goes_on = (self.inner)(machine)?;
+        if self.frees {
+            machine.store.free_scratch(mark);
+        }
+        Ok(goes_on)
+    }
+
+    fn unpack(&self, machine: &mut Machine, list: Word) -> Fallible<()> {
+        if Store::len(list) != self.slots.len() {
+            let message = format!("cannot unpack {} items into {} names", Store::len(list), self.slots.len());
+            return fault(message, "give one name for each item").map_err(|stop| stop.at(&self.span));
+        }
+        self.slots.iter().enumerate().for_each(|(index, &slot)| machine.set(slot, machine.store.items(list)[index]));
+        Ok(())
+    }
+}
+
+impl Compiler<'_> {
+    /// `work` is the cost of `innermost`.
+    pub fn clauses(&mut self, clauses: &[Clause], innermost: Step, mut work: u64, frees: bool) -> Step {
+        let mut step = innermost;
+        for clause in clauses.iter().rev() {
+            let inner = step;
+            step = match clause {
+                Clause::If(condition) => {
+                    work = 3 + weight(condition) + work * 3 / 4;
+                    let condition = self.expr(condition);
+                    Box::new(move |machine| if condition.run(machine)? == 0 { Ok(true) } else { inner(machine) })
+                }
+                Clause::Let(Target { slot, .. }, value) => {
+                    work += 3 + weight(value);
+                    let (slot, value) = (*slot, self.expr(value));
+                    Box::new(move |machine| {
+                        let value = value.run(machine)?;
+                        machine.set(slot, value);
+                        inner(machine)
+                    })
+                }
+                Clause::For(targets, source) => {
+                    let slots = targets.iter().map(|target| target.slot).collect();
+                    let round = Round { slots, inner, work: 4 + work, frees, span: source.span.clone() };
+                    work = weight(source);
+                    with_stack(|| self.for_clause(source, round))
+                }
+            };
+        }
+        step
+    }
+
+    fn for_clause(&mut self, source: &Expr, round: Round) -> Step {
+        if let Kind::Op(Op::Domain(DomainOp::Range), ends) = &source.kind
+            && let [low, high] = &ends[..]
+        {
+            let (low, high) = (self.expr(low), self.expr(high));
+            return Box::new(move |machine| {
+                for item in low.run(machine)?..=high.run(machine)? {
+                    if !round.run(machine, item)? {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            });
+        }
+        if self.is_domain(source) {
+            let domain = self.domain(source);
+            return Box::new(move |machine| {
+                let domain = domain.run_finite(machine, &round.span)?;
+                Walk { frees: round.frees }.all(&domain, machine, &mut |machine, item| round.run(machine, item))
+            });
+        }
+        let list = self.expr(source);
+        Box::new(move |machine| {
+            let list = list.run(machine)?;
+            for index in 0..Store::len(list) {
+                if !round.run(machine, machine.store.items(list)[index])? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })
+    }
+}

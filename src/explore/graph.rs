@@ -1,0 +1,112 @@
+//! A game's graph, in layers, with few crossings.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::Fallible;
+use crate::base::words::joined;
+use crate::eval::Machine;
+use crate::typing::Convention;
+use crate::value::{Position, Shape, Type};
+
+/// Beyond this many positions, a refusal does not count them all.
+const MOST_COUNTED: usize = 200_000;
+
+pub struct GameGraph {
+    pub title: String,
+    pub convention: Convention,
+    pub nodes: Vec<Node>,
+    /// From the root down, each in its order across the page. Every arrow leads to a later layer.
+    pub layers: Vec<Vec<usize>>,
+}
+
+pub struct Node {
+    pub position: String,
+    /// Its arguments alone, if every position is of one game.
+    pub label: String,
+    pub value: u64,
+    pub options: Vec<usize>,
+}
+
+impl GameGraph {
+    pub fn arrows(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        self.nodes.iter().enumerate().flat_map(|(from, node)| node.options.iter().map(move |&to| (from, to)))
+    }
+
+    /// Moves each node towards the mean place of its neighbours, a few times over.
+    fn untangle(&mut self) {
+        let mut neighbours = vec![Vec::new(); self.nodes.len()];
+        for (from, to) in self.arrows() {
+            neighbours[from].push(to);
+            neighbours[to].push(from);
+        }
+        let mut places = vec![0.0_f64; self.nodes.len()];
+        for sweep in 0..8 {
+            for layer in &mut self.layers {
+                let mean = |node: &usize| {
+                    neighbours[*node].iter().map(|&other| places[other]).sum::<f64>()
+                        / neighbours[*node].len().max(1) as f64
+                };
+                if sweep > 0 {
+                    layer.sort_by_cached_key(|node| (mean(node) * 1e6) as i64);
+                }
+                (0..layer.len()).for_each(|place| places[layer[place]] = place as f64 - (layer.len() - 1) as f64 / 2.0);
+            }
+        }
+    }
+}
+
+/// The graph, or if it has more than `most` positions, a lower bound on their number and whether that is exact.
+pub fn game_graph(
+    root: Position,
+    convention: Convention,
+    most: usize,
+    machine: &mut Machine,
+) -> Fallible<Result<GameGraph, (usize, bool)>> {
+    let counted = most.max(MOST_COUNTED);
+    let mut positions = machine.followers(root, counted)?;
+    if positions.len() > most {
+        return Ok(Err((positions.len().min(counted), positions.len() <= counted)));
+    }
+    positions.sort_by(|a, b| machine.store.compare(b.0, a.0, &Type::Position));
+    let index: FxHashMap<Position, usize> = positions.iter().copied().zip(0..).collect();
+    let first_shape = machine.store.shape(machine.store.parts(root)[0]);
+    let is_one_game = matches!(first_shape, Shape::Game(_))
+        && positions
+            .iter()
+            .flat_map(|&each| machine.store.parts(each))
+            .all(|part| machine.store.shape(part) == first_shape);
+    let mut nodes = Vec::new();
+    machine.value(root, convention)?;
+    for &position in &positions {
+        let (options, value) = (machine.options(position)?, machine.value(position, convention)?);
+        let store = &machine.store;
+        let label = joined(
+            store
+                .parts(position)
+                .into_iter()
+                .map(|part| if is_one_game { store.show_arguments(part) } else { store.show_position(part) }),
+            " + ",
+        );
+        nodes.push(Node {
+            position: store.show_position(position),
+            label,
+            value,
+            options: options.iter().map(|option| index[option]).collect(),
+        });
+    }
+    // A node's layer is the longest play that leads to it.
+    let mut waiting = vec![0; nodes.len()];
+    nodes.iter().flat_map(|node| &node.options).for_each(|&option| waiting[option] += 1);
+    let (mut layers, mut layer) = (Vec::new(), vec![index[&root]]);
+    while !layer.is_empty() {
+        let mut next = Vec::new();
+        for &option in layer.iter().flat_map(|&node| &nodes[node].options) {
+            waiting[option] -= 1;
+            next.extend((waiting[option] == 0).then_some(option));
+        }
+        layers.push(std::mem::replace(&mut layer, next));
+    }
+    let mut graph = GameGraph { title: machine.store.show_position(root), convention, nodes, layers };
+    graph.untangle();
+    Ok(Ok(graph))
+}

@@ -1,0 +1,23 @@
+//! Tables, answer keys, graphs, periods and guesses, as data.
+
+mod explain;
+mod formulas;
+mod graph;
+mod guess;
+mod period;
+mod table;
+
+pub use explain::{AnswerKey, explain};
+pub use graph::{GameGraph, game_graph};
+pub use guess::guess;
+pub use period::{FoundPeriod, find_period};
+pub use table::{Row, Sheet, Tabulator};
+
+use crate::base::Meter;
+use crate::eval::{Environment, Machine};
+use crate::typing::Statement;
+
+/// A machine that uses its shortcuts at once, and runs up to the limits on time and memory.
+pub fn machine_for(statement: &Statement, environment: &Environment) -> Machine {
+    Machine::new(&statement.program, statement.frame, statement.basis, environment, Meter::new(&environment.limits))
+}

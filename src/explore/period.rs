@@ -1,0 +1,111 @@
+//! The period of an expression in one variable: proved where a theorem applies, and otherwise observed.
+
+use crate::base::{Fallible, Limit, Stop, UNLIMITED, fault};
+use crate::domain::{Domain, Numbers};
+use crate::eval::Machine;
+use crate::file::Basis;
+use crate::solve::HeapRule;
+use crate::solve::period::{Pattern, Period};
+use crate::typing::{Convention, Expr, GameOp, Kind, Op, Statement};
+use crate::value::{Position, Word};
+
+/// How many values are looked at where no theorem applies, unless a limit is given.
+const OBSERVED_VALUES: usize = 1 << 14;
+
+pub struct FoundPeriod {
+    /// The preperiod counts from `first`.
+    pub pattern: Option<Pattern>,
+    pub first: Word,
+    pub proof: Option<Period>,
+    pub values: Vec<i64>,
+    pub uses_sum_theorem: bool,
+}
+
+/// The first values of the statement's column, until `count` or the end of the work allowed. Also the first n.
+pub(super) fn sequence(statement: &Statement, count: usize, machine: &mut Machine) -> Fallible<(Word, Vec<i64>)> {
+    let variable = &statement.variables[0];
+    let Domain::Numbers(numbers @ Numbers { step: 1, .. }) = machine.compile_domain(&variable.domain).run(machine)?
+    else {
+        return fault("this needs a variable that runs over a range", "write a range such as `0..`")
+            .map_err(|stop| stop.at(&variable.span));
+    };
+    let (code, mut values) = (machine.compile(&statement.columns[0]), Vec::new());
+    for n in (0..count as u64).map_while(|index| numbers.nth(index)) {
+        machine.set(0, n);
+        match machine.tidily(|machine| code.run(machine)) {
+            Ok(value) => machine.store.meter.push(&mut values, value)?,
+            Err(stop)
+                if stop.limit() == Some(Limit::Effort) || matches!(*stop, Stop::Overflow(_)) && !values.is_empty() =>
+            {
+                break;
+            }
+            Err(stop) => return Err(stop),
+        }
+    }
+    machine.store.meter.allow(UNLIMITED);
+    Ok((numbers.low, values))
+}
+
+/// The rule, if the expression is the value of one heap of size n, directly or through definitions.
+fn heap_rule(expr: &Expr, statement: &Statement, machine: &mut Machine) -> Fallible<Option<HeapRule>> {
+    let is_variable = |expr: &Expr| matches!(expr.kind, Kind::Slot(0));
+    match &expr.kind {
+        Kind::Call(id, arguments) if matches!(&arguments[..], [only] if is_variable(only)) => {
+            let function = &statement.program.functions[id.0];
+            if function.is_recursive || function.frame > statement.frame {
+                Ok(None)
+            } else {
+                heap_rule(&function.body, statement, machine)
+            }
+        }
+        Kind::Op(Op::Game(GameOp::Grundy(Convention::Normal)), operands) => match &operands[0].kind {
+            Kind::Make(game, arguments)
+                if statement.program.signatures[game.0 as usize].native.is_some()
+                    && arguments.split_last().is_some_and(|(heap, rule)| {
+                        is_variable(heap) && rule.iter().all(|each| each.free_slots().is_empty())
+                    }) =>
+            {
+                machine.set(0, 0);
+                let empty = Position(machine.evaluate(&operands[0])?);
+                Ok(machine.as_heap(empty)?.map(|heap| heap.0))
+            }
+            _ => Ok(None),
+        },
+        _ => Ok(None),
+    }
+}
+
+/// With a `limit` it looks at that many values, whatever they cost. Without one it spends `work`.
+pub fn find_period(
+    statement: &Statement,
+    limit: Option<usize>,
+    work: u64,
+    machine: &mut Machine,
+) -> Fallible<FoundPeriod> {
+    let rule =
+        if machine.basis() == Basis::Theorems { heap_rule(&statement.columns[0], statement, machine)? } else { None };
+    let starts_at_zero = sequence(statement, 0, machine)?.0 == 0;
+    let allowance = |share: u64| if limit.is_some() { UNLIMITED } else { work / share };
+    if let Some(rule) = rule.filter(|rule| rule.window().is_some() && starts_at_zero) {
+        machine.store.meter.allow(allowance(1));
+        if let Err(stop) = machine.period(rule.clone(), limit.unwrap_or(usize::MAX))
+            && stop.limit() != Some(Limit::Effort)
+        {
+            return Err(stop);
+        }
+        machine.store.meter.allow(UNLIMITED);
+        let (proof, values) = machine.period(rule.clone(), 0)?;
+        let values: Vec<i64> = values.iter().map(|&value| value.into()).collect();
+        let proved = proof.map(|found| Pattern { preperiod: found.preperiod, period: found.period, steps: vec![0] });
+        return Ok(FoundPeriod {
+            pattern: proved.or_else(|| Pattern::observe(&values)),
+            first: 0,
+            proof,
+            values,
+            uses_sum_theorem: rule.splits(),
+        });
+    }
+    machine.store.meter.allow(allowance(10));
+    let (first, values) = sequence(statement, limit.unwrap_or(OBSERVED_VALUES), machine)?;
+    Ok(FoundPeriod { pattern: Pattern::observe(&values), first, proof: None, values, uses_sum_theorem: false })
+}

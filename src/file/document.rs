@@ -1,0 +1,178 @@
+//! YAML text to a tree of nodes that remember where they stand and how they were written.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use crate::base::{Diagnostic, Source, Span, limits};
+
+pub const QUOTE_IT: &str = "put the expression in single quotes, or on its own line after `claim: |`";
+const MOST_REPAIRS: usize = 20;
+
+#[derive(Debug)]
+pub struct Node {
+    pub content: Content,
+    pub bytes: Range<usize>,
+    /// Whether a list or a map was written in brackets.
+    pub is_flow: bool,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Scalar(String, ScalarStyle),
+    List(Vec<Node>),
+    Map(Vec<(Node, Node)>),
+    /// It had an error, which is reported already.
+    Broken,
+}
+
+impl Node {
+    pub fn is_empty(&self) -> bool {
+        matches!(&self.content, Content::Scalar(text, ScalarStyle::Plain) if text.is_empty())
+    }
+}
+
+/// Why YAML was refused, and the offsets whose lines may be to blame.
+struct Refusal {
+    message: String,
+    help: Option<&'static str>,
+    offset: usize,
+    last_good_offset: usize,
+}
+
+/// A YAML parser stops at its first error. To find the rest, the value to blame is blanked and the text read again.
+pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<Node> {
+    let mut text = source.text.clone();
+    let mut blanked = Vec::new();
+    loop {
+        let refusal = match build(&text, &blanked) {
+            Ok(root) => return Some(root),
+            Err(refusal) => refusal,
+        };
+        let candidates = [refusal.last_good_offset, refusal.offset].map(|offset| value_on_line(&text, offset));
+        let blamed = candidates.into_iter().find(|value| refusal.help.is_none() && upsets_yaml(&text[value.clone()]));
+        let Some(value) = blamed.filter(|_| blanked.len() < MOST_REPAIRS) else {
+            let span = Span::new(source, refusal.offset..refusal.offset + 1);
+            let help = "indent with spaces, line up the keys of one item, and put a space after each key's `:`";
+            errors.push(Diagnostic::at(&span, refusal.message).help(refusal.help.unwrap_or(help)));
+            return None;
+        };
+        errors.push(Diagnostic::at(&Span::new(source, value.clone()), explain(&text[value.clone()])).help(QUOTE_IT));
+        text.replace_range(value.clone(), &"_".repeat(value.len()));
+        blanked.push(value.start);
+    }
+}
+
+/// What follows the dashes and the key on the line that holds `offset`.
+fn value_on_line(text: &str, offset: usize) -> Range<usize> {
+    let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[start..].split('\n').next().unwrap_or_default().trim_end();
+    let mut value = line.trim_start();
+    while let Some(rest) = value.strip_prefix("- ") {
+        value = rest.trim_start();
+    }
+    if let Some((key, rest)) = value.split_once(": ")
+        && !key.contains(['[', '{', '"', '\''])
+    {
+        value = rest.trim_start();
+    }
+    start + line.len() - value.len()..start + line.len()
+}
+
+/// Whether YAML refuses this value even when it stands alone.
+fn upsets_yaml(value: &str) -> bool {
+    !value.ends_with(':') && build(&format!("key: {value}"), &[]).is_err()
+}
+
+fn explain(value: &str) -> String {
+    match value.chars().next().unwrap_or(' ') {
+        '*' => "YAML reads a leading `*` as an alias, and aliases are not allowed".to_owned(),
+        '&' => "YAML reads a leading `&` as an anchor, and anchors are not allowed".to_owned(),
+        '!' => "YAML reads a leading `!` as a tag, and tags are not allowed (to negate, write `not`)".to_owned(),
+        first @ ('[' | '{' | '"' | '\'' | '|' | '>' | '%' | '@' | '`' | '-' | '?') => {
+            format!("YAML gives a leading `{first}` a meaning of its own, and cannot read this value")
+        }
+        _ => "YAML reads the `: ` inside this value as the end of a key".to_owned(),
+    }
+}
+
+fn build(text: &str, blanked: &[usize]) -> Result<Node, Refusal> {
+    // The parser counts characters, and spans count bytes.
+    let offsets: Vec<u32> = text.char_indices().map(|(offset, _)| offset as u32).collect();
+    let byte = |index: usize| offsets.get(index).map_or(text.len(), |&offset| offset as usize);
+    let mut open: Vec<(usize, bool, Vec<Node>)> = vec![(0, false, Vec::new())];
+    let mut last_good_offset = 0;
+    for event in Parser::new_from_str(text) {
+        let refuse = |offset: usize, message: String, help: Option<&'static str>| {
+            let help = if message.contains("limit") { Some("flatten it, with `define` or `where`") } else { help };
+            Refusal { message, help, offset, last_good_offset }
+        };
+        let (event, span) = event.map_err(|error| {
+            refuse(byte(error.marker().index()), format!("this is not YAML: {}", error.info()), None)
+        })?;
+        let bytes = byte(span.start.index())..byte(span.end.index());
+        let node = match event {
+            Event::Alias(_)
+            | Event::Scalar(_, _, 1.., _)
+            | Event::Scalar(.., Some(_))
+            | Event::SequenceStart(1.., _)
+            | Event::SequenceStart(_, Some(_))
+            | Event::MappingStart(1.., _)
+            | Event::MappingStart(_, Some(_)) => {
+                let mark =
+                    text[last_good_offset..].find(['&', '!', '*']).map_or(bytes.start, |at| last_good_offset + at);
+                let value = &text[value_on_line(text, mark)];
+                let help =
+                    (!value.starts_with(['&', '!', '*'])).then_some("write the value out, with no `&`, `*` or `!`");
+                return Err(refuse(mark, "tags, anchors and aliases are not allowed".to_owned(), help));
+            }
+            Event::DocumentStart(_) if !open[0].2.is_empty() => {
+                let message = "a lemma file holds one YAML document".to_owned();
+                return Err(refuse(bytes.start, message, Some("remove this `---`, or split the file")));
+            }
+            Event::SequenceStart(..) | Event::MappingStart(..) => {
+                if open.len() > limits::YAML_DEPTH {
+                    return Err(refuse(
+                        bytes.start,
+                        format!("YAML nests past the limit of {} levels", limits::YAML_DEPTH),
+                        None,
+                    ));
+                }
+                let opening = if matches!(event, Event::SequenceStart(..)) { '[' } else { '{' };
+                open.push((bytes.start, !bytes.is_empty() && text[bytes.start..].starts_with(opening), Vec::new()));
+                last_good_offset = bytes.start;
+                continue;
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Some((start, is_flow, items)) = open.pop() else { continue };
+                let content =
+                    if event == Event::SequenceEnd { Content::List(items) } else { Content::Map(pairs(items)) };
+                let closing = text[bytes.start..].find([']', '}']).filter(|_| is_flow);
+                Node { content, bytes: start..closing.map_or(start + 1, |at| bytes.start + at + 1), is_flow }
+            }
+            Event::Scalar(..) if blanked.contains(&bytes.start) => {
+                Node { content: Content::Broken, bytes, is_flow: false }
+            }
+            Event::Scalar(value, style, ..) => {
+                let value =
+                    if bytes.is_empty() || !text[bytes.start..].starts_with('~') && value == "~" { "" } else { &value };
+                Node { content: Content::Scalar(value.to_owned(), style), bytes, is_flow: false }
+            }
+            _ => continue,
+        };
+        if !node.is_empty() && (node.is_flow || matches!(node.content, Content::Scalar(..))) {
+            last_good_offset = node.bytes.end.min(text.len());
+        }
+        if let Some((_, _, items)) = open.last_mut() {
+            items.push(node);
+        }
+    }
+    let empty = Node { content: Content::Map(Vec::new()), bytes: 0..0, is_flow: false };
+    Ok(open.pop().and_then(|(_, _, mut roots)| roots.pop()).unwrap_or(empty))
+}
+
+fn pairs(items: Vec<Node>) -> Vec<(Node, Node)> {
+    let mut items = items.into_iter();
+    std::iter::from_fn(|| Some((items.next()?, items.next()?))).collect()
+}

@@ -1,0 +1,177 @@
+//! What a lemma file declares.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{Diagnostic, Span};
+use crate::syntax::{Clause, Generator, Header, Name, Tree};
+
+#[derive(Debug, Default)]
+pub struct LemmaFile {
+    pub path: String,
+    pub title: Option<String>,
+    pub about: Option<String>,
+    pub source: Option<String>,
+    pub module: Arc<Module>,
+    pub lemmas: Vec<Lemma>,
+    pub tables: Vec<Table>,
+}
+
+/// A file's games and definitions, and the files that it imports.
+#[derive(Debug, Default)]
+pub struct Module {
+    pub declarations: Vec<Arc<Declaration>>,
+    pub imports: Vec<Arc<Module>>,
+    index: FxHashMap<String, usize>,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub header: Header,
+    pub about: Option<String>,
+    pub requires: Option<Tree>,
+    /// A position of the game. It fixes the types of the parameters.
+    pub example: Option<Tree>,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Definition(Tree),
+    Moves(Vec<Generator>),
+    /// Another name for a position of some other game.
+    Start(Tree),
+    Graph(Graph),
+    /// Rules written in Rust, by their place in the run's list of such games.
+    Foreign(usize),
+    /// It had an error, which is reported already. Its uses are not errors too.
+    Broken,
+}
+
+/// A graph with no cycle.
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    pub vertices: Vec<String>,
+    pub successors: Vec<Vec<usize>>,
+    /// The vertices as numbers, if every one is a number.
+    pub numbers: Option<Vec<i64>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub name: Name,
+    pub value: Tree,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Basis {
+    Definition,
+    #[default]
+    Theorems,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Expect {
+    #[default]
+    Holds,
+    Proved,
+    Refuted,
+}
+
+/// The cases that a lemma or a table is about.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub variables: Vec<Binding>,
+    pub abbreviations: Vec<Binding>,
+    /// Each premise, with the number of variables that are bound before it is tried.
+    pub premises: Vec<(usize, Tree)>,
+    pub basis: Basis,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Lemma {
+    pub name: String,
+    pub says: Option<String>,
+    pub source: Option<String>,
+    pub scope: Scope,
+    pub claims: Vec<Tree>,
+    pub exhaustive: Vec<Binding>,
+    pub random: Vec<Binding>,
+    pub samples: Option<u64>,
+    pub expect: Expect,
+    pub counterexample: Vec<Binding>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: String,
+    pub scope: Scope,
+    pub columns: Vec<(String, Tree)>,
+    pub is_grid: bool,
+}
+
+impl Module {
+    pub fn own(&self, name: &str) -> Option<&Arc<Declaration>> {
+        self.index.get(name).map(|&index| &self.declarations[index])
+    }
+
+    /// The declaration that `name` means here, and the module whose names its body sees.
+    pub fn find(self: &Arc<Module>, name: &str) -> Option<(Arc<Declaration>, Arc<Module>)> {
+        [self].into_iter().chain(&self.imports).find_map(|module| Some((module.own(name)?.clone(), module.clone())))
+    }
+
+    pub fn declare(&mut self, declaration: Declaration) -> Result<(), Diagnostic> {
+        let name = &declaration.header.name;
+        if self.index.contains_key(&name.text) {
+            return Err(
+                Diagnostic::at(&name.span, format!("`{}` is defined twice", name.text)).help("rename one of them")
+            );
+        }
+        self.index.insert(name.text.clone(), self.declarations.len());
+        self.declarations.push(Arc::new(declaration));
+        Ok(())
+    }
+}
+
+impl Declaration {
+    pub fn new(header: Header, body: Body) -> Declaration {
+        Declaration { header, about: None, requires: None, example: None, body }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.header.name.text
+    }
+
+    pub fn span(&self) -> &Span {
+        &self.header.name.span
+    }
+
+    /// `name` or `name(a, b)`.
+    pub fn heading(&self) -> String {
+        let parameters: Vec<&str> = self.header.parameters.iter().map(|name| name.text.as_str()).collect();
+        if parameters.is_empty() {
+            self.name().to_owned()
+        } else {
+            format!("{}({})", self.name(), parameters.join(", "))
+        }
+    }
+}
+
+impl Scope {
+    /// The scope that the clauses of `EXPR for n in D if c` describe.
+    pub fn from_clauses(clauses: Vec<Clause>, basis: Basis) -> Result<Scope, Diagnostic> {
+        let mut scope = Scope { basis, ..Scope::default() };
+        for clause in clauses {
+            match clause {
+                Clause::If(premise) => scope.premises.push((scope.variables.len(), premise)),
+                Clause::For(names, _) if names.len() > 1 => {
+                    let help = "give each variable its own `for`, as in `for a in 0.. for b in 0..`";
+                    return Err(Diagnostic::at(&names[1].span, "one `for` takes one variable here").help(help));
+                }
+                Clause::For(mut names, value) => scope.variables.push(Binding { name: names.remove(0), value }),
+            }
+        }
+        Ok(scope)
+    }
+}

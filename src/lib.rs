@@ -1,0 +1,37 @@
+//! Checks claims about impartial games. Claims are written in YAML lemma files; this crate runs them.
+//!
+//! ```
+//! use mexcheck::{Checker, Verdict};
+//!
+//! let yaml = "for: {n: 1..}\nclaim: outcome(kayles(n)) == N";
+//! let report = Checker::new().load_text("kayles.yaml", yaml).check();
+//! assert_eq!(report.lemmas()[0].verdict(), Verdict::Proved);
+//! ```
+//!
+//! Verdicts, and the keys of the JSON form, are stable. The wording of reports and errors is not, and neither is
+//! how far a given effort reaches.
+
+mod api;
+mod base;
+mod check;
+mod cli;
+mod domain;
+mod eval;
+mod explore;
+mod file;
+mod library;
+mod prove;
+mod render;
+mod solve;
+mod suite;
+mod syntax;
+mod typing;
+mod value;
+
+pub use api::{Checker, Game, LemmaReport, Report, Suite};
+pub use check::Verdict;
+
+/// Runs the `mexcheck` command on this process's arguments.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

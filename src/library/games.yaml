@@ -1,0 +1,221 @@
+title: The games that come with mexcheck
+
+games:
+  nim(heaps):
+    about: Lower one heap. Heaps keep their places, empty ones too.
+    example: nim([1, 4, 7])
+    moves: nim(replace(heaps, i, m)) for i in indices(heaps) for m in 0..heaps[i]-1
+
+  subtraction(S, n):
+    about: Take s chips, for some s in the set S.
+    example: subtraction({1, 3, 4}, 10)
+    requires: _all_positive(S)
+    moves: subtraction(S, n - s) for s in S if s <= n
+
+  octal(code, n):
+    about: >
+      Take k chips from a heap and leave j nonempty heaps, if bit j of the code's digit k is set.
+      Hexadecimal digits allow three heaps.
+    example: octal("0.77", 10)
+    moves:
+      - octal(code, 0) if n in _takes(code, 0)
+      - octal(code, n - k) for k in _takes(code, 1) if k < n
+      - octal(code, a) + octal(code, n - k - a) for k in _takes(code, 2) for a in 1..(n - k) // 2
+      - octal(code, a) + octal(code, b) + octal(code, n - k - a - b)
+        for k in _takes(code, 3) for a in 1..(n - k) // 3 for b in a..(n - k - a) // 2
+
+  kayles(n):
+    about: Knock down one pin of a row, or two that stand together. The octal game 0.77.
+    example: kayles(10)
+    moves:
+      - kayles(n - k) for k in 1..2 if k <= n
+      - kayles(a) + kayles(n - k - a) for k in 1..2 for a in 1..(n - k) // 2
+
+  dawsons_chess(n):
+    about: Take a counter of a row, and its neighbours with it. The octal game 0.137.
+    example: dawsons_chess(10)
+    moves:
+      - dawsons_chess(0) if n == 1
+      - dawsons_chess(n - k) for k in 2..3 if k <= n
+      - dawsons_chess(a) + dawsons_chess(n - 3 - a) for a in 1..(n - 3) // 2
+
+  dawsons_kayles(n):
+    about: Knock down two pins that stand together. The octal game 0.07.
+    example: dawsons_kayles(10)
+    moves:
+      - dawsons_kayles(n - 2) if n >= 2
+      - dawsons_kayles(a) + dawsons_kayles(n - 2 - a) for a in 1..(n - 2) // 2
+
+  grundys_game(n):
+    about: Split a heap into two unequal nonempty heaps.
+    example: grundys_game(6)
+    moves: grundys_game(a) + grundys_game(n - a) for a in 1..(n - 1) // 2
+
+  laskers_nim(n):
+    about: Lower a heap, or split it into two nonempty heaps.
+    example: laskers_nim(7)
+    moves:
+      - laskers_nim(m) for m in 0..n-1
+      - laskers_nim(a) + laskers_nim(n - a) for a in 1..n // 2
+
+  chomp_rows(rows):
+    about: >
+      Chomp, by its row lengths, longest first. Bite a cell, and all the cells to its right and below it.
+      The first cell of the first row is poisoned, and never taken.
+    example: chomp_rows([4, 4, 2])
+    requires: len(rows) > 0 and rows[-1] > 0 and all(rows[i - 1] >= rows[i] for i in 1..len(rows)-1)
+    moves:
+      - chomp_rows(rows[:r]) for r in 1..len(rows)-1
+      - chomp_rows(rows[:r] + [min(row, c) for row in rows[r:]]) for r in indices(rows) for c in 1..rows[r]-1
+
+  chomp(r, c):
+    about: Chomp on r rows of c cells.
+    example: chomp(3, 4)
+    requires: r >= 1 and c >= 1
+    start: chomp_rows([c] * r)
+
+  divisor_chomp(n):
+    about: From the divisors of n other than 1, remove one and all its multiples.
+    example: divisor_chomp(12)
+    requires: n >= 1
+    start: divisor_chomp_on(set(divisors(n)) - {1})
+
+  divisor_chomp_on(numbers):
+    about: Divisor Chomp on the numbers that are left.
+    example: divisor_chomp_on({2, 3, 6})
+    requires: 0 not in numbers
+    moves: divisor_chomp_on({m for m in numbers if m % d != 0}) for d in numbers
+
+  poset_chomp(elements, below):
+    about: Remove an element and all above it. The order is the closure of the pairs [lower, upper].
+    example: poset_chomp({1, 2, 3}, {[1, 2], [1, 3]})
+    requires: _is_acyclic(below)
+    moves: poset_chomp(elements - _upwards(below, {x}), below) for x in elements
+
+  wythoff(a, b):
+    about: Lower one heap, or both by the same amount.
+    example: wythoff(3, 5)
+    moves:
+      - wythoff(m, b) for m in 0..a-1
+      - wythoff(a, m) for m in 0..b-1
+      - wythoff(a - k, b - k) for k in 1..min(a, b)
+
+  euclid(a, b):
+    about: Take a positive multiple of the smaller number from the larger. Both stay positive.
+    example: euclid(7, 19)
+    requires: a > 0 and b > 0
+    moves:
+      - euclid(a - k*b, b) for k in 1..(a - 1) // b
+      - euclid(a, b - k*a) for k in 1..(b - 1) // a
+
+  fibonacci_nim(n, q):
+    about: Take k chips, from 1 to the quota q. The next quota is 2k.
+    example: fibonacci_nim(13, 12)
+    moves: fibonacci_nim(n - k, 2*k) for k in 1..min(n, q)
+
+  moore_nim(k, heaps):
+    about: Lower from 1 to k heaps.
+    example: moore_nim(2, [3, 5, 6])
+    requires: k >= 1
+    moves: moore_nim(k, heaps[:i] + [m] + rest)
+      for i in indices(heaps) for m in 0..heaps[i]-1 for rest in _lowered(heaps[i+1:], k - 1)
+
+  staircase_nim(steps):
+    about: Move some coins from one step to the step below. The coins of steps[0], the lowest, leave play.
+    example: staircase_nim([2, 0, 3])
+    moves:
+      - staircase_nim(replace(steps, 0, m)) if len(steps) > 0 for m in 0..steps[0]-1
+      - staircase_nim(replace(replace(steps, i, steps[i] - k), i - 1, steps[i - 1] + k))
+        for i in 1..len(steps)-1 for k in 1..steps[i]
+
+  welter(coins):
+    about: Move a coin to a lower empty square. Squares are numbered from 0.
+    example: welter({1, 4, 7})
+    moves: welter(coins xor {c, m}) for c in coins for m in 0..c-1 if m not in coins
+
+  turning_turtles(heads):
+    about: Turn a head to tails, and at most one coin to its left over. Places are numbered from 1.
+    example: turning_turtles({2, 5})
+    requires: 0 not in heads
+    moves: turning_turtles(heads xor {h} xor T) for h in heads for T in subsets(1..h-1, 0..1)
+
+  mock_turtles(heads):
+    about: Turn a head to tails, and at most two coins to its left over. Places are numbered from 1.
+    example: mock_turtles({2, 5})
+    requires: 0 not in heads
+    moves: mock_turtles(heads xor {h} xor T) for h in heads for T in subsets(1..h-1, 0..2)
+
+  ruler(heads):
+    about: Turn over a run of coins whose rightmost is a head. Places are numbered from 1.
+    example: ruler({2, 5})
+    requires: 0 not in heads
+    moves: ruler(heads xor (a..h)) for h in heads for a in 1..h
+
+  cram(r, c):
+    about: Place a domino, either way round, on a board of r rows and c columns.
+    example: cram(3, 4)
+    requires: r >= 0 and c >= 0
+    start: cram_on(c, set(0..r*c-1))
+
+  cram_on(columns, free):
+    about: Cram on the free cells of a board, numbered row by row from 0.
+    example: cram_on(2, {0, 1, 2})
+    requires: columns > 0 or len(free) == 0
+    moves:
+      - cram_on(columns, free - {x, x + 1}) for x in free if (x + 1) % columns != 0 and x + 1 in free
+      - cram_on(columns, free - {x, x + columns}) for x in free if x + columns in free
+
+  node_kayles(n, edges):
+    about: Remove a vertex and its neighbours, from a graph on the vertices 0 to n - 1.
+    example: node_kayles(3, {[0, 1], [1, 2]})
+    requires: n >= 0
+    start: node_kayles_on(set(0..n-1), edges)
+
+  node_kayles_on(vertices, edges):
+    about: Node Kayles on the vertices and edges that are left.
+    example: node_kayles_on({0, 1}, {[0, 1]})
+    requires: _is_graph(vertices, edges)
+    moves: node_kayles_on(left, {e for e in edges if e[0] in left and e[1] in left})
+      for v in vertices for left in [vertices - {v} - {a + b - v for a, b in edges if a == v or b == v}]
+
+  graph_chomp(n, edges):
+    about: Remove an edge, or a vertex with its edges, from a graph on the vertices 0 to n - 1.
+    example: graph_chomp(3, {[0, 1], [1, 2]})
+    requires: n >= 0
+    start: graph_chomp_on(set(0..n-1), edges)
+
+  graph_chomp_on(vertices, edges):
+    about: Graph Chomp on the vertices and edges that are left.
+    example: graph_chomp_on({0, 1}, {[0, 1]})
+    requires: _is_graph(vertices, edges)
+    moves:
+      - graph_chomp_on(vertices, edges - {e}) for e in edges
+      - graph_chomp_on(vertices - {v}, {e for e in edges if v not in e}) for v in vertices
+
+  hackenbush(edges):
+    about: >
+      Green Hackenbush. Cut an edge; whatever no longer touches the ground, vertex 0, falls.
+      A list of edges may hold loops and repeats.
+    example: hackenbush([[0, 1], [1, 2]])
+    requires: all(len(e) == 2 for e in edges)
+    moves: hackenbush(_grounded(live[:i] + live[i+1:])) for live in [_grounded(edges)] for i in indices(live)
+
+define:
+  path(n): '{[i, i + 1] for i in 0..n-2}'
+  cycle(n): path(n) | {[0, n - 1] for _ in [0] if n >= 3}
+  complete(n): '{[a, b] for a in 0..n-1 for b in a+1..n-1}'
+  is_connected(n, edges): n <= 0 or set(0..n-1) <= _reached(edges, {0})
+
+  _all_positive(S): all(s > 0 for s in S)
+  _takes(code, heaps): '[k for digits in [code_digits(code)] for k in indices(digits) if bit(digits[k], heaps) == 1]'
+  _lowered(heaps, k): |
+    [heaps] if k == 0 or len(heaps) == 0 else
+      [heaps[:1] + rest for rest in _lowered(heaps[1:], k)] +
+      [[m] + rest for m in 0..heaps[0]-1 for rest in _lowered(heaps[1:], k - 1)]
+  _upwards(below, S): |
+    [S if wider == S else _upwards(below, wider) for wider in [S | {b for a, b in below if a in S}]][0]
+  _is_acyclic(below): all(a == b or a not in _upwards(below, {b}) for a, b in below)
+  _is_graph(vertices, edges): all(len(e) == 2 and e[0] in vertices and e[1] in vertices for e in edges)
+  _reached(edges, S): |
+    [S if wider == S else _reached(edges, wider) for wider in [S | {v for e in edges if e[0] in S or e[1] in S for v in e}]][0]
+  _grounded(edges): '[e for S in [_reached(edges, {0})] for e in edges if e[0] in S]'

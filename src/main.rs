@@ -1,0 +1,5 @@
+//! The `mexcheck` command.
+
+fn main() -> std::process::ExitCode {
+    mexcheck::main()
+}

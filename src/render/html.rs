@@ -1,0 +1,189 @@
+//! The report: one HTML page, with no scripts and nothing to fetch.
+
+use std::fmt::Write;
+
+use super::escape::xml;
+use super::table::Cells;
+use super::{plot, verdict};
+use crate::base::words::{grouped, joined};
+use crate::check::{Checked, Verdict};
+use crate::explore::Sheet;
+use crate::file::{Body, Lemma, LemmaFile};
+
+const MOST_ROWS: usize = 500;
+const MOST_COLUMNS: usize = 64;
+
+pub struct Section<'a> {
+    pub file: &'a LemmaFile,
+    pub lemmas: Vec<(&'a Lemma, &'a Checked)>,
+    pub sheets: Vec<&'a Sheet>,
+}
+
+fn heading(file: &LemmaFile) -> String {
+    xml(file.title.as_ref().unwrap_or(&file.path))
+}
+
+fn paragraph(class: &str, text: Option<&String>) -> String {
+    text.map_or(String::new(), |text| format!("<p class=\"{class}\">{}</p>\n", xml(text)))
+}
+
+/// `problems` are errors in the input, as plain text.
+pub fn page(sections: &[Section<'_>], problems: &[String]) -> String {
+    let title = if let [only] = sections { heading(only.file) } else { "Checked claims".to_owned() };
+    let mut html = format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{}",
+        include_str!("report.css"),
+        summary(sections, problems)
+    );
+    for (index, section) in sections.iter().enumerate() {
+        let file = section.file;
+        let _ = write!(
+            html,
+            "<h2 id=\"f{index}\">{}</h2>\n{}{}",
+            heading(file),
+            paragraph("about", file.about.as_ref()),
+            paragraph("note", file.source.as_ref())
+        );
+        html += &declarations(file);
+        html.extend(
+            section
+                .lemmas
+                .iter()
+                .enumerate()
+                .map(|(place, (written, checked))| lemma(&format!("f{index}-{place}"), written, checked)),
+        );
+    }
+    if sections.iter().any(|section| !section.sheets.is_empty()) {
+        html += "<h2>Tables</h2>\n";
+        html.extend(sections.iter().flat_map(|section| section.sheets.iter().map(|sheet| table(section.file, sheet))));
+    }
+    html + "</body>\n</html>\n"
+}
+
+fn summary(sections: &[Section<'_>], problems: &[String]) -> String {
+    let all: Vec<&Checked> = sections.iter().flat_map(|section| &section.lemmas).map(|lemma| lemma.1).collect();
+    let mut html = format!("<p><strong>{}</strong></p>\n", xml(&verdict::summary(&all)));
+    html += "<p class=\"note\">Proved means true in every case. Tested means no counterexample in the range and samples given, and is not a proof.</p>\n";
+    html.extend(problems.iter().map(|problem| format!("<pre class=\"miss\">{}</pre>\n", xml(problem))));
+    html += "<table>\n<tr><th>Topic</th><th class=\"number\">Proved</th><th class=\"number\">Tested</th><th class=\"number\">Refuted</th></tr>\n";
+    let mut misses = String::new();
+    for (index, section) in sections.iter().enumerate() {
+        let count = |verdict: Verdict| {
+            format!(
+                "<td class=\"number\">{}</td>",
+                section.lemmas.iter().filter(|lemma| lemma.1.verdict == verdict).count()
+            )
+        };
+        let _ = writeln!(
+            html,
+            "<tr><td><a href=\"#f{index}\">{}</a></td>{}</tr>",
+            heading(section.file),
+            [Verdict::Proved, Verdict::Tested, Verdict::Refuted].map(count).concat()
+        );
+        for (place, (_, checked)) in section.lemmas.iter().enumerate().filter(|(_, lemma)| !lemma.1.is_ok()) {
+            let _ = writeln!(
+                misses,
+                "<li><a href=\"#f{index}-{place}\">{}</a>: {}</li>",
+                xml(&checked.name),
+                checked.verdict.as_str()
+            );
+        }
+    }
+    html + "</table>\n"
+        + &if misses.is_empty() {
+            misses
+        } else {
+            format!("<p class=\"miss\">Not as expected:</p>\n<ul>\n{misses}</ul>\n")
+        }
+}
+
+fn declarations(file: &LemmaFile) -> String {
+    let modules = [&file.module].into_iter().chain(&file.module.imports);
+    let lines = modules.flat_map(|module| &module.declarations).filter_map(|declaration| match &declaration.body {
+        Body::Definition(tree) | Body::Start(tree) => Some(format!("{} = {}", declaration.heading(), tree.span.text())),
+        Body::Moves(rules) => Some(format!(
+            "{} moves to\n  {}",
+            declaration.heading(),
+            joined(rules.iter().map(|rule| rule.span.text()), "\n  ")
+        )),
+        Body::Graph(graph) => {
+            let moves = graph.vertices.iter().zip(&graph.successors).map(|(from, targets)| {
+                format!("{from} → [{}]", joined(targets.iter().map(|&to| &graph.vertices[to]), ", "))
+            });
+            Some(format!("{} is the graph\n  {}", declaration.heading(), joined(moves, "\n  ")))
+        }
+        Body::Foreign(_) | Body::Broken => None,
+    });
+    Some(joined(lines, "\n"))
+        .filter(|text| !text.is_empty())
+        .map_or(String::new(), |text| format!("<pre>{}</pre>\n", xml(&text)))
+}
+
+fn lemma(id: &str, lemma: &Lemma, checked: &Checked) -> String {
+    let scope = &lemma.scope;
+    let statement = (scope
+        .variables
+        .iter()
+        .map(|variable| format!("for {} in {}", variable.name.text, variable.value.span.text())))
+    .chain(scope.abbreviations.iter().map(|each| format!("where {} = {}", each.name.text, each.value.span.text())))
+    .chain(scope.premises.iter().map(|premise| format!("given {}", premise.1.span.text())))
+    .chain(lemma.claims.iter().map(|claim| format!("claim {}", claim.span.text())));
+    let details = verdict::details(checked);
+    let details =
+        joined(details.iter().filter(|line| !line.starts_with("also tested")).map(|line| xml(line.trim())), "<br>");
+    let word = checked.verdict.as_str();
+    let note = verdict::expectation(checked).or((!checked.is_ok()).then_some("not as expected")).unwrap_or_default();
+    let rows = [
+        (
+            "Result",
+            if checked.verdict == Verdict::Tested {
+                "no counterexample found".to_owned()
+            } else {
+                xml(&format!("{word} {}", verdict::finding(checked)))
+            },
+        ),
+        (if checked.counterexample.is_some() { "Failure" } else { "Details" }, details),
+        ("Range", if scope.variables.is_empty() { String::new() } else { xml(&verdict::tests(checked)) }),
+        ("Basis", xml(&verdict::assumptions(checked).unwrap_or("assumes no theorem".to_owned()))),
+        ("Source", xml(lemma.source.as_deref().unwrap_or_default())),
+    ];
+    let rows: String = rows
+        .iter()
+        .filter(|row| !row.1.is_empty())
+        .map(|(term, text)| format!("<dt>{term}</dt><dd>{text}</dd>\n"))
+        .collect();
+    format!(
+        "<article id=\"{id}\" class=\"{}\">\n<h3>{} <span class=\"verdict {word}\">{word}</span> <small class=\"note\">{note}</small></h3>\n{}<pre>{}</pre>\n<dl>\n{rows}</dl>\n</article>\n",
+        if checked.is_ok() { "met" } else { "unmet" },
+        xml(&lemma.name),
+        paragraph("says", lemma.says.as_ref()),
+        xml(&joined(statement, "\n"))
+    )
+}
+
+fn table(file: &LemmaFile, sheet: &Sheet) -> String {
+    let cells = Cells::of(sheet);
+    let row = |row: &Vec<String>, tag: &str| {
+        let cell = |(cell, &is_numeric): (&String, &bool)| {
+            format!("<{tag}{}>{}</{tag}>", if is_numeric { " class=\"number\"" } else { "" }, xml(cell))
+        };
+        format!("<tr>{}</tr>\n", row.iter().zip(&cells.is_numeric).take(MOST_COLUMNS).map(cell).collect::<String>())
+    };
+    let body: String = cells.rows.iter().take(MOST_ROWS).map(|each| row(each, "td")).collect();
+    let cut = (cells.rows.len() > MOST_ROWS || cells.headings.len() > MOST_COLUMNS).then(|| {
+        format!(
+            "Cut short from {} rows and {} columns; mexcheck table prints it whole.",
+            grouped(cells.rows.len() as u64),
+            cells.headings.len()
+        )
+    });
+    format!(
+        "<article class=\"table\">\n<h3>{} <small class=\"note\">{}</small></h3>\n{}<div class=\"scroll\"><table>\n<thead>{}</thead>\n{body}</table></div>\n{}</article>\n",
+        xml(&sheet.name),
+        heading(file),
+        plot::render(sheet).unwrap_or_default().replacen(" xmlns=\"http://www.w3.org/2000/svg\"", "", 1),
+        row(&cells.headings, "th"),
+        paragraph("note", cut.as_ref())
+    )
+}

@@ -1,0 +1,18 @@
+//! Data to text, JSON, LaTeX, SVG and HTML. Text is coloured; whoever prints it strips the colour if need be.
+
+pub mod answer;
+pub mod diagnostic;
+mod escape;
+pub mod graph;
+pub mod html;
+pub mod json;
+pub mod junit;
+mod layout;
+pub mod library;
+pub mod plot;
+pub mod table;
+pub mod verdict;
+
+pub fn without_colour(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}

@@ -1,0 +1,192 @@
+//! A lemma's verdict in words.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::escape::shell;
+use crate::base::Limit;
+use crate::base::words::{counted, grouped, joined, shortened};
+use crate::check::{Assignment, Checked, Counterexample, Coverage, Origin, Skipped, Status, Trouble, Verdict};
+use crate::file::{Basis, Expect};
+
+pub const GREEN: &str = "\x1b[32m";
+pub const RED: &str = "\x1b[1;31m";
+pub const YELLOW: &str = "\x1b[33m";
+pub const BOLD: &str = "\x1b[1m";
+pub const DIM: &str = "\x1b[2m";
+pub const RESET: &str = "\x1b[0m";
+
+const MOST_PROOF_LINES: usize = 4;
+
+pub fn assignment(case: &Assignment) -> String {
+    joined(case.iter().map(|(name, value)| format!("{name} = {value}")), ", ")
+}
+
+fn trouble(trouble: &Trouble) -> String {
+    let message = &trouble.diagnostic.message;
+    if trouble.case.is_empty() {
+        message.clone()
+    } else {
+        format!("at {}: {message}", shortened(&assignment(&trouble.case), 200))
+    }
+}
+
+fn skipped(skipped: &Skipped) -> Option<String> {
+    let first = skipped.first.as_ref()?;
+    let reason = match first.limit {
+        None => "overflow",
+        Some(Limit::CallDepth | Limit::PlayDepth) => "too deep",
+        Some(_) => "too costly",
+    };
+    Some(format!("{} skipped, first {} ({reason})", grouped(skipped.count), shortened(&assignment(&first.case), 40)))
+}
+
+fn coverage(coverage: &Coverage) -> String {
+    match (coverage.range.as_str(), coverage.beyond) {
+        ("", beyond) => counted(coverage.cases + beyond, "case"),
+        (range, 0) => format!("{} with {range}", counted(coverage.cases, "case")),
+        (range, beyond) => format!("{} with {range}, and {} more", counted(coverage.cases, "case"), grouped(beyond)),
+    }
+}
+
+/// What ran: the exhaustive range, the samples, and what was skipped.
+pub fn tests(checked: &Checked) -> String {
+    let random = &checked.random;
+    let samples = random.has_run.then(|| match random.cases {
+        0 => "no random case finished".to_owned(),
+        cases => format!("{} (seed {})", counted(cases, "random case"), random.seed),
+    });
+    joined(
+        [Some(coverage(&checked.exhaustive)), skipped(&checked.exhaustive.skipped), samples, skipped(&random.skipped)]
+            .into_iter()
+            .flatten(),
+        "; ",
+    )
+}
+
+pub fn assumptions(checked: &Checked) -> Option<String> {
+    if checked.assumes.is_empty() {
+        return (checked.basis == Basis::Definition).then(|| "from the definition".to_owned());
+    }
+    let reach = checked.from_definition.as_ref().map(|reached| match reached {
+        Coverage { cases: 0, beyond: 0, .. } => "; no case finished from the definition".to_owned(),
+        Coverage { range, .. } if range.is_empty() => format!("; {} from the definition", coverage(reached)),
+        Coverage { range, .. } => format!("; from the definition for {range}"),
+    });
+    Some(format!("assumes {}{}", joined(&checked.assumes, ", "), reach.unwrap_or_default()))
+}
+
+fn provenance(found: &Counterexample) -> &'static str {
+    match (found.origin, found.is_smallest, found.was_evaluated) {
+        (_, true, false) => "the smallest; by proof, and too large to replay",
+        (_, false, false) => "by proof, and too large to replay",
+        (Origin::Prover, true, _) => "the smallest; by proof, and replayed",
+        (_, true, _) => "the smallest",
+        (Origin::Random, ..) => "found at random, and shrunk",
+        (Origin::Stated, ..) => "as stated",
+        (Origin::Prover, ..) => "named by the prover, and replayed",
+        (Origin::Search, ..) => "a smaller one may exist",
+    }
+}
+
+/// What follows the verdict's word.
+pub fn finding(checked: &Checked) -> String {
+    match (checked.verdict, &checked.proof, &checked.counterexample, &checked.trouble) {
+        (_, _, Some(found), _) if found.case.is_empty() => "the claim is false".to_owned(),
+        (_, _, Some(found), _) => format!("at {} ({})", assignment(&found.case), provenance(found)),
+        (_, _, _, Some(why)) => trouble(why),
+        (_, Some(proof), ..) if proof.method != "exhaustion" => format!("by {}", proof.method),
+        (Verdict::Proved, ..) if checked.exhaustive.range.is_empty() => "by computation".to_owned(),
+        (Verdict::Proved, ..) => format!("by exhaustion: {}", coverage(&checked.exhaustive)),
+        _ => tests(checked),
+    }
+}
+
+/// The lines under the headline.
+pub fn details(checked: &Checked) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(found) = &checked.counterexample {
+        lines.extend((!found.claim.is_empty()).then(|| format!("claim: {}", found.claim)));
+        let is_news = |side: &&(String, String)| {
+            side.0 != side.1 && !found.case.contains(side) && !found.abbreviations.contains(side)
+        };
+        let mut sides: Vec<_> = found.sides.iter().filter(is_news).collect();
+        sides.dedup();
+        lines.extend(sides.into_iter().map(|(text, value)| format!("  {text} is {value}")));
+        lines.extend(found.abbreviations.iter().map(|(name, value)| format!("  where {name} is {value}")));
+    }
+    if let Some(proof) = checked.proof.as_ref().filter(|proof| proof.method != "exhaustion") {
+        lines.extend(proof.details.iter().cloned());
+        lines.extend((checked.verdict == Verdict::Proved).then(|| format!("also tested: {}", tests(checked))));
+    }
+    if checked.verdict == Verdict::Inconclusive && checked.exhaustive.cases + checked.exhaustive.beyond > 0 {
+        lines.push(format!("no counterexample so far: {}", tests(checked)));
+    }
+    lines.extend(checked.obstacle.iter().map(|obstacle| format!("no proof: {obstacle}")));
+    lines.extend(checked.warnings.iter().map(|warning| format!("warning: {warning}")));
+    lines.extend(
+        checked.has_false_witness.then(|| "the stated counterexample is none: the claim holds there".to_owned()),
+    );
+    lines
+}
+
+pub fn expectation(checked: &Checked) -> Option<&'static str> {
+    match (checked.status(), checked.expect) {
+        (Status::Met, Expect::Refuted) => Some("as expected"),
+        (Status::Unmet, Expect::Proved) => Some("expected a proof"),
+        (Status::Unmet, Expect::Refuted) if checked.verdict != Verdict::Refuted => Some("expected a counterexample"),
+        _ => None,
+    }
+}
+
+/// `command` checks this lemma alone. Names are padded to `width`.
+pub fn render(checked: &Checked, width: usize, command: &[String]) -> String {
+    let (colour, mark) = match checked.status() {
+        Status::Met => (GREEN, "ok  "),
+        Status::Limited | Status::Interrupted => (YELLOW, "??  "),
+        _ => (RED, "FAIL"),
+    };
+    let padding = " ".repeat(width.saturating_sub(checked.name.width()));
+    let headline = joined(
+        [Some(finding(checked)), assumptions(checked), expectation(checked).map(str::to_owned)].into_iter().flatten(),
+        "; ",
+    );
+    let mut text = format!(
+        "{colour}{mark}{RESET} {}{padding}  {colour}{:<7}{RESET} {headline}\n",
+        checked.name,
+        checked.verdict.as_str()
+    );
+    let mut lines = details(checked);
+    if checked.verdict == Verdict::Proved && lines.len() > MOST_PROOF_LINES + 2 && checked.warnings.is_empty() {
+        let hidden = lines.len() - MOST_PROOF_LINES;
+        lines.splice(MOST_PROOF_LINES - 1..lines.len() - 1, [format!("and {hidden} more steps, which --json lists")]);
+    }
+    if let Some(found) = checked.counterexample.as_ref().filter(|found| found.was_evaluated && !command.is_empty()) {
+        let case = found.case.iter().flat_map(|(name, value)| ["--case".to_owned(), format!("{name}={value}")]);
+        lines.push(format!("reproduce: {}", joined(command.iter().cloned().chain(case).map(|word| shell(&word)), " ")));
+    }
+    for line in lines {
+        let style = if line.starts_with("warning") {
+            YELLOW
+        } else if checked.is_ok() {
+            DIM
+        } else {
+            ""
+        };
+        let _ = writeln!(text, "       {style}{line}{RESET}");
+    }
+    text
+}
+
+pub fn summary(lemmas: &[&Checked]) -> String {
+    let verdicts = [Verdict::Proved, Verdict::Tested, Verdict::Refuted, Verdict::Inconclusive, Verdict::Error];
+    let counts =
+        verdicts.map(|verdict| (lemmas.iter().filter(|checked| checked.verdict == verdict).count(), verdict.as_str()));
+    let counts = joined(counts.iter().filter(|count| count.0 > 0).map(|(count, word)| format!("{count} {word}")), ", ");
+    let ending = match lemmas.iter().filter(|checked| !checked.is_ok()).count() {
+        0 => "All as expected.".to_owned(),
+        unmet => format!("{unmet} not as expected."),
+    };
+    format!("{}: {counts}. {ending}", counted(lemmas.len() as u64, "lemma"))
+}

@@ -1,0 +1,114 @@
+//! The values of all the Chomp positions inside one shape.
+//!
+//! Positions are ranked in lexicographic order, so an option always comes before its position. The bites in one
+//! row are the bite of its last cell, and the bites in that row of the position that this leaves. So the values
+//! that a row offers form a set that is already known.
+
+use crate::base::{Fallible, Limit, Meter};
+
+/// Beyond this many cells, a value may not fit in a byte.
+const MOST_CELLS: i64 = 256;
+
+pub struct ChompTable {
+    shape: Vec<usize>,
+    /// `below[row][length]`: the ways to fill the rows from `row` on, with that row shorter than `length`.
+    below: Vec<Vec<usize>>,
+    values: Vec<u8>,
+}
+
+impl ChompTable {
+    pub fn suits(rows: &[i64]) -> bool {
+        rows.iter().try_fold(0_i64, |cells, &row| cells.checked_add(row)).is_some_and(|cells| cells <= MOST_CELLS)
+    }
+
+    /// `rows` are positive and do not increase.
+    pub fn solve(rows: &[i64], meter: &mut Meter) -> Fallible<ChompTable> {
+        let shape: Vec<usize> = rows.iter().map(|&row| row as usize).collect();
+        let mut below: Vec<Vec<usize>> = vec![Vec::new(); shape.len()];
+        for row in (0..shape.len()).rev() {
+            let mut counts = vec![0_usize];
+            for length in 0..=shape[row] {
+                let ways = below.get(row + 1).map_or(1, |next| next[length.min(shape[row + 1]) + 1]);
+                counts.push(counts[length].saturating_add(ways));
+            }
+            below[row] = counts;
+        }
+        let mut table = ChompTable { shape, below, values: Vec::new() };
+        let positions = table.fillings(0);
+        let work = (positions as u64).saturating_mul(10 + 3 * rows.len() as u64);
+        if positions > u32::MAX as usize {
+            return Err(Limit::Memory.into());
+        } else if work > meter.work_left() {
+            return Err(Limit::Effort.into());
+        }
+        meter.reserve(&mut table.values, positions)?;
+        // Values are far below the number of cells, so narrow sets are tried first.
+        let cells: usize = table.shape.iter().sum();
+        let _ = (cells <= 64 && table.fill::<1>(meter)?) || table.fill::<2>(meter)? || table.fill::<4>(meter)?;
+        Ok(table)
+    }
+
+    fn fillings(&self, row: usize) -> usize {
+        self.below[row][self.shape[row] + 1]
+    }
+
+    /// `None` if the position does not fit in the shape.
+    pub fn value(&self, rows: &[i64]) -> Option<u64> {
+        let fits =
+            rows.len() <= self.shape.len() && rows.iter().zip(&self.shape).all(|(&row, &most)| row as usize <= most);
+        fits.then(|| {
+            u64::from(self.values[rows.iter().zip(&self.below).map(|(&row, below)| below[row as usize]).sum::<usize>()])
+        })
+    }
+
+    pub fn discard(self, meter: &mut Meter) {
+        meter.discard(self.values);
+    }
+
+    /// False if some value does not fit in a set of `WORDS` words.
+    fn fill<const WORDS: usize>(&mut self, meter: &mut Meter) -> Fallible<bool> {
+        let bytes = (0..self.shape.len()).map(|row| self.fillings(row) * size_of::<[u64; WORDS]>()).sum();
+        meter.claim(bytes)?;
+        let fits = self.sweep::<WORDS>(meter);
+        meter.release(bytes);
+        fits
+    }
+
+    fn sweep<const WORDS: usize>(&mut self, meter: &mut Meter) -> Fallible<bool> {
+        let height = self.shape.len();
+        // For each row, by the rank of the rows from it on: the position's value and those of its bites in that
+        // row. The rows above are the current ones, so entries are overwritten when those change.
+        let mut offered: Vec<Vec<[u64; WORDS]>> = (0..height).map(|row| vec![[0; WORDS]; self.fillings(row)]).collect();
+        let (mut rows, mut ranks) = (vec![0; height], vec![0; height]);
+        let mut bites = vec![[0; WORDS]; height];
+        self.values.clear();
+        self.values.push(0);
+        while let Some(row) =
+            (0..height).rfind(|&row| rows[row] < self.shape[row] && (row == 0 || rows[row] < rows[row - 1]))
+        {
+            meter.spend(10 + 3 * height as u64)?;
+            rows[row] += 1;
+            rows[row + 1..].fill(0);
+            let (mut rank, mut step, mut length_below, mut reached) = (0, 0, 0, [0; WORDS]);
+            for row in (0..=row).rev() {
+                let (length, below) = (rows[row], &self.below[row]);
+                rank += below[length];
+                // The bite also shortens the rows below that are as long.
+                step = below[length] - below[length - 1] + if length == length_below { step } else { 0 };
+                (ranks[row], bites[row], length_below) = (rank, offered[row][rank - step], length);
+                (0..WORDS).for_each(|word| reached[word] |= bites[row][word]);
+            }
+            let Some(word) = reached.iter().position(|&word| word != u64::MAX) else { return Ok(false) };
+            let bit = reached[word].trailing_ones() as usize;
+            self.values.push((64 * word + bit) as u8);
+            let own: [u64; WORDS] = std::array::from_fn(|at| u64::from(at == word) << bit);
+            for above in 0..=row {
+                offered[above][ranks[above]] = std::array::from_fn(|at| bites[above][at] | own[at]);
+            }
+            if let Some(next) = offered.get_mut(row + 1) {
+                next[0] = own;
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,16 @@
+//! The mex rule over a [`Rules`] trait, and apart from it the fast kernels. Knows no syntax.
+
+mod chomp;
+mod code;
+mod dense;
+mod heap;
+pub mod period;
+mod plain;
+mod sparse;
+mod table;
+
+pub use chomp::ChompTable;
+pub use code::Code;
+pub use heap::{HeapRule, HeapValues};
+pub use plain::{Combine, Move, Rules, Solver, mex};
+pub use table::{Grid, Table};

@@ -1,0 +1,166 @@
+//! The trusted core: the value of a position from the values of its options, on an explicit stack.
+
+use super::table::{Entry, Table};
+use crate::base::{Fallible, Limit, Meter, Stop, limits};
+use crate::value::Position;
+
+/// An option. It has a second part only under the sum theorem, and is then worth the xor of the two.
+#[derive(Clone, Copy)]
+pub struct Move(pub Position, pub Option<Position>);
+
+/// How a position's value follows from the values of its options.
+#[derive(Clone, Copy)]
+pub enum Combine {
+    Mex,
+    /// The mex, but 1 if there are no options.
+    MisereMex,
+    /// One more than the greatest: the length of the longest play.
+    Height,
+    /// The "options" are the parts of a sum.
+    Xor,
+    /// A shortcut gave the value.
+    Known(u64),
+}
+
+/// The options of the positions being solved, one run after another.
+#[derive(Default)]
+pub struct Options {
+    pub moves: Vec<Move>,
+    /// The values of options that are solved already.
+    pub values: Vec<u64>,
+}
+
+pub trait Rules {
+    /// Appends the options of `position` to the solver's.
+    fn expand(&mut self, position: Position) -> Fallible<Combine>;
+    fn parts(&mut self) -> (&mut Solver, &mut Table, &mut Meter);
+    /// The error for positions that each lead to the next, and the last to the first.
+    fn cycle(&mut self, positions: &[Position]) -> Box<Stop>;
+}
+
+struct Frame {
+    position: Position,
+    combine: Combine,
+    moves_start: usize,
+    values_start: usize,
+}
+
+#[derive(Default)]
+pub struct Solver {
+    pub options: Options,
+    path: Vec<Frame>,
+    seen: Vec<bool>,
+}
+
+enum Next {
+    Solve(Position),
+    Cycle(Position),
+    Done,
+}
+
+const OPTION_WORK: u64 = 6;
+const POSITION_WORK: u64 = 60;
+
+impl Solver {
+    /// Rules may call this again while they list options.
+    pub fn solve(rules: &mut impl Rules, root: Position) -> Fallible<u64> {
+        let depth = rules.parts().0.path.len();
+        let value = Solver::descend(rules, root, depth);
+        let (solver, table, _) = rules.parts();
+        for frame in solver.path.drain(depth..).rev() {
+            table.forget(frame.position);
+            solver.options.moves.truncate(frame.moves_start);
+            solver.options.values.truncate(frame.values_start);
+        }
+        value
+    }
+
+    fn descend(rules: &mut impl Rules, root: Position, depth: usize) -> Fallible<u64> {
+        loop {
+            let (solver, table, meter) = rules.parts();
+            let next = match table.get(root) {
+                _ if solver.path.len() > depth => solver.advance(table, meter)?,
+                Entry::Value(value) => return Ok(value),
+                Entry::OnPath => Next::Cycle(root),
+                Entry::Unknown => Next::Solve(root),
+            };
+            match next {
+                Next::Solve(position) => Solver::enter(rules, position)?,
+                Next::Done => solver.leave(table, meter)?,
+                Next::Cycle(repeated) => {
+                    let start = solver.path.iter().rposition(|frame| frame.position == repeated).unwrap_or(0);
+                    let cycle: Vec<Position> = solver.path[start..].iter().map(|frame| frame.position).collect();
+                    return Err(rules.cycle(&cycle));
+                }
+            }
+        }
+    }
+
+    fn enter(rules: &mut impl Rules, position: Position) -> Fallible<()> {
+        let (solver, table, meter) = rules.parts();
+        let (index, moves_start, values_start) =
+            (solver.path.len(), solver.options.moves.len(), solver.options.values.len());
+        if index >= limits::PLAY_DEPTH {
+            return Err(Limit::PlayDepth.into());
+        }
+        meter.push(&mut solver.path, Frame { position, combine: Combine::Mex, moves_start, values_start })?;
+        table.set(position, Entry::OnPath, meter)?;
+        let combine = rules.expand(position)?;
+        let (solver, _, meter) = rules.parts();
+        solver.path[index].combine = combine;
+        let moves = &mut solver.options.moves[moves_start..];
+        // Small options first: then the large ones find theirs solved, and the stack stays short.
+        if moves.len() > 32 && moves[0].0.unpack().is_some() {
+            moves.sort_unstable_by_key(|option| {
+                std::cmp::Reverse(option.1.map_or(option.0, |second| second.max(option.0)))
+            });
+        }
+        meter.spend(POSITION_WORK + OPTION_WORK * moves.len() as u64)
+    }
+
+    /// Turns the last position's options into values, up to the first that is not solved.
+    fn advance(&mut self, table: &Table, meter: &mut Meter) -> Fallible<Next> {
+        let Options { moves, values } = &mut self.options;
+        let start = self.path.last().map_or(0, |frame| frame.moves_start);
+        meter.reserve(values, moves.len() - start)?;
+        while let Some(&Move(first, second)) = moves[start..].last() {
+            let mut value = 0;
+            for part in [Some(first), second].into_iter().flatten() {
+                match table.get(part) {
+                    Entry::Value(known) => value ^= known,
+                    Entry::OnPath => return Ok(Next::Cycle(part)),
+                    Entry::Unknown => return Ok(Next::Solve(part)),
+                }
+            }
+            values.push(value);
+            moves.pop();
+        }
+        Ok(Next::Done)
+    }
+
+    fn leave(&mut self, table: &mut Table, meter: &mut Meter) -> Fallible<()> {
+        let Some(frame) = self.path.last() else { return Ok(()) };
+        let values = &self.options.values[frame.values_start..];
+        let value = match frame.combine {
+            Combine::MisereMex if values.is_empty() => 1,
+            Combine::Mex | Combine::MisereMex => mex(values.iter().copied(), &mut self.seen),
+            Combine::Height => values.iter().max().map_or(0, |height| height + 1),
+            Combine::Xor => values.iter().fold(0, |sum, value| sum ^ value),
+            Combine::Known(value) => value,
+        };
+        table.set(frame.position, Entry::Value(value), meter)?;
+        self.options.values.truncate(frame.values_start);
+        self.path.pop();
+        Ok(())
+    }
+}
+
+/// The least number that is not among `values`. `seen` is working space.
+pub fn mex(values: impl ExactSizeIterator<Item = u64>, seen: &mut Vec<bool>) -> u64 {
+    let count = values.len();
+    seen.clear();
+    seen.resize(count + 1, false);
+    // The mex is at most the count, so larger values can share the last cell.
+    values.for_each(|value| seen[value.min(count as u64) as usize] = true);
+    seen[..count].iter().position(|&is_seen| !is_seen).unwrap_or(count) as u64
+}

@@ -1,0 +1,138 @@
+//! Remembered values: arrays for small numbers and for interned positions, a hash map for the rest.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{Fallible, Meter};
+use crate::value::{GameId, Packed, Position, Word};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Entry {
+    Unknown,
+    OnPath,
+    Value(u64),
+}
+
+/// Cells hold these marks, or a value plus `Grid::BIAS`.
+const UNKNOWN: u32 = 0;
+const ON_PATH: u32 = 1;
+/// A grid may always have this many cells; a larger one must be well filled.
+const FREE_CELL_BITS: u32 = 23;
+
+#[derive(Default)]
+pub struct Table {
+    by_serial: Vec<u32>,
+    by_game: Vec<Grid>,
+    /// Positions that have no cell, and values that fit in none.
+    elsewhere: FxHashMap<Position, Entry>,
+}
+
+/// The cells of one game, for the arguments below a power of two in each place.
+#[derive(Default)]
+pub struct Grid {
+    pub cells: Vec<u32>,
+    pub widths: [u32; Packed::MOST],
+    stored: usize,
+}
+
+impl Grid {
+    pub const BIAS: u32 = 2;
+
+    #[inline]
+    fn index(&self, packed: &Packed) -> Option<usize> {
+        let (mut index, mut excess) = (0, 0);
+        for (&number, &width) in packed.numbers.iter().zip(&self.widths) {
+            index = index << width | number as usize;
+            excess |= number >> width;
+        }
+        (excess == 0 && index < self.cells.len()).then_some(index)
+    }
+
+    fn grow_to_hold(&mut self, packed: &Packed, meter: &mut Meter) -> Fallible<()> {
+        let needed = |place: usize| self.widths[place].max(Word::BITS - packed.numbers[place].leading_zeros());
+        let widths: [u32; Packed::MOST] = std::array::from_fn(needed);
+        let bits: u32 = widths.iter().sum();
+        if bits > FREE_CELL_BITS.max((16 * self.stored + 1).ilog2()) {
+            return Ok(());
+        }
+        meter.spend(1 << bits)?;
+        meter.claim(size_of::<u32>() << bits)?;
+        let mut cells = vec![UNKNOWN; 1 << bits];
+        for (mut old, &cell) in self.cells.iter().enumerate().filter(|(_, cell)| **cell != UNKNOWN) {
+            let (mut new, mut shift) = (0, 0);
+            for (old_width, width) in self.widths.iter().zip(widths).rev() {
+                new |= (old & ((1 << old_width) - 1)) << shift;
+                old >>= old_width;
+                shift += width;
+            }
+            cells[new] = cell;
+        }
+        meter.discard(std::mem::replace(&mut self.cells, cells));
+        self.widths = widths;
+        Ok(())
+    }
+}
+
+impl Table {
+    pub fn grid(&self, game: GameId) -> Option<&Grid> {
+        self.by_game.get(game.0 as usize)
+    }
+
+    #[inline]
+    pub fn get(&self, position: Position) -> Entry {
+        let cell = match position.unpack() {
+            Some(packed) => self.grid(packed.game).and_then(|grid| Some(grid.cells[grid.index(&packed)?])),
+            None => self.by_serial.get(position.serial()).copied(),
+        };
+        match cell.unwrap_or(UNKNOWN) {
+            UNKNOWN => self.elsewhere.get(&position).copied().unwrap_or(Entry::Unknown),
+            ON_PATH => Entry::OnPath,
+            cell => Entry::Value(u64::from(cell - Grid::BIAS)),
+        }
+    }
+
+    fn cell(&mut self, position: Position) -> Option<&mut u32> {
+        let Some(packed) = position.unpack() else { return self.by_serial.get_mut(position.serial()) };
+        let grid = self.by_game.get_mut(packed.game.0 as usize)?;
+        grid.index(&packed).map(|index| &mut grid.cells[index])
+    }
+
+    fn make_cell(&mut self, position: Position, meter: &mut Meter) -> Fallible<()> {
+        let Some(packed) = position.unpack() else {
+            let missing = (position.serial() + 1).saturating_sub(self.by_serial.len());
+            meter.reserve(&mut self.by_serial, missing)?;
+            self.by_serial.resize(self.by_serial.len() + missing, UNKNOWN);
+            return Ok(());
+        };
+        let game = packed.game.0 as usize;
+        self.by_game.resize_with(self.by_game.len().max(game + 1), Grid::default);
+        let grid = &mut self.by_game[game];
+        grid.stored += 1;
+        if grid.index(&packed).is_none() { grid.grow_to_hold(&packed, meter) } else { Ok(()) }
+    }
+
+    pub fn set(&mut self, position: Position, entry: Entry, meter: &mut Meter) -> Fallible<()> {
+        let encoded = match entry {
+            Entry::Unknown => Some(UNKNOWN),
+            Entry::OnPath => self.make_cell(position, meter).map(|()| Some(ON_PATH))?,
+            Entry::Value(value) => u32::try_from(value + u64::from(Grid::BIAS)).ok(),
+        };
+        self.forget(position);
+        if let (Some(cell), Some(encoded)) = (self.cell(position), encoded) {
+            *cell = encoded;
+            return Ok(());
+        }
+        meter.spend(60)?;
+        meter.before_insert(self.elsewhere.len(), self.elsewhere.capacity(), size_of::<(Position, Entry)>())?;
+        self.elsewhere.insert(position, entry);
+        Ok(())
+    }
+
+    pub fn forget(&mut self, position: Position) {
+        if let Some(cell) = self.cell(position) {
+            *cell = UNKNOWN;
+        }
+        if !self.elsewhere.is_empty() {
+            self.elsewhere.remove(&position);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! A run over many files: finds them, checks their lemmas and tables on several threads, and keeps snapshots.
+
+mod files;
+mod results;
+pub mod snapshots;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+
+pub use files::write_whole;
+pub use results::{Finished, Outcome, Results, plain_errors};
+
+use crate::base::{Diagnostic, with_stack};
+use crate::check::{Prepared, Settings, check_lemma, prepare};
+use crate::eval::Environment;
+use crate::explore::Sheet;
+use crate::file::{Loaded, load_path};
+
+#[derive(Default)]
+pub struct Suite {
+    pub files: Vec<Prepared>,
+    /// Each file that cannot be checked, with its errors.
+    pub broken: Vec<(String, Vec<Diagnostic>)>,
+}
+
+/// A lemma or a table, by its file's index and its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Job {
+    Lemma(usize, usize),
+    Table(usize, usize),
+}
+
+impl Job {
+    pub fn file(self) -> usize {
+        let (Job::Lemma(file, _) | Job::Table(file, _)) = self;
+        file
+    }
+}
+
+impl Suite {
+    pub fn load(paths: &[PathBuf], environment: &Environment) -> Suite {
+        let mut suite = Suite::default();
+        for path in files::discover(paths) {
+            match path {
+                Ok(path) => suite.add(&path.display().to_string(), || load_path(&path), environment),
+                Err((path, error)) => suite.broken.push((path, vec![error])),
+            }
+        }
+        suite
+    }
+
+    pub fn add(&mut self, name: &str, load: impl FnOnce() -> Loaded, environment: &Environment) {
+        match with_stack(|| prepare(load(), &environment.library)) {
+            Ok(prepared) => self.files.push(prepared),
+            Err(errors) => self.broken.push((name.to_owned(), errors)),
+        }
+    }
+
+    /// Finding nothing to check is bad input, so that a wrong path never passes.
+    pub fn refuse_if_empty(&mut self, paths: &str) {
+        if self.broken.is_empty() && self.files.iter().all(|file| file.lemmas.is_empty()) {
+            let error = Diagnostic::new(format!("no lemma was found in {paths}"))
+                .help("`mexcheck new NAME` writes a first one");
+            self.broken.push((paths.to_owned(), vec![error]));
+        }
+    }
+
+    pub fn jobs(&self) -> Vec<Job> {
+        let of_file = |(index, file): (usize, &Prepared)| {
+            (0..file.lemmas.len())
+                .map(move |lemma| Job::Lemma(index, lemma))
+                .chain((0..file.tables.len()).map(move |table| Job::Table(index, table)))
+        };
+        self.files.iter().enumerate().flat_map(of_file).collect()
+    }
+
+    pub fn path(&self, job: Job) -> &str {
+        &self.files[job.file()].file.path
+    }
+
+    pub fn name(&self, job: Job) -> &str {
+        match job {
+            Job::Lemma(file, index) => &self.files[file].file.lemmas[index].name,
+            Job::Table(file, index) => &self.files[file].file.tables[index].name,
+        }
+    }
+
+    pub fn snapshot_path(&self, job: Job) -> snapshots::Place {
+        snapshots::place(Path::new(self.path(job)), self.name(job))
+    }
+
+    pub fn run_one(&self, job: Job, settings: &Settings) -> Outcome {
+        let Prepared { file, lemmas, tables } = &self.files[job.file()];
+        with_stack(|| match job {
+            Job::Lemma(_, index) => {
+                Outcome::Lemma(Box::new(check_lemma(&file.path, &file.lemmas[index], &lemmas[index], settings)))
+            }
+            Job::Table(_, index) => match Sheet::compute(&file.tables[index], &tables[index], &settings.environment) {
+                Ok(sheet) => Outcome::Table(sheet, None),
+                Err(stop) => Outcome::BrokenTable(*stop),
+            },
+        })
+    }
+
+    /// Hands each outcome to `take`, in the order of `jobs`. After an interrupt, no new job starts.
+    pub fn run(&self, jobs: &[Job], settings: &Settings, threads: usize, mut take: impl FnMut(Finished)) {
+        let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+        std::thread::scope(|scope| {
+            for _ in 0..threads.clamp(1, jobs.len().max(1)) {
+                let (next, sender) = (&next, sender.clone());
+                scope.spawn(move || {
+                    while !settings.environment.limits.interrupted.load(Ordering::Relaxed) {
+                        let index = next.fetch_add(1, Ordering::Relaxed);
+                        let Some(&job) = jobs.get(index) else { break };
+                        let _ = sender.send((index, Finished { job, outcome: self.run_one(job, settings) }));
+                    }
+                });
+            }
+            drop(sender);
+            let (mut waiting, mut due) = (BTreeMap::new(), 0);
+            for (index, finished) in receiver {
+                waiting.insert(index, finished);
+                while let Some(finished) = waiting.remove(&due) {
+                    take(finished);
+                    due += 1;
+                }
+            }
+        });
+    }
+}
+
+pub fn default_threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

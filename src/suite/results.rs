@@ -1,0 +1,191 @@
+//! The outcomes of a run, gathered, and handed to each renderer.
+
+use serde_json::json;
+use unicode_width::UnicodeWidthStr;
+
+use super::{Job, Suite, snapshots};
+use crate::base::words::counted;
+use crate::base::{Diagnostic, Stop};
+use crate::check::{Checked, Status, Verdict};
+use crate::explore::Sheet;
+use crate::render::verdict::{GREEN, RED, RESET};
+use crate::render::{diagnostic, html, json, junit, table, verdict, without_colour};
+
+pub enum Outcome {
+    Lemma(Box<Checked>),
+    /// With how it differs from its snapshot, if it does.
+    Table(Sheet, Option<Diagnostic>),
+    BrokenTable(Stop),
+}
+
+pub struct Finished {
+    pub job: Job,
+    pub outcome: Outcome,
+}
+
+#[derive(Default)]
+pub struct Results {
+    pub finished: Vec<Finished>,
+    /// Snapshots that belong to no table.
+    pub orphans: Vec<Diagnostic>,
+}
+
+impl Finished {
+    pub fn status(&self) -> Status {
+        match &self.outcome {
+            Outcome::Lemma(checked) => checked.status(),
+            Outcome::Table(_, difference) => difference.as_ref().map_or(Status::Met, |_| Status::Unmet),
+            Outcome::BrokenTable(stop) => Status::of_limit(stop.limit()),
+        }
+    }
+
+    /// What is wrong, where the report's own line cannot say it all.
+    pub fn error(&self) -> Option<Diagnostic> {
+        match &self.outcome {
+            Outcome::Lemma(checked) => checked
+                .trouble
+                .as_ref()
+                .filter(|_| checked.verdict == Verdict::Error)
+                .map(|trouble| trouble.diagnostic.clone()),
+            Outcome::Table(_, difference) => difference.clone(),
+            Outcome::BrokenTable(stop) => Some(stop.clone().into_diagnostic()),
+        }
+    }
+
+    pub fn compare_snapshot(&mut self, suite: &Suite, updates: bool) {
+        if let Outcome::Table(sheet, difference) = &mut self.outcome {
+            let (place, text) = (suite.snapshot_path(self.job), table::snapshot(sheet));
+            *difference =
+                if updates { snapshots::update(&place, &text).err() } else { snapshots::compare(&place, &text) };
+        }
+    }
+
+    /// The report's lines. `command` checks this job's lemma alone.
+    pub fn text(&self, suite: &Suite, command: &[String]) -> String {
+        let file = &suite.files[self.job.file()].file;
+        let names = file.lemmas.iter().map(|lemma| &lemma.name).chain(file.tables.iter().map(|table| &table.name));
+        let width = names.take(200).map(|name| name.width()).filter(|&width| width <= 40).max().unwrap_or(0);
+        let name = suite.name(self.job);
+        let padding = " ".repeat(width.saturating_sub(name.width()));
+        match &self.outcome {
+            Outcome::Lemma(checked) => verdict::render(checked, width, command),
+            Outcome::Table(sheet, None) => format!(
+                "{GREEN}ok  {RESET} {name}{padding}  {GREEN}table  {RESET} {}\n",
+                counted(sheet.rows.len() as u64, "row")
+            ),
+            Outcome::Table(..) => {
+                format!("{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} does not match its snapshot\n")
+            }
+            Outcome::BrokenTable(_) => {
+                format!("{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} could not be computed\n")
+            }
+        }
+    }
+
+    /// The lines and the error together, without colour.
+    pub fn full_text(&self, suite: &Suite) -> String {
+        let text = self.text(suite, &suite.command(self.job));
+        without_colour(&(text + &self.error().as_ref().map(diagnostic::render).unwrap_or_default()))
+    }
+}
+
+impl Suite {
+    pub fn command(&self, job: Job) -> Vec<String> {
+        ["mexcheck", "check", self.path(job), "--only", self.name(job)].map(str::to_owned).to_vec()
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.broken.iter().flat_map(|broken| &broken.1)
+    }
+}
+
+pub fn plain_errors<'a>(errors: impl IntoIterator<Item = &'a Diagnostic>) -> String {
+    without_colour(&errors.into_iter().map(diagnostic::render).collect::<String>())
+}
+
+impl Results {
+    pub fn lemmas(&self) -> Vec<&Checked> {
+        self.finished
+            .iter()
+            .filter_map(
+                |finished| if let Outcome::Lemma(checked) = &finished.outcome { Some(&**checked) } else { None },
+            )
+            .collect()
+    }
+
+    pub fn status(&self, suite: &Suite) -> Status {
+        let others = suite.broken.iter().map(|_| Status::BadInput).chain(self.orphans.iter().map(|_| Status::Unmet));
+        self.finished.iter().map(Finished::status).chain(others).max().unwrap_or(Status::Met)
+    }
+
+    pub fn summary(&self, suite: &Suite) -> String {
+        let tables = self
+            .finished
+            .iter()
+            .filter(|finished| matches!(finished.job, Job::Table(..)) && finished.status() != Status::Met)
+            .count();
+        let troubles = [
+            (tables, "table", "failed"),
+            (suite.broken.len(), "file", "could not be checked"),
+            (self.orphans.len(), "folder", "with orphan snapshots"),
+        ];
+        let troubles = troubles
+            .iter()
+            .filter(|trouble| trouble.0 > 0)
+            .map(|(count, noun, what)| format!(" {} {what}.", counted(*count as u64, noun)));
+        [verdict::summary(&self.lemmas())].into_iter().chain(troubles).collect()
+    }
+
+    pub fn json(&self, suite: &Suite) -> String {
+        let tables = self.finished.iter().filter(|finished| matches!(finished.job, Job::Table(..))).map(|finished| {
+            json!({"file": suite.path(finished.job), "name": suite.name(finished.job), "ok": finished.status() == Status::Met, "error": finished.error().as_ref().map(json::diagnostic)})
+        });
+        json::text(&json!({
+            "lemmas": self.lemmas().into_iter().map(json::lemma).collect::<Vec<_>>(),
+            "tables": tables.collect::<Vec<_>>(),
+            "errors": suite.errors().chain(&self.orphans).map(json::diagnostic).collect::<Vec<_>>(),
+        }))
+    }
+
+    pub fn junit(&self, suite: &Suite) -> String {
+        let broken = suite.broken.iter().map(|(file, errors)| junit::TestCase {
+            file,
+            name: "the file",
+            status: Status::BadInput,
+            report: plain_errors(errors),
+        });
+        let orphans = self.orphans.iter().map(|error| junit::TestCase {
+            file: "snapshots",
+            name: "orphans",
+            status: Status::Unmet,
+            report: plain_errors([error]),
+        });
+        let jobs = self.finished.iter().map(|each| junit::TestCase {
+            file: suite.path(each.job),
+            name: suite.name(each.job),
+            status: each.status(),
+            report: each.full_text(suite),
+        });
+        junit::render(&broken.chain(jobs).chain(orphans).collect::<Vec<_>>())
+    }
+
+    pub fn html(&self, suite: &Suite) -> String {
+        let mut problems: Vec<String> = suite.errors().map(|error| plain_errors([error])).collect();
+        let mut sections = Vec::new();
+        for run in self.finished.chunk_by(|one, other| one.job.file() == other.job.file()) {
+            let file = &suite.files[run[0].job.file()].file;
+            let mut section = html::Section { file, lemmas: Vec::new(), sheets: Vec::new() };
+            for finished in run {
+                match (&finished.outcome, finished.job) {
+                    (Outcome::Lemma(checked), Job::Lemma(_, index)) => {
+                        section.lemmas.push((&file.lemmas[index], checked))
+                    }
+                    (Outcome::Table(sheet, _), _) => section.sheets.push(sheet),
+                    _ => problems.push(finished.full_text(suite)),
+                }
+            }
+            sections.push(section);
+        }
+        html::page(&sections, &problems)
+    }
+}

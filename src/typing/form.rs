@@ -1,0 +1,329 @@
+//! The typed form: a small language with every name resolved and every operator chosen.
+
+use std::sync::Arc;
+
+use crate::base::Span;
+use crate::file::{Declaration, Graph};
+pub use crate::syntax::Comparison;
+use crate::value::{GameId, Signature, Type, Word};
+
+/// A variable's place in its function's frame. Parameters come first.
+pub type Slot = usize;
+
+/// A bound that a slice leaves out.
+pub const NO_BOUND: Word = Word::MIN;
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Constant(Word),
+    Text(Arc<str>),
+    Slot(Slot),
+    /// The value to bind, and the body.
+    Let(Slot, Box<[Expr; 2]>),
+    /// Condition, then, else. `and`, `or`, `not` and `implies` are written with it.
+    If(Box<[Expr; 3]>),
+    Op(Op, Vec<Expr>),
+    Fold(Fold, Box<Loop>),
+    Call(FunctionId, Vec<Expr>),
+    Make(GameId, Vec<Expr>),
+    /// An error with this message.
+    Fail(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionId(pub usize);
+
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub clauses: Vec<Clause>,
+    pub element: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum Clause {
+    /// Several targets unpack each item.
+    For(Vec<Target>, Expr),
+    Let(Target, Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub name: String,
+    pub slot: Slot,
+    pub ty: Type,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    List,
+    Set,
+    All,
+    Any,
+    /// Of numbers, truths, fractions or positions, as the element's type says.
+    Sum,
+    Min,
+    Max,
+    Mex,
+    /// Combines numbers, from this starting value.
+    Combine(Arithmetic, Word),
+}
+
+/// From two numbers to a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Or,
+    Xor,
+    And,
+    ShiftLeft,
+    ShiftRight,
+    Min,
+    Max,
+    Gcd,
+    Lcm,
+    Bit,
+    Valuation,
+    NimProduct,
+}
+
+/// From a number to a number or a truth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    Abs,
+    Isqrt,
+    BitLength,
+    Popcount,
+    TopBit,
+    LowBit,
+    Fib,
+    FloorPhi,
+    IsPrime,
+    IsSquare,
+    IsFibonacci,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FractionOp {
+    FromNumber,
+    /// Add, subtract, multiply or divide, exactly.
+    Exact(Arithmetic),
+    Abs,
+    Floor,
+    Ceil,
+    /// The number that a fraction equals; an error if there is none.
+    Whole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CollectionOp {
+    Literal,
+    ToSet,
+    /// As `ToSet`, but a repeated item is an error.
+    ToSetExactly,
+    Concatenate,
+    Repeat,
+    Index,
+    Slice,
+    Replace,
+    Len,
+    Sorted,
+    Reversed,
+    /// `Or`, `And`, `Xor` or `Subtract`, on sets.
+    SetAlgebra(Arithmetic),
+    Subset,
+    Chars,
+    Binary,
+    Digits,
+    Divisors,
+    PrimeFactors,
+    Zeckendorf,
+    CodeDigits,
+    /// An octal code in its one standard spelling.
+    StandardCode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DomainOp {
+    /// The upper end is optional.
+    Range,
+    /// Python's `range(start, stop, step)`.
+    Stepped,
+    Lists,
+    Subsets,
+    Partitions,
+    Games,
+    Graphs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Convention {
+    Normal,
+    Misere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameOp {
+    Grundy(Convention),
+    Outcome(Convention),
+    Options,
+    WinningMoves,
+    Followers,
+    IsTerminal,
+    Birthday,
+    Parts,
+    State,
+    Unordered,
+    Add,
+    FromOptions,
+    Period,
+    Preperiod,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Arithmetic(Arithmetic),
+    Measure(Measure),
+    Fraction(FractionOp),
+    /// Both operands have one type. Membership is `In`.
+    Compare(Comparison),
+    In,
+    Collection(CollectionOp),
+    Domain(DomainOp),
+    Game(GameOp),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub functions: Vec<Function>,
+    pub games: Vec<Game>,
+    pub signatures: Vec<Signature>,
+    /// The users' own declarations that it uses.
+    pub declarations: Vec<Arc<Declaration>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub parameters: Vec<Type>,
+    pub frame: usize,
+    pub body: Expr,
+    /// Every cycle of calls passes through a function with this mark.
+    pub is_recursive: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub frame: usize,
+    pub requires: Option<Expr>,
+    pub rules: Rules,
+}
+
+#[derive(Clone, Debug)]
+pub enum Rules {
+    Moves(Vec<(Loop, Span)>),
+    Graph(Graph),
+    Foreign(usize),
+}
+
+impl Clause {
+    pub fn expr(&self) -> &Expr {
+        match self {
+            Clause::For(_, expr) | Clause::Let(_, expr) | Clause::If(expr) => expr,
+        }
+    }
+
+    pub fn targets(&self) -> &[Target] {
+        match self {
+            Clause::For(targets, _) => targets,
+            Clause::Let(target, _) => std::slice::from_ref(target),
+            Clause::If(_) => &[],
+        }
+    }
+}
+
+impl Loop {
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.clauses.iter().map(Clause::expr).chain([&self.element])
+    }
+}
+
+impl Expr {
+    pub fn new(kind: Kind, ty: Type, span: &Span) -> Expr {
+        Expr { kind, ty, span: span.clone() }
+    }
+
+    pub fn number(value: Word, span: &Span) -> Expr {
+        Expr::new(Kind::Constant(value), Type::Number, span)
+    }
+
+    pub fn truth(value: bool, span: &Span) -> Expr {
+        Expr::new(Kind::Constant(value.into()), Type::Truth, span)
+    }
+
+    pub fn op(op: Op, operands: impl Into<Vec<Expr>>, ty: Type, span: &Span) -> Expr {
+        Expr::new(Kind::Op(op, operands.into()), ty, span)
+    }
+
+    pub fn arithmetic(operator: Arithmetic, left: Expr, right: Expr, span: &Span) -> Expr {
+        Expr::op(Op::Arithmetic(operator), [left, right], Type::Number, span)
+    }
+
+    pub fn choice(condition: Expr, then: Expr, otherwise: Expr, span: &Span) -> Expr {
+        let ty = if then.ty == Type::Never { otherwise.ty.clone() } else { then.ty.clone() };
+        Expr::new(Kind::If(Box::new([condition, then, otherwise])), ty, span)
+    }
+
+    pub fn negated(self, span: &Span) -> Expr {
+        Expr::choice(self, Expr::truth(false, span), Expr::truth(true, span), span)
+    }
+
+    pub fn constant(&self) -> Option<Word> {
+        if let Kind::Constant(value) = self.kind { Some(value) } else { None }
+    }
+
+    pub fn children(&self) -> Vec<&Expr> {
+        match &self.kind {
+            Kind::Constant(_) | Kind::Text(_) | Kind::Slot(_) | Kind::Fail(_) => Vec::new(),
+            Kind::Let(_, parts) => parts.iter().collect(),
+            Kind::If(parts) => parts.iter().collect(),
+            Kind::Op(_, operands) | Kind::Call(_, operands) | Kind::Make(_, operands) => operands.iter().collect(),
+            Kind::Fold(_, looped) => looped.exprs().collect(),
+        }
+    }
+
+    /// Whether this expression, or one inside it, passes the test. It does not look into calls.
+    pub fn contains(&self, test: &impl Fn(&Expr) -> bool) -> bool {
+        test(self) || self.children().into_iter().any(|child| child.contains(test))
+    }
+
+    /// The variables that it reads and does not bind. No two variables of a frame share a slot.
+    pub fn free_slots(&self) -> Vec<(Slot, Type)> {
+        let mut slots: Vec<(Slot, Type)> = self.children().into_iter().flat_map(Expr::free_slots).collect();
+        match &self.kind {
+            Kind::Slot(slot) => slots.push((*slot, self.ty.clone())),
+            Kind::Let(bound, _) => slots.retain(|(slot, _)| slot != bound),
+            Kind::Fold(_, looped) => {
+                slots.retain(|(slot, _)| {
+                    !looped.clauses.iter().flat_map(Clause::targets).any(|target| target.slot == *slot)
+                });
+            }
+            _ => {}
+        }
+        slots.sort_by_key(|entry| entry.0);
+        slots.dedup_by_key(|entry| entry.0);
+        slots
+    }
+}

@@ -1,0 +1,15 @@
+//! Names and types, and the typed form that the evaluator and the prover both read.
+//!
+//! A definition is typed once for each list of argument types. A game has one list, the join of all its uses.
+//! Recursion starts from the type `Never`, and the program is typed again until no type grows.
+
+mod builtins;
+mod expressions;
+mod form;
+mod generators;
+mod operators;
+mod statement;
+mod typer;
+
+pub use form::*;
+pub use statement::{Request, Statement, check_declarations, type_statement};

@@ -1,0 +1,183 @@
+//! Types a whole lemma, table or command-line expression, with all that it uses.
+
+use std::sync::Arc;
+
+use super::typer::Typer;
+use super::*;
+use crate::base::{Diagnostic, Span, limits};
+use crate::file::{Basis, Binding, Body, Lemma, Module, Scope, Table};
+use crate::syntax::{Binary, Node, Tree};
+use crate::value::Type;
+
+/// What is to be typed over the cases of a scope.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub scope: &'a Scope,
+    pub lemma: Option<&'a Lemma>,
+    pub columns: &'a [(String, Tree)],
+}
+
+/// The variables take the first slots of one frame, which every expression here shares.
+pub struct Statement {
+    pub program: Arc<Program>,
+    pub frame: usize,
+    pub basis: Basis,
+    pub variables: Vec<Variable>,
+    /// Each premise, with the number of variables that are bound before it is tried.
+    pub premises: Vec<(usize, Expr)>,
+    pub abbreviations: Vec<(String, Expr)>,
+    pub claims: Vec<Claim>,
+    pub columns: Vec<Expr>,
+}
+
+pub struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub domain: Expr,
+    /// The domain as it was typed.
+    pub span: Span,
+    pub exhaustive: Option<(Expr, Span)>,
+    pub random: Option<(Expr, Span)>,
+    pub witness: Option<Expr>,
+}
+
+pub struct Claim {
+    /// The left side of an outermost `implies`.
+    pub premise: Option<Expr>,
+    pub conclusion: Expr,
+    pub span: Span,
+}
+
+impl<'a> Request<'a> {
+    pub fn lemma(lemma: &'a Lemma) -> Request<'a> {
+        Request { scope: &lemma.scope, lemma: Some(lemma), columns: &[] }
+    }
+
+    pub fn table(table: &'a Table) -> Request<'a> {
+        Request { scope: &table.scope, lemma: None, columns: &table.columns }
+    }
+}
+
+pub fn type_statement(
+    request: Request<'_>,
+    module: &Arc<Module>,
+    library: &Arc<Module>,
+) -> Result<Statement, Vec<Diagnostic>> {
+    let (statement, mut program) = Typer::settle(module, library, |typer| typer.statement(request))?;
+    let mut seen = rustc_hash::FxHashSet::default();
+    program.declarations.retain(|declaration| seen.insert(Arc::as_ptr(declaration)));
+    Ok(Statement { program: Arc::new(program), ..statement })
+}
+
+/// The errors that a module's games and definitions have whatever their arguments, so even if nothing uses them.
+pub fn check_declarations(module: &Arc<Module>, library: &Arc<Module>) -> Vec<Diagnostic> {
+    let apply_each = |typer: &mut Typer<'_>| {
+        for declaration in &module.declarations {
+            let count =
+                if matches!(declaration.body, Body::Graph(_)) { 1 } else { declaration.header.parameters.len() };
+            let anything = Expr::new(Kind::Constant(0), Type::Never, declaration.span());
+            typer.apply(&(declaration.clone(), module.clone()), vec![anything; count], declaration.span());
+        }
+    };
+    Typer::settle(module, library, apply_each).err().unwrap_or_default()
+}
+
+impl<'a> Typer<'a> {
+    fn statement(&mut self, Request { scope, lemma, columns }: Request<'a>) -> Statement {
+        self.frame.scope = Some(scope);
+        self.frame.slots = scope.variables.len();
+        self.check_names(scope, lemma);
+        let (mut variables, mut premises) = (Vec::new(), Vec::new());
+        for bound in 0..=scope.variables.len().min(limits::VARIABLES) {
+            let due = scope.premises.iter().filter(|premise| premise.0 == bound);
+            premises.extend(due.map(|(_, tree)| (bound, self.expect(tree, &Type::Truth))));
+            variables.extend(scope.variables.get(bound).map(|binding| self.variable(binding, bound, lemma)));
+        }
+        let abbreviations = scope.abbreviations.iter();
+        Statement {
+            abbreviations: abbreviations
+                .map(|each| (each.name.text.clone(), self.abbreviation(each, &each.name.span)))
+                .collect(),
+            claims: lemma.iter().flat_map(|lemma| &lemma.claims).map(|tree| self.claim(tree)).collect(),
+            columns: columns.iter().map(|(_, tree)| self.value(tree)).collect(),
+            program: Arc::default(),
+            frame: self.frame.slots,
+            basis: scope.basis,
+            variables,
+            premises,
+        }
+    }
+
+    fn check_names(&mut self, scope: &Scope, lemma: Option<&Lemma>) {
+        if let Some(extra) = scope.variables.get(limits::VARIABLES) {
+            self.refuse(
+                &extra.name.span,
+                format!("this passes the limit of {} variables", limits::VARIABLES),
+                "use a list",
+            );
+        }
+        let names: Vec<&str> = scope.variables.iter().map(|variable| variable.name.text.as_str()).collect();
+        for (index, Binding { name, .. }) in scope.variables.iter().chain(&scope.abbreviations).enumerate() {
+            if names[..index.min(names.len())].contains(&name.text.as_str()) {
+                self.refuse(&name.span, format!("`{}` is a variable already", name.text), "rename one of them");
+            }
+        }
+        let Some(lemma) = lemma else { return };
+        for Binding { name, .. } in lemma.exhaustive.iter().chain(&lemma.random).chain(&lemma.counterexample) {
+            if !names.contains(&name.text.as_str()) {
+                let error = Diagnostic::at(&name.span, format!("`{}` is not a variable of `for`", name.text));
+                self.errors.push(error.suggest(
+                    &name.text,
+                    names.iter().copied(),
+                    "add it to `for`, or remove it here",
+                ));
+            }
+        }
+        if let Some(first) = lemma.counterexample.first()
+            && let Some(missing) =
+                names.iter().find(|name| !lemma.counterexample.iter().any(|given| given.name.text == **name))
+        {
+            self.refuse(
+                &first.name.span,
+                format!("this case gives no value for `{missing}`"),
+                "give every variable a value",
+            );
+        }
+    }
+
+    fn variable(&mut self, binding: &Binding, slot: Slot, lemma: Option<&Lemma>) -> Variable {
+        let name = &binding.name.text;
+        let (domain, mut ty) = self.collection(&binding.value);
+        let find =
+            |pick: fn(&Lemma) -> &Vec<Binding>| Some(&pick(lemma?).iter().find(|each| each.name.text == *name)?.value);
+        let mut agree = |typer: &mut Self, found: &Type, span: &Span| match ty.join(found) {
+            Some(joined) => ty = joined,
+            None => {
+                drop(typer.refuse(span, format!("`{name}` is {ty} in `for`, but {found} here"), format!("give {ty}")))
+            }
+        };
+        let [exhaustive, random] = [find(|lemma| &lemma.exhaustive), find(|lemma| &lemma.random)].map(|tree| {
+            let (narrower, item) = self.collection(tree?);
+            agree(self, &item, &tree?.span);
+            Some((narrower, tree?.span.clone()))
+        });
+        let witness = find(|lemma| &lemma.counterexample).map(|tree| self.whole(tree));
+        witness.iter().for_each(|witness| agree(self, &witness.ty, &witness.span));
+        let target = Target { name: name.clone(), slot, ty: ty.clone() };
+        self.frame.locals.push(target.clone());
+        self.frame.case_variables.push(target);
+        Variable { name: name.clone(), ty, domain, span: binding.value.span.clone(), exhaustive, random, witness }
+    }
+
+    fn claim(&mut self, tree: &Tree) -> Claim {
+        let (premise, conclusion) = match &tree.ungrouped().node {
+            Node::Binary(Binary::Implies, premise, conclusion) => (Some(&**premise), &**conclusion),
+            _ => (None, tree),
+        };
+        Claim {
+            premise: premise.map(|premise| self.expect(premise, &Type::Truth)),
+            conclusion: self.expect(conclusion, &Type::Truth),
+            span: tree.span.clone(),
+        }
+    }
+}

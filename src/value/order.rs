@@ -1,0 +1,115 @@
+//! The one order on values. It depends on their structure alone, never on when they were made.
+
+use std::cmp::Ordering;
+
+use super::{Position, Shape, Store, Type, Word};
+use crate::base::{Fallible, with_stack};
+
+impl Store {
+    #[inline]
+    pub fn equal(&self, left: Word, right: Word, kind: &Type) -> bool {
+        left == right
+            || (!kind.is_scalar() && Store::len(left) == Store::len(right) && self.compare(left, right, kind).is_eq())
+    }
+
+    pub fn compare(&self, left: Word, right: Word, kind: &Type) -> Ordering {
+        match kind {
+            _ if left == right => Ordering::Equal,
+            Type::Never | Type::Number | Type::Truth | Type::Outcome => left.cmp(&right),
+            Type::Fraction => {
+                let (left, right) = (self.items(left), self.items(right));
+                (i128::from(left[0]) * i128::from(right[1])).cmp(&(i128::from(right[0]) * i128::from(left[1])))
+            }
+            Type::Text => self.text(left).cmp(self.text(right)),
+            Type::Position => with_stack(|| self.compare_positions(Position(left), Position(right))),
+            Type::Range => self.items(left).cmp(self.items(right)),
+            Type::List(item) | Type::Set(item) => {
+                self.compare_each(self.items(left).iter(), self.items(right).iter(), item)
+            }
+        }
+    }
+
+    fn compare_each<'a, I: ExactSizeIterator<Item = &'a Word>>(&self, left: I, right: I, item: &Type) -> Ordering {
+        let by_length = left.len().cmp(&right.len());
+        left.zip(right)
+            .map(|(&left, &right)| self.compare(left, right, item))
+            .find(|order| order.is_ne())
+            .unwrap_or(by_length)
+    }
+
+    fn compare_positions(&self, left: Position, right: Position) -> Ordering {
+        let members = |position: Position| self.items(self.members(position)).iter();
+        let rank = |shape: Shape| match shape {
+            Shape::Options => (0, "", 0),
+            Shape::Game(game) => (1, self.signature(game).name.as_str(), game.0),
+            Shape::Sum => (2, "", 0),
+            Shape::Unordered => (3, "", 0),
+        };
+        match (self.shape(left), self.shape(right)) {
+            (one, other) if one != other => rank(one).cmp(&rank(other)),
+            (Shape::Game(game), _) => (self.signature(game).parameters.iter().enumerate())
+                .map(|(index, kind)| self.compare(self.argument(left, index), self.argument(right, index), kind))
+                .find(|order| order.is_ne())
+                .unwrap_or(Ordering::Equal),
+            // Largest options first, which is the order of `games()`.
+            (Shape::Options, _) => self.compare_each(members(left).rev(), members(right).rev(), &Type::Position),
+            _ => self.compare_each(members(left), members(right), &Type::Position),
+        }
+    }
+
+    /// The work of comparing this value with another.
+    pub fn comparison_work(&self, value: Word, kind: &Type) -> u64 {
+        match kind.item() {
+            Some(item) => {
+                8 + self
+                    .items(value)
+                    .first()
+                    .map_or(0, |&first| Store::len(value) as u64 * self.comparison_work(first, item))
+            }
+            None if *kind == Type::Position => 25,
+            None => 2,
+        }
+    }
+
+    pub fn sort_staged(&mut self, mark: usize, item: &Type, drop_repeats: bool) -> Fallible<()> {
+        let count = (self.staged.len() - mark) as u64;
+        if count < 2 {
+            return Ok(());
+        }
+        let mut staged = std::mem::take(&mut self.staged);
+        let is_sorted = staged[mark..].is_sorted_by(|&left, &right| self.compare(left, right, item).is_le());
+        let rounds = if is_sorted { 1 } else { 2 + u64::from(count.ilog2()) };
+        let charged = self.meter.spend(count * rounds * self.comparison_work(staged[mark], item).min(200));
+        if charged.is_ok() && *item == Type::Number {
+            staged[mark..].sort_unstable();
+        } else if charged.is_ok() && !is_sorted {
+            staged[mark..].sort_unstable_by(|&left, &right| self.compare(left, right, item));
+        }
+        if drop_repeats {
+            let mut kept = mark;
+            for next in mark + 1..staged.len() {
+                if !self.equal(staged[kept], staged[next], item) {
+                    kept += 1;
+                    staged[kept] = staged[next];
+                }
+            }
+            staged.truncate(kept + 1);
+        }
+        self.staged = staged;
+        charged
+    }
+
+    pub fn contains(&mut self, collection: Word, kind: &Type, value: Word) -> Fallible<bool> {
+        let item = kind.item().unwrap_or(&Type::Never);
+        let is_list = matches!(kind, Type::List(_));
+        let comparisons =
+            if is_list { Store::len(collection) as u64 / 2 } else { u64::from((Store::len(collection) + 1).ilog2()) };
+        self.meter.spend(comparisons * if item.is_scalar() && is_list { 1 } else { 10 })?;
+        let items = self.items(collection);
+        Ok(if is_list {
+            items.iter().any(|&each| self.equal(each, value, item))
+        } else {
+            items.binary_search_by(|&each| self.compare(each, value, item)).is_ok()
+        })
+    }
+}

@@ -1,0 +1,331 @@
+//! Positions: how they are made, and taken apart.
+
+use super::{Store, Type, Word};
+use crate::base::{Fallible, fault, with_stack};
+
+/// A few small numbers are packed into the word itself. Any other position is an interned record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Position(pub Word);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GameId(pub u32);
+
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub name: String,
+    pub parameters: Vec<Type>,
+    pub native: Option<Native>,
+}
+
+/// The library games that the program knows more about than their rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Native {
+    Nim,
+    Subtraction,
+    Octal,
+    /// A game of one heap, with this octal code.
+    Named(&'static str),
+    GrundysGame,
+    Laskers,
+    Chomp,
+    Moore,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Game(GameId),
+    /// Its members are two or more summands, none of them a sum.
+    Sum,
+    /// `game([…])`. Its members are its options, in ascending order.
+    Options,
+    /// Its one member is the position inside.
+    Unordered,
+}
+
+/// The numbers of a packed position.
+#[derive(Clone, Copy)]
+pub struct Packed {
+    pub game: GameId,
+    /// Zero beyond the game's own.
+    pub numbers: [Word; Packed::MOST],
+}
+
+const IS_RECORD: Word = 1 << 62;
+const PAYLOAD_BITS: usize = 48;
+const PACKED_GAMES: u32 = 1 << 10;
+const SUM: u32 = u32::MAX - 1;
+const OPTIONS: u32 = u32::MAX - 2;
+const UNORDERED: u32 = u32::MAX - 3;
+
+impl Packed {
+    pub const MOST: usize = 4;
+    const WIDTHS: [usize; Packed::MOST + 1] = [0, 48, 24, 16, 12];
+}
+
+impl Native {
+    /// Whether the first argument picks the rules, and so is no part of the state.
+    pub fn has_rule_argument(self) -> bool {
+        matches!(self, Native::Subtraction | Native::Octal | Native::Moore)
+    }
+}
+
+impl Signature {
+    pub fn is_numeric(&self) -> bool {
+        self.parameters.iter().all(|parameter| matches!(parameter, Type::Number | Type::Truth))
+    }
+
+    /// A last argument that is a collection is stored in the position's own record, which saves a look-up.
+    fn inline_item(&self) -> Option<&Type> {
+        self.parameters.last()?.item()
+    }
+}
+
+impl Position {
+    /// `None` if the numbers are too many, too large or negative.
+    #[inline]
+    pub fn pack(game: GameId, numbers: &[Word]) -> Option<Position> {
+        let width = *Packed::WIDTHS.get(numbers.len())?;
+        let (mut payload, mut all_bits) = (0, 0);
+        for &number in numbers {
+            payload = payload << width | number;
+            all_bits |= number;
+        }
+        let prefix = (Word::from(game.0) << 3 | numbers.len() as Word) << PAYLOAD_BITS;
+        (all_bits as u64 >> width == 0 && game.0 < PACKED_GAMES).then_some(Position(prefix | payload))
+    }
+
+    #[inline]
+    pub fn unpack(self) -> Option<Packed> {
+        if self.0 & IS_RECORD != 0 {
+            return None;
+        }
+        let arity = (self.0 >> PAYLOAD_BITS & 7) as usize;
+        let field = |width: usize, place: usize| self.0 >> (width * place) & ((1 << width) - 1);
+        let numbers = match arity {
+            0 | 1 => [field(48, 0), 0, 0, 0],
+            2 => [field(24, 1), field(24, 0), 0, 0],
+            3 => [field(16, 2), field(16, 1), field(16, 0), 0],
+            _ => [field(12, 3), field(12, 2), field(12, 1), field(12, 0)],
+        };
+        Some(Packed { game: GameId((self.0 >> (PAYLOAD_BITS + 3)) as u32), numbers })
+    }
+
+    /// Positions that are not packed are numbered from 0, in the order that they were made.
+    #[inline]
+    pub fn serial(self) -> usize {
+        ((self.0 & !IS_RECORD) >> 32) as usize
+    }
+
+    fn from_entry(entry: u64) -> Position {
+        Position(entry as Word | IS_RECORD)
+    }
+}
+
+impl Store {
+    #[inline]
+    pub fn signature(&self, game: GameId) -> &Signature {
+        &self.signatures[game.0 as usize]
+    }
+
+    #[inline]
+    pub fn shape(&self, position: Position) -> Shape {
+        match position.unpack() {
+            Some(packed) => Shape::Game(packed.game),
+            None => match self.record(position.0 as u32).0 {
+                SUM => Shape::Sum,
+                OPTIONS => Shape::Options,
+                UNORDERED => Shape::Unordered,
+                game => Shape::Game(GameId(game)),
+            },
+        }
+    }
+
+    pub fn native(&self, position: Position) -> Option<Native> {
+        match self.shape(position) {
+            Shape::Game(game) => self.signature(game).native,
+            _ => None,
+        }
+    }
+
+    /// The list of positions inside a position whose shape is not `Game`.
+    #[inline]
+    pub fn members(&self, position: Position) -> Word {
+        self.record(position.0 as u32).1
+    }
+
+    pub fn inside(&self, unordered: Position) -> Position {
+        Position(self.items(self.members(unordered))[0])
+    }
+
+    #[inline]
+    pub fn argument(&self, position: Position, index: usize) -> Word {
+        if let Some(packed) = position.unpack() {
+            return packed.numbers[index];
+        }
+        let (game, words) = self.record(position.0 as u32);
+        let signature = self.signature(GameId(game));
+        if index + 1 == signature.parameters.len() && signature.inline_item().is_some() {
+            Store::part(words, index, Store::len(words) - index)
+        } else {
+            self.items(words)[index]
+        }
+    }
+
+    /// The position with these arguments, if it has been made before or needs no record. Otherwise its record
+    /// is left staged at the mark that is returned, for `insert_position`.
+    #[inline]
+    pub fn find_position(
+        &mut self,
+        game: GameId,
+        signature: &Signature,
+        arguments: &[Word],
+    ) -> Fallible<Result<Position, usize>> {
+        let mark = self.begin_record()?;
+        let inline_item = signature.inline_item();
+        for (index, (&argument, kind)) in arguments.iter().zip(&signature.parameters).enumerate() {
+            match inline_item {
+                Some(item) if index + 1 == arguments.len() => self.stage_persisted_items(argument, item)?,
+                _ => {
+                    let word = self.persist(argument, kind)?;
+                    self.stage(word)?;
+                }
+            }
+        }
+        Ok(self.find_record(mark, game.0)?.map(Position::from_entry).ok_or(mark))
+    }
+
+    pub fn insert_position(&mut self, mark: usize) -> Fallible<Position> {
+        self.insert_record(mark).map(Position::from_entry)
+    }
+
+    /// Makes a position out of what was staged since `mark`.
+    #[inline]
+    fn finish_position(&mut self, mark: usize, kind: u32) -> Fallible<Position> {
+        self.stage(0)?;
+        self.staged[mark..].rotate_right(1);
+        match self.find_record(mark, kind)? {
+            Some(entry) => Ok(Position::from_entry(entry)),
+            None => self.insert_position(mark),
+        }
+    }
+
+    pub fn finish_nim(&mut self, mark: usize) -> Fallible<Position> {
+        self.finish_position(mark, self.nim.expect("typing brings in nim wherever it is needed").0)
+    }
+
+    /// The game whose options were staged, in any order.
+    pub fn finish_options(&mut self, mark: usize) -> Fallible<Position> {
+        self.sort_staged(mark, &Type::Position, true)?;
+        self.finish_sorted_options(mark)
+    }
+
+    pub fn finish_sorted_options(&mut self, mark: usize) -> Fallible<Position> {
+        self.finish_position(mark, OPTIONS)
+    }
+
+    #[inline]
+    pub fn stage_summands(&mut self, position: Position) -> Fallible<()> {
+        if self.shape(position) == Shape::Sum {
+            self.stage_items(self.members(position))
+        } else {
+            self.stage(position.0)
+        }
+    }
+
+    /// The sum of what `stage_summands` staged.
+    #[inline]
+    pub fn finish_sum(&mut self, mark: usize) -> Fallible<Position> {
+        match *self.staged(mark) {
+            [] => self.finish_sorted_options(mark),
+            [only] => {
+                self.unstage(mark);
+                Ok(Position(only))
+            }
+            _ => self.finish_position(mark, SUM),
+        }
+    }
+
+    /// Sorts staged summands by their words: any fixed order serves to merge equal sums.
+    #[inline]
+    pub fn finish_sorted_sum(&mut self, mark: usize) -> Fallible<Position> {
+        self.staged[mark..].sort_unstable();
+        self.finish_sum(mark)
+    }
+
+    pub fn add(&mut self, left: Position, right: Position) -> Fallible<Position> {
+        let mark = self.stage_mark();
+        self.stage_summands(left)?;
+        self.stage_summands(right)?;
+        self.finish_sum(mark)
+    }
+
+    pub fn parts(&self, position: Position) -> Vec<Position> {
+        match self.shape(position) {
+            Shape::Sum => self.items(self.members(position)).iter().copied().map(Position).collect(),
+            Shape::Unordered => self.parts(self.inside(position)),
+            _ => vec![position],
+        }
+    }
+
+    pub fn unordered(&mut self, position: Position) -> Fallible<Position> {
+        let mark = self.stage_mark();
+        let summands: Vec<Position> = self.parts(position).into_iter().flat_map(|part| self.parts(part)).collect();
+        for mut part in summands {
+            if self.native(part) == Some(Native::Nim) {
+                let mut heaps = self.items(self.argument(part, 0)).to_vec();
+                heaps.retain(|&heap| heap > 0);
+                heaps.sort_unstable();
+                let heaps_mark = self.stage_mark();
+                heaps.into_iter().try_for_each(|heap| self.stage(heap))?;
+                part = self.finish_nim(heaps_mark)?;
+            }
+            if !self.is_empty_heap(part) {
+                self.stage(part.0)?;
+            }
+        }
+        self.sort_staged(mark, &Type::Position, false)?;
+        let inside = if self.staged(mark).is_empty() { self.finish_nim(mark)? } else { self.finish_sum(mark)? };
+        self.stage(inside.0)?;
+        self.finish_position(mark, UNORDERED)
+    }
+
+    /// Only library heaps count: a user's game may well have moves from 0.
+    fn is_empty_heap(&self, position: Position) -> bool {
+        let Shape::Game(game) = self.shape(position) else { return false };
+        match self.signature(game).native {
+            Some(Native::Subtraction | Native::Octal) => self.argument(position, 1) == 0,
+            Some(Native::Nim | Native::Named(_) | Native::GrundysGame | Native::Laskers) => {
+                self.argument(position, 0) == 0
+            }
+            _ => false,
+        }
+    }
+
+    /// Stages the numbers of a position, as `state` lists them.
+    pub fn stage_state(&mut self, position: Position) -> Fallible<()> {
+        let game = match self.shape(position) {
+            Shape::Game(game) => game,
+            Shape::Options => return fault("a `game([…])` has no state", "use `options` to look inside it"),
+            Shape::Sum | Shape::Unordered => {
+                return self.parts(position).into_iter().try_for_each(|part| with_stack(|| self.stage_state(part)));
+            }
+        };
+        let signature = self.signature(game).clone();
+        let first = usize::from(signature.native.is_some_and(Native::has_rule_argument));
+        (first..signature.parameters.len())
+            .try_for_each(|index| self.stage_numbers(self.argument(position, index), &signature.parameters[index]))
+    }
+
+    fn stage_numbers(&mut self, value: Word, kind: &Type) -> Fallible<()> {
+        self.meter.spend(5)?;
+        match kind.item() {
+            Some(item) => {
+                (0..Store::len(value)).try_for_each(|index| self.stage_numbers(self.items(value)[index], item))
+            }
+            None if *kind == Type::Text => {
+                fault("a position that holds a string has no state", "compare positions with `same`")
+            }
+            None => self.stage(value),
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! Where collections, strings and positions live.
+//!
+//! A new collection goes on the scratch stack, which loops cut back after each round, so temporary lists cost
+//! no lasting memory. What must outlive its round is interned for good by [`Store::persist`].
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{GameId, Position, Signature, Type, Word};
+use crate::base::{Fallible, Limit, Meter, limits};
+
+/// A collection's handle holds its offset in the low 32 bits, then its length, then these flags.
+const IS_LASTING: Word = 1 << 62;
+const IS_INTERNED: Word = 1 << 61;
+const LENGTH_MASK: Word = (1 << 28) - 1;
+const EMPTY: Word = 0;
+
+/// The kind of record that holds an interned collection. Positions have the other kinds.
+const COLLECTION: u32 = u32::MAX;
+const LOOKUP_WORK: u64 = 25;
+const INSERT_WORK: u64 = 100;
+
+pub struct Store {
+    pub meter: Meter,
+    pub signatures: Vec<Signature>,
+    /// The game `nim` of the library, if the program uses it.
+    pub nim: Option<GameId>,
+    /// The first games in the order of `games()`, as far as they have been built.
+    pub numbered_games: Vec<Position>,
+    scratch: Vec<Word>,
+    /// Items on their way into a collection or a record. Builders nest, so it is a stack.
+    pub(super) staged: Vec<Word>,
+    /// Each record is a header of its kind and length, and then its words.
+    records: Vec<Word>,
+    /// Each record's offset, and above that its serial number if it is a position.
+    index: HashTable<u64>,
+    position_count: u64,
+    texts: Vec<Arc<str>>,
+    text_index: FxHashMap<Arc<str>, Word>,
+}
+
+fn record_at(records: &[Word], entry: u64) -> &[Word] {
+    let offset = entry as u32 as usize;
+    &records[offset..=offset + (records[offset] >> 32) as usize]
+}
+
+fn hash(record: &[Word]) -> u64 {
+    let mix = |state: u64, word: &Word| (state.rotate_left(23) ^ *word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    FxBuildHasher.hash_one(record.iter().fold(0, mix).rotate_left(32))
+}
+
+fn handle(offset: usize, length: usize, flags: Word) -> Word {
+    if length == 0 { EMPTY } else { offset as Word | (length as Word) << 32 | flags }
+}
+
+impl Store {
+    pub fn new(signatures: Vec<Signature>, meter: Meter) -> Store {
+        Store {
+            meter,
+            nim: signatures.iter().position(|game| game.native == Some(super::Native::Nim)).map(|id| GameId(id as u32)),
+            signatures,
+            numbered_games: Vec::new(),
+            scratch: Vec::new(),
+            staged: Vec::new(),
+            records: Vec::new(),
+            index: HashTable::new(),
+            position_count: 0,
+            texts: Vec::new(),
+            text_index: FxHashMap::default(),
+        }
+    }
+
+    pub fn text(&self, word: Word) -> &Arc<str> {
+        &self.texts[word as usize]
+    }
+
+    pub fn intern_text(&mut self, text: &str) -> Fallible<Word> {
+        self.meter.spend(LOOKUP_WORK + text.len() as u64)?;
+        if let Some(&word) = self.text_index.get(text) {
+            return Ok(word);
+        }
+        self.meter.claim(text.len() + 100)?;
+        let text: Arc<str> = text.into();
+        self.text_index.insert(text.clone(), self.texts.len() as Word);
+        self.texts.push(text);
+        Ok(self.texts.len() as Word - 1)
+    }
+
+    #[inline]
+    pub fn len(list: Word) -> usize {
+        (list >> 32 & LENGTH_MASK) as usize
+    }
+
+    #[inline]
+    pub fn items(&self, list: Word) -> &[Word] {
+        let words = if list & IS_LASTING == 0 { &self.scratch } else { &self.records };
+        &words[list as u32 as usize..][..Store::len(list)]
+    }
+
+    /// A view of part of a list, with no copy.
+    pub fn part(list: Word, start: usize, length: usize) -> Word {
+        handle(list as u32 as usize + start, length, list & IS_LASTING)
+    }
+
+    #[inline]
+    pub fn scratch_mark(&self) -> usize {
+        self.scratch.len()
+    }
+
+    /// Frees every collection that was made since `mark` and not persisted.
+    #[inline]
+    pub fn free_scratch(&mut self, mark: usize) {
+        self.scratch.truncate(mark);
+    }
+
+    /// Refuses a collection of this length before any time goes into it.
+    #[inline]
+    pub fn check_length(length: u128) -> Fallible<usize> {
+        if length > limits::COLLECTION_ITEMS as u128 { Err(Limit::CollectionSize.into()) } else { Ok(length as usize) }
+    }
+
+    #[inline]
+    fn make_room(&mut self, length: usize) -> Fallible<Word> {
+        self.meter.spend(5 + length as u64)?;
+        Store::check_length(length as u128)?;
+        if self.scratch.len() + length > u32::MAX as usize {
+            return Err(Limit::Memory.into());
+        }
+        self.meter.reserve(&mut self.scratch, length)?;
+        Ok(handle(self.scratch.len(), length, 0))
+    }
+
+    pub fn list(&mut self, items: impl IntoIterator<Item = Word, IntoIter: ExactSizeIterator>) -> Fallible<Word> {
+        let items = items.into_iter();
+        let list = self.make_room(items.len())?;
+        self.scratch.extend(items);
+        Ok(list)
+    }
+
+    #[inline]
+    fn append_copy(&mut self, list: Word) {
+        let range = list as u32 as usize..list as u32 as usize + Store::len(list);
+        if list & IS_LASTING == 0 {
+            self.scratch.extend_from_within(range)
+        } else {
+            self.scratch.extend_from_slice(&self.records[range])
+        }
+    }
+
+    pub fn concatenate(&mut self, left: Word, right: Word) -> Fallible<Word> {
+        let list = self.make_room(Store::len(left) + Store::len(right))?;
+        self.append_copy(left);
+        self.append_copy(right);
+        Ok(list)
+    }
+
+    /// A copy of a list with the item at `index` changed.
+    #[inline]
+    pub fn replace(&mut self, list: Word, index: usize, item: Word) -> Fallible<Word> {
+        let copy = self.make_room(Store::len(list))?;
+        self.append_copy(list);
+        self.scratch[copy as u32 as usize + index] = item;
+        Ok(copy)
+    }
+
+    #[inline]
+    pub fn stage_mark(&self) -> usize {
+        self.staged.len()
+    }
+
+    #[inline]
+    pub fn stage(&mut self, item: Word) -> Fallible<()> {
+        self.meter.push(&mut self.staged, item)
+    }
+
+    #[inline]
+    pub fn stage_items(&mut self, list: Word) -> Fallible<()> {
+        self.meter.reserve(&mut self.staged, Store::len(list))?;
+        let words = if list & IS_LASTING == 0 { &self.scratch } else { &self.records };
+        self.staged.extend_from_slice(&words[list as u32 as usize..][..Store::len(list)]);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn staged(&self, mark: usize) -> &[Word] {
+        &self.staged[mark..]
+    }
+
+    #[inline]
+    pub fn unstage(&mut self, mark: usize) {
+        self.staged.truncate(mark);
+    }
+
+    /// Drops one staged item, and moves the last into its place.
+    pub fn unstage_one(&mut self, at: usize) {
+        self.staged.swap_remove(at);
+    }
+
+    /// The list of what was staged since `mark`.
+    pub fn finish_list(&mut self, mark: usize) -> Fallible<Word> {
+        let list = self.make_room(self.staged.len() - mark)?;
+        self.scratch.extend(self.staged.drain(mark..));
+        Ok(list)
+    }
+
+    pub fn finish_set(&mut self, mark: usize, item: &Type) -> Fallible<Word> {
+        self.sort_staged(mark, item, true)?;
+        self.finish_list(mark)
+    }
+
+    /// The same value, safe from `free_scratch`. Equal values persist as equal words.
+    #[inline]
+    pub fn persist(&mut self, value: Word, kind: &Type) -> Fallible<Word> {
+        if kind.is_scalar() || value == EMPTY || value & IS_INTERNED != 0 {
+            Ok(value)
+        } else {
+            self.intern_list(value, kind)
+        }
+    }
+
+    fn intern_list(&mut self, list: Word, kind: &Type) -> Fallible<Word> {
+        let mark = self.begin_record()?;
+        self.stage_persisted_items(list, kind.item().unwrap_or(&Type::Number))?;
+        let entry = match self.find_record(mark, COLLECTION)? {
+            Some(entry) => entry,
+            None => self.insert_record(mark)?,
+        };
+        Ok(handle(entry as u32 as usize + 1, Store::len(list), IS_LASTING | IS_INTERNED))
+    }
+
+    #[inline]
+    pub(super) fn stage_persisted_items(&mut self, list: Word, item: &Type) -> Fallible<()> {
+        let start = self.stage_mark();
+        self.stage_items(list)?;
+        if !item.is_scalar() {
+            for at in start..self.staged.len() {
+                self.staged[at] = self.persist(self.staged[at], item)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Stages room for a header. The record's words follow it.
+    #[inline]
+    pub(super) fn begin_record(&mut self) -> Fallible<usize> {
+        self.stage(0)?;
+        Ok(self.staged.len() - 1)
+    }
+
+    /// Looks up the record staged at `mark`. It stays staged only if it is new.
+    #[inline]
+    pub(super) fn find_record(&mut self, mark: usize, kind: u32) -> Fallible<Option<u64>> {
+        let length = Store::check_length((self.staged.len() - mark - 1) as u128)?;
+        self.meter.spend(LOOKUP_WORK + 2 * length as u64)?;
+        self.staged[mark] = (length as Word) << 32 | Word::from(kind);
+        let record = &self.staged[mark..];
+        let is_same =
+            |entry: &u64| record.iter().zip(&self.records[*entry as u32 as usize..]).all(|(new, old)| new == old);
+        let found = self.index.find(hash(record), is_same).copied();
+        if found.is_some() {
+            self.unstage(mark);
+        }
+        Ok(found)
+    }
+
+    pub(super) fn insert_record(&mut self, mark: usize) -> Fallible<u64> {
+        let length = self.staged.len() - mark;
+        if self.records.len() + length > u32::MAX as usize || self.position_count >= 1 << 30 {
+            return Err(Limit::Memory.into());
+        }
+        self.meter.spend(INSERT_WORK + 2 * length as u64)?;
+        self.meter.before_insert(self.index.len(), self.index.capacity(), size_of::<u64>())?;
+        self.meter.reserve(&mut self.records, length)?;
+        let entry = self.position_count << 32 | self.records.len() as u64;
+        self.position_count += u64::from(self.staged[mark] as u32 != COLLECTION);
+        let key = hash(&self.staged[mark..]);
+        self.records.extend(self.staged.drain(mark..));
+        self.index.insert_unique(key, entry, |entry| hash(record_at(&self.records, *entry)));
+        Ok(entry)
+    }
+
+    /// A record's kind, and its words as a list.
+    #[inline]
+    pub(super) fn record(&self, offset: u32) -> (u32, Word) {
+        let header = self.records[offset as usize];
+        (header as u32, handle(offset as usize + 1, (header >> 32) as usize, IS_LASTING))
+    }
+}
