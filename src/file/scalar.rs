@@ -1,5 +1,6 @@
 //! Recovers the text of an expression from the YAML node that holds it, and refuses what YAML would change.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use saphyr_parser::ScalarStyle;
@@ -17,7 +18,10 @@ pub fn expression_source(file: &Arc<Source>, node: &Node) -> Result<Arc<Source>,
             refuse("this expression is empty", help)
         }
         Content::Scalar(text, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted) => Ok(quoted(file, node, text)),
-        Content::Scalar(_, ScalarStyle::Literal | ScalarStyle::Folded) => verbatim(file, node),
+        Content::Scalar(_, ScalarStyle::Literal | ScalarStyle::Folded) => {
+            let header = file.text[node.bytes.clone()].find('\n').unwrap_or(0);
+            verbatim(file, node.bytes.start + header..node.bytes.end)
+        }
         Content::List(_) if !node.is_flow => refuse("expected one expression, found a list", "remove the `- `"),
         Content::Map(_) if !node.is_flow => {
             refuse("YAML reads the `: ` in this expression as the end of a key", QUOTE_IT)
@@ -32,16 +36,16 @@ pub fn expression_source(file: &Arc<Source>, node: &Node) -> Result<Arc<Source>,
             Err(Diagnostic::at(&Span::new(file, hash..hash + 1), message)
                 .help(format!("for a comment, put a space after the `#`; otherwise {QUOTE_IT}")))
         }
-        _ => verbatim(file, node),
+        _ => verbatim(file, node.bytes.clone()),
     }
 }
 
-/// The node's own text, with its comments blanked.
-fn verbatim(file: &Arc<Source>, node: &Node) -> Result<Arc<Source>, Diagnostic> {
+/// The text as it was typed, with its comments blanked.
+fn verbatim(file: &Arc<Source>, bytes: Range<usize>) -> Result<Arc<Source>, Diagnostic> {
     let mut text = String::new();
     let mut open_brackets = 0;
-    for line in file.text[node.bytes.clone()].split_inclusive('\n') {
-        let start = node.bytes.start + text.len();
+    for line in file.text[bytes.clone()].split_inclusive('\n') {
+        let start = bytes.start + text.len();
         let content = line.trim_start();
         if open_brackets <= 0 && content.starts_with("- ") && !text.trim_end().ends_with(['+', '-', '*', '=', '<', '>'])
         {
@@ -54,7 +58,7 @@ fn verbatim(file: &Arc<Source>, node: &Node) -> Result<Arc<Source>, Diagnostic> 
         text.push_str(code);
         text.extend(line[code.len()..].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
     }
-    let offsets = (node.bytes.start as u32..=node.bytes.end as u32).collect();
+    let offsets = (bytes.start as u32..=bytes.end as u32).collect();
     Ok(Source::excerpt(file, text, offsets))
 }
 
