@@ -99,6 +99,10 @@ impl<'a> Cases<'a> {
     pub fn keep(&self, machine: &mut Machine) -> Fallible<Values> {
         // A case that is in hand must not be lost to the last unit of the budget.
         machine.store.meter.allow(machine.store.meter.work_left().max(1 << 24));
+        self.persist(machine)
+    }
+
+    pub fn persist(&self, machine: &mut Machine) -> Fallible<Values> {
         self.statement
             .variables
             .iter()

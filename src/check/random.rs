@@ -1,5 +1,7 @@
 //! The random phase: samples over every scale that the effort allows, and shrinking.
 
+use rustc_hash::FxHashSet;
+
 use super::cases::{Cases, Ending, Source, Values, shares_no_case};
 use super::{Sampling, Trouble};
 use crate::base::{Fallible, Limit, UNLIMITED};
@@ -26,6 +28,8 @@ struct Sampler<'a> {
     unsearched: Option<Domain>,
     bound: usize,
     has_met_scope: bool,
+    /// A case that is drawn again does not count again.
+    drawn: FxHashSet<Values>,
 }
 
 pub fn sample(cases: &Cases<'_>, plan: &Plan, machine: &mut Machine) -> (Sampling, Option<Ending>) {
@@ -44,6 +48,7 @@ pub fn sample(cases: &Cases<'_>, plan: &Plan, machine: &mut Machine) -> (Samplin
         unsearched: unsearched.map(Domain::Numbers),
         bound: 0,
         has_met_scope: false,
+        drawn: FxHashSet::default(),
     };
     let mut sampling = Sampling { has_run: true, seed: plan.seed, ..Sampling::default() };
     let last_work = machine.store.meter.work() + plan.work;
@@ -113,6 +118,9 @@ impl Sampler<'_> {
             }
         }
         (self.bound, self.has_met_scope) = (self.cases.count(), true);
+        if !self.drawn.insert(self.cases.persist(machine)?) {
+            return Ok(Judgement::NotCounted);
+        }
         self.cases.conditions.judge(self.cases.count(), machine)
     }
 

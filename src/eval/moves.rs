@@ -232,7 +232,12 @@ impl Machine {
                 continue;
             }
             let options = self.listed_options(part)?;
+            let is_pair = count == 2 && matches!(self.sink, Sink::Solver(play) if play != Play::Theorems);
+            let other = Position(self.store.items(parts)[count - 1 - index]);
             self.offer_each(options, |machine, option| {
+                if is_pair && machine.store.shape(option) != Shape::Sum {
+                    return machine.offer_pair(other, option);
+                }
                 let mark = machine.store.stage_mark();
                 machine.store.stage_items(Store::part(parts, 0, index))?;
                 machine.store.stage_summands(option)?;
@@ -310,6 +315,17 @@ impl Machine {
             Sink::Solver(_) => self.store.meter.push(&mut self.solver.options.moves, Move(option, None))?,
         }
         Ok(true)
+    }
+
+    /// What `offer_sum` does for the solver, quicker for the commonest sum. `unfinished` has a move.
+    #[inline]
+    fn offer_pair(&mut self, unfinished: Position, option: Position) -> Fallible<bool> {
+        let sum = if self.is_terminal(option)? {
+            unfinished
+        } else {
+            self.store.pair(unfinished.min(option), unfinished.max(option))?
+        };
+        self.store.meter.push(&mut self.solver.options.moves, Move(sum, None)).map(|()| true)
     }
 
     /// Offers the sum of the summands staged since `mark`.

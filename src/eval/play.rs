@@ -84,6 +84,9 @@ impl Machine {
             self.store.stage_summands(position)?;
             position = self.sum_as_move(mark, play)?.0;
         }
+        if let Some(value) = self.tables[play as usize].value(position) {
+            return Ok(value);
+        }
         self.deeper(|machine| Solver::solve(&mut Playing { machine, play }, position))
     }
 

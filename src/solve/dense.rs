@@ -6,8 +6,8 @@
 use super::HeapRule;
 use crate::base::{Fallible, Meter};
 
-/// How many missing values one pass looks for.
-const WANTED: usize = 8;
+/// One pass looks for the missing values in this many groups of 16 neighbours.
+const GROUPS: usize = 8;
 
 #[derive(Default)]
 pub struct DenseKernel {
@@ -19,10 +19,12 @@ pub struct DenseKernel {
     seen: Vec<bool>,
 }
 
-/// The values that one pass looks for. Bit `i` of a table entry says that value `i` has that nibble.
+/// The values that one pass looks for. Bit `i` of a table's entry says that a value of group `i` has that nibble.
+/// Only the lowest nibble varies within a group, so the test is exact.
 struct Wanted {
     nibbles: [[u8; 16]; 4],
-    count: usize,
+    /// The last value that the groups cover.
+    last: usize,
 }
 
 impl DenseKernel {
@@ -64,24 +66,24 @@ impl DenseKernel {
         seen.clear();
         seen.resize(bound + 1, false);
         rule.unsplit_options(values, heap).for_each(|value| seen[value as usize] = true);
-        let sample = bound / 2 + 64;
+        let sample = bound + 64;
         let mut work = 50;
         for (total, most) in rule.split_totals(heap) {
             let count = sample.min(most);
             let pairs = values[1..=count].iter().zip(values[total - count..total].iter().rev());
             pairs.for_each(|(small, large)| seen[(small ^ large) as usize] = true);
-            work += count / 2;
+            work += count;
         }
         let mut least = 0;
         loop {
             least += seen[least..].iter().position(|&is_seen| !is_seen).unwrap_or(0);
-            let missing = || (least..bound).filter(|&value| !seen[value]).take(WANTED);
-            let (mut wanted, last) = (Wanted::new(missing()), missing().last().unwrap_or(bound));
+            let mut wanted = Wanted::new(&seen[..bound], least);
+            let last = wanted.last;
             for (total, most) in rule.split_totals(heap).filter(|split| split.1 > sample) {
                 let large = self.backward[0].len() - total + sample;
                 let small = self.forward.each_ref().map(|bytes| &bytes[sample + 1..=most]);
                 let large = self.backward.each_ref().map(|bytes| &bytes[large..][..most - sample]);
-                work += wanted.strike_out(avx2, small, large, &mut seen) / 16;
+                work += wanted.strike_out(avx2, small, large, &mut seen) / 12;
             }
             if let Some(value) = (least..=last).find(|&value| !seen[value]) {
                 self.seen = seen;
@@ -102,67 +104,73 @@ pub(super) fn has_avx2() -> bool {
 const LANES: usize = 32;
 
 impl Wanted {
-    fn new(values: impl Iterator<Item = usize>) -> Wanted {
-        let mut wanted = Wanted { nibbles: [[0; 16]; 4], count: 0 };
-        for value in values {
-            (0..4).for_each(|place| wanted.nibbles[place][value >> (4 * place) & 15] |= 1 << wanted.count);
-            wanted.count += 1;
+    fn new(seen: &[bool], least: usize) -> Wanted {
+        let mut wanted = Wanted { nibbles: [[0; 16]; 4], last: seen.len() };
+        let groups = seen.chunks(16).enumerate().skip(least / 16).filter(|(_, group)| group.contains(&false));
+        for (bit, (index, group)) in groups.take(GROUPS).enumerate() {
+            wanted.nibbles[0].iter_mut().zip(group).for_each(|(entry, &is_seen)| *entry |= u8::from(!is_seen) << bit);
+            (1..4).for_each(|place| wanted.nibbles[place][index >> (4 * place - 4) & 15] |= 1 << bit);
+            wanted.last = 16 * index + group.len() - 1;
         }
         wanted
     }
 
-    /// Marks the wanted values that are the xor of `small[i]` and `large[i]`. Returns how many pairs it needed.
+    /// Marks the value of the split at `at`, if it is wanted, and says whether nothing is wanted now.
+    #[inline(always)]
+    fn take(&mut self, small: [&[u8]; 2], large: [&[u8]; 2], at: usize, seen: &mut [bool]) -> bool {
+        let value = usize::from(small[0][at] ^ large[0][at]) | usize::from(small[1][at] ^ large[1][at]) << 8;
+        let [lowest, second, third, fourth] = &mut self.nibbles;
+        lowest[value & 15] &= !(second[value >> 4 & 15] & third[value >> 8 & 15] & fourth[value >> 12]);
+        seen[value] = true;
+        *lowest == [0; 16]
+    }
+
+    /// Marks the wanted values that are the xor of `small[i]` and `large[i]`. Returns its work, in pairs.
     #[allow(unsafe_code)]
     fn strike_out(&mut self, avx2: bool, small: [&[u8]; 2], large: [&[u8]; 2], seen: &mut [bool]) -> usize {
         let length = small[0].len();
-        let mut next = 0;
-        while self.count > 0 && next < length {
+        let start = match avx2 {
+            // SAFETY: the caller saw AVX2 at run time.
             #[cfg(target_arch = "x86_64")]
-            if avx2 {
-                // SAFETY: the caller saw AVX2 at run time.
-                next = unsafe { self.skip_avx2(small, large, next) };
-            }
-            let value_at =
-                |at: usize| usize::from(u16::from_le_bytes([0, 1].map(|byte| small[byte][at] ^ large[byte][at])));
-            let matches = |value: usize| {
-                (0..4).fold(u8::MAX, |bits, place| bits & self.nibbles[place][value >> (4 * place) & 15])
-            };
-            let Some(at) = (next..length).find(|&at| matches(value_at(at)) != 0) else { return length };
-            let found = matches(value_at(at));
-            self.nibbles[0].iter_mut().for_each(|entry| *entry &= !found);
-            self.count -= 1;
-            seen[value_at(at)] = true;
-            next = at + 1;
-        }
-        let _ = avx2;
-        next
+            true => unsafe { self.strike_out_avx2(small, large, seen) },
+            _ => 0,
+        };
+        let is_done = self.nibbles[0] == [0; 16] || (start..length).any(|at| self.take(small, large, at, seen));
+        if is_done { length / 2 } else { length }
     }
 
-    /// The first place from `start` where a wanted value is, or where less than a vector is left.
-    // Byte shuffles test 32 splits against 8 values at once, and no portable code compiles to them.
+    /// Goes through the whole vectors, until nothing is wanted. Returns where they end.
+    // Byte shuffles test 32 splits against 128 values at once, and no portable code compiles to them.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
     #[allow(unsafe_code)]
-    fn skip_avx2(&self, small: [&[u8]; 2], large: [&[u8]; 2], start: usize) -> usize {
+    fn strike_out_avx2(&mut self, small: [&[u8]; 2], large: [&[u8]; 2], seen: &mut [bool]) -> usize {
         use std::arch::x86_64::*;
-        // SAFETY: a vector is 32 bytes, and every pattern of bits is valid in it.
-        let load = |bytes: &[u8; LANES]| unsafe { std::mem::transmute::<[u8; LANES], __m256i>(*bytes) };
-        let [first, second, third, fourth] = self.nibbles.map(|table| load(&std::array::from_fn(|at| table[at % 16])));
+        use std::mem::transmute;
+        // SAFETY: each vector is as large as its array, and every pattern of bits is valid in it.
+        let load = |bytes: &[u8; LANES]| unsafe { transmute::<[u8; LANES], __m256i>(*bytes) };
+        let table = |bytes: [u8; 16]| _mm256_broadcastsi128_si256(unsafe { transmute::<[u8; 16], __m128i>(bytes) });
+        let (mut lowest, second, third, fourth) =
+            (table(self.nibbles[0]), table(self.nibbles[1]), table(self.nibbles[2]), table(self.nibbles[3]));
         let mask = _mm256_set1_epi8(15);
         let look_up = |bytes: __m256i, low: __m256i, high: __m256i| {
             let upper = _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), mask);
             _mm256_and_si256(_mm256_shuffle_epi8(low, _mm256_and_si256(bytes, mask)), _mm256_shuffle_epi8(high, upper))
         };
-        let [a, b, c, d] = [small[0], large[0], small[1], large[1]].map(|bytes| bytes[start..].as_chunks::<LANES>().0);
+        let (a, b, c, d) =
+            (small[0].as_chunks().0, large[0].as_chunks().0, small[1].as_chunks().0, large[1].as_chunks().0);
         for (index, ((a, b), (c, d))) in a.iter().zip(b).zip(c.iter().zip(d)).enumerate() {
-            let low = look_up(_mm256_xor_si256(load(a), load(b)), first, second);
+            let low = look_up(_mm256_xor_si256(load(a), load(b)), lowest, second);
             let high = look_up(_mm256_xor_si256(load(c), load(d)), third, fourth);
-            if _mm256_testz_si256(low, high) == 0 {
-                let misses =
-                    _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(low, high), _mm256_setzero_si256()));
-                return start + index * LANES + misses.trailing_ones() as usize;
+            let mut hits =
+                !_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(low, high), _mm256_setzero_si256()));
+            while hits != 0 {
+                if self.take(small, large, index * LANES + hits.trailing_zeros() as usize, seen) {
+                    return small[0].len();
+                }
+                (hits, lowest) = (hits & hits.wrapping_sub(1), table(self.nibbles[0]));
             }
         }
-        start + a.len() * LANES
+        a.len() * LANES
     }
 }

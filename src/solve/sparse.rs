@@ -4,6 +4,8 @@
 //! only a split with a rare part can be worth a common value, and those splits are few. The least common value
 //! that they miss is a guess. It is the true value once every smaller rare value is found among the other splits.
 //! If one is missing, that is the true value, and the guesses after it are dropped. So the result is exact.
+//!
+//! The hot loops are plain `for` loops: a closure is not always inlined, and then loses the wide vectors.
 
 use super::HeapRule;
 use super::dense::has_avx2;
@@ -12,8 +14,9 @@ use crate::base::{Fallible, Meter};
 /// The 64-bit words of value sets that are guessed together: as many as the vector registers hold.
 const TILE_WORDS: usize = 32;
 /// The 64-bit words of heaps that are confirmed together.
-const BLOCK_WORDS: usize = 8;
-const BLOCK: usize = 64 * BLOCK_WORDS;
+const BLOCK_WORDS: usize = 16;
+/// A byte is left over, for the shift that follows a load from a bitmap.
+const BLOCK: usize = 64 * BLOCK_WORDS - 8;
 /// How many of the most frequent values have a bitmap of their heaps.
 const FREQUENT: usize = 24;
 /// The smaller parts that confirming tries through the bitmaps are below this.
@@ -32,9 +35,12 @@ pub struct SparseKernel {
     /// For each rare value, by its `rank`: how far below a heap the other part of each such split lies.
     distances: Vec<Vec<usize>>,
     rare_heaps: usize,
-    frequent: Vec<(u32, Vec<u64>)>,
-    heaps_by_value: Vec<Vec<u32>>,
-    /// How many heaps the lists and bitmaps cover.
+    frequent: Vec<(u32, Vec<u8>)>,
+    /// Each value's place in `frequent`.
+    places: Vec<usize>,
+    /// By their value, and then by their size modulo 8.
+    heaps_by_value: Vec<[Vec<u32>; 8]>,
+    /// How many heaps the lists cover.
     indexed: usize,
     bytes: usize,
     pub(super) avx2: bool,
@@ -48,7 +54,17 @@ fn is_common(value: u32, mask: u32) -> bool {
 #[inline(always)]
 fn swap_bits<const DISTANCE: u32>(tile: &mut [u64; TILE_WORDS]) {
     let low = u64::MAX / ((1 << DISTANCE) + 1);
-    tile.iter_mut().for_each(|word| *word = (*word & low) << DISTANCE | (*word >> DISTANCE) & low);
+    for word in tile {
+        *word = (*word & low) << DISTANCE | (*word >> DISTANCE) & low;
+    }
+}
+
+#[inline(always)]
+fn swap_words<const DISTANCE: usize>(tile: &mut [u64; TILE_WORDS]) {
+    let before = *tile;
+    for word in 0..TILE_WORDS {
+        tile[word] = before[word ^ DISTANCE];
+    }
 }
 
 /// Xors every member of each set with `rank`.
@@ -58,10 +74,10 @@ fn xor_members(tile: &mut [u64; TILE_WORDS], rank: usize) {
         ($($distance:literal)*) => { $(if rank & $distance != 0 { swap_bits::<$distance>(tile) })* };
     }
     each_bit!(1 2 4 8 16 32);
-    if rank >= 64 {
-        let before = *tile;
-        *tile = std::array::from_fn(|word| before[(word ^ rank >> 6) % TILE_WORDS]);
+    macro_rules! each_word_bit {
+        ($($distance:literal)*) => { $(if rank >> 6 & $distance != 0 { swap_words::<$distance>(tile) })* };
     }
+    each_word_bit!(1 2 4 8 16);
 }
 
 impl SparseKernel {
@@ -101,14 +117,18 @@ impl SparseKernel {
             singletons: Vec::new(),
             distances: vec![Vec::new(); bound / 2],
             rare_heaps: 0,
+            places: (0..bound as u32)
+                .map(|value| by_frequency.iter().position(|&each| each == value).unwrap_or(usize::MAX))
+                .collect(),
             frequent: by_frequency.into_iter().take(FREQUENT).map(|value| (value, Vec::new())).collect(),
-            heaps_by_value: vec![Vec::new(); bound],
+            heaps_by_value: vec![Default::default(); bound],
             indexed: 0,
             bytes: 0,
             avx2: has_avx2(),
         };
         kernel.make_room(values.len(), meter)?;
         values.iter().enumerate().for_each(|(heap, &value)| kernel.set_singleton(heap, value));
+        kernel.mark_bitmaps(values, 0, true);
         kernel.index(rule, values);
         Ok(Some(kernel))
     }
@@ -133,7 +153,7 @@ impl SparseKernel {
         meter.claim(bytes.saturating_sub(self.bytes))?;
         self.bytes = self.bytes.max(bytes);
         self.singletons.resize(self.singletons.len().max(heaps * self.words), 0);
-        self.frequent.iter_mut().for_each(|(_, bitmap)| bitmap.resize(bitmap.len().max(heaps / 64), 0));
+        self.frequent.iter_mut().for_each(|(_, bitmap)| bitmap.resize(bitmap.len().max(heaps / 8), 0));
         Ok(())
     }
 
@@ -147,11 +167,11 @@ impl SparseKernel {
         }
     }
 
-    /// Enters final values in the lists and bitmaps.
+    /// Enters final values in the lists.
     fn index(&mut self, rule: &HeapRule, values: &[u32]) {
         for (heap, &value) in values.iter().enumerate().skip(self.indexed.max(1)) {
             if heap < PROBE_HEAPS {
-                self.heaps_by_value[value as usize].push(heap as u32);
+                self.heaps_by_value[value as usize][heap % 8].push(heap as u32);
             }
             if !is_common(value, self.mask) {
                 let rank = self.rank(value);
@@ -159,16 +179,13 @@ impl SparseKernel {
                 self.rare_heaps += 1;
             }
         }
-        self.mark_bitmaps(values, self.indexed, true);
         self.indexed = values.len();
     }
 
     fn mark_bitmaps(&mut self, values: &[u32], from: usize, is_set: bool) {
-        let mut places = vec![usize::MAX; self.bound];
-        self.frequent.iter().enumerate().for_each(|(place, (value, _))| places[*value as usize] = place);
         for (heap, &value) in values.iter().enumerate().skip(from) {
-            if let Some((_, bitmap)) = self.frequent.get_mut(places[value as usize]) {
-                bitmap[heap / 64] = bitmap[heap / 64] & !(1 << (heap % 64)) | u64::from(is_set) << (heap % 64);
+            if let Some((_, bitmap)) = self.frequent.get_mut(self.places[value as usize]) {
+                bitmap[heap / 8] = bitmap[heap / 8] & !(1 << (heap % 8)) | u8::from(is_set) << (heap % 8);
             }
         }
     }
@@ -183,7 +200,7 @@ impl SparseKernel {
         meter: &mut Meter,
     ) -> Fallible<bool> {
         self.make_room(heaps, meter)?;
-        let mut block = BLOCK / 8;
+        let mut block = 64;
         while values.len() < heaps {
             let (start, end) = (values.len(), heaps.min(values.len() + block));
             let work = match self.avx2 {
@@ -220,6 +237,7 @@ impl SparseKernel {
             values.truncate(heap);
             values.push(value);
             self.set_singleton(heap, value);
+            self.mark_bitmaps(values, heap, true);
         }
         self.index(rule, values);
         work
@@ -270,7 +288,9 @@ impl SparseKernel {
             xor_members(&mut tile, applied ^ rank);
             for distance in &far[start..end] {
                 let sets = &self.singletons[first_word - distance..][..TILE_WORDS];
-                (0..TILE_WORDS).for_each(|word| tile[word] |= sets[word]);
+                for word in 0..TILE_WORDS {
+                    tile[word] |= sets[word];
+                }
             }
             (applied, start) = (rank, end);
         }
@@ -287,7 +307,7 @@ impl SparseKernel {
         start: usize,
         work: &mut usize,
     ) -> Option<(usize, u32)> {
-        let mut guessing = vec![[0; BLOCK_WORDS]; self.bound];
+        let mut guessing = vec![[0_u64; BLOCK_WORDS]; self.bound];
         let mut above: Block = [0; BLOCK_WORDS];
         for (offset, &value) in values[start..].iter().enumerate() {
             guessing[value as usize][offset / 64] |= 1 << (offset % 64);
@@ -295,7 +315,9 @@ impl SparseKernel {
         }
         let mut wrong = None;
         for value in 0..self.bound as u32 {
-            (0..BLOCK_WORDS).for_each(|word| above[word] &= !guessing[value as usize][word]);
+            for (above, guessing) in above.iter_mut().zip(&guessing[value as usize]) {
+                *above &= !guessing;
+            }
             if is_common(value, self.mask) || above == [0; BLOCK_WORDS] {
                 continue;
             }
@@ -317,31 +339,43 @@ impl SparseKernel {
     #[inline(always)]
     fn probe(&self, rule: &HeapRule, start: usize, value: u32, mut heaps: Block, work: &mut usize) -> Block {
         for (frequent, bitmap) in &self.frequent {
-            for take in &rule.takes[2] {
-                let total = start.saturating_sub(*take);
-                let parts = &self.heaps_by_value[(value ^ frequent) as usize];
-                let smaller = if 2 * PROBE_HEAPS < total {
-                    parts.len()
-                } else {
-                    parts.partition_point(|&part| 2 * (part as usize) < total)
-                };
-                for batch in parts[..smaller].chunks(8) {
-                    for &part in batch {
-                        let larger = total - part as usize;
-                        let (words, shift) = (&bitmap[larger / 64..][..=BLOCK_WORDS], larger % 64);
-                        (0..BLOCK_WORDS).for_each(|word| {
-                            heaps[word] &= !(words[word] >> shift | words[word + 1] << 1 << (63 - shift))
-                        });
-                    }
-                    *work += 3 * batch.len();
-                    if heaps.iter().fold(0, |any, word| any | word) == 0 {
-                        return heaps;
+            for total in rule.takes[2].iter().map(|&take| start.saturating_sub(take)) {
+                for parts in &self.heaps_by_value[(value ^ frequent) as usize] {
+                    let is_smaller = |&part: &u32| 2 * (part as usize) < total;
+                    let smaller = if 2 * PROBE_HEAPS < total { parts.len() } else { parts.partition_point(is_smaller) };
+                    for batch in parts[..smaller].chunks(24) {
+                        *work += 8 + 2 * batch.len();
+                        if strike_out(&mut heaps, bitmap, total, batch) {
+                            return heaps;
+                        }
                     }
                 }
             }
         }
         heaps
     }
+}
+
+/// Clears each heap for which some `total - part` is set in the bitmap, and says whether none is left.
+/// The parts are equal modulo 8, so whole bytes are gathered first and shifted once.
+#[inline(always)]
+fn strike_out(heaps: &mut Block, bitmap: &[u8], total: usize, parts: &[u32]) -> bool {
+    let mut bytes = [0_u8; 8 * BLOCK_WORDS + 8];
+    for &part in parts {
+        let row = &bitmap[(total - part as usize) / 8..][..8 * BLOCK_WORDS];
+        for at in 0..8 * BLOCK_WORDS {
+            bytes[at] |= row[at];
+        }
+    }
+    let shift = (total - parts[0] as usize) % 8;
+    let (words, next_words) = (bytes.as_chunks::<8>().0, bytes[1..].as_chunks::<8>().0);
+    let mut left = 0;
+    for word in 0..BLOCK_WORDS {
+        heaps[word] &=
+            !(u64::from_le_bytes(words[word]) >> shift | u64::from_le_bytes(next_words[word]) << (8 - shift));
+        left |= heaps[word];
+    }
+    left == 0
 }
 
 /// Whether some option of `heap` is worth `value`, by looking at them all.
@@ -354,11 +388,11 @@ fn reaches(rule: &HeapRule, values: &[u32], heap: usize, value: u32, work: &mut 
     for (total, most) in rule.split_totals(heap) {
         for (small, large) in values[1..=most].chunks(RUN).zip(values[total - most..total].rchunks(RUN)) {
             *work += RUN / 8;
-            if small
-                .iter()
-                .zip(large.iter().rev())
-                .fold(false, |found, (small, large)| found | (small ^ large == value))
-            {
+            let mut is_found = false;
+            for (small, large) in small.iter().zip(large.iter().rev()) {
+                is_found |= small ^ large == value;
+            }
+            if is_found {
                 return true;
             }
         }

@@ -90,6 +90,12 @@ impl Table {
         }
     }
 
+    #[inline]
+    pub fn value(&self, position: Position) -> Option<u64> {
+        if let Entry::Value(value) = self.get(position) { Some(value) } else { None }
+    }
+
+    #[inline]
     fn cell(&mut self, position: Position) -> Option<&mut u32> {
         let Some(packed) = position.unpack() else { return self.by_serial.get_mut(position.serial()) };
         let grid = self.by_game.get_mut(packed.game.0 as usize)?;
@@ -98,7 +104,7 @@ impl Table {
 
     fn make_cell(&mut self, position: Position, meter: &mut Meter) -> Fallible<()> {
         let Some(packed) = position.unpack() else {
-            let missing = (position.serial() + 1).saturating_sub(self.by_serial.len());
+            let missing = (position.serial() + 1).next_multiple_of(256).saturating_sub(self.by_serial.len());
             meter.reserve(&mut self.by_serial, missing)?;
             self.by_serial.resize(self.by_serial.len() + missing, UNKNOWN);
             return Ok(());
@@ -110,6 +116,7 @@ impl Table {
         if grid.index(&packed).is_none() { grid.grow_to_hold(&packed, meter) } else { Ok(()) }
     }
 
+    #[inline]
     pub fn set(&mut self, position: Position, entry: Entry, meter: &mut Meter) -> Fallible<()> {
         let encoded = match entry {
             Entry::Unknown => Some(UNKNOWN),
@@ -127,6 +134,7 @@ impl Table {
         Ok(())
     }
 
+    #[inline]
     pub fn forget(&mut self, position: Position) {
         if let Some(cell) = self.cell(position) {
             *cell = UNKNOWN;

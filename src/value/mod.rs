@@ -3,6 +3,7 @@
 //! Every value is one machine word, and its static [`Type`] says how to read it. Numbers, truths, outcomes,
 //! strings and positions are equal exactly when their words are. Collections are handles into a [`Store`].
 
+mod index;
 mod order;
 mod position;
 mod print;

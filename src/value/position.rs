@@ -1,5 +1,6 @@
 //! Positions: how they are made, and taken apart.
 
+use super::index::Key;
 use super::{Store, Type, Word};
 use crate::base::{Fallible, fault, with_stack};
 
@@ -56,6 +57,11 @@ const PACKED_GAMES: u32 = 1 << 10;
 const SUM: u32 = u32::MAX - 1;
 const OPTIONS: u32 = u32::MAX - 2;
 const UNORDERED: u32 = u32::MAX - 3;
+
+#[inline]
+pub(super) fn holds_positions(kind: u32) -> bool {
+    (UNORDERED..=SUM).contains(&kind)
+}
 
 impl Packed {
     pub const MOST: usize = 4;
@@ -114,6 +120,16 @@ impl Position {
     #[inline]
     pub fn serial(self) -> usize {
         ((self.0 & !IS_RECORD) >> 32) as usize
+    }
+
+    /// A number that no other position has, and that is small for an early record or a short heap.
+    #[inline]
+    pub(super) fn compact(self) -> u64 {
+        if self.0 & IS_RECORD != 0 {
+            return 2 * self.serial() as u64;
+        }
+        let (prefix, payload) = (self.0 as u64 >> PAYLOAD_BITS, self.0 as u64 & ((1 << PAYLOAD_BITS) - 1));
+        if prefix < 32 { payload << 6 | prefix << 1 | 1 } else { self.0 as u64 | 1 << 63 }
     }
 
     fn from_entry(entry: u64) -> Position {
@@ -250,6 +266,14 @@ impl Store {
     pub fn finish_sorted_sum(&mut self, mark: usize) -> Fallible<Position> {
         self.staged[mark..].sort_unstable();
         self.finish_sum(mark)
+    }
+
+    /// The sum of two positions that are not sums.
+    #[inline]
+    pub fn pair(&mut self, left: Position, right: Position) -> Fallible<Position> {
+        self.meter.spend(20)?;
+        let found = self.index.find(Key::of(SUM, &[left.0, right.0], true), |_| false);
+        found.map_or_else(|| self.add(left, right), |entry| Ok(Position::from_entry(entry)))
     }
 
     pub fn add(&mut self, left: Position, right: Position) -> Fallible<Position> {

@@ -3,12 +3,12 @@
 //! A new collection goes on the scratch stack, which loops cut back after each round, so temporary lists cost
 //! no lasting memory. What must outlive its round is interned for good by [`Store::persist`].
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
+use super::index::{Entry, Index, Key};
+use super::position::holds_positions;
 use super::{GameId, Position, Signature, Type, Word};
 use crate::base::{Fallible, Limit, Meter, limits};
 
@@ -35,21 +35,10 @@ pub struct Store {
     pub(super) staged: Vec<Word>,
     /// Each record is a header of its kind and length, and then its words.
     records: Vec<Word>,
-    /// Each record's offset, and above that its serial number if it is a position.
-    index: HashTable<u64>,
+    pub(super) index: Index,
     position_count: u64,
     texts: Vec<Arc<str>>,
     text_index: FxHashMap<Arc<str>, Word>,
-}
-
-fn record_at(records: &[Word], entry: u64) -> &[Word] {
-    let offset = entry as u32 as usize;
-    &records[offset..=offset + (records[offset] >> 32) as usize]
-}
-
-fn hash(record: &[Word]) -> u64 {
-    let mix = |state: u64, word: &Word| (state.rotate_left(23) ^ *word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    FxBuildHasher.hash_one(record.iter().fold(0, mix).rotate_left(32))
 }
 
 fn handle(offset: usize, length: usize, flags: Word) -> Word {
@@ -66,7 +55,7 @@ impl Store {
             scratch: Vec::new(),
             staged: Vec::new(),
             records: Vec::new(),
-            index: HashTable::new(),
+            index: Index::default(),
             position_count: 0,
             texts: Vec::new(),
             text_index: FxHashMap::default(),
@@ -251,34 +240,32 @@ impl Store {
     }
 
     /// Looks up the record staged at `mark`. It stays staged only if it is new.
-    #[inline]
-    pub(super) fn find_record(&mut self, mark: usize, kind: u32) -> Fallible<Option<u64>> {
+    #[inline(always)]
+    pub(super) fn find_record(&mut self, mark: usize, kind: u32) -> Fallible<Option<Entry>> {
         let length = Store::check_length((self.staged.len() - mark - 1) as u128)?;
         self.meter.spend(LOOKUP_WORK + 2 * length as u64)?;
         self.staged[mark] = (length as Word) << 32 | Word::from(kind);
         let record = &self.staged[mark..];
-        let is_same =
-            |entry: &u64| record.iter().zip(&self.records[*entry as u32 as usize..]).all(|(new, old)| new == old);
-        let found = self.index.find(hash(record), is_same).copied();
+        let is_same = |entry: Entry| self.records[entry as u32 as usize..].starts_with(record);
+        let found = self.index.find(Key::of(kind, &record[1..], holds_positions(kind)), is_same);
         if found.is_some() {
             self.unstage(mark);
         }
         Ok(found)
     }
 
-    pub(super) fn insert_record(&mut self, mark: usize) -> Fallible<u64> {
+    pub(super) fn insert_record(&mut self, mark: usize) -> Fallible<Entry> {
         let length = self.staged.len() - mark;
         if self.records.len() + length > u32::MAX as usize || self.position_count >= 1 << 30 {
             return Err(Limit::Memory.into());
         }
         self.meter.spend(INSERT_WORK + 2 * length as u64)?;
-        self.meter.before_insert(self.index.len(), self.index.capacity(), size_of::<u64>())?;
         self.meter.reserve(&mut self.records, length)?;
         let entry = self.position_count << 32 | self.records.len() as u64;
-        self.position_count += u64::from(self.staged[mark] as u32 != COLLECTION);
-        let key = hash(&self.staged[mark..]);
+        let kind = self.staged[mark] as u32;
+        self.index.insert(Key::of(kind, &self.staged[mark + 1..], holds_positions(kind)), entry, &mut self.meter)?;
+        self.position_count += u64::from(kind != COLLECTION);
         self.records.extend(self.staged.drain(mark..));
-        self.index.insert_unique(key, entry, |entry| hash(record_at(&self.records, *entry)));
         Ok(entry)
     }
 

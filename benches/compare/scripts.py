@@ -1,0 +1,52 @@
+"""The memoised scripts that course staff would write. Usage: scripts.py GAME SIZE"""
+
+import sys
+from functools import cache
+
+
+def mex(values):
+    least = 0
+    while least in values:
+        least += 1
+    return least
+
+
+@cache
+def even_odd(n):
+    return mex({even_odd(n - k) for k in range(2, n, 2)} | ({even_odd(0)} if n % 2 else set()))
+
+
+@cache
+def splitting(n):
+    return mex({splitting(a) ^ splitting(n - a) for a in range(1, (n + 1) // 2)})
+
+
+@cache
+def queen(a, b):
+    return mex(
+        {queen(a - k, b) for k in range(1, a + 1)}
+        | {queen(a, b - k) for k in range(1, b + 1)}
+        | {queen(a - k, b - k) for k in range(1, min(a, b) + 1)}
+    )
+
+
+@cache
+def stairs(steps):
+    values = set()
+    for i, coins in enumerate(steps):
+        for k in range(1, coins + 1):
+            after = list(steps)
+            after[i] -= k
+            if i > 0:
+                after[i - 1] += k
+            values.add(stairs(tuple(after)))
+    return mex(values)
+
+
+game, size = sys.argv[1], int(sys.argv[2])
+if game == "queen":
+    print(sum(queen(a, b) for a in range(size) for b in range(size)))
+elif game == "stairs":
+    print(stairs((size,) * 5))
+else:
+    print(sum(map({"even_odd": even_odd, "splitting": splitting}[game], range(size + 1))))
