@@ -17,3 +17,14 @@ games:
       - stairs(replace(steps, 0, steps[0] - k)) for k in 1..steps[0]
       - stairs(replace(replace(steps, i, steps[i] - k), i - 1, steps[i - 1] + k))
         for i in 1..len(steps)-1 for k in 1..steps[i]
+
+lemmas:
+  - name: pairs
+    from: definition
+    for:
+      G: games(4)
+      H: games(3)
+    claim: grundy(G + H) == grundy(G) xor grundy(H)
+    exhaustive:
+      G: games(4)
+      H: games(3)

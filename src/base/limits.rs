@@ -12,5 +12,7 @@ pub const TYPE_DEPTH: usize = 32;
 /// Distinct pairs of a definition and its argument types, in one lemma.
 pub const INSTANCES: usize = 20_000;
 pub const COLLECTION_ITEMS: usize = 50_000_000;
+/// Of a loop over a range that cannot stop early, such as a `sum`.
+pub const LOOP_ROUNDS: u64 = 1_000_000_000_000;
 pub const CALL_DEPTH: usize = 200_000;
 pub const PLAY_DEPTH: usize = 20_000_000;

@@ -24,6 +24,7 @@ pub enum Limit {
     Memory,
     Interrupt,
     CollectionSize,
+    LoopRounds,
     CallDepth,
     PlayDepth,
     NeedsTheorems,
@@ -93,6 +94,9 @@ impl fmt::Display for Limit {
             Limit::Interrupt => write!(out, "the run was interrupted"),
             Limit::CollectionSize => {
                 write!(out, "a collection passed the size limit of {} items", count(limits::COLLECTION_ITEMS))
+            }
+            Limit::LoopRounds => {
+                write!(out, "a loop is longer than the limit of {} rounds", grouped(limits::LOOP_ROUNDS))
             }
             Limit::CallDepth => write!(
                 out,

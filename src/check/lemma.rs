@@ -166,7 +166,8 @@ impl Run<'_> {
             let skipped = self.report.exhaustive.skipped.first.clone().or(self.report.random.skipped.first.clone());
             let vacuous =
                 Diagnostic::new("no case met the premises").help("check `for` and `given`; --effort searches further");
-            (self.report.trouble, self.report.obstacle) = (Some(skipped.unwrap_or(Trouble::new(vacuous))), None);
+            self.report.obstacle.take_if(|_| skipped.is_none());
+            self.report.trouble = Some(skipped.unwrap_or(Trouble::new(vacuous)));
         } else if self.report.verdict != Verdict::Refuted {
             let empty = self.machine.empty_universals().into_iter();
             self.report.warnings.extend(

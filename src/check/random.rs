@@ -13,6 +13,9 @@ const DRAWS_PER_SAMPLE: u64 = 30;
 /// No sample may take more than this share of the phase's work.
 const SAMPLE_SHARE: u64 = 10;
 
+/// With this many samples skipped at the smallest scale, and none finished, no other will finish.
+const HOPELESS_SKIPS: u64 = 3;
+
 pub struct Plan {
     pub samples: u64,
     pub seed: u64,
@@ -85,6 +88,9 @@ pub fn sample(cases: &Cases<'_>, plan: &Plan, machine: &mut Machine) -> (Samplin
             Err(trouble) => {
                 sampling.skipped.add(trouble);
                 ceiling = ceiling.min(scale).saturating_sub(1);
+                if scale == 0 && sampling.cases == 0 && sampling.skipped.count >= HOPELESS_SKIPS {
+                    break;
+                }
             }
         }
         if machine.store.meter.work() - started > plan.work / SAMPLE_SHARE / 2 {

@@ -271,6 +271,8 @@ impl Search<'_> {
             return false;
         }
         self.skipped.add(trouble);
-        self.skipped.count < MOST_SKIPPED && !matches!(limit, Some(Limit::Effort | Limit::Memory))
+        // After one of these, every later case is likely to cost as much, and to end the same way.
+        let is_dear = matches!(limit, Some(Limit::Effort | Limit::Memory | Limit::CallDepth | Limit::PlayDepth));
+        self.skipped.count < MOST_SKIPPED && !is_dear
     }
 }

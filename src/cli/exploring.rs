@@ -8,11 +8,12 @@ use super::terminal::{note, print, progress};
 use super::{Done, Failure};
 use crate::base::words::{counted, grouped, joined};
 use crate::base::{Diagnostic, Fallible, work_for_effort};
-use crate::check::{Status, prepare};
+use crate::check::{Settings, Status, prepare};
 use crate::eval::{Environment, Machine};
 use crate::explore::{self, Sheet, Tabulator, machine_for};
 use crate::file::{Basis, Table, load_path};
 use crate::render::table::{Cells, Format, TableWriter, caption};
+use crate::render::verdict::assignment;
 use crate::render::{answer, graph, json, plot};
 use crate::suite::write_whole;
 use crate::typing::{Convention, Statement};
@@ -94,7 +95,7 @@ pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done
 }
 
 pub fn period(input: &Input, limit: Option<usize>, as_json: bool) -> Done {
-    let (_, statement) = input.sequence()?;
+    let (table, statement) = input.sequence()?;
     if statement.variables.len() != 1
         || !statement.premises.is_empty()
         || !matches!(statement.columns[0].ty, Type::Number | Type::Outcome | Type::Truth)
@@ -104,9 +105,21 @@ pub fn period(input: &Input, limit: Option<usize>, as_json: bool) -> Done {
             .help(help)
             .into());
     }
-    let found = working(input, &statement, |machine| {
+    let mut found = working(input, &statement, |machine| {
         explore::find_period(&statement, limit, work_for_effort(PERIOD_EFFORT * input.limits.effort), machine)
     })?;
+    let settings = Settings { environment: input.limits.environment(), seed: 1, effort: input.limits.effort };
+    if let Some(checked) = found.settle(&table, &input.module()?, &settings) {
+        match (checked.status(), &checked.counterexample, checked.trouble) {
+            (_, Some(failure), _) => {
+                note(&format!("the pattern of the first values fails at {}\n", assignment(&failure.case)))
+            }
+            (status @ (Status::BadInput | Status::Interrupted), _, Some(trouble)) => {
+                return Err(Failure { errors: vec![trouble.diagnostic], status });
+            }
+            _ => {}
+        }
+    }
     print(&if as_json { json::text(&json::period(&found)) } else { answer::period(&found) })?;
     Ok(if found.pattern.is_some() { Status::Met } else { Status::Limited })
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Done;
 use super::arguments::{From, Input, LimitFlags};
-use super::terminal::stop_on_interrupt;
+use super::terminal::interrupt_flag;
 use crate::base::{Diagnostic, Limits, Source, Span};
 use crate::check::prepare;
 use crate::eval::Environment;
@@ -17,7 +17,7 @@ impl LimitFlags {
     pub fn environment(&self) -> Environment {
         let mut limits = Limits::default();
         (limits.memory_bytes, limits.timeout) = (self.max_memory, self.timeout);
-        stop_on_interrupt(limits.interrupted.clone());
+        limits.interrupted = interrupt_flag();
         Environment { library: library(), foreign: Vec::new(), limits }
     }
 }

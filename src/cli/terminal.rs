@@ -1,8 +1,8 @@
 //! Standard output, standard error, the progress bar and Ctrl-C.
 
 use std::io::Write;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -41,10 +41,14 @@ pub fn progress(length: Option<usize>) -> ProgressBar {
 }
 
 /// The first Ctrl-C asks the run to stop and report. A second ends it at once.
-pub fn stop_on_interrupt(flag: Arc<AtomicBool>) {
-    let _ = ctrlc::set_handler(move || {
-        if flag.swap(true, Ordering::Relaxed) {
-            std::process::exit(Status::Interrupted.code().into());
-        }
+pub fn interrupt_flag() -> Arc<AtomicBool> {
+    static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+        let _ = ctrlc::set_handler(|| {
+            if FLAG.swap(true, Ordering::Relaxed) {
+                std::process::exit(Status::Interrupted.code().into());
+            }
+        });
+        Arc::default()
     });
+    FLAG.clone()
 }

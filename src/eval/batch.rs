@@ -7,7 +7,7 @@ mod lanes;
 
 use self::lanes::{Column, Formula, Rounds};
 use super::compile::{Compiler, weight};
-use super::loops::Step;
+use super::loops::{Manner, Step};
 use super::machine::{Assumption, Machine};
 use super::moves::{Sink, summands};
 use super::play::Play;
@@ -86,7 +86,13 @@ impl Compiler<'_> {
         }
         let emit = self.emit(element);
         let round_work = 12 + weight(element) + clauses[1..].iter().map(|clause| weight(clause.expr())).sum::<u64>();
-        Some(Plan { slot: target.slot, guards, parts, round: self.clauses(&clauses[1..], emit, 0, true), round_work })
+        Some(Plan {
+            slot: target.slot,
+            guards,
+            parts,
+            round: self.clauses(&clauses[1..], emit, 0, Manner::OF_RULES),
+            round_work,
+        })
     }
 }
 

@@ -6,11 +6,13 @@ use crate::base::{Fallible, Span, fault, with_stack};
 use crate::typing::*;
 use crate::value::{Store, Type, Word};
 
+pub(super) type Closure<T> = Box<dyn Fn(&mut Machine) -> Fallible<T>>;
+
 /// Leaves are not closures, which spares most operators two indirect calls.
 pub enum Code {
     Constant(Word),
     Slot(Slot),
-    Run(Box<dyn Fn(&mut Machine) -> Fallible<Word>>),
+    Run(Closure<Word>),
 }
 
 impl Code {

@@ -1,6 +1,6 @@
 //! Evaluates an expression as a domain, without listing it.
 
-use super::compile::{Code, Compiler};
+use super::compile::{Closure, Code, Compiler};
 use super::machine::Machine;
 use super::numbers::natural;
 use crate::base::{Fallible, Span, fault, with_stack};
@@ -8,7 +8,7 @@ use crate::domain::{Domain, Extent, Lengths, Numbers, Walk};
 use crate::typing::{DomainOp, Expr, Kind, Op};
 use crate::value::{Store, Type, Word};
 
-pub struct DomainCode(Box<dyn Fn(&mut Machine) -> Fallible<Domain>>);
+pub struct DomainCode(Closure<Domain>);
 
 impl DomainCode {
     fn new(run: impl Fn(&mut Machine) -> Fallible<Domain> + 'static) -> DomainCode {

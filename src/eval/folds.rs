@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 
 use super::compile::{Code, Compiler, weight};
+use super::loops::Manner;
 use super::machine::{Machine, Universal};
 use super::{fractions, numbers};
 use crate::base::{Fallible, fault};
 use crate::solve::mex;
-use crate::typing::{Arithmetic, Expr, Fold, FractionOp, Loop};
+use crate::typing::{Arithmetic, Expr, Fold, FractionOp, Kind, Loop};
 use crate::value::{Position, Store, Type, Word};
 
 impl Compiler<'_> {
@@ -23,7 +24,9 @@ impl Compiler<'_> {
         let (element, span) = (self.expr(&looped.element), expr.span.clone());
         let innermost =
             Box::new(move |machine: &mut Machine| element.run(machine).and_then(|value| take(machine, value)));
-        let run = self.clauses(&looped.clauses, innermost, 3 + weight(&looped.element), looped.element.ty.is_scalar());
+        let may_stop_early = matches!(expr.kind, Kind::Fold(Fold::All | Fold::Any, _));
+        let manner = Manner { frees: looped.element.ty.is_scalar(), may_stop_early };
+        let run = self.clauses(&looped.clauses, innermost, 3 + weight(&looped.element), manner);
         Code::new(move |machine| {
             let start = start(machine)?;
             let outer = std::mem::replace(&mut machine.accumulator, start);

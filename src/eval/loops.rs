@@ -1,22 +1,33 @@
 //! Compiles `for` and `if` clauses into nested loops round an innermost step.
 
-use super::compile::{Compiler, weight};
+use super::compile::{Closure, Compiler, weight};
 use super::machine::Machine;
-use crate::base::{Fallible, Span, fault, with_stack};
+use crate::base::{Fallible, Limit, Span, fault, limits, with_stack};
 use crate::domain::Walk;
 use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot, Target};
 use crate::value::{Store, Word};
 
 /// Runs for the variables as they are bound, and says whether the loops should go on.
-pub(super) type Step = Box<dyn Fn(&mut Machine) -> Fallible<bool>>;
+pub(super) type Step = Closure<bool>;
+
+/// What the innermost step allows its loops to do.
+#[derive(Clone, Copy)]
+pub(super) struct Manner {
+    /// Whether the collections made in a round are dead at its end.
+    pub frees: bool,
+    pub may_stop_early: bool,
+}
+
+impl Manner {
+    pub const OF_RULES: Manner = Manner { frees: true, may_stop_early: true };
+}
 
 /// What each round of a loop does besides binding its variables.
 struct Round {
     slots: Vec<Slot>,
     inner: Step,
     work: u64,
-    /// Whether the collections made in a round are dead at its end.
-    frees: bool,
+    manner: Manner,
     span: Span,
 }
 
@@ -30,7 +41,7 @@ impl Round {
         }
         let mark = machine.store.scratch_mark();
         let goes_on = (self.inner)(machine)?;
-        if self.frees {
+        if self.manner.frees {
             machine.store.free_scratch(mark);
         }
         Ok(goes_on)
@@ -48,7 +59,7 @@ impl Round {
 
 impl Compiler<'_> {
     /// `work` is the cost of `innermost`.
-    pub fn clauses(&mut self, clauses: &[Clause], innermost: Step, mut work: u64, frees: bool) -> Step {
+    pub fn clauses(&mut self, clauses: &[Clause], innermost: Step, mut work: u64, manner: Manner) -> Step {
         let mut step = innermost;
         for clause in clauses.iter().rev() {
             let inner = step;
@@ -69,7 +80,7 @@ impl Compiler<'_> {
                 }
                 Clause::For(targets, source) => {
                     let slots = targets.iter().map(|target| target.slot).collect();
-                    let round = Round { slots, inner, work: 4 + work, frees, span: source.span.clone() };
+                    let round = Round { slots, inner, work: 4 + work, manner, span: source.span.clone() };
                     work = weight(source);
                     with_stack(|| self.for_clause(source, round))
                 }
@@ -84,7 +95,11 @@ impl Compiler<'_> {
         {
             let (low, high) = (self.expr(low), self.expr(high));
             return Box::new(move |machine| {
-                for item in low.run(machine)?..=high.run(machine)? {
+                let (low, high) = (low.run(machine)?, high.run(machine)?);
+                if high.saturating_sub(low) >= limits::LOOP_ROUNDS as Word && !round.manner.may_stop_early {
+                    return Err(Limit::LoopRounds.into());
+                }
+                for item in low..=high {
                     if !round.run(machine, item)? {
                         return Ok(false);
                     }
@@ -96,7 +111,7 @@ impl Compiler<'_> {
             let domain = self.domain(source);
             return Box::new(move |machine| {
                 let domain = domain.run_finite(machine, &round.span)?;
-                Walk { frees: round.frees }.all(&domain, machine, &mut |machine, item| round.run(machine, item))
+                Walk { frees: round.manner.frees }.all(&domain, machine, &mut |machine, item| round.run(machine, item))
             });
         }
         let list = self.expr(source);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::compile::{Code, Compiler, weight};
-use super::loops::Step;
+use super::loops::{Manner, Step};
 use super::machine::{Compiled, Machine};
 use super::play::Play;
 use crate::base::words::shortened;
@@ -57,14 +57,10 @@ impl Compiler<'_> {
         let last_loop = rule.clauses.iter().rposition(|clause| matches!(clause, Clause::For(..))).unwrap_or(0);
         let (outer, inner) = rule.clauses.split_at(last_loop);
         let emit = self.emit(&rule.element);
-        let one_by_one = self.clauses(inner, emit, work, true);
+        let one_by_one = self.clauses(inner, emit, work, Manner::OF_RULES);
         let step = self.batched(inner, &rule.element, one_by_one);
-        self.clauses(
-            outer,
-            step,
-            if inner.iter().any(|clause| matches!(clause, Clause::For(..))) { 15 } else { work },
-            true,
-        )
+        let has_loop = matches!(inner.first(), Some(Clause::For(..)));
+        self.clauses(outer, step, if has_loop { 15 } else { work }, Manner::OF_RULES)
     }
 
     /// Hands the rule's result to the sink. A sum is not interned if the sink has no need of it.

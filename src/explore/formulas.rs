@@ -126,6 +126,23 @@ impl Search<'_> {
             }
         }
     }
+
+    /// The formula, or for `Fit::SameZeros` the condition that it is 0.
+    fn answer(&self, node: &Node, names: &[&str]) -> String {
+        let side = |index: usize| self.text(&self.formulas[index].0, names);
+        match *node {
+            _ if self.fit == Fit::Exactly => self.text(node, names),
+            Node::Operator(operator, left, right)
+                if matches!(OPERATORS[operator].0, Arithmetic::Xor | Arithmetic::Subtract)
+                    && !matches!(self.formulas[right].0, Node::Operator(inner, ..) if inner == operator) =>
+            {
+                let is_swapped = matches!(self.formulas[left].0, Node::Constant(_));
+                let (left, right) = if is_swapped { (right, left) } else { (left, right) };
+                format!("{} == {}", side(left), side(right))
+            }
+            _ => format!("{} == 0", self.text(node, names)),
+        }
+    }
 }
 
 /// The simplest formula that fits `fitted`, is confirmed by `held_out`, and has at most `largest` symbols.
@@ -159,7 +176,7 @@ pub fn simplest(
         for node in leaves.chain(calls).chain(operations) {
             meter.spend(25)?;
             if search.is_answer(&node) {
-                return Ok(Some(search.text(&node, names)));
+                return Ok(Some(search.answer(&node, names)));
             } else if size < largest && search.formulas.len() < MOST_FORMULAS {
                 meter.spend(12 * fitted.len() as u64)?;
                 search.remember(node);

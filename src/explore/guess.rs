@@ -154,7 +154,7 @@ impl Guesser<'_> {
                     return Ok(Some((format!("{} == {formula}", self.subject), samples.len())));
                 }
                 Ok(Some(formula)) => {
-                    return Ok(Some((format!("{} {formula} == 0", self.when(!is_flipped)), samples.len())));
+                    return Ok(Some((format!("{} {formula}", self.when(!is_flipped)), samples.len())));
                 }
                 Err(stop) if stop.limit() != Some(Limit::Effort) => return Err(stop),
                 _ => {}

@@ -1,13 +1,19 @@
 //! The period of an expression in one variable: proved where a theorem applies, and otherwise observed.
 
-use crate::base::{Fallible, Limit, Stop, UNLIMITED, fault};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::base::{Fallible, Limit, Source, Stop, UNLIMITED, fault};
+use crate::check::{Checked, Settings, Verdict, check_lemma};
 use crate::domain::{Domain, Numbers};
-use crate::eval::Machine;
-use crate::file::Basis;
+use crate::eval::{Assumption, Machine};
+use crate::file::{Basis, Lemma, Module, Table};
+use crate::prove::pattern_formula;
 use crate::solve::HeapRule;
-use crate::solve::period::{Pattern, Period};
-use crate::typing::{Convention, Expr, GameOp, Kind, Op, Statement};
-use crate::value::{Position, Word};
+use crate::solve::period::Pattern;
+use crate::syntax::parse_expression;
+use crate::typing::{Convention, Expr, GameOp, Kind, Op, Request, Statement, type_statement};
+use crate::value::{Position, Type, Word};
 
 /// How many values are looked at where no theorem applies, unless a limit is given.
 const OBSERVED_VALUES: usize = 1 << 14;
@@ -16,9 +22,11 @@ pub struct FoundPeriod {
     /// The preperiod counts from `first`.
     pub pattern: Option<Pattern>,
     pub first: Word,
-    pub proof: Option<Period>,
+    /// What a reader can check of the proof, if there is one.
+    pub proof: Option<Vec<String>>,
+    pub assumes: BTreeSet<Assumption>,
     pub values: Vec<i64>,
-    pub uses_sum_theorem: bool,
+    pub ty: Type,
 }
 
 /// The first values of the statement's column, until `count` or the end of the work allowed. Also the first n.
@@ -100,12 +108,42 @@ pub fn find_period(
         return Ok(FoundPeriod {
             pattern: proved.or_else(|| Pattern::observe(&values)),
             first: 0,
-            proof,
+            proof: proof.map(|found| vec![found.describe_window()]),
+            assumes: rule.splits().then_some(Assumption::SumTheorem).into_iter().collect(),
             values,
-            uses_sum_theorem: rule.splits(),
+            ty: Type::Number,
         });
     }
     machine.store.meter.allow(allowance(10));
     let (first, values) = sequence(statement, limit.unwrap_or(OBSERVED_VALUES), machine)?;
-    Ok(FoundPeriod { pattern: Pattern::observe(&values), first, proof: None, values, uses_sum_theorem: false })
+    let (pattern, ty) = (Pattern::observe(&values), statement.columns[0].ty.clone());
+    Ok(FoundPeriod { pattern, first, proof: None, assumes: machine.assumptions(), values, ty })
+}
+
+impl FoundPeriod {
+    /// Checks an observed pattern as a lemma, which may prove it, or refute it beyond the values that were seen.
+    ///
+    /// A pattern that is proved is the least: a shorter one would have the same preperiod, so it would have been seen.
+    pub fn settle(&mut self, table: &Table, module: &Arc<Module>, settings: &Settings) -> Option<Checked> {
+        let pattern = self.pattern.as_ref().filter(|_| self.proof.is_none())?;
+        let formula = pattern_formula(&self.values, pattern, &table.scope.variables[0].name.text, self.first);
+        let subject = table.columns[0].1.span.text();
+        let claim = match self.ty {
+            Type::Number => format!("({subject}) == ({formula})"),
+            Type::Outcome => format!("({subject}) == P iff ({formula}) == 0"),
+            _ => format!("({subject}) iff ({formula}) == 1"),
+        };
+        let claims = vec![parse_expression(&Source::new("<pattern>", claim)).ok()?];
+        let lemma = Lemma { name: "pattern".to_owned(), scope: table.scope.clone(), claims, ..Lemma::default() };
+        let statement = type_statement(Request::lemma(&lemma), module, &settings.environment.library).ok()?;
+        let checked = check_lemma("", &lemma, &statement, settings);
+        match (checked.verdict, &checked.proof) {
+            (Verdict::Proved, Some(proof)) if proof.method != "exhaustion" => {
+                (self.proof, self.assumes) = (Some(proof.details.clone()), proof.assumes.clone());
+            }
+            (Verdict::Refuted, _) => self.pattern = None,
+            _ => {}
+        }
+        Some(checked)
+    }
 }

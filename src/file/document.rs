@@ -44,7 +44,7 @@ struct Refusal {
 /// A YAML parser stops at its first error. To find the rest, the value to blame is blanked and the text read again.
 pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<Node> {
     let mut text = source.text.clone();
-    let mut blanked = Vec::new();
+    let (mut blanked, mut has_anchor) = (Vec::new(), false);
     loop {
         let refusal = match build(&text, &blanked) {
             Ok(root) => return Some(root),
@@ -59,6 +59,10 @@ pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<Node>
             return None;
         };
         errors.push(Diagnostic::at(&Span::new(source, value.clone()), explain(&text[value.clone()])).help(QUOTE_IT));
+        // One `&` may be a slip. A file built on anchors would give an error for every line.
+        if text[value.clone()].starts_with('&') && std::mem::replace(&mut has_anchor, true) {
+            return None;
+        }
         text.replace_range(value.clone(), &"_".repeat(value.len()));
         blanked.push(value.start);
     }
@@ -104,12 +108,19 @@ fn build(text: &str, blanked: &[usize]) -> Result<Node, Refusal> {
     let mut open: Vec<(usize, bool, Vec<Node>)> = vec![(0, false, Vec::new())];
     let mut last_good_offset = 0;
     for event in Parser::new_from_str(text) {
-        let refuse = |offset: usize, message: String, help: Option<&'static str>| {
-            let help = if message.contains("limit") { Some("flatten it, with `define` or `where`") } else { help };
-            Refusal { message, help, offset, last_good_offset }
+        let refuse = |offset: usize, message: String, help: Option<&'static str>| Refusal {
+            message,
+            help,
+            offset,
+            last_good_offset,
         };
-        let (event, span) = event.map_err(|error| {
-            refuse(byte(error.marker().index()), format!("this is not YAML: {}", error.info()), None)
+        let too_deep = |offset: usize| {
+            let message = format!("YAML nests past the limit of {} levels", limits::YAML_DEPTH);
+            refuse(offset, message, Some("flatten it, with `define` or `where`"))
+        };
+        let (event, span) = event.map_err(|error| match (byte(error.marker().index()), error.info()) {
+            (offset, "recursion limit exceeded") => too_deep(offset),
+            (offset, why) => refuse(offset, format!("this is not YAML: {why}"), None),
         })?;
         let bytes = byte(span.start.index())..byte(span.end.index());
         let node = match event {
@@ -133,11 +144,7 @@ fn build(text: &str, blanked: &[usize]) -> Result<Node, Refusal> {
             }
             Event::SequenceStart(..) | Event::MappingStart(..) => {
                 if open.len() > limits::YAML_DEPTH {
-                    return Err(refuse(
-                        bytes.start,
-                        format!("YAML nests past the limit of {} levels", limits::YAML_DEPTH),
-                        None,
-                    ));
+                    return Err(too_deep(bytes.start));
                 }
                 let opening = if matches!(event, Event::SequenceStart(..)) { '[' } else { '{' };
                 open.push((bytes.start, !bytes.is_empty() && text[bytes.start..].starts_with(opening), Vec::new()));

@@ -58,7 +58,7 @@ impl Prover<'_> {
 
     fn skeleton(&mut self, value: &Value, ty: &Type, is_static: bool, terms: &mut Vec<Term>) -> Attempt<Skeleton> {
         if (is_static || !matches!(ty, Type::Number | Type::List(_)))
-            && let Some(word) = self.to_word(value, ty)?
+            && let Some(word) = self.constant_word(value, ty)?
         {
             return Ok(Skeleton::Fixed(word));
         }

@@ -103,7 +103,7 @@ impl Prover<'_> {
     fn member(&mut self, family: usize, n: i128) -> Attempt<Option<Position>> {
         let family = &self.laws.families[family];
         let part = self.instance(family.game, &family.skeletons, std::iter::repeat(n.into()))?;
-        Ok(self.to_word(&Value::Position(vec![part]), &Type::Position)?.map(Position))
+        Ok(self.constant_word(&Value::Position(vec![part]), &Type::Position)?.map(Position))
     }
 
     /// The nim theorem, or a proved period. Neither is open to `from: definition` or to misère play.
@@ -244,11 +244,8 @@ impl Prover<'_> {
             )
         };
         let formula = shortened(&formula, 400);
-        let text = if question.is_outcome {
-            format!("\"P where `{formula}` is 0\"")
-        } else {
-            format!("the value `{formula}`")
-        };
+        let text =
+            if question.is_outcome { format!("`P iff ({formula}) == 0`") } else { format!("the value `{formula}`") };
         self.candidate(family, &value, format!("{text} obeys the defining rule")).map(Some)
     }
 }

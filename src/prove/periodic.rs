@@ -64,11 +64,8 @@ pub fn proved_period(machine: &mut Machine, rule: HeapRule, title: &str) -> Atte
     }
 }
 
-pub fn describe_period(title: &str, Period { preperiod, period, window_end }: Period) -> String {
-    format!(
-        "{title} has period {period} from {preperiod}: g(n + {period}) == g(n) on the window {preperiod}..{}",
-        window_end - 1
-    )
+pub fn describe_period(title: &str, found: Period) -> String {
+    format!("{title} has period {} from {}: {}", found.period, found.preperiod, found.describe_window())
 }
 
 fn unfit<T>() -> Attempt<T> {

@@ -208,7 +208,7 @@ impl<'a> Prover<'a> {
     fn concretely(&mut self, expr: &Expr, frame: &Frame) -> Attempt<Option<Value>> {
         let mut slots: Vec<(Slot, Word)> = Vec::new();
         for (slot, ty) in expr.free_slots() {
-            let Some(word) = self.to_word(&frame[slot], &ty)? else { return Ok(None) };
+            let Some(word) = self.constant_word(&frame[slot], &ty)? else { return Ok(None) };
             slots.push((slot, word));
         }
         let result = self.logic.machine.tidily(|machine| {

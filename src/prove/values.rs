@@ -96,20 +96,21 @@ impl Value {
 
 impl Prover<'_> {
     /// `None` unless the value is a constant.
-    pub fn to_word(&mut self, value: &Value, ty: &Type) -> Attempt<Option<Word>> {
+    pub fn constant_word(&mut self, value: &Value, ty: &Type) -> Attempt<Option<Word>> {
         let word = match (value, ty.item()) {
             (Value::Number(term), _) => term.as_constant().and_then(|constant| constant.try_into().ok()),
             (Value::Truth(set), _) => set.as_constant().map(Word::from),
             (Value::Text(text), _) => Some(self.store().intern_text(text)?),
             (Value::List(_) | Value::Bag(_), Some(item)) => {
                 let Some(items) = value.items() else { return Ok(None) };
-                let Some(words) = self.to_words(&items, std::iter::repeat(item))? else { return Ok(None) };
+                let Some(words) = self.constant_words(&items, std::iter::repeat(item))? else { return Ok(None) };
                 Some(self.store().list(words)?)
             }
             (Value::Position(parts), _) => {
                 let mut sum = None;
                 for Part { game, arguments } in parts {
-                    let Some(words) = self.to_words(arguments, &self.program.signatures[game.0 as usize].parameters)?
+                    let Some(words) =
+                        self.constant_words(arguments, &self.program.signatures[game.0 as usize].parameters)?
                     else {
                         return Ok(None);
                     };
@@ -123,12 +124,12 @@ impl Prover<'_> {
         Ok(word.map(|word| self.store().persist(word, ty)).transpose()?)
     }
 
-    pub fn to_words<'t>(
+    pub fn constant_words<'t>(
         &mut self,
         values: &[Value],
         types: impl IntoIterator<Item = &'t Type>,
     ) -> Attempt<Option<Vec<Word>>> {
-        values.iter().zip(types).map(|(value, ty)| self.to_word(value, ty)).collect()
+        values.iter().zip(types).map(|(value, ty)| self.constant_word(value, ty)).collect()
     }
 }
 

@@ -99,13 +99,15 @@ pub fn period(found: &FoundPeriod) -> String {
         Some(saltus) => format!(", saltus {saltus}"),
         None => format!(", with the steps [{}] by residue", shortened(&joined(&pattern.steps, ", "), 100)),
     };
-    let status = match found.proof {
-        Some(proof) => {
-            let assumes = if found.uses_sum_theorem { "; assumes sum theorem" } else { "" };
-            format!("proved: g(n + {period}) == g(n) on the window {start}..{}{assumes}", proof.window_end - 1)
+    let status = match &found.proof {
+        Some(steps) => {
+            let assumes = (!found.assumes.is_empty()).then(|| format!("assumes {}", joined(&found.assumes, ", ")));
+            let steps = if steps.is_empty() { &["by automata".to_owned()][..] } else { steps };
+            format!("proved: {}", joined(steps.iter().chain(&assumes), "; "))
         }
         None => format!("only observed, in the first {count} values"),
     };
-    let first_period = shortened(&joined(found.values[pattern.preperiod..].iter().take(period.min(200)), " "), 200);
-    format!("period {period}, preperiod {start}{steps}\n{status}\nfrom {start}: {first_period}\n")
+    let show = |&value: &i64| found.ty.word_for(value).map_or_else(|| value.to_string(), str::to_owned);
+    let first_period = joined(found.values[pattern.preperiod..].iter().take(period.min(200)).map(show), " ");
+    format!("period {period}, preperiod {start}{steps}\n{status}\nfrom {start}: {}\n", shortened(&first_period, 200))
 }

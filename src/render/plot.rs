@@ -138,11 +138,7 @@ pub fn render(sheet: &Sheet) -> Option<String> {
         .filter(|&column| sheet.types[column] == sheet.types[first])
         .take(SERIES_COLOURS.len())
         .collect();
-    let words = match sheet.types[first] {
-        Type::Outcome => Some(["P", "N"]),
-        Type::Truth => Some(["false", "true"]),
-        _ => None,
-    };
+    let words = sheet.types[first].word_for(0).zip(sheet.types[first].word_for(1)).map(Into::into);
     match sheet.variables {
         1 => Some(scatter(sheet, &alike, words)),
         2 => Some(heat_map(sheet, first, words)),

@@ -96,7 +96,7 @@ impl HeapValues {
                 return Ok((self.values[preperiod + (heap - preperiod) % period], true));
             }
             // A little extra, so that callers who count upwards still get whole blocks.
-            self.advance(heap.saturating_add(1 + heap / 16), meter)?;
+            self.advance(heap.saturating_add(1 + (heap / 16).min(4_096)), meter)?;
         }
         Ok((self.values[heap], false))
     }
@@ -175,9 +175,9 @@ impl HeapValues {
                 self.pair_values.push(distinct);
             }
             for total in self.rule.takes[3].iter().filter_map(|&take| heap.checked_sub(take)) {
-                for smallest in 1..=total / 3 {
+                for (smallest, value) in (1..=total / 3).zip(&values[1..]) {
                     meter.reserve(options, self.pair_values[total - smallest].len())?;
-                    options.extend(self.pair_values[total - smallest].iter().map(|pair| pair ^ values[smallest]));
+                    options.extend(self.pair_values[total - smallest].iter().map(|pair| pair ^ value));
                 }
             }
         }

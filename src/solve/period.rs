@@ -8,6 +8,12 @@ pub struct Period {
     pub window_end: usize,
 }
 
+impl Period {
+    pub fn describe_window(self) -> String {
+        format!("g(n + {}) == g(n) on the window {}..{}", self.period, self.preperiod, self.window_end - 1)
+    }
+}
+
 /// The periodicity theorem that a game obeys.
 #[derive(Clone, Copy, Debug)]
 pub enum Window {

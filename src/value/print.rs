@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::{Native, P, Position, Shape, Signature, Store, Type, Word};
+use super::{Native, Position, Shape, Signature, Store, Type, Word};
 use crate::base::with_stack;
 
 /// A game graph written out as a tree can be exponentially long. Past this, shared positions get names.
@@ -71,8 +71,7 @@ impl Printer<'_> {
                 [whole, 1] => drop(write!(self.text, "{whole}")),
                 parts => drop(write!(self.text, "{}/{}", parts[0], parts[1])),
             },
-            Type::Truth => self.text.push_str(if value == 0 { "false" } else { "true" }),
-            Type::Outcome => self.text.push(if value == P { 'P' } else { 'N' }),
+            Type::Truth | Type::Outcome => self.text.extend(kind.word_for(value)),
             Type::Text => {
                 let escaped = store.text(value).replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
                 let _ = write!(self.text, "\"{escaped}\"");

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::{P, Word};
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     /// The type with no values: an item of `[]`, or an expression whose error is reported already.
@@ -63,6 +65,15 @@ impl Type {
                 item.join(&Type::Number).map(Type::list)
             }
             (Type::Range, Type::Set(item)) | (Type::Set(item), Type::Range) => item.join(&Type::Number).map(Type::set),
+            _ => None,
+        }
+    }
+
+    /// How a truth or an outcome is written.
+    pub fn word_for(&self, value: Word) -> Option<&'static str> {
+        match self {
+            Type::Truth => Some(if value == 0 { "false" } else { "true" }),
+            Type::Outcome => Some(if value == P { "P" } else { "N" }),
             _ => None,
         }
     }
