@@ -11,7 +11,7 @@ use crate::eval::{Environment, ForeignRules};
 use crate::file::load_source;
 use crate::library::library_with;
 use crate::render::{verdict, without_colour};
-use crate::suite::{self, Results, default_threads, plain_errors, snapshots};
+use crate::suite::{self, Results, plain_errors, snapshots};
 
 /// An impartial game whose rules are written in Rust.
 ///
@@ -119,7 +119,7 @@ impl Suite {
     /// Checks every lemma. Tables that were loaded from files are compared with their snapshots.
     pub fn check(&self) -> Report {
         let mut results = Results::default();
-        self.inner.run(&self.inner.jobs(), &self.settings, default_threads(), |mut finished| {
+        self.inner.run(&self.inner.jobs(), &self.settings, |mut finished| {
             if self.root.is_some() {
                 finished.compare_snapshot(&self.inner, false);
             }

@@ -23,6 +23,7 @@ pub fn work_for_effort(effort: f64) -> u64 {
 pub struct Limits {
     pub memory_bytes: usize,
     pub timeout: Duration,
+    pub threads: usize,
     pub interrupted: Arc<AtomicBool>,
     /// Held by the one job that may use over a quarter of the memory limit. Others wait, so that the
     /// process stays near the limit, yet no verdict depends on the number of threads.
@@ -34,6 +35,7 @@ impl Default for Limits {
         Limits {
             memory_bytes: 2 << 30,
             timeout: Duration::from_secs(300),
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
             interrupted: Arc::default(),
             large_memory_in_use: Arc::default(),
         }
@@ -164,6 +166,17 @@ impl Meter {
     pub fn before_insert(&mut self, len: usize, capacity: usize, entry_bytes: usize) -> Fallible<()> {
         // The old table lives on while the new one fills, so it is never released.
         if len == capacity { self.claim(capacity * (entry_bytes + 1) * 16 / 7) } else { Ok(()) }
+    }
+
+    /// Runs two steps, at the same time if they are long and the limits allow a second thread.
+    pub fn both<A: Send, B>(&self, is_long: bool, one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B) -> (A, B) {
+        if !is_long || self.limits.threads < 2 {
+            return (one(), other());
+        }
+        std::thread::scope(|scope| {
+            let (one, other) = (scope.spawn(one), other());
+            (one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), other)
+        })
     }
 
     /// Runs one level of a recursion that users control, within the limits on depth and memory.

@@ -3,6 +3,7 @@
 mod diagnostic;
 pub mod limits;
 mod meter;
+pub mod pages;
 mod source;
 mod stop;
 pub mod words;

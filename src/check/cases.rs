@@ -18,6 +18,8 @@ pub enum Source {
 pub struct Sources {
     pub scope: Source,
     pub exhaustive: Option<Source>,
+    /// Whether `exhaustive` is known to lie within `for`, so that its members need no test.
+    pub is_exhaustive_inside: bool,
     pub random: Option<Source>,
 }
 
@@ -71,11 +73,13 @@ impl<'a> Cases<'a> {
                 }
                 Ok(Some(source))
             };
-            sources.push(Sources {
-                exhaustive: narrower("exhaustive", &variable.exhaustive)?,
-                random: narrower("random", &variable.random)?,
-                scope,
-            });
+            let (exhaustive, random) =
+                (narrower("exhaustive", &variable.exhaustive)?, narrower("random", &variable.random)?);
+            let is_exhaustive_inside = match (&exhaustive, &scope) {
+                (Some(Source::Fixed(own)), Source::Fixed(scope)) => own.is_within(scope, &mut machine.store)?,
+                _ => false,
+            };
+            sources.push(Sources { scope, exhaustive, is_exhaustive_inside, random });
         }
         Ok(Cases { statement, conditions: Conditions::compile(statement, machine), sources })
     }

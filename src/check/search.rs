@@ -233,9 +233,10 @@ impl Search<'_> {
         };
         let (level, is_pinned) = (self.level, self.pinned >> slot & 1 == 1);
         self.unfinished |= u64::from(!is_pinned && domain.extent() > Extent::UpTo(level)) << slot;
+        let may_leave_scope = narrower.is_some() && !sources.is_exhaustive_inside;
         let visit = |search: &mut Self, has_level: bool, machine: &mut Machine, value: i64| {
             machine.set(slot, value);
-            Ok((narrower.is_some() && !scope.contains(&mut machine.store, value)?)
+            Ok((may_leave_scope && !scope.contains(&mut machine.store, value)?)
                 || search.descend(slot + 1, has_level, machine))
         };
         let walk = Walk::freeing();

@@ -169,7 +169,7 @@ pub struct LimitFlags {
     /// For each lemma
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     pub timeout: Duration,
-    /// Lemmas to check at once [default: the number of cores]
+    /// Threads to use [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
 }

@@ -13,14 +13,13 @@ use crate::base::{Diagnostic, Span};
 use crate::check::{Settings, Status, check_case};
 use crate::file::{Binding, Lemma, LemmaFile, Loaded, Scope};
 use crate::render::verdict::{BOLD, RESET};
-use crate::suite::{Finished, Job, Outcome, Results, Suite, default_threads, snapshots, write_whole};
+use crate::suite::{Finished, Job, Outcome, Results, Suite, snapshots, write_whole};
 use crate::syntax::{parse_expression, parse_header};
 use crate::typing::{Request, type_statement};
 
-struct Run<'a> {
+struct Run {
     suite: Suite,
     settings: Settings,
-    limits: &'a LimitFlags,
     /// The command that checks one lemma alone, if it is not `mexcheck check`.
     command: Option<Vec<String>>,
     snapshots: Snapshots,
@@ -33,8 +32,8 @@ enum Snapshots {
     Update,
 }
 
-impl<'a> Run<'a> {
-    fn new(flags: &RunFlags, limits: &'a LimitFlags) -> Run<'a> {
+impl Run {
+    fn new(flags: &RunFlags, limits: &LimitFlags) -> Run {
         let seed = match flags.seed {
             Seed::Fixed(seed) => seed,
             Seed::Random => {
@@ -44,7 +43,7 @@ impl<'a> Run<'a> {
             }
         };
         let settings = Settings { environment: limits.environment(), seed, effort: limits.effort };
-        Run { suite: Suite::default(), settings, limits, command: None, snapshots: Snapshots::Ignore }
+        Run { suite: Suite::default(), settings, command: None, snapshots: Snapshots::Ignore }
     }
 
     fn load(&mut self, paths: &[PathBuf]) {
@@ -128,7 +127,7 @@ impl<'a> Run<'a> {
             bar.inc(1);
         };
         if case.is_empty() || jobs.is_empty() {
-            self.suite.run(jobs, &self.settings, self.limits.jobs.map_or_else(default_threads, usize::from), take);
+            self.suite.run(jobs, &self.settings, take);
         } else {
             take(self.one_case(jobs, case)?);
         }

@@ -17,6 +17,7 @@ impl LimitFlags {
     pub fn environment(&self) -> Environment {
         let mut limits = Limits::default();
         (limits.memory_bytes, limits.timeout) = (self.max_memory, self.timeout);
+        limits.threads = self.jobs.map_or(limits.threads, usize::from);
         limits.interrupted = interrupt_flag();
         Environment { library: library(), foreign: Vec::new(), limits }
     }

@@ -4,6 +4,7 @@
 //! skipped. Every other round, and every loop that might fail or overflow, goes to the ordinary code.
 
 mod lanes;
+mod lists;
 
 use self::lanes::{Column, Formula, Rounds};
 use super::compile::{Compiler, weight};

@@ -1,6 +1,7 @@
 //! Turns typed expressions into closures.
 
 use super::machine::{Machine, Universal};
+use super::moves::summands;
 use super::{collections, fractions, numbers};
 use crate::base::{Fallible, Span, fault, with_stack};
 use crate::typing::*;
@@ -131,6 +132,16 @@ impl Compiler<'_> {
                 })
             }
             Kind::Op(Op::Collection(op), operands) => self.collection(*op, operands, expr),
+            Kind::Op(Op::Game(op @ (GameOp::Grundy(convention) | GameOp::Outcome(convention))), operands)
+                if let parts @ [_, _, ..] = &summands(&operands[0])[..] =>
+            {
+                let parts: Vec<Code> = parts.iter().map(|part| self.expr(part)).collect();
+                let (convention, most) = (*convention, if matches!(op, GameOp::Outcome(_)) { 1 } else { u64::MAX });
+                Code::new(move |machine| {
+                    let mark = machine.stage_parts(&parts)?;
+                    Ok(machine.staged_sum_value(mark, convention).map_err(|stop| stop.at(&span))?.min(most) as Word)
+                })
+            }
             Kind::Op(Op::Game(op), operands) => {
                 let (op, ty) = (*op, operands[0].ty.clone());
                 self.with_any_operands(operands, span, move |machine, words| machine.query(op, words, &ty))

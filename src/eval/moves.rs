@@ -56,9 +56,11 @@ impl Compiler<'_> {
         let work = 5 + weight(&rule.element);
         let last_loop = rule.clauses.iter().rposition(|clause| matches!(clause, Clause::For(..))).unwrap_or(0);
         let (outer, inner) = rule.clauses.split_at(last_loop);
-        let emit = self.emit(&rule.element);
-        let one_by_one = self.clauses(inner, emit, work, Manner::OF_RULES);
-        let step = self.batched(inner, &rule.element, one_by_one);
+        let step = self.list_loop(inner, &rule.element).unwrap_or_else(|| {
+            let emit = self.emit(&rule.element);
+            let one_by_one = self.clauses(inner, emit, work, Manner::OF_RULES);
+            self.batched(inner, &rule.element, one_by_one)
+        });
         let has_loop = matches!(inner.first(), Some(Clause::For(..)));
         self.clauses(outer, step, if has_loop { 15 } else { work }, Manner::OF_RULES)
     }
@@ -71,11 +73,7 @@ impl Compiler<'_> {
                 let option = only.run(machine)?;
                 return machine.offer(Position(option));
             }
-            let mark = machine.store.stage_mark();
-            for part in &parts {
-                let part = part.run(machine)?;
-                machine.store.stage_summands(Position(part))?;
-            }
+            let mark = machine.stage_parts(&parts)?;
             machine.offer_sum(mark)
         })
     }
@@ -112,6 +110,17 @@ fn has_negative(store: &Store, value: Word, kind: &Type) -> bool {
 }
 
 impl Machine {
+    /// Stages the summands of each part, and returns the mark where they begin.
+    #[inline]
+    pub(super) fn stage_parts(&mut self, parts: &[Code]) -> Fallible<usize> {
+        let mark = self.store.stage_mark();
+        for part in parts {
+            let part = part.run(self)?;
+            self.store.stage_summands(Position(part))?;
+        }
+        Ok(mark)
+    }
+
     pub fn make(&mut self, game: GameId, arguments: &[Word]) -> Fallible<Position> {
         let compiled = self.compiled.clone();
         self.make_with(game, &compiled.program.signatures[game.0 as usize], arguments)
@@ -231,7 +240,7 @@ impl Machine {
             let is_pair = count == 2 && matches!(self.sink, Sink::Solver(play) if play != Play::Theorems);
             let other = Position(self.store.items(parts)[count - 1 - index]);
             self.offer_each(options, |machine, option| {
-                if is_pair && machine.store.shape(option) != Shape::Sum {
+                if is_pair && !option.is_sum() {
                     return machine.offer_pair(other, option);
                 }
                 let mark = machine.store.stage_mark();
@@ -298,19 +307,21 @@ impl Machine {
         stop.at(rule)
     }
 
-    #[inline]
-    fn offer(&mut self, option: Position) -> Fallible<bool> {
+    #[inline(always)]
+    pub(super) fn offer(&mut self, option: Position) -> Fallible<bool> {
         match self.sink {
             Sink::Probe => return Ok(false),
             Sink::Stage => self.store.stage(option.0)?,
-            Sink::Solver(_) if self.store.shape(option) == Shape::Sum => {
-                let mark = self.store.stage_mark();
-                self.store.stage_summands(option)?;
-                return self.offer_sum(mark);
-            }
+            Sink::Solver(_) if option.is_sum() => return self.offer_summands(option),
             Sink::Solver(_) => self.store.meter.push(&mut self.solver.options.moves, Move(option, None))?,
         }
         Ok(true)
+    }
+
+    fn offer_summands(&mut self, sum: Position) -> Fallible<bool> {
+        let mark = self.store.stage_mark();
+        self.store.stage_summands(sum)?;
+        self.offer_sum(mark)
     }
 
     /// What `offer_sum` does for the solver, quicker for the commonest sum. `unfinished` has a move.

@@ -7,7 +7,7 @@ use crate::base::{Diagnostic, Fallible, Meter, Stop};
 use crate::file::Basis;
 use crate::solve::{Combine, Move, Rules, Solver, Table};
 use crate::typing::Convention;
-use crate::value::{Position, Shape, Store};
+use crate::value::{Position, Store};
 
 /// What is being worked out. Only `Theorems` has shortcuts.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,26 +63,41 @@ impl Rules for Playing<'_> {
 }
 
 impl Machine {
-    pub fn value(&mut self, position: Position, convention: Convention) -> Fallible<u64> {
-        let play = match (convention, self.basis()) {
+    fn play(&self, convention: Convention) -> Play {
+        match (convention, self.basis()) {
             (Convention::Misere, _) => Play::Misere,
             (Convention::Normal, Basis::Definition) => Play::Definition,
             (Convention::Normal, Basis::Theorems) => Play::Theorems,
-        };
-        self.solve(position, play)
+        }
+    }
+
+    pub fn value(&mut self, position: Position, convention: Convention) -> Fallible<u64> {
+        self.solve(position, self.play(convention))
+    }
+
+    /// The value of the sum of two or more staged summands, which is never made in its written order.
+    pub(super) fn staged_sum_value(&mut self, mark: usize, convention: Convention) -> Fallible<u64> {
+        let play = self.play(convention);
+        let Move(first, rest) = self.sum_as_move(mark, play)?;
+        Ok(self.solve_sorted(first, play)? ^ rest.map_or(Ok(0), |rest| self.solve_sorted(rest, play))?)
     }
 
     pub(super) fn solve(&mut self, mut position: Position, play: Play) -> Fallible<u64> {
-        self.store.meter.spend(20)?;
-        if play == Play::Theorems {
-            // Kernels are asked directly, so that a million heaps leave nothing in the solver's table.
-            if let Some(value) = self.known_value(position)? {
-                return Ok(value);
-            }
-        } else if self.store.shape(position) == Shape::Sum {
+        if play != Play::Theorems && position.is_sum() {
             let mark = self.store.stage_mark();
             self.store.stage_summands(position)?;
             position = self.sum_as_move(mark, play)?.0;
+        }
+        self.solve_sorted(position, play)
+    }
+
+    fn solve_sorted(&mut self, position: Position, play: Play) -> Fallible<u64> {
+        self.store.meter.spend(20)?;
+        // Kernels are asked directly, so that a million heaps leave nothing in the solver's table.
+        if play == Play::Theorems
+            && let Some(value) = self.known_value(position)?
+        {
+            return Ok(value);
         }
         if let Some(value) = self.tables[play as usize].value(position) {
             return Ok(value);
@@ -107,16 +122,19 @@ impl Machine {
         Ok(Move(self.store.finish_sorted_sum(mark)?, None))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_terminal(&mut self, position: Position) -> Fallible<bool> {
         self.store.meter.spend(6)?;
-        if self.store.shape(position) == Shape::Options {
+        if position.is_options() {
             return Ok(Store::len(self.store.members(position)) == 0);
         }
-        self.terminal.get(&position).copied().map_or_else(|| self.probe_for_moves(position), Ok)
+        self.probe_for_moves(position)
     }
 
     fn probe_for_moves(&mut self, position: Position) -> Fallible<bool> {
+        if let Some(&known) = self.terminal.get(&position) {
+            return Ok(known);
+        }
         self.store.meter.spend(100)?;
         let is_terminal = self.deeper(|machine| machine.send_options(position, Sink::Probe))?;
         self.store.meter.before_insert(self.terminal.len(), self.terminal.capacity(), size_of::<(Position, bool)>())?;

@@ -34,7 +34,7 @@ impl ChompTable {
             below[row] = counts;
         }
         let mut table = ChompTable { shape, below, values: Vec::new() };
-        let positions = table.fillings(0);
+        let positions = table.below[0][table.shape[0] + 1];
         let work = (positions as u64).saturating_mul(10 + 3 * rows.len() as u64);
         if positions > u32::MAX as usize {
             return Err(Limit::Memory.into());
@@ -48,8 +48,9 @@ impl ChompTable {
         Ok(table)
     }
 
-    fn fillings(&self, row: usize) -> usize {
-        self.below[row][self.shape[row] + 1]
+    /// The fillings from `row` on that a bite in that row can leave. They come first in the order.
+    fn shorter_fillings(&self, row: usize) -> usize {
+        self.below[row][self.shape[row]]
     }
 
     /// `None` if the position does not fit in the shape.
@@ -67,7 +68,7 @@ impl ChompTable {
 
     /// False if some value does not fit in a set of `WORDS` words.
     fn fill<const WORDS: usize>(&mut self, meter: &mut Meter) -> Fallible<bool> {
-        let bytes = (0..self.shape.len()).map(|row| self.fillings(row) * size_of::<[u64; WORDS]>()).sum();
+        let bytes = (0..self.shape.len()).map(|row| self.shorter_fillings(row) * size_of::<[u64; WORDS]>()).sum();
         meter.claim(bytes)?;
         let fits = self.sweep::<WORDS>(meter);
         meter.release(bytes);
@@ -78,7 +79,9 @@ impl ChompTable {
         let height = self.shape.len();
         // For each row, by the rank of the rows from it on: the position's value and those of its bites in that
         // row. The rows above are the current ones, so entries are overwritten when those change.
-        let mut offered: Vec<Vec<[u64; WORDS]>> = (0..height).map(|row| vec![[0; WORDS]; self.fillings(row)]).collect();
+        let mut offered: Vec<Vec<[u64; WORDS]>> =
+            (0..height).map(|row| vec![[0; WORDS]; self.shorter_fillings(row)]).collect();
+
         let (mut rows, mut ranks) = (vec![0; height], vec![0; height]);
         let mut bites = vec![[0; WORDS]; height];
         self.values.clear();
@@ -103,7 +106,9 @@ impl ChompTable {
             self.values.push((64 * word + bit) as u8);
             let own: [u64; WORDS] = std::array::from_fn(|at| u64::from(at == word) << bit);
             for above in 0..=row {
-                offered[above][ranks[above]] = std::array::from_fn(|at| bites[above][at] | own[at]);
+                if let Some(entry) = offered[above].get_mut(ranks[above]) {
+                    *entry = std::array::from_fn(|at| bites[above][at] | own[at]);
+                }
             }
             if let Some(next) = offered.get_mut(row + 1) {
                 next[0] = own;

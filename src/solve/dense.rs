@@ -4,6 +4,7 @@
 //! against the few small values that are still missing.
 
 use super::HeapRule;
+use super::vectors::{Vectors, Width};
 use crate::base::{Fallible, Meter};
 
 /// One pass looks for the missing values in this many groups of 16 neighbours.
@@ -18,6 +19,9 @@ pub struct DenseKernel {
     all_bits: u32,
     seen: Vec<bool>,
 }
+
+/// The low bytes of some values, and their high bytes.
+type Bytes<'a> = [&'a [u8]; 2];
 
 /// The values that one pass looks for. Bit `i` of a table's entry says that a value of group `i` has that nibble.
 /// Only the lowest nibble varies within a group, so the test is exact.
@@ -48,15 +52,11 @@ impl DenseKernel {
         Ok(self.all_bits <= u32::from(u16::MAX))
     }
 
-    pub fn next_value(&mut self, rule: &HeapRule, values: &[u32], meter: &mut Meter) -> Fallible<u32> {
-        self.next_value_with(has_avx2(), rule, values, meter)
-    }
-
-    pub(super) fn next_value_with(
+    pub fn next_value(
         &mut self,
-        avx2: bool,
         rule: &HeapRule,
         values: &[u32],
+        vectors: Vectors,
         meter: &mut Meter,
     ) -> Fallible<u32> {
         let heap = values.len();
@@ -66,25 +66,27 @@ impl DenseKernel {
         seen.clear();
         seen.resize(bound + 1, false);
         rule.unsplit_options(values, heap).for_each(|value| seen[value as usize] = true);
-        let sample = bound + 64;
+        let sample = 2 * bound;
         let mut work = 50;
         for (total, most) in rule.split_totals(heap) {
             let count = sample.min(most);
             let pairs = values[1..=count].iter().zip(values[total - count..total].iter().rev());
             pairs.for_each(|(small, large)| seen[(small ^ large) as usize] = true);
-            work += count;
+            // Each path has its own number of passes, so the charge is an average, and the same on every processor.
+            work += count / 2 + most / 6;
         }
         let mut least = 0;
         loop {
             least += seen[least..].iter().position(|&is_seen| !is_seen).unwrap_or(0);
             let mut wanted = Wanted::new(&seen[..bound], least);
-            let last = wanted.last;
             for (total, most) in rule.split_totals(heap).filter(|split| split.1 > sample) {
                 let large = self.backward[0].len() - total + sample;
                 let small = self.forward.each_ref().map(|bytes| &bytes[sample + 1..=most]);
                 let large = self.backward.each_ref().map(|bytes| &bytes[large..][..most - sample]);
-                work += wanted.strike_out(avx2, small, large, &mut seen) / 12;
+                wanted.strike_out(vectors, small, large, &mut seen);
             }
+            // Without vectors, one pass marks every value.
+            let last = if vectors.width() == Width::Portable { bound } else { wanted.last };
             if let Some(value) = (least..=last).find(|&value| !seen[value]) {
                 self.seen = seen;
                 meter.spend(work as u64)?;
@@ -94,14 +96,10 @@ impl DenseKernel {
     }
 }
 
-pub(super) fn has_avx2() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx2");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
+#[inline(always)]
+fn split_value(small: Bytes<'_>, large: Bytes<'_>, at: usize) -> usize {
+    usize::from(small[0][at] ^ large[0][at]) | usize::from(small[1][at] ^ large[1][at]) << 8
 }
-
-const LANES: usize = 32;
 
 impl Wanted {
     fn new(seen: &[bool], least: usize) -> Wanted {
@@ -115,62 +113,105 @@ impl Wanted {
         wanted
     }
 
-    /// Marks the value of the split at `at`, if it is wanted, and says whether nothing is wanted now.
+    /// Marks a value as seen, and no longer wanted.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn take(&mut self, small: [&[u8]; 2], large: [&[u8]; 2], at: usize, seen: &mut [bool]) -> bool {
-        let value = usize::from(small[0][at] ^ large[0][at]) | usize::from(small[1][at] ^ large[1][at]) << 8;
+    fn take(&mut self, value: usize, seen: &mut [bool]) {
         let [lowest, second, third, fourth] = &mut self.nibbles;
         lowest[value & 15] &= !(second[value >> 4 & 15] & third[value >> 8 & 15] & fourth[value >> 12]);
         seen[value] = true;
-        *lowest == [0; 16]
     }
 
-    /// Marks the wanted values that are the xor of `small[i]` and `large[i]`. Returns its work, in pairs.
+    /// Marks the wanted values that are the xor of `small[i]` and `large[i]`.
     #[allow(unsafe_code)]
-    fn strike_out(&mut self, avx2: bool, small: [&[u8]; 2], large: [&[u8]; 2], seen: &mut [bool]) -> usize {
-        let length = small[0].len();
-        let start = match avx2 {
-            // SAFETY: the caller saw AVX2 at run time.
+    fn strike_out(&mut self, vectors: Vectors, small: Bytes<'_>, large: Bytes<'_>, seen: &mut [bool]) {
+        // SAFETY: a `Vectors` has only a width that the processor has.
+        let start = match vectors.width() {
             #[cfg(target_arch = "x86_64")]
-            true => unsafe { self.strike_out_avx2(small, large, seen) },
+            Width::Avx2 => unsafe { x86::scan_avx2(self, small, large, seen) },
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx512 => unsafe { x86::scan_avx512(self, small, large, seen) },
             _ => 0,
         };
-        let is_done = self.nibbles[0] == [0; 16] || (start..length).any(|at| self.take(small, large, at, seen));
-        if is_done { length / 2 } else { length }
+        (start..small[0].len()).for_each(|at| seen[split_value(small, large, at)] = true);
     }
+}
 
-    /// Goes through the whole vectors, until nothing is wanted. Returns where they end.
-    // Byte shuffles test 32 splits against 128 values at once, and no portable code compiles to them.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    #[allow(unsafe_code)]
-    fn strike_out_avx2(&mut self, small: [&[u8]; 2], large: [&[u8]; 2], seen: &mut [bool]) -> usize {
-        use std::arch::x86_64::*;
-        use std::mem::transmute;
-        // SAFETY: each vector is as large as its array, and every pattern of bits is valid in it.
-        let load = |bytes: &[u8; LANES]| unsafe { transmute::<[u8; LANES], __m256i>(*bytes) };
-        let table = |bytes: [u8; 16]| _mm256_broadcastsi128_si256(unsafe { transmute::<[u8; 16], __m128i>(bytes) });
-        let (mut lowest, second, third, fourth) =
-            (table(self.nibbles[0]), table(self.nibbles[1]), table(self.nibbles[2]), table(self.nibbles[3]));
-        let mask = _mm256_set1_epi8(15);
-        let look_up = |bytes: __m256i, low: __m256i, high: __m256i| {
-            let upper = _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), mask);
-            _mm256_and_si256(_mm256_shuffle_epi8(low, _mm256_and_si256(bytes, mask)), _mm256_shuffle_epi8(high, upper))
-        };
-        let (a, b, c, d) =
-            (small[0].as_chunks().0, large[0].as_chunks().0, small[1].as_chunks().0, large[1].as_chunks().0);
-        for (index, ((a, b), (c, d))) in a.iter().zip(b).zip(c.iter().zip(d)).enumerate() {
-            let low = look_up(_mm256_xor_si256(load(a), load(b)), lowest, second);
-            let high = look_up(_mm256_xor_si256(load(c), load(d)), third, fourth);
-            let mut hits =
-                !_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(low, high), _mm256_setzero_si256()));
-            while hits != 0 {
-                if self.take(small, large, index * LANES + hits.trailing_zeros() as usize, seen) {
-                    return small[0].len();
+/// Byte shuffles test a vector of splits against 128 values at once, and no portable code compiles to them.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod x86 {
+    use std::arch::x86_64::*;
+    use std::mem::transmute;
+
+    use super::{Bytes, Wanted, split_value};
+
+    /// The vectors that are tested before the tables are brought up to date.
+    const STRIDE: usize = 16;
+
+    /// Goes through the whole vectors, until nothing is wanted, and returns where they end. `hits` has a bit for each
+    /// split that is wanted, given the table of lowest nibbles.
+    #[inline(always)]
+    fn scan<const LANES: usize>(
+        wanted: &mut Wanted,
+        (small, large): (Bytes<'_>, Bytes<'_>),
+        seen: &mut [bool],
+        hits: impl Fn([u8; 16], [&[u8; LANES]; 4]) -> u64,
+    ) -> usize {
+        let [a, b, c, d] = [small[0], large[0], small[1], large[1]].map(|bytes| bytes.as_chunks().0);
+        for first in (0..a.len()).step_by(STRIDE) {
+            // The vectors with hits are listed without a branch, since no processor can predict them.
+            let (lowest, mut found, mut count) = (wanted.nibbles[0], [(0, 0); STRIDE], 0);
+            for index in first..a.len().min(first + STRIDE) {
+                let mask = hits(lowest, [&a[index], &b[index], &c[index], &d[index]]);
+                found[count % STRIDE] = (index * LANES, mask);
+                count += usize::from(mask != 0);
+            }
+            for &(start, mut mask) in &found[..count] {
+                while mask != 0 {
+                    wanted.take(split_value(small, large, start + mask.trailing_zeros() as usize), seen);
+                    mask &= mask - 1;
                 }
-                (hits, lowest) = (hits & hits.wrapping_sub(1), table(self.nibbles[0]));
+            }
+            if wanted.nibbles[0] == [0; 16] {
+                break;
             }
         }
         a.len() * LANES
+    }
+
+    // SAFETY, for each `transmute`: the vector is as large as the array, and every pattern of bits is valid in it.
+
+    #[target_feature(enable = "avx2")]
+    pub fn scan_avx2(wanted: &mut Wanted, small: Bytes<'_>, large: Bytes<'_>, seen: &mut [bool]) -> usize {
+        let load = |bytes: &[u8; 32]| unsafe { transmute::<[u8; 32], __m256i>(*bytes) };
+        let table = |bytes: [u8; 16]| _mm256_broadcastsi128_si256(unsafe { transmute::<[u8; 16], __m128i>(bytes) });
+        let look_up = |bytes: __m256i, low: [u8; 16], high: [u8; 16]| {
+            let nibble = |bytes: __m256i| _mm256_and_si256(bytes, _mm256_set1_epi8(15));
+            let upper = _mm256_shuffle_epi8(table(high), nibble(_mm256_srli_epi16::<4>(bytes)));
+            _mm256_and_si256(_mm256_shuffle_epi8(table(low), nibble(bytes)), upper)
+        };
+        let [_, second, third, fourth] = wanted.nibbles;
+        scan(wanted, (small, large), seen, |lowest, [a, b, c, d]| {
+            let low = look_up(_mm256_xor_si256(load(a), load(b)), lowest, second);
+            let both = _mm256_and_si256(low, look_up(_mm256_xor_si256(load(c), load(d)), third, fourth));
+            u64::from(!_mm256_movemask_epi8(_mm256_cmpeq_epi8(both, _mm256_setzero_si256())) as u32)
+        })
+    }
+
+    #[target_feature(enable = "avx512bw")]
+    pub fn scan_avx512(wanted: &mut Wanted, small: Bytes<'_>, large: Bytes<'_>, seen: &mut [bool]) -> usize {
+        let load = |bytes: &[u8; 64]| unsafe { transmute::<[u8; 64], __m512i>(*bytes) };
+        let table = |bytes: [u8; 16]| _mm512_broadcast_i32x4(unsafe { transmute::<[u8; 16], __m128i>(bytes) });
+        let look_up = |bytes: __m512i, low: [u8; 16], high: [u8; 16]| {
+            let nibble = |bytes: __m512i| _mm512_and_si512(bytes, _mm512_set1_epi8(15));
+            let upper = _mm512_shuffle_epi8(table(high), nibble(_mm512_srli_epi16::<4>(bytes)));
+            _mm512_and_si512(_mm512_shuffle_epi8(table(low), nibble(bytes)), upper)
+        };
+        let [_, second, third, fourth] = wanted.nibbles;
+        scan(wanted, (small, large), seen, |lowest, [a, b, c, d]| {
+            let low = look_up(_mm512_xor_si512(load(a), load(b)), lowest, second);
+            _mm512_test_epi8_mask(low, look_up(_mm512_xor_si512(load(c), load(d)), third, fourth))
+        })
     }
 }

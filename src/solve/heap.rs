@@ -3,6 +3,7 @@
 use super::dense::DenseKernel;
 use super::period::{self, Period, Window};
 use super::sparse::SparseKernel;
+use super::vectors::Vectors;
 use super::{Code, mex};
 use crate::base::{Fallible, Limit, Meter};
 
@@ -69,6 +70,7 @@ pub struct HeapValues {
     dense: DenseKernel,
     sparse: Option<SparseKernel>,
     next_sparse_search: usize,
+    vectors: Vectors,
 }
 
 impl HeapValues {
@@ -82,6 +84,7 @@ impl HeapValues {
             dense: DenseKernel::default(),
             sparse: None,
             next_sparse_search: 2 * KERNEL_START,
+            vectors: Vectors::best(),
         }
     }
 
@@ -139,8 +142,8 @@ impl HeapValues {
         while self.values.len() < heaps {
             if has_kernel && self.values.len() >= self.next_sparse_search {
                 self.next_sparse_search = 2 * self.values.len();
-                let outdated = self.sparse.take();
-                self.sparse = SparseKernel::best_for(&self.rule, &self.values, outdated, meter)?;
+                self.sparse.take().into_iter().for_each(|outdated| outdated.discard(meter));
+                self.sparse = SparseKernel::best_for(&self.rule, &self.values, self.vectors, meter)?;
             }
             if let Some(sparse) = &mut self.sparse {
                 if !sparse.extend(&self.rule, &mut self.values, heaps.min(self.next_sparse_search), meter)? {
@@ -148,7 +151,7 @@ impl HeapValues {
                     self.push_plainly(&mut options, &mut seen, meter)?;
                 }
             } else if has_kernel && self.values.len() >= KERNEL_START && self.dense.catch_up(&self.values, meter)? {
-                let value = self.dense.next_value(&self.rule, &self.values, meter)?;
+                let value = self.dense.next_value(&self.rule, &self.values, self.vectors, meter)?;
                 self.values.push(value);
             } else {
                 self.push_plainly(&mut options, &mut seen, meter)?;

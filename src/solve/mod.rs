@@ -8,6 +8,7 @@ pub mod period;
 mod plain;
 mod sparse;
 mod table;
+mod vectors;
 
 pub use chomp::ChompTable;
 pub use code::Code;

@@ -105,10 +105,10 @@ impl Suite {
     }
 
     /// Hands each outcome to `take`, in the order of `jobs`. After an interrupt, no new job starts.
-    pub fn run(&self, jobs: &[Job], settings: &Settings, threads: usize, mut take: impl FnMut(Finished)) {
+    pub fn run(&self, jobs: &[Job], settings: &Settings, mut take: impl FnMut(Finished)) {
         let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
         std::thread::scope(|scope| {
-            for _ in 0..threads.clamp(1, jobs.len().max(1)) {
+            for _ in 0..settings.environment.limits.threads.clamp(1, jobs.len().max(1)) {
                 let (next, sender) = (&next, sender.clone());
                 scope.spawn(move || {
                     while !settings.environment.limits.interrupted.load(Ordering::Relaxed) {
@@ -129,8 +129,4 @@ impl Suite {
             }
         });
     }
-}
-
-pub fn default_threads() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }

@@ -4,7 +4,7 @@
 //! slot, with no visit to the record. A general hash table, which takes three, was twice as slow.
 
 use super::{Position, Word};
-use crate::base::{Fallible, Meter};
+use crate::base::{Fallible, Meter, pages};
 
 /// A record's offset, and above that its serial number if it is a position.
 pub type Entry = u64;
@@ -48,6 +48,18 @@ impl Key {
         self.0 >> 63 == 0
     }
 
+    /// For exact keys of lists that are `steps` equal steps apart, item by item: what each step adds to the key.
+    #[inline]
+    pub fn step_to(self, last: Key, steps: u64) -> Option<i64> {
+        let steps = i64::try_from(steps).ok().filter(|_| self.is_exact() && last.is_exact())?;
+        (last.0 as i64 - self.0 as i64).checked_div(steps)
+    }
+
+    #[inline]
+    pub fn plus(self, step: i64, times: u64) -> Key {
+        Key(self.0.wrapping_add_signed(step * times as i64))
+    }
+
     /// Keys that differ only in their lowest bits, as neighbouring positions do, share a cache line.
     #[inline]
     fn home(self) -> usize {
@@ -76,6 +88,7 @@ impl Index {
         if 5 * self.count >= 3 * self.slots.len() {
             let (mut larger, length) = (Vec::new(), (2 * self.slots.len()).max(64));
             meter.reserve(&mut larger, length)?;
+            pages::prefer_large(&mut larger);
             larger.resize(length, Default::default());
             let old = std::mem::replace(&mut self.slots, larger);
             old.iter().filter(|slot| slot.0 != Key::default()).for_each(|&slot| self.place(slot));

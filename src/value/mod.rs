@@ -10,7 +10,7 @@ mod print;
 mod store;
 mod types;
 
-pub use position::{GameId, Native, Packed, Position, Shape, Signature};
+pub use position::{GameId, Line, Native, Packed, Position, Shape, Signature};
 pub use store::Store;
 pub use types::Type;
 

@@ -51,7 +51,18 @@ pub struct Packed {
     pub numbers: [Word; Packed::MOST],
 }
 
+/// Positions of a game on one list of numbers, in which each item changes by a fixed step.
+#[derive(Clone, Copy)]
+pub struct Line {
+    game: GameId,
+    first: Key,
+    step: i64,
+}
+
 const IS_RECORD: Word = 1 << 62;
+/// A record's word holds its offset in the low 32 bits, then its serial number, then two bits for its shape.
+const SERIAL_BITS: u32 = 28;
+pub(super) const MOST_POSITIONS: u64 = 1 << SERIAL_BITS;
 const PAYLOAD_BITS: usize = 48;
 const PACKED_GAMES: u32 = 1 << 10;
 const SUM: u32 = u32::MAX - 1;
@@ -119,7 +130,7 @@ impl Position {
     /// Positions that are not packed are numbered from 0, in the order that they were made.
     #[inline]
     pub fn serial(self) -> usize {
-        ((self.0 & !IS_RECORD) >> 32) as usize
+        (self.0 as u64 >> 32 & (MOST_POSITIONS - 1)) as usize
     }
 
     /// A number that no other position has, and that is small for an early record or a short heap.
@@ -132,8 +143,26 @@ impl Position {
         if prefix < 32 { payload << 6 | prefix << 1 | 1 } else { self.0 as u64 | 1 << 63 }
     }
 
-    fn from_entry(entry: u64) -> Position {
-        Position(entry as Word | IS_RECORD)
+    #[inline]
+    fn from_entry(entry: u64, kind: u32) -> Position {
+        let shape = if holds_positions(kind) { Word::from(!kind) } else { 0 };
+        Position(entry as Word | shape << (32 + SERIAL_BITS) | IS_RECORD)
+    }
+
+    /// The kind of a record that holds positions. It is read from the word, because the record is seldom in the cache.
+    #[inline]
+    fn compound_kind(self) -> u32 {
+        !((self.0 >> (32 + SERIAL_BITS) & 3) as u32)
+    }
+
+    #[inline]
+    pub fn is_options(self) -> bool {
+        self.compound_kind() == OPTIONS
+    }
+
+    #[inline]
+    pub fn is_sum(self) -> bool {
+        self.compound_kind() == SUM
     }
 }
 
@@ -147,11 +176,11 @@ impl Store {
     pub fn shape(&self, position: Position) -> Shape {
         match position.unpack() {
             Some(packed) => Shape::Game(packed.game),
-            None => match self.record(position.0 as u32).0 {
+            None => match position.compound_kind() {
                 SUM => Shape::Sum,
                 OPTIONS => Shape::Options,
                 UNORDERED => Shape::Unordered,
-                game => Shape::Game(GameId(game)),
+                _ => Shape::Game(GameId(self.record(position.0 as u32).0)),
             },
         }
     }
@@ -196,8 +225,14 @@ impl Store {
         signature: &Signature,
         arguments: &[Word],
     ) -> Fallible<Result<Position, usize>> {
-        let mark = self.begin_record()?;
         let inline_item = signature.inline_item();
+        if let (&[list], Some(Type::Number)) = (arguments, inline_item)
+            && let Some(entry) = self.index.find(Key::of(game.0, self.items(list), false), |_| false)
+        {
+            self.meter.spend(20)?;
+            return Ok(Ok(Position::from_entry(entry, game.0)));
+        }
+        let mark = self.begin_record()?;
         for (index, (&argument, kind)) in arguments.iter().zip(&signature.parameters).enumerate() {
             match inline_item {
                 Some(item) if index + 1 == arguments.len() => self.stage_persisted_items(argument, item)?,
@@ -207,11 +242,26 @@ impl Store {
                 }
             }
         }
-        Ok(self.find_record(mark, game.0)?.map(Position::from_entry).ok_or(mark))
+        Ok(self.find_record(mark, game.0)?.map(|entry| Position::from_entry(entry, game.0)).ok_or(mark))
+    }
+
+    /// The line between two lists of one length, if their numbers are small enough.
+    #[inline]
+    pub fn line(&self, game: GameId, ends: [Word; 2], steps: u64) -> Option<Line> {
+        let [first, last] = ends.map(|list| Key::of(game.0, self.items(list), false));
+        Some(Line { game, first, step: first.step_to(last, steps)? })
+    }
+
+    /// The position that many steps along the line, if it has been made before.
+    #[inline]
+    pub fn on_line(&self, line: Line, steps: u64) -> Option<Position> {
+        let entry = self.index.find(line.first.plus(line.step, steps), |_| false)?;
+        Some(Position::from_entry(entry, line.game.0))
     }
 
     pub fn insert_position(&mut self, mark: usize) -> Fallible<Position> {
-        self.insert_record(mark).map(Position::from_entry)
+        let kind = self.staged[mark] as u32;
+        self.insert_record(mark).map(|entry| Position::from_entry(entry, kind))
     }
 
     /// Makes a position out of what was staged since `mark`.
@@ -220,7 +270,7 @@ impl Store {
         self.stage(0)?;
         self.staged[mark..].rotate_right(1);
         match self.find_record(mark, kind)? {
-            Some(entry) => Ok(Position::from_entry(entry)),
+            Some(entry) => Ok(Position::from_entry(entry, kind)),
             None => self.insert_position(mark),
         }
     }
@@ -241,11 +291,7 @@ impl Store {
 
     #[inline]
     pub fn stage_summands(&mut self, position: Position) -> Fallible<()> {
-        if self.shape(position) == Shape::Sum {
-            self.stage_items(self.members(position))
-        } else {
-            self.stage(position.0)
-        }
+        if position.is_sum() { self.stage_items(self.members(position)) } else { self.stage(position.0) }
     }
 
     /// The sum of what `stage_summands` staged.
@@ -273,7 +319,7 @@ impl Store {
     pub fn pair(&mut self, left: Position, right: Position) -> Fallible<Position> {
         self.meter.spend(20)?;
         let found = self.index.find(Key::of(SUM, &[left.0, right.0], true), |_| false);
-        found.map_or_else(|| self.add(left, right), |entry| Ok(Position::from_entry(entry)))
+        found.map_or_else(|| self.add(left, right), |entry| Ok(Position::from_entry(entry, SUM)))
     }
 
     pub fn add(&mut self, left: Position, right: Position) -> Fallible<Position> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::index::{Entry, Index, Key};
-use super::position::holds_positions;
+use super::position::{MOST_POSITIONS, holds_positions};
 use super::{GameId, Position, Signature, Type, Word};
 use crate::base::{Fallible, Limit, Meter, limits};
 
@@ -150,8 +150,12 @@ impl Store {
     #[inline]
     pub fn replace(&mut self, list: Word, index: usize, item: Word) -> Fallible<Word> {
         let copy = self.make_room(Store::len(list))?;
-        self.append_copy(list);
-        self.scratch[copy as u32 as usize + index] = item;
+        // Word by word: lists are short, and a wide load after a narrow store would stall.
+        let (start, is_lasting) = (list as u32 as usize, list & IS_LASTING != 0);
+        for at in 0..Store::len(list) {
+            let old = if is_lasting { self.records[start + at] } else { self.scratch[start + at] };
+            self.scratch.push(if at == index { item } else { old });
+        }
         Ok(copy)
     }
 
@@ -256,7 +260,7 @@ impl Store {
 
     pub(super) fn insert_record(&mut self, mark: usize) -> Fallible<Entry> {
         let length = self.staged.len() - mark;
-        if self.records.len() + length > u32::MAX as usize || self.position_count >= 1 << 30 {
+        if self.records.len() + length > u32::MAX as usize || self.position_count >= MOST_POSITIONS {
             return Err(Limit::Memory.into());
         }
         self.meter.spend(INSERT_WORK + 2 * length as u64)?;

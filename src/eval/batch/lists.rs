@@ -1,0 +1,87 @@
+//! Runs a rule such as `game(replace(xs, i, xs[i] - k)) for k in 1..xs[i]` without building each list.
+//!
+//! If every item of the list is linear in the loop's variable, the first and the last list fix all those between.
+//! Those that are positions already were checked when they were made. The rest go to the ordinary code.
+
+use crate::base::Fallible;
+use crate::eval::compile::{Code, Compiler, weight};
+use crate::eval::loops::Step;
+use crate::eval::machine::Machine;
+use crate::eval::moves::Sink;
+use crate::typing::{Arithmetic, Clause, CollectionOp, DomainOp, Expr, Kind, Op, Slot};
+use crate::value::{GameId, Line, Type, Word};
+
+struct Plan {
+    slot: Slot,
+    game: GameId,
+    list: Code,
+    round: Step,
+    round_work: u64,
+}
+
+/// Whether a number, or each item of a list, is linear in `slot`, and a list's length does not depend on it.
+fn is_linear(expr: &Expr, slot: Slot) -> bool {
+    let is_fixed = |expr: &Expr| expr.free_slots().iter().all(|free| free.0 != slot);
+    match &expr.kind {
+        Kind::Slot(_) => true,
+        _ if is_fixed(expr) => true,
+        Kind::Op(op, operands) if operands.iter().all(|operand| is_linear(operand, slot)) => match op {
+            Op::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) => true,
+            Op::Collection(CollectionOp::Literal | CollectionOp::Concatenate) => true,
+            Op::Arithmetic(Arithmetic::Multiply) => operands.iter().any(is_fixed),
+            Op::Collection(CollectionOp::Replace) => is_fixed(&operands[1]),
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
+impl Compiler<'_> {
+    /// `clauses` are a rule's last `for` and what follows it. `None` if the rule is not of this kind.
+    pub fn list_loop(&mut self, clauses: &[Clause], element: &Expr) -> Option<Step> {
+        let ([Clause::For(targets, source)], Kind::Make(game, arguments)) = (clauses, &element.kind) else {
+            return None;
+        };
+        let Kind::Op(Op::Domain(DomainOp::Range), ends) = &source.kind else { return None };
+        let ([target], [list], [low, high]) = (&targets[..], &arguments[..], &ends[..]) else { return None };
+        if self.program.signatures[game.0 as usize].parameters != [Type::list(Type::Number)]
+            || !is_linear(list, target.slot)
+        {
+            return None;
+        }
+        let (list, round, round_work) = (self.expr(list), self.emit(element), 9 + weight(element));
+        let plan = Plan { slot: target.slot, game: *game, list, round, round_work };
+        let (low, high) = (self.expr(low), self.expr(high));
+        Some(Box::new(move |machine| plan.run(low.run(machine)?, high.run(machine)?, machine)))
+    }
+}
+
+impl Plan {
+    fn run(&self, low: Word, high: Word, machine: &mut Machine) -> Fallible<bool> {
+        let is_long = high.saturating_sub(low) >= 2 && machine.sink != Sink::Probe;
+        let line = if is_long { machine.tidily(|machine| self.line(low, high, machine)).ok().flatten() } else { None };
+        for round in low..=high {
+            let goes_on = match line.and_then(|line| machine.store.on_line(line, round.abs_diff(low))) {
+                Some(option) => machine.store.meter.spend(12).and_then(|()| machine.offer(option))?,
+                None => {
+                    machine.store.meter.spend(self.round_work)?;
+                    machine.set(self.slot, round);
+                    machine.tidily(&self.round)?
+                }
+            };
+            if !goes_on {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn line(&self, low: Word, high: Word, machine: &mut Machine) -> Fallible<Option<Line>> {
+        machine.store.meter.spend(2 * self.round_work)?;
+        machine.set(self.slot, low);
+        let first = self.list.run(machine)?;
+        machine.set(self.slot, high);
+        let last = self.list.run(machine)?;
+        Ok(machine.store.line(self.game, [first, last], high.abs_diff(low)))
+    }
+}
