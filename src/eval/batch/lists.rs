@@ -66,7 +66,10 @@ impl Plan {
                 None => {
                     machine.store.meter.spend(self.round_work)?;
                     machine.set(self.slot, round);
-                    machine.tidily(&self.round)?
+                    let mark = machine.store.scratch_mark();
+                    let goes_on = (self.round)(machine)?;
+                    machine.store.free_scratch(mark);
+                    goes_on
                 }
             };
             if !goes_on {

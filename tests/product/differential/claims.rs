@@ -1,0 +1,93 @@
+//! Random arithmetic.
+
+use super::generate::{Generator, operator};
+use super::naive::Expr;
+use super::{check, counterexample, seeds};
+use crate::support::gist;
+
+const NAMES: [&str; 2] = ["a", "b"];
+const SIDE: i128 = 6;
+
+fn square(start: i128, side: i128) -> impl Iterator<Item = [i128; 2]> {
+    (start..start + side).flat_map(move |a| (start..start + side).map(move |b| [a, b]))
+}
+
+/// Claims that a term has the naive values on a square, as a lemma over all numbers, so that the prover must
+/// reproduce each of them. A quarter have one wrong value planted. Returns how many were decided.
+fn compare_on_a_square(count: u64, start: i128, effort: f64, configure: fn(&mut Generator)) -> u64 {
+    let is_decided = |&seed: &u64| {
+        let mut generator = Generator::new(seed);
+        configure(&mut generator);
+        let (term, last) = (generator.number(2, 2 + seed as u32 % 2), start + SIDE - 1);
+        let values: Option<Vec<i128>> = square(start, SIDE).map(|case| term.value(&case)).collect();
+        let mut table = values.clone().unwrap_or(vec![0; (SIDE * SIDE) as usize]);
+        let planted = (seed % 4 == 0).then(|| generator.between(0, SIDE * SIDE - 1));
+        planted.into_iter().for_each(|place| table[place as usize] += 1);
+        let right = match values {
+            Some(_) => format!("{table:?}[{SIDE}*(a - {start}) + b - {start}]"),
+            None => term.text(&NAMES),
+        };
+        let yaml = format!(
+            "for:\n  a: {start}..\n  b: {start}..\ngiven: a <= {last} and b <= {last}\nclaim: |\n  {} == {right}\n\
+             exhaustive:\n  a: {start}..{last}\n  b: {start}..{last}\nsamples: 0",
+            term.text(&NAMES)
+        );
+        let (lemma, context) = check(&yaml, effort, seed);
+        match (values, planted) {
+            (None, _) => assert_eq!(gist(&lemma), "error", "{context}"),
+            (_, Some(place)) => {
+                assert_eq!(gist(&lemma), format!("refuted a={} b={}", start + place / SIDE, start + place % SIDE), "{context}")
+            }
+            _ => assert!(matches!(&gist(&lemma)[..], "proved automata" | "tested"), "{context}"),
+        }
+        lemma["verdict"] != "tested"
+    };
+    seeds(count).filter(is_decided).count() as u64
+}
+
+#[test]
+fn the_prover_has_the_naive_values() {
+    let decided = compare_on_a_square(1_500, 0, 0.03, |_| {});
+    assert!(decided > 1_300, "only {decided} were decided");
+}
+
+#[test]
+fn the_prover_has_the_naive_values_across_2_to_the_40() {
+    let decided = compare_on_a_square(40, (1 << 40) - 3, 0.3, |generator| generator.has_folds = false);
+    assert!(decided > 25, "only {decided} were decided");
+}
+
+#[test]
+fn the_evaluator_has_the_naive_values_beyond_linear_arithmetic() {
+    compare_on_a_square(500, 0, 0.03, |generator| generator.is_linear = false);
+}
+
+#[test]
+fn unbounded_claims_are_decided_as_brute_force_finds() {
+    let (mut proved, mut refuted) = (0, 0);
+    for seed in seeds(1_500) {
+        let mut generator = Generator::new(seed);
+        generator.is_total = seed % 4 > 0;
+        // Most random conditions are false at once. These fail later, or never.
+        let is_small = operator("<", operator("+", Expr::Variable(0), Expr::Variable(1)), Expr::Number(generator.between(0, 20)));
+        let claim = operator("or", is_small, operator("or", generator.truth(2, 2), generator.truth(2, 1)));
+        let yaml = format!("for:\n  a: 0..\n  b: 0..\nclaim: |\n  {}\nsamples: 0", claim.text(&NAMES));
+        let (lemma, context) = check(&yaml, 0.01, seed);
+        let holds_below = |side: i128| square(0, side.min(24)).all(|case| claim.value(&case) == Some(1));
+        match lemma["verdict"].as_str().unwrap() {
+            "proved" => {
+                assert!(holds_below(24), "{context}");
+                proved += 1;
+            }
+            "refuted" => {
+                let case = counterexample(&lemma);
+                assert_eq!(claim.value(&case), Some(0), "{context}");
+                assert!(lemma["failure"]["smallest"] == false || holds_below(case[0].max(case[1])), "{context}");
+                refuted += 1;
+            }
+            "error" => assert!(!generator.is_total, "{context}"),
+            _ => {}
+        }
+    }
+    assert!(proved > 300 && refuted > 300, "only {proved} were proved, and {refuted} refuted");
+}

@@ -1,0 +1,126 @@
+//! Random well-typed expressions and games, from a fixed seed.
+
+use quickcheck::Gen;
+
+use super::naive::{Expr, Rule};
+
+pub struct Generator {
+    source: Gen,
+    /// Whether to keep to what the prover can decide.
+    pub is_linear: bool,
+    /// Whether to leave out what is undefined for some numbers.
+    pub is_total: bool,
+    pub has_folds: bool,
+}
+
+pub fn operator(name: &'static str, left: Expr, right: Expr) -> Expr {
+    Expr::Operator(name, Box::new([left, right]))
+}
+
+impl Generator {
+    pub fn new(seed: u64) -> Generator {
+        Generator { source: Gen::from_size_and_seed(10, seed), is_linear: true, is_total: false, has_folds: true }
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        *self.source.choose(choices).unwrap()
+    }
+
+    pub fn between(&mut self, low: i128, high: i128) -> i128 {
+        self.pick(&(low..=high).collect::<Vec<_>>())
+    }
+
+    fn constant(&mut self, low: i128, high: i128) -> Expr {
+        Expr::Number(self.between(low, high))
+    }
+
+    /// Mostly not negative, so that bit operators are mostly defined.
+    fn natural(&mut self, scope: usize, depth: u32) -> Expr {
+        let number = self.number(scope, depth);
+        if self.is_total || self.between(0, 3) > 0 { Expr::Function("abs", vec![number]) } else { number }
+    }
+
+    fn fold(&mut self, name: &'static str, scope: usize, element: Expr) -> Expr {
+        Expr::Fold(name, Box::new([self.number(scope, 0), self.number(scope, 1), element]))
+    }
+
+    pub fn number(&mut self, scope: usize, depth: u32) -> Expr {
+        let Some(below) = depth.checked_sub(1) else {
+            let place = self.between(0, scope as i128) as usize;
+            return if place < scope { Expr::Variable(place) } else { self.constant(-2, 9) };
+        };
+        match self.between(0, if self.is_linear { 10 } else { 13 }) {
+            0 | 1 => operator(self.pick(&["+", "-"]), self.number(scope, below), self.number(scope, below)),
+            2 | 3 => {
+                let factor = Expr::Number(self.pick(&[-3, -2, 2, 3, 4, 5]));
+                operator(self.pick(&["*", "//", "%"]), self.number(scope, below), factor)
+            }
+            4 => operator(self.pick(&["&", "|", "xor"]), self.natural(scope, below), self.natural(scope, below)),
+            5 => operator(self.pick(&["<<", ">>"]), self.natural(scope, below), self.constant(0, 2)),
+            6 => Expr::Function(self.pick(&["min", "max"]), vec![self.number(scope, below), self.number(scope, below)]),
+            7 => Expr::Function(self.pick(&["top_bit", "low_bit"]), vec![self.natural(scope, below)]),
+            8 => Expr::If(Box::new([self.truth(scope, below), self.number(scope, below), self.number(scope, below)])),
+            9 => {
+                let modulus = Expr::Number(if self.is_total { 3 } else { self.pick(&[3, 3, -3, 4, -5]) });
+                let items = (0..3).map(|_| self.between(-2, 9)).collect();
+                Expr::Item(items, Box::new(operator("%", self.number(scope, below), modulus)))
+            }
+            10 if self.has_folds => {
+                let element = self.natural(scope + 1, below);
+                let name = if self.is_total { "mex" } else { self.pick(&["mex", "mex", "min", "max"]) };
+                self.fold(name, scope, element)
+            }
+            11 => {
+                let name = if self.is_total { "*" } else { self.pick(&["*", "//", "%"]) };
+                operator(name, self.number(scope, below), self.number(scope, 0))
+            }
+            12 => Expr::Function("popcount", vec![self.natural(scope, below)]),
+            13 if self.has_folds => {
+                let element = self.number(scope + 1, below);
+                self.fold("sum", scope, element)
+            }
+            _ => self.number(scope, 0),
+        }
+    }
+
+    pub fn truth(&mut self, scope: usize, depth: u32) -> Expr {
+        match if depth == 0 { 0 } else { self.between(0, 5) } {
+            2 | 3 => {
+                let name = self.pick(&["and", "or", "implies", "iff"]);
+                operator(name, self.truth(scope, depth - 1), self.truth(scope, depth - 1))
+            }
+            4 => Expr::Function("not", vec![self.truth(scope, depth - 1)]),
+            5 if self.has_folds => {
+                let (name, element) = (self.pick(&["all", "any"]), self.truth(scope + 1, depth - 1));
+                self.fold(name, scope, element)
+            }
+            _ => {
+                let name = self.pick(&["==", "!=", "<", "<=", ">", ">="]);
+                operator(name, self.number(scope, depth.max(1)), self.number(scope, 0))
+            }
+        }
+    }
+
+    /// It lowers one argument by k, and changes only later ones. So every play ends.
+    pub fn rule(&mut self, arity: usize, may_split: bool) -> Rule {
+        let (place, k) = (self.between(0, arity as i128 - 1) as usize, Expr::Variable(arity));
+        let lowered = Expr::Variable(place);
+        let high = match self.between(0, 4) {
+            0 | 1 => Expr::Function("min", vec![lowered.clone(), self.constant(1, 5)]),
+            2 => Expr::Function("min", vec![lowered.clone(), self.number(arity, 1)]),
+            _ => lowered.clone(),
+        };
+        let argument = |at: usize| match self.between(0, 3) {
+            _ if at == place => operator("-", lowered.clone(), k.clone()),
+            0 if at > place => operator("+", Expr::Variable(at), k.clone()),
+            1 if at > place => operator("%", self.number(arity + 1, 1), Expr::Number(5)),
+            _ => Expr::Variable(at),
+        };
+        let mut parts = vec![(0..arity).map(argument).collect()];
+        if may_split && self.between(0, 1) == 0 {
+            parts.push(vec![operator("-", k, Expr::Number(1))]);
+        }
+        let guard = (self.between(0, 2) > 0).then(|| self.truth(arity + 1, 1));
+        Rule { low: self.constant(1, 2), high, guard, parts }
+    }
+}

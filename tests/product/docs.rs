@@ -1,0 +1,71 @@
+//! Runs every example in the README and in `docs/`.
+//!
+//! A `yaml` block is saved under the name in its first line. In a `console` block, each `$ ` line is run, and must
+//! print the lines after it. There, `…` stands for any text.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Folder, MEXCHECK, assert_has, run};
+
+fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    match pattern.split_once('…') {
+        None => pattern == text,
+        Some((start, rest)) => text
+            .strip_prefix(start)
+            .is_some_and(|text| (0..=text.len()).any(|at| text.get(at..).is_some_and(|end| matches(rest, end)))),
+    }
+}
+
+/// The number of commands that were run.
+fn run_examples(page: &Path) -> usize {
+    let (folder, text, mut commands) = (Folder::new(), fs::read_to_string(page).unwrap(), 0);
+    for (language, block) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+        if language == "yaml" {
+            folder.write(block.lines().next().unwrap().strip_prefix("# ").expect("it starts with a file name"), block);
+        } else if language == "console" {
+            for example in format!("\n{block}").split("\n$ ").skip(1) {
+                let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
+                let script = format!("exec 2>&1; mexcheck() {{ \"$0\" \"$@\"; }}; {command}");
+                let printed = String::from_utf8(folder.command("sh", &["-c", &script, MEXCHECK]).output().unwrap().stdout).unwrap();
+                assert!(matches(expected.trim_end(), printed.trim_end()), "{}: `{command}` prints\n{printed}", page.display());
+                commands += 1;
+            }
+        }
+    }
+    commands
+}
+
+#[test]
+fn every_example_prints_what_it_shows() {
+    let pages = files_in("docs").filter(|path| path.extension().is_some_and(|ending| ending == "md"));
+    assert!(pages.chain(["README.md".into()]).map(|page| run_examples(&page)).sum::<usize>() > 25);
+}
+
+#[test]
+fn the_readmes_picture_is_the_tools_own() {
+    let folder = Folder::new();
+    folder.run(&["graph", "chomp(2, 3)", "-o", "chomp.svg"]).output();
+    assert!(folder.read("chomp.svg") == fs::read_to_string("docs/chomp.svg").unwrap());
+}
+
+#[test]
+fn the_map_of_the_notes_names_every_lemma() {
+    let map = fs::read_to_string("docs/notes.md").unwrap();
+    for file in files_in("lemmas/notes").map(|path| fs::read_to_string(path).unwrap()) {
+        let lemmas = file.split("\ntables:").next().unwrap();
+        lemmas.lines().filter_map(|line| line.strip_prefix("  - name: ")).for_each(|name| assert_has(&map, &format!("`{name}`")));
+    }
+}
+
+#[test]
+fn the_reference_names_every_library_game() {
+    let (reference, listing) = (fs::read_to_string("docs/language.md").unwrap(), run(&["games"]).output());
+    let names: Vec<&str> = listing.lines().filter(|line| !line.starts_with(' ')).filter_map(|line| Some(line.split_once('(')?.0)).collect();
+    assert!(names.len() > 20);
+    names.iter().for_each(|name| assert_has(&reference, &format!("`{name}")));
+}

@@ -1,0 +1,17 @@
+//! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
+
+mod commands;
+mod course;
+mod differential;
+#[cfg(unix)]
+mod docs;
+mod escaping;
+mod expressions;
+mod files;
+mod games;
+mod limits;
+mod messages;
+mod proofs;
+mod properties;
+mod support;
+mod verdicts;
