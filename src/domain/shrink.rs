@@ -1,11 +1,15 @@
 //! Smaller values to try in place of one that fails.
 
 use quickcheck::Arbitrary;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Domain;
 use super::enumerate::numbered_game;
 use crate::base::{Fallible, with_stack};
 use crate::value::{Position, Store, Type, Word};
+
+/// In a game with more positions, whole positions are cut before single moves are tried.
+const MOST_POSITIONS_FOR_MOVES: usize = 30;
 
 impl Domain {
     /// Candidates, boldest first. Each is simpler than `value`, but may lie outside the domain.
@@ -44,7 +48,7 @@ impl Domain {
             Domain::Graphs(_) => {
                 simpler_items(store, value, None)?.into_iter().map(|edges| store.list(edges)).collect()
             }
-            Domain::Games(_) => simpler_games(store, Position(value), 2),
+            Domain::Games(_) => Ok([pruned_games(store, value)?, simpler_games(store, Position(value), 2)?].concat()),
         }
     }
 
@@ -84,6 +88,41 @@ fn simpler_items(store: &mut Store, list: Word, domain: Option<&Domain>) -> Fall
         }
     }
     Ok(simpler)
+}
+
+/// The game with one position cut out, or one move, however deep it lies.
+fn pruned_games(store: &mut Store, game: Word) -> Fallible<Vec<Word>> {
+    let options = |store: &Store, position: Word| store.items(store.members(Position(position))).to_vec();
+    let (mut positions, mut seen, mut moves, mut next) = (vec![game], FxHashSet::default(), Vec::new(), 0);
+    while let Some(&position) = positions.get(next) {
+        moves.extend(options(store, position).into_iter().map(|option| (Some(position), option)));
+        positions.extend(options(store, position).into_iter().filter(|&option| seen.insert(option)));
+        next += 1;
+    }
+    moves.retain(|_| positions.len() <= MOST_POSITIONS_FOR_MOVES);
+    let cuts = positions[1..].iter().map(|&position| (None, position)).chain(moves);
+    cuts.map(|cut| without(store, game, cut, &mut FxHashMap::default())).collect()
+}
+
+/// `cut` is a move, from one position or from any.
+fn without(
+    store: &mut Store,
+    game: Word,
+    cut: (Option<Word>, Word),
+    made: &mut FxHashMap<Word, Word>,
+) -> Fallible<Word> {
+    if let Some(&pruned) = made.get(&game) {
+        return Ok(pruned);
+    }
+    let (options, mark) = (store.items(store.members(Position(game))).to_vec(), store.stage_mark());
+    store.meter.spend(100 + 20 * options.len() as u64)?;
+    for option in options.into_iter().filter(|&option| cut != (None, option) && cut != (Some(game), option)) {
+        let pruned = with_stack(|| without(store, option, cut, made))?;
+        store.stage(pruned)?;
+    }
+    let pruned = store.finish_options(mark)?.0;
+    made.insert(game, pruned);
+    Ok(pruned)
 }
 
 fn simpler_games(store: &mut Store, game: Position, depth: usize) -> Fallible<Vec<Word>> {

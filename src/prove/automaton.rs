@@ -240,3 +240,56 @@ impl Automaton {
         outside("its least case is beyond 2**120")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cmp::Ordering;
+
+    use super::*;
+    use crate::base::Limits;
+
+    const X: Var = Var(0);
+    const Y: Var = Var(1);
+
+    fn meter() -> Meter {
+        Meter::new(&Limits::default())
+    }
+
+    fn less(a: Var, b: Var) -> Automaton {
+        let step = |so_far: &Ordering, letter: usize| (letter & 1).cmp(&(letter >> 1)).then(*so_far);
+        Automaton::build(&[a, b], Ordering::Equal, step, |order| order.is_lt(), |_| 0, &mut meter()).unwrap()
+    }
+
+    fn among(var: Var, numbers: &[u128]) -> Automaton {
+        let step =
+            |left: &Vec<u128>, digit: usize| left.iter().filter(|&n| n % 2 == digit as u128).map(|n| n / 2).collect();
+        Automaton::build(&[var], numbers.to_vec(), step, |left| left.contains(&0), |_| 0, &mut meter()).unwrap()
+    }
+
+    #[test]
+    fn there_is_no_largest_number() {
+        assert_eq!(less(X, Y).exists(Y, &mut meter()).unwrap().as_constant(), Some(true));
+        assert_eq!(less(X, Y).exists(X, &mut meter()).unwrap().least(Y, &mut meter()).unwrap(), Some(1));
+    }
+
+    #[test]
+    fn a_track_that_makes_no_difference_is_dropped() {
+        assert!(less(X, Y).product(&less(Y, X), |a, b| a && b, &mut meter()).unwrap().is_empty());
+        assert!(less(X, Y).renamed(|_| X, &mut meter()).unwrap().is_empty());
+        assert_eq!(less(X, Y).product(&among(Y, &[5]), |_, b| b, &mut meter()).unwrap().tracks(), [Y]);
+    }
+
+    #[test]
+    fn the_least_member_is_least_by_value() {
+        let least = |numbers: &[u128]| among(X, numbers).least(X, &mut meter());
+        assert_eq!(least(&[12, 9, 10, 1 << 70]).unwrap(), Some(9));
+        assert_eq!(least(&[(1 << 100) + 1, 1 << 101]).unwrap(), Some((1 << 100) + 1));
+        assert_eq!(least(&[]).unwrap(), None);
+        assert!(least(&[1 << 125]).is_err());
+    }
+
+    #[test]
+    fn too_many_variables_are_refused() {
+        assert!(sorted_tracks((0..18).map(Var)).is_ok() && sorted_tracks((0..19).map(Var)).is_err());
+    }
+}

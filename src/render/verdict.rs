@@ -183,10 +183,13 @@ pub fn summary(lemmas: &[&Checked]) -> String {
     let verdicts = [Verdict::Proved, Verdict::Tested, Verdict::Refuted, Verdict::Inconclusive, Verdict::Error];
     let counts =
         verdicts.map(|verdict| (lemmas.iter().filter(|checked| checked.verdict == verdict).count(), verdict.as_str()));
-    let counts = joined(counts.iter().filter(|count| count.0 > 0).map(|(count, word)| format!("{count} {word}")), ", ");
+    let counts = joined(
+        counts.iter().filter(|count| count.0 > 0).map(|(count, word)| format!("{} {word}", grouped(*count as u64))),
+        ", ",
+    );
     let ending = match lemmas.iter().filter(|checked| !checked.is_ok()).count() {
         0 => "All as expected.".to_owned(),
-        unmet => format!("{unmet} not as expected."),
+        unmet => format!("{} not as expected.", grouped(unmet as u64)),
     };
     format!("{}: {counts}. {ending}", counted(lemmas.len() as u64, "lemma"))
 }

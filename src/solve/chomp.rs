@@ -117,3 +117,37 @@ impl ChompTable {
         Ok(true)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::base::Limits;
+
+    fn by_definition(rows: &[i64], solved: &mut HashMap<Vec<i64>, u64>) -> u64 {
+        if let Some(&value) = solved.get(rows) {
+            return value;
+        }
+        let cells = (0..rows.len()).flat_map(|row| (0..rows[row]).map(move |column| (row, column))).skip(1);
+        let bitten = |(row, column): (usize, i64)| -> Vec<i64> {
+            let lengths =
+                rows.iter().enumerate().map(|(at, &length)| if at < row { length } else { length.min(column) });
+            lengths.filter(|&length| length > 0).collect()
+        };
+        let values: Vec<u64> = cells.map(|cell| by_definition(&bitten(cell), solved)).collect();
+        *solved.entry(rows.to_vec()).or_insert((0..).find(|value| !values.contains(value)).unwrap())
+    }
+
+    #[test]
+    fn every_position_in_a_shape_has_its_plain_value() {
+        // The long ones have values beyond 64 and 128, which need the wider sets.
+        for shape in [&[1][..], &[7; 6], &[9, 7, 7, 3, 1, 1], &[1; 70], &[64], &[90, 8], &[200, 3, 1], &[256]] {
+            let (table, mut solved) =
+                (ChompTable::solve(shape, &mut Meter::new(&Limits::default())).unwrap(), HashMap::new());
+            by_definition(shape, &mut solved);
+            solved.iter().for_each(|(rows, &value)| assert_eq!(table.value(rows), Some(value), "{rows:?}"));
+            assert_eq!([table.value(&[shape[0] + 1]), table.value(&vec![1; shape.len() + 1])], [None, None]);
+        }
+    }
+}

@@ -66,6 +66,8 @@ impl Printer<'_> {
     fn value(&mut self, value: Word, kind: &Type) {
         let store = self.store;
         match kind {
+            // Its digits alone would be too large to read back.
+            Type::Number if value == Word::MIN => drop(write!(self.text, "{} - 1", value + 1)),
             Type::Never | Type::Number => drop(write!(self.text, "{value}")),
             Type::Fraction => match store.items(value) {
                 [whole, 1] => drop(write!(self.text, "{whole}")),

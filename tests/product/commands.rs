@@ -8,7 +8,20 @@ const EVEN_ODD: &str = "games:\n  even_odd(n):\n    moves:\n      - even_odd(n -
 
 #[test]
 fn every_command_has_help_with_an_example() {
-    for command in ["check", "try", "eval", "table", "explain", "graph", "period", "guess", "report", "new", "games", "completions"] {
+    for command in [
+        "check",
+        "try",
+        "eval",
+        "table",
+        "explain",
+        "graph",
+        "period",
+        "guess",
+        "report",
+        "new",
+        "games",
+        "completions",
+    ] {
         assert_has(&run(&[command, "--help"]).output(), &format!("Example:\n  mexcheck {command}"));
     }
     assert_has(&run(&["completions", "bash"]).output(), "--max-memory");
@@ -30,7 +43,10 @@ fn new_writes_a_starter_that_passes_and_never_overwrites() {
 
 #[test]
 fn only_and_case_pick_what_runs() {
-    let course = Folder::with("lemmas/a.yaml", "lemmas:\n  - {name: a, claim: true}\n  - {name: ab, for: {n: 0..}, claim: n < 5}");
+    let course = Folder::with(
+        "lemmas/a.yaml",
+        "lemmas:\n  - {name: a, claim: true}\n  - {name: ab, for: {n: 0..}, claim: n < 5}",
+    );
     course.run(&["check", "--only", "a"]).assert_ends(0, "1 lemma:");
     course.run(&["check", "--only", "b", "--case", "n=9"]).assert_ends(1, "n = 9");
     course.run(&["check", "--only", "b", "--case", "n=4"]).assert_ends(0, "tested");
@@ -42,7 +58,10 @@ fn explain_gives_every_winning_move() {
     let key = run(&["explain", "nim(8, 7, 6, 10)", "--json"]).json();
     assert_eq!((&key["grundy"], &key["outcome"]), (&json!(3), &json!("N")));
     assert_eq!(key["winning_moves"], json!(["nim(8, 4, 6, 10)", "nim(8, 7, 5, 10)", "nim(8, 7, 6, 9)"]));
-    assert_eq!(run(&["explain", "nim(2, 1, 1)", "--misere", "--json"]).json()["winning_moves"], json!(["nim(1, 1, 1)"]));
+    assert_eq!(
+        run(&["explain", "nim(2, 1, 1)", "--misere", "--json"]).json()["winning_moves"],
+        json!(["nim(1, 1, 1)"])
+    );
     assert_eq!(run(&["explain", "nim(10**18, 5)", "--json"]).json()["winning_moves"], json!(["nim(5, 5)"]));
     assert_has(&run(&["explain", "nim(8, 7, 6, 10)"]).output(), "It has 31 options");
     assert_has(&run(&["explain", "*2 + *2"]).output(), "P-position");
@@ -54,7 +73,9 @@ fn table_has_five_formats() {
     assert_eq!(table("n * n for n in 2..4", "bfile"), "2 4\n3 9\n4 16\n");
     assert_eq!(table("n * n for n in 2..4 if n != 3", "csv").replace('\r', ""), "n,n * n\n2,4\n4,16\n");
     assert!(table("a - b for a in 1..2 for b in 0..1", "csv").replace('\r', "").ends_with(",0,1\n1,1,0\n2,2,1\n"));
-    insta::assert_snapshot!(["text", "markdown", "latex"].map(|format| table("outcome(nim(a, b)) for a in 0..1 for b in 9..10", format)).concat());
+    let grids =
+        ["text", "markdown", "latex"].map(|format| table("outcome(nim(a, b)) for a in 0..1 for b in 9..10", format));
+    insta::assert_snapshot!(grids.concat());
     run(&["table", "n for n in 0.."]).assert_ends(2, "finite");
 }
 
@@ -75,7 +96,9 @@ fn a_table_streams_and_a_closed_pipe_ends_quietly() {
 fn graph_draws_every_position_and_move() {
     let folder = Folder::new();
     for (position, positions, arrows) in [("chomp(2, 3)", 9, 21), ("unordered(grundys_game(6))", 8, 8)] {
-        folder.run(&["graph", position, "-o", "g.dot"]).assert_ends(0, &format!("{positions} positions, {arrows} arrows"));
+        folder
+            .run(&["graph", position, "-o", "g.dot"])
+            .assert_ends(0, &format!("{positions} positions, {arrows} arrows"));
         assert_eq!(folder.read("g.dot").matches("->").count(), arrows);
     }
     folder.run(&["graph", "nim(9, 9, 9)", "-o", "g.svg"]).assert_ends(3, "1,000 positions");

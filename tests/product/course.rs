@@ -8,7 +8,10 @@ use crate::support::{Folder, LIGHT, assert_has};
 fn check_guards_tables_with_snapshots() {
     let course = Folder::new();
     let write = |column: &str| {
-        course.write("lemmas/a/b.yaml", format!("claim: true\ntables:\n  - {{name: t, for: {{n: 1..3}}, columns: {{c: {column}}}}}"))
+        course.write(
+            "lemmas/a/b.yaml",
+            format!("claim: true\ntables:\n  - {{name: t, for: {{n: 1..3}}, columns: {{c: {column}}}}}"),
+        )
     };
     write("n + n");
     course.run(&["check"]).output();
@@ -40,14 +43,23 @@ impl Game for Take {
 
     fn options(&self, position: &[i64]) -> Vec<Vec<i64>> {
         let Take(steps, is_guarded) = self;
-        steps.iter().map(|step| position[0] - step).filter(|&left| left >= 0 || !is_guarded).map(|left| vec![left]).collect()
+        steps
+            .iter()
+            .map(|step| position[0] - step)
+            .filter(|&left| left >= 0 || !is_guarded)
+            .map(|left| vec![left])
+            .collect()
     }
 }
 
 #[test]
 fn a_game_in_rust_is_tested_and_never_proved() {
     let report = |game: Take| {
-        Checker::new().effort(LIGHT).game(game).load_text("t.yaml", "for: {n: 0..}\nclaim: grundy(take(n)) == n % 3").check()
+        Checker::new()
+            .effort(LIGHT)
+            .game(game)
+            .load_text("t.yaml", "for: {n: 0..}\nclaim: grundy(take(n)) == n % 3")
+            .check()
     };
     let right = report(Take(vec![1, 2], true));
     assert!(right.is_ok() && right.lemmas()[0].is_ok());

@@ -1,7 +1,7 @@
 //! Runs every example in the README and in `docs/`.
 //!
 //! A `yaml` block is saved under the name in its first line. In a `console` block, each `$ ` line is run, and must
-//! print the lines after it. There, `…` stands for any text.
+//! print the lines after it. There, `…` stands for any text. A `rust` block must come from a test.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,12 +27,21 @@ fn run_examples(page: &Path) -> usize {
     for (language, block) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
         if language == "yaml" {
             folder.write(block.lines().next().unwrap().strip_prefix("# ").expect("it starts with a file name"), block);
+        } else if language == "rust" {
+            let programs = [include_str!("../lemmas.rs"), include_str!("../../examples/course/main.rs")];
+            assert!(programs.iter().any(|program| program.contains(block)), "no test runs\n{block}");
         } else if language == "console" {
             for example in format!("\n{block}").split("\n$ ").skip(1) {
                 let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
                 let script = format!("exec 2>&1; mexcheck() {{ \"$0\" \"$@\"; }}; {command}");
-                let printed = String::from_utf8(folder.command("sh", &["-c", &script, MEXCHECK]).output().unwrap().stdout).unwrap();
-                assert!(matches(expected.trim_end(), printed.trim_end()), "{}: `{command}` prints\n{printed}", page.display());
+                let printed =
+                    String::from_utf8(folder.command("sh", &["-c", &script, MEXCHECK]).output().unwrap().stdout)
+                        .unwrap();
+                assert!(
+                    matches(expected.trim_end(), printed.trim_end()),
+                    "{}: `{command}` prints\n{printed}",
+                    page.display()
+                );
                 commands += 1;
             }
         }
@@ -58,14 +67,21 @@ fn the_map_of_the_notes_names_every_lemma() {
     let map = fs::read_to_string("docs/notes.md").unwrap();
     for file in files_in("lemmas/notes").map(|path| fs::read_to_string(path).unwrap()) {
         let lemmas = file.split("\ntables:").next().unwrap();
-        lemmas.lines().filter_map(|line| line.strip_prefix("  - name: ")).for_each(|name| assert_has(&map, &format!("`{name}`")));
+        lemmas
+            .lines()
+            .filter_map(|line| line.strip_prefix("  - name: "))
+            .for_each(|name| assert_has(&map, &format!("`{name}`")));
     }
 }
 
 #[test]
 fn the_reference_names_every_library_game() {
     let (reference, listing) = (fs::read_to_string("docs/language.md").unwrap(), run(&["games"]).output());
-    let names: Vec<&str> = listing.lines().filter(|line| !line.starts_with(' ')).filter_map(|line| Some(line.split_once('(')?.0)).collect();
+    let names: Vec<&str> = listing
+        .lines()
+        .filter(|line| !line.starts_with([' ', '_']))
+        .filter_map(|line| Some(line.split_once('(')?.0))
+        .collect();
     assert!(names.len() > 20);
-    names.iter().for_each(|name| assert_has(&reference, &format!("`{name}")));
+    assert_eq!(names.into_iter().find(|name| !reference.contains(&format!("`{name}"))), None);
 }

@@ -136,7 +136,7 @@ fn finite_domains_have_the_counts_that_mathematics_gives() {
 fn habits_are_understood() {
     assert_values(
         "1 = 1 ==> true
-         5 ⊕ 3 == 5 XOR 3 == 6 ==> true
+         [5 ⊕ 3, 5 XOR 3] ==> [6, 6]
          [1 ≤ 1, 1 ≥ 2, 1 ≠ 1, 1 ∈ {1}] ==> [true, false, false, true]
          7 − 2 × 3 ==> 1
          grundy(∗3) ==> 3
@@ -158,14 +158,21 @@ fn what_reads_two_ways_is_refused_with_the_fix() {
          2^3 ==> write `**` for a power or `xor` for the nim-sum
          [2k for k in 0..1] ==> 2*k
          [2(k + 1) for k in 0..1] ==> 2*
-         *1 == *1 ==> grundy(G) == grundy(H)
+         *1 == *1 ==> `grundy(*1) == grundy(*1)` or `same(*1, *1)`
          octal(.77, 3) ==> in quotes",
     );
 }
 
 #[test]
 fn printed_values_read_back() {
-    let values = [r#"["a\"b", "c\\d"]"#, "{[1, 2], []}", "[N, P]", "game([*1, game([])]) + chomp(2, 2)", "-2**62 * 2", "unordered(nim(2, 1) + *0)"];
+    let values = [
+        r#"["a\"b", "c\\d"]"#,
+        "{[1, 2], []}",
+        "[N, P]",
+        "game([*1, game([])]) + chomp(2, 2)",
+        "-2**62 * 2",
+        "unordered(nim(2, 1) + *0)",
+    ];
     for expression in values {
         let printed = eval(expression);
         assert_eq!(eval(&format!("{printed} in [{expression}]")), "true", "{printed}");

@@ -51,7 +51,8 @@ fn what_yaml_would_change_is_refused_wherever_an_expression_stands() {
         "claim: true\nfor: {x: 0..1}\nexpect: refuted\ncounterexample:\n  x: @",
         "tables:\n  - name: t\n    for: {x: 0..1}\n    columns:\n      c: @",
     ];
-    let expressions = ["*3", "! true", "&a true", "#x == 1", "{1} == {1}", "[1, 2][0: 1] == [1]", "1 == 1 #2", "!!str true", ""];
+    let expressions =
+        ["*3", "! true", "&a true", "#x == 1", "{1} == {1}", "[1, 2][0: 1] == [1]", "1 == 1 #2", "!!str true", ""];
     for (place, expression) in places.iter().flat_map(|place| expressions.map(|expression| (place, expression))) {
         let refusal = errors(&place.replace('@', expression));
         assert_has(&refusal, &format!("test.yaml:{}:", place.lines().count()));
@@ -62,7 +63,7 @@ fn what_yaml_would_change_is_refused_wherever_an_expression_stands() {
 #[test]
 fn a_malformed_file_is_refused_with_the_reason() {
     for (yaml, reason) in [
-        ("claim:\n  - 1 == 1\n    - 1 == 2", "indent"),
+        ("claim:\n  - 1 == 1\n    - 1 == 2", "line it up"),
         ("claim: true\nclaim: false", "claim"),
         ("claim: true\nexhuastive: {}", "exhaustive"),
         ("format: 2\nclaim: true", "this file needs a newer mexcheck"),

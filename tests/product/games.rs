@@ -70,7 +70,10 @@ fn a_users_game_gets_no_shortcut_from_its_name() {
 
 #[test]
 fn misere_sums_do_not_come_from_their_parts() {
-    assert_tries(&[], "misere_grundy(*a + *b) == misere_grundy(*a) xor misere_grundy(*b) for a in 0.. for b in 0.. ==> refuted a=0 b=0");
+    assert_tries(
+        &[],
+        "misere_grundy(*a + *b) == misere_grundy(*a) xor misere_grundy(*b) for a in 0.. for b in 0.. ==> refuted a=0 b=0",
+    );
 }
 
 #[test]
@@ -102,7 +105,8 @@ fn graphs_by_hand() {
 
 #[test]
 fn a_broken_game_is_an_error_that_names_the_place() {
-    let trouble = |rules: &str| check(&format!("games:\n  g(n):\n    {rules}\nclaim: outcome(g(3)) == N"))["trouble"].to_string();
+    let trouble =
+        |rules: &str| check(&format!("games:\n  g(n):\n    {rules}\nclaim: outcome(g(3)) == N"))["trouble"].to_string();
     assert_has(&trouble("moves: g(n - 2)"), "g(-1) has a negative number, in a move from g(1) by the rule `g(n - 2)`");
     assert_has(&trouble("moves: g(m) for m in [0, 5 - n] if n > 0"), "g(3) -> g(2) -> g(3)");
     assert_has(&trouble("requires: n != 1\n    moves: g(n - 1) if n > 0"), "g(1) is not a position");

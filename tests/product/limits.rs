@@ -18,7 +18,14 @@ fn deep_nesting_is_refused() {
     assert_brief(check_file(format!("claim: |\n  {} == 1", nested("(", ")"))), 2, "200");
     assert_brief(check_file(format!("title: {}", nested("[", "]"))), 2, "limit");
     assert_brief(check_file(format!("title:\n  {}", nested("- ", ""))), 2, "64");
-    for chain in [nested("not ", ""), nested("1 + ", ""), nested("-", ""), nested("2 ** ", ""), nested("", "[0]"), nested("1 if true else ", "")] {
+    for chain in [
+        nested("not ", ""),
+        nested("1 + ", ""),
+        nested("-", ""),
+        nested("2 ** ", ""),
+        nested("", "[0]"),
+        nested("1 if true else ", ""),
+    ] {
         assert_brief(check_file(format!("claim: |\n  {chain}")), 2, "limit");
     }
     assert_brief(check_file("define:\n  f(x): f([x])\nclaim: f(1)"), 2, "limit");
@@ -66,7 +73,7 @@ fn deep_work_succeeds() {
 fn a_folder_of_a_thousand_files_is_checked() {
     let course = Folder::new();
     (0..1_000).for_each(|at| course.write(&format!("lemmas/{at}.yaml"), format!("claim: grundy(*{at}) == {at}")));
-    assert_has(&course.run(&["check"]).output(), "1,000 lemmas: 1");
+    assert_has(&course.run(&["check"]).output(), "1,000 lemmas: 1,000 proved");
 }
 
 #[cfg(unix)]
@@ -77,7 +84,12 @@ fn ctrl_c_prints_what_is_known() {
 
     let endless = "{name: endless, for: {n: 0..}, claim: popcount(n) < 64, exhaustive: {n: 0..10**15}}";
     let course = Folder::with("lemmas/a.yaml", format!("lemmas:\n  - {{name: quick, claim: true}}\n  - {endless}"));
-    let mut child = course.command(crate::support::MEXCHECK, &["check"]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = course
+        .command(crate::support::MEXCHECK, &["check"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let (mut output, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     while !text.contains("quick") {
         assert!(output.read_line(&mut text).unwrap() > 0);

@@ -20,8 +20,7 @@ fn errors_point_at_the_line_and_column() {
 
 #[test]
 fn all_of_a_files_errors_come_in_one_run() {
-    insta::assert_snapshot!(errors(
-        r#"
+    let yaml = r#"
 titel: Mistakes
 games:
   take(n):
@@ -43,8 +42,8 @@ lemmas:
   - name: later-variable
     for: {a: 0..b, b: 0..}
     claim: a <= b
-"#
-    ));
+"#;
+    insta::assert_snapshot!(errors(yaml));
 }
 
 #[test]

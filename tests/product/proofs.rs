@@ -57,7 +57,12 @@ fn a_rule_that_changes_beyond_2_to_the_40_is_noticed() {
     assert_eq!(about_game(&[step, "g(n - 2) if n > 2**40"], claim), "refuted n=1099511627777");
     assert_eq!(about_game(&["g(n - 1) if n > 0 and n != 2**40 + 1"], claim), "refuted n=1099511627777");
     // These keep the formula true of the mex rule, but the game has no values out there.
-    for broken in ["g(n + 1) if n > 2**40", "g(n + 1) if n == 2**40", "g(-1) if n == 2**40", "g(n - 1) if n == 2**40 and 1 // 0 == 0"] {
+    for broken in [
+        "g(n + 1) if n > 2**40",
+        "g(n + 1) if n == 2**40",
+        "g(-1) if n == 2**40",
+        "g(n - 1) if n == 2**40 and 1 // 0 == 0",
+    ] {
         let verdict = about_game(&[step, broken], claim);
         assert!(matches!(&verdict[..], "tested" | "error"), "{broken}: {verdict}");
     }
@@ -74,7 +79,9 @@ fn the_counterexample_is_where_the_claim_fails_and_not_where_the_rule_does() {
 
 #[test]
 fn a_counterexample_that_was_not_replayed_says_so() {
-    let lemma = check("games:\n  g(n):\n    moves: g(n - 1) if n > 0\nfor: {n: 0..}\nclaim: grundy(g(n)) == n % 2 and n < 2**41");
+    let lemma = check(
+        "games:\n  g(n):\n    moves: g(n - 1) if n > 0\nfor: {n: 0..}\nclaim: grundy(g(n)) == n % 2 and n < 2**41",
+    );
     assert_eq!((gist(&lemma), &lemma["failure"]["replayed"]), ("refuted n=2199023255552".to_owned(), &false.into()));
 }
 
@@ -99,7 +106,7 @@ fn periods_decide_claims_in_one_variable() {
         r#"grundy(kayles(n + 12)) == grundy(kayles(n)) for n in 71.. ==> proved period
          grundy(kayles(n + 12)) == grundy(kayles(n)) for n in 70.. ==> refuted n=70
          grundy(kayles(12*n + 1)) == 1 for n in 0.. ==> proved period
-         grundy(kayles(n)) != 8 for n in 10**15.. ==> refuted n=1000000000000011
+         grundy(kayles(n)) != 8 for n in 10**15.. ==> refuted n=1000000000000005
          grundy(kayles(n)) > 0 and n < 10**6 for n in 1.. ==> refuted n=1000000
          grundy(kayles(n) + dawsons_chess(n)) < 16 for n in 0.. ==> proved period
          grundy(subtraction({2}, n)) == 0 for n in 0.. ==> refuted n=2
@@ -113,7 +120,8 @@ fn periods_decide_claims_in_one_variable() {
 
 #[test]
 fn a_prover_that_runs_out_says_so() {
-    let lemma = check_with_effort("for: {a: 0.., b: 0..}\nclaim: (a * 997 + b * 991) % 983 == (a * 14 + b * 8) % 983", 0.01);
+    let lemma =
+        check_with_effort("for: {a: 0.., b: 0..}\nclaim: (a * 997 + b * 991) % 983 == (a * 14 + b * 8) % 983", 0.01);
     assert_eq!(gist(&lemma), "tested");
     assert_has(&lemma["obstacle"].to_string(), "--effort");
 }

@@ -15,7 +15,10 @@ fn arithmetic_is_exact_or_reports_overflow(a: i64, b: i64) -> bool {
     let write = |number: i64| if number < 0 { format!("({} - 1)", number + 1) } else { number.to_string() };
     [("+", a.checked_add(b)), ("-", a.checked_sub(b)), ("*", a.checked_mul(b))].iter().all(|(operator, exact)| {
         let left = format!("{} {operator} {}", write(a), write(b));
-        exact.map_or_else(|| gist(&check(&format!("claim: {left} > 0"))) == "error", |exact| holds(&format!("{left} == {}", write(exact))))
+        exact.map_or_else(
+            || gist(&check(&format!("claim: {left} > 0"))) == "error",
+            |exact| holds(&format!("{left} == {}", write(exact))),
+        )
     })
 }
 
@@ -41,7 +44,7 @@ fn sets_are_sorted_and_distinct(mut numbers: Vec<i16>) -> bool {
 
 #[quickcheck]
 fn any_text_is_loaded_or_refused_with_its_place(text: String) -> bool {
-    [format!("claim: {text}"), text].iter().all(|yaml| {
-        Checker::new().load_text("any.yaml", yaml).errors().iter().all(|error| error.contains("any.yaml"))
-    })
+    [format!("claim: {text}"), text]
+        .iter()
+        .all(|yaml| Checker::new().load_text("any.yaml", yaml).errors().iter().all(|error| error.contains("any.yaml")))
 }

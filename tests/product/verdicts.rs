@@ -73,7 +73,8 @@ fn an_error_names_its_case() {
 
 #[test]
 fn a_counterexample_shows_the_failed_claim_and_its_sides() {
-    let lemma = check("for: {n: 0..}\nwhere:\n  m: n + 1\n  unused: 1 // 0\nclaim:\n  - n >= 0\n  - m * m < 2 * n + 10");
+    let lemma =
+        check("for: {n: 0..}\nwhere:\n  m: n + 1\n  unused: 1 // 0\nclaim:\n  - n >= 0\n  - m * m < 2 * n + 10");
     assert_eq!(lemma["failure"]["claim"], "m * m < 2 * n + 10");
     assert_eq!(lemma["failure"]["values"], json!({"m * m": "16", "2 * n + 10": "16"}));
     assert_eq!((&lemma["failure"]["where"]["m"], &lemma["failure"]["smallest"]), (&json!("4"), &json!(true)));
@@ -93,12 +94,16 @@ fn random_counterexamples_shrink_to_the_boundary() {
     );
     let lemma = check("for: {n: 0..}\nclaim: n + 0 * popcount(n) < 10**12");
     assert_eq!(lemma["failure"]["smallest"], false);
-    assert_gist("for: {G: games()}\nclaim: birthday(G) < 9", "refuted G=game([game([game([game([game([game([game([game([game([game([])])])])])])])])])])");
+    assert_gist(
+        "for: {G: games()}\nclaim: birthday(G) < 9",
+        "refuted G=game([game([game([game([game([game([game([game([game([game([])])])])])])])])])])",
+    );
 }
 
 #[test]
 fn samples_keep_to_for_and_to_random() {
-    let lemma = check("for: {n: 10**6..}\nclaim: popcount(n) > 0 and 10**6 <= n < 10**9\nrandom: {n: 0..10**8}\nsamples: 50");
+    let lemma =
+        check("for: {n: 10**6..}\nclaim: popcount(n) > 0 and 10**6 <= n < 10**9\nrandom: {n: 0..10**8}\nsamples: 50");
     assert_eq!((gist(&lemma), &lemma["random"]["cases"]), ("tested".to_owned(), &json!(50)));
 }
 
@@ -145,7 +150,8 @@ fn a_stated_counterexample_is_checked() {
 
 #[test]
 fn the_exit_status_follows_expect() {
-    let [proved, tested, refuted, inconclusive, error] = ["n >= 0", "popcount(n) >= 0", "n < 3", "n < 0 implies true", "1 // n > 0"];
+    let [proved, tested, refuted, inconclusive, error] =
+        ["n >= 0", "popcount(n) >= 0", "n < 3", "n < 0 implies true", "1 // n > 0"];
     let status = |lemmas: &[(&str, &str)]| {
         let lemma = |(at, (claim, expect)): (usize, &(&str, &str))| {
             format!("  - {{name: n{at}, for: {{n: 0..}}, claim: {claim}, expect: {expect}}}\n")
@@ -154,7 +160,11 @@ fn the_exit_status_follows_expect() {
         Folder::with("a.yaml", yaml).run(&["check", "a.yaml", "--effort", "0.01"]).status
     };
     for (expect, statuses) in [("holds", [0, 0, 1, 3, 2]), ("proved", [0, 1, 1, 3, 2]), ("refuted", [1, 1, 0, 3, 2])] {
-        assert_eq!([proved, tested, refuted, inconclusive, error].map(|claim| status(&[(claim, expect)])), statuses, "{expect}");
+        assert_eq!(
+            [proved, tested, refuted, inconclusive, error].map(|claim| status(&[(claim, expect)])),
+            statuses,
+            "{expect}"
+        );
     }
     assert_eq!(status(&[(inconclusive, "holds"), (refuted, "holds")]), 1);
     assert_eq!(status(&[(refuted, "holds"), (error, "holds")]), 2);
@@ -173,6 +183,8 @@ fn a_report_depends_on_the_seed_but_not_on_the_threads() {
 
 #[test]
 fn more_effort_reaches_further() {
-    let cases = |effort: f64| check_with_effort("for: {n: 0..}\nclaim: popcount(n) <= n", effort)["exhaustive"]["cases"].as_u64().unwrap();
+    let cases = |effort: f64| {
+        check_with_effort("for: {n: 0..}\nclaim: popcount(n) <= n", effort)["exhaustive"]["cases"].as_u64().unwrap()
+    };
     assert!((9..=11).contains(&(cases(0.1) / cases(0.01))));
 }

@@ -36,7 +36,11 @@ fn compare_on_a_square(count: u64, start: i128, effort: f64, configure: fn(&mut 
         match (values, planted) {
             (None, _) => assert_eq!(gist(&lemma), "error", "{context}"),
             (_, Some(place)) => {
-                assert_eq!(gist(&lemma), format!("refuted a={} b={}", start + place / SIDE, start + place % SIDE), "{context}")
+                assert_eq!(
+                    gist(&lemma),
+                    format!("refuted a={} b={}", start + place / SIDE, start + place % SIDE),
+                    "{context}"
+                )
             }
             _ => assert!(matches!(&gist(&lemma)[..], "proved automata" | "tested"), "{context}"),
         }
@@ -69,7 +73,8 @@ fn unbounded_claims_are_decided_as_brute_force_finds() {
         let mut generator = Generator::new(seed);
         generator.is_total = seed % 4 > 0;
         // Most random conditions are false at once. These fail later, or never.
-        let is_small = operator("<", operator("+", Expr::Variable(0), Expr::Variable(1)), Expr::Number(generator.between(0, 20)));
+        let is_small =
+            operator("<", operator("+", Expr::Variable(0), Expr::Variable(1)), Expr::Number(generator.between(0, 20)));
         let claim = operator("or", is_small, operator("or", generator.truth(2, 2), generator.truth(2, 1)));
         let yaml = format!("for:\n  a: 0..\n  b: 0..\nclaim: |\n  {}\nsamples: 0", claim.text(&NAMES));
         let (lemma, context) = check(&yaml, 0.01, seed);

@@ -59,7 +59,9 @@ fn games_have_the_naive_values() {
         positions.push(vec![part(2), part(3)]);
         let listed = positions.iter().map(|position| game.show(position)).collect::<Vec<_>>().join(", ");
         let mut claims = String::new();
-        for (function, play) in [("grundy", Play::Normal), ("misere_grundy", Play::Misere), ("birthday", Play::Birthday)] {
+        for (function, play) in
+            [("grundy", Play::Normal), ("misere_grundy", Play::Misere), ("birthday", Play::Birthday)]
+        {
             let mut solver = Solver::new(&game.rules, play);
             let values: Vec<i128> = positions.iter().map(|position| solver.value(position.clone())).collect();
             claims += &format!("  - '[{function}(G) for G in [{listed}]] == {values:?}'\n");
@@ -68,7 +70,9 @@ fn games_have_the_naive_values() {
         for position in &positions {
             let options = solver.options(position);
             let winning = options.iter().filter(|&option| solver.value(option.clone()) == 0);
-            for (function, found) in [("winning_moves", winning.collect::<Vec<_>>()), ("options", options.iter().collect())] {
+            for (function, found) in
+                [("winning_moves", winning.collect::<Vec<_>>()), ("options", options.iter().collect())]
+            {
                 let found = found.into_iter().map(|option| game.show(option)).collect::<Vec<_>>().join(", ");
                 claims += &format!("  - {function}({}) == {{{found}}}\n", game.show(position));
             }

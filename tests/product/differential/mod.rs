@@ -28,5 +28,10 @@ fn check(yaml: &str, effort: f64, seed: u64) -> (Value, String) {
 }
 
 fn counterexample(lemma: &Value) -> Vec<i128> {
-    lemma["counterexample"].as_object().unwrap().values().map(|value| value.as_str().unwrap().parse().unwrap()).collect()
+    lemma["counterexample"]
+        .as_object()
+        .unwrap()
+        .values()
+        .map(|value| value.as_str().unwrap().parse().unwrap())
+        .collect()
 }
