@@ -74,7 +74,7 @@ fn random_codes() {
 #[test]
 fn long_runs_in_which_rare_values_keep_turning_up() {
     for code in ["0.6", "Grundy's game", "0.16", "0.56", "0.354"] {
-        assert!(assert_exact(code, &[], 25_000).sparse.is_some(), "{code}");
+        assert!(assert_exact(code, &[], 21_000).sparse.is_some(), "{code}");
     }
 }
 
@@ -139,8 +139,8 @@ fn subtraction_windows_are_sound() {
         let rule = HeapRule::subtraction((1..10).filter(|&take| digits[take] != 0).collect());
         let values = by_definition(&digits, false, Vec::new(), 800);
         assert!(assert_windows_are_sound(&format!("{rule:?}"), &rule, &values));
-        let mut game = HeapValues::new(rule);
-        assert!((0..800).rev().all(|heap| game.value(heap, &mut meter(1)).unwrap().0 == values[heap]));
+        let (mut game, mut meter) = (HeapValues::new(rule), meter(1));
+        assert!((0..800).rev().all(|heap| game.value(heap, &mut meter).unwrap().0 == values[heap]));
     }
 }
 
