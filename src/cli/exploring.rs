@@ -52,8 +52,10 @@ pub fn eval(input: &Input) -> Done {
 }
 
 pub fn explain(input: &Input, is_misere: bool, as_json: bool) -> Done {
-    let key = on_position(input, |position, machine| explore::explain(position, convention(is_misere), machine))?;
-    print(&if as_json { json::text(&json::answer_key(&key)) } else { answer::answer_key(&key) })
+    let work = work_for_effort(input.limits.effort);
+    let key = on_position(input, |position, machine| explore::explain(position, convention(is_misere), work, machine))?;
+    print(&if as_json { json::text(&json::answer_key(&key)) } else { answer::answer_key(&key) })?;
+    Ok(if key.winning_moves.is_some() { Status::Met } else { Status::Limited })
 }
 
 fn ending(path: &Path) -> String {

@@ -20,8 +20,8 @@ pub struct AnswerKey {
     pub option_count: Option<u128>,
     /// The heaps or summands whose values add up to the whole. Empty if no theorem says that they do.
     pub parts: Vec<(String, u64)>,
-    /// Each option that is P, and what the move changes.
-    pub winning_moves: Vec<(String, String)>,
+    /// Each option that is P, and what the move changes. `None` if there are too many options to search.
+    pub winning_moves: Option<Vec<(String, String)>>,
 }
 
 fn nim_heaps(store: &Store, position: Position) -> Option<&[i64]> {
@@ -99,13 +99,31 @@ fn listed_options(position: Position, convention: Convention, machine: &mut Mach
         .collect()
 }
 
-pub fn explain(position: Position, convention: Convention, machine: &mut Machine) -> Fallible<AnswerKey> {
+/// `None` if the step takes more than `work`.
+fn within<T>(work: u64, machine: &mut Machine, step: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<Option<T>> {
+    machine.store.meter.allow(work);
+    let result = machine.tidily(step);
+    machine.store.meter.allow(UNLIMITED);
+    match result {
+        Err(stop) if stop.limit() == Some(Limit::Effort) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+/// The search for winning moves may take `work` more than the value did.
+pub fn explain(position: Position, convention: Convention, work: u64, machine: &mut Machine) -> Fallible<AnswerKey> {
     let has_theorems = machine.basis() == Basis::Theorems;
     let by_theorem =
         if has_theorems && convention == Convention::Misere { misere_nim(position, machine)? } else { None };
     let (value, winning_moves) = match by_theorem {
-        Some(solved) => solved,
-        None => (machine.value(position, convention)?, machine.winning_moves(position, convention)?),
+        Some((value, moves)) => (value, Some(moves)),
+        None => match machine.value(position, convention)? {
+            0 => (0, Some(Vec::new())),
+            value => {
+                let work = work + machine.store.meter.work();
+                (value, within(work, machine, |machine| machine.winning_moves(position, convention))?)
+            }
+        },
     };
     let (summands, mut parts) = (machine.store.parts(position), Vec::new());
     for &part in summands.iter().filter(|_| has_theorems && convention == Convention::Normal) {
@@ -119,13 +137,10 @@ pub fn explain(position: Position, convention: Convention, machine: &mut Machine
     };
     let nim_moves: Option<u128> =
         summands.iter().map(chips).sum::<Option<u128>>().filter(|_| machine.store.shape(position) != Shape::Unordered);
-    machine.store.meter.allow(if summands.iter().filter_map(chips).sum::<u128>() > 100_000 { 0 } else { LISTING_WORK });
-    let options = match listed_options(position, convention, machine) {
-        Err(stop) if stop.limit() == Some(Limit::Effort) => None,
-        listed => Some(listed?),
-    };
-    machine.store.meter.allow(UNLIMITED);
+    let listing_work = if summands.iter().filter_map(chips).sum::<u128>() > 100_000 { 0 } else { LISTING_WORK };
+    let options = within(listing_work, machine, |machine| listed_options(position, convention, machine))?;
     let store = &machine.store;
+    let described = |option: Position| (store.show_position(option), change(store, position, option));
     Ok(AnswerKey {
         position: store.show_position(position),
         convention,
@@ -133,9 +148,6 @@ pub fn explain(position: Position, convention: Convention, machine: &mut Machine
         option_count: options.as_ref().map(|options| options.len() as u128).or(nim_moves),
         options,
         parts: if parts.len() > 1 { parts } else { Vec::new() },
-        winning_moves: winning_moves
-            .into_iter()
-            .map(|option| (store.show_position(option), change(store, position, option)))
-            .collect(),
+        winning_moves: winning_moves.map(|moves| moves.into_iter().map(described).collect()),
     })
 }

@@ -54,7 +54,11 @@ pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<Node>
         let blamed = candidates.into_iter().find(|value| refusal.help.is_none() && upsets_yaml(&text[value.clone()]));
         let Some(value) = blamed.filter(|_| blanked.len() < MOST_REPAIRS) else {
             let span = Span::new(source, refusal.offset..refusal.offset + 1);
-            let help = "indent with spaces, line up the keys of one item, and put a space after each key's `:`";
+            let help = if text.starts_with("```") {
+                "remove the ``` lines, which belong to Markdown"
+            } else {
+                "indent with spaces, line up the keys of one item, and put a space after each key's `:`"
+            };
             errors.push(Diagnostic::at(&span, refusal.message).help(refusal.help.unwrap_or(help)));
             return None;
         };

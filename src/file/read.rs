@@ -312,7 +312,9 @@ impl Reader<'_> {
             counterexample: self.bindings(fields.get("counterexample"), "n: 4"),
             claims: claims?,
         };
-        if let Some(stated) = fields.get("counterexample").filter(|_| lemma.expect != Expect::Refuted) {
+        if let Some(stated) = fields.get("counterexample").filter(|_| lemma.expect != Expect::Refuted)
+            && self.errors.len() == errors_before
+        {
             self.refuse::<()>(
                 stated,
                 "`counterexample` goes with `expect: refuted`",

@@ -6,6 +6,7 @@ use super::induction::{Law, Question};
 use super::logic::Term;
 use super::periodic::{describe_period, proved_period};
 use super::symbolic::Prover;
+use super::tables::{Sample, Table};
 use super::values::Value;
 use crate::base::Limit;
 use crate::base::words::{joined, shortened};
@@ -16,6 +17,8 @@ use crate::typing::Convention;
 use crate::value::{Native, Position, Type};
 
 const FITTED_VALUES: i128 = 800;
+/// By how many numbers a position has: how far each of them is sampled for a table.
+const TABLE_SIDES: [i128; 4] = [1, 1, 32, 12];
 /// Automata for longer tables cost more than a lemma's budget.
 const LONGEST_TABLE: usize = 2_000;
 /// With more heaps, the nim theorem is used rather than proved again.
@@ -99,10 +102,10 @@ impl Prover<'_> {
         self.laws.families[family].formals.iter().map(|&var| var.into()).collect()
     }
 
-    /// The position of a family with `n` in every open place, if it is one.
-    fn member(&mut self, family: usize, n: i128) -> Attempt<Option<Position>> {
+    /// The position of a family with these numbers in its open places, if it is one.
+    fn member(&mut self, family: usize, numbers: &[i128]) -> Attempt<Option<Position>> {
         let family = &self.laws.families[family];
-        let part = self.instance(family.game, &family.skeletons, std::iter::repeat(n.into()))?;
+        let part = self.instance(family.game, &family.skeletons, numbers.iter().map(|&number| number.into()))?;
         Ok(self.constant_word(&Value::Position(vec![part]), &Type::Position)?.map(Position))
     }
 
@@ -119,7 +122,7 @@ impl Prover<'_> {
             let value = self.nim_sum(&numbers)?;
             self.candidate(family, &value, format!("{title}: the nim-sum, by the nim theorem"))?
         } else if let ([heap], Some(_)) = (&numbers[..], native)
-            && let Some(empty) = self.member(family, 0)?
+            && let Some(empty) = self.member(family, &[0])?
             && let Some((rule, _)) = self.logic.machine.as_heap(empty)?
             && rule.window().is_some()
         {
@@ -204,48 +207,70 @@ impl Prover<'_> {
         }))
     }
 
-    /// Computed values, as many as a share of the budget allows. A position that has none counts as 0.
-    fn first_values(&mut self, family: usize, question: Question) -> Attempt<Vec<i64>> {
+    /// Computed values, smallest first, as many as a share of the budget allows. What is no position is left out.
+    fn samples(&mut self, family: usize, question: Question, side: i128) -> Attempt<Vec<Sample>> {
+        let arity = self.laws.families[family].formals.len() as u32;
+        let mut cases: Vec<Vec<i128>> = (0..side.pow(arity))
+            .map(|index| (0..arity).map(|place| index / side.pow(place) % side).collect())
+            .collect();
+        cases.sort_by_key(|numbers| numbers.iter().max().copied());
         let left = self.store().meter.work_left();
-        let (before, mut values) = (self.store().meter.work(), Vec::new());
+        let (before, mut samples) = (self.store().meter.work(), Vec::new());
         self.store().meter.allow(left / 8);
-        for n in 0..FITTED_VALUES {
-            let Ok(position) = self.member(family, n) else { break };
+        for numbers in cases {
+            let Ok(position) = self.member(family, &numbers) else { break };
             match position
                 .map(|position| self.logic.machine.tidily(|machine| machine.value(position, question.convention)))
             {
-                Some(Ok(value)) => values.push(if question.is_outcome { value.min(1) } else { value } as i64),
+                Some(Ok(value)) => {
+                    samples.push((numbers, if question.is_outcome { value.min(1) } else { value } as i64))
+                }
                 Some(Err(stop)) if stop.limit().is_some_and(Limit::ends_the_run) => return Err(stop.into()),
                 Some(Err(stop)) if stop.limit().is_some() => break,
-                _ => values.push(0),
+                _ => {}
             }
         }
         let spent = self.store().meter.work() - before;
         self.store().meter.allow(left.saturating_sub(spent));
-        Ok(values)
+        Ok(samples)
+    }
+
+    fn fitted_sequence(&mut self, family: usize, question: Question, n: &Term) -> Attempt<Option<(Term, String)>> {
+        let mut values = Vec::new();
+        for (numbers, value) in self.samples(family, question, FITTED_VALUES)? {
+            values.resize(numbers[0] as usize, 0);
+            values.push(value);
+        }
+        let Some(pattern) = Pattern::observe(&values) else { return Ok(None) };
+        Ok(Some((self.sequence(&values, &pattern, n)?, pattern_formula(&values, &pattern, "n", 0))))
+    }
+
+    /// A table if one fits, and otherwise the one guess that is worth trying blind: the nim-sum.
+    fn fitted_table(&mut self, family: usize, question: Question, numbers: &[Term]) -> Attempt<(Term, String)> {
+        let names = self.laws.families[family].names.clone();
+        if let Some(&side) = TABLE_SIDES.get(numbers.len())
+            && let Some(table) = Table::fit(&self.samples(family, question, side)?)
+        {
+            return Ok((table.term(numbers, &mut self.logic)?, table.text(&names)));
+        }
+        let sum = self.nim_sum(numbers)?;
+        let is_zero = self.logic.equal(&sum, &0.into())?;
+        let value = if question.is_outcome { self.logic.choose(&is_zero, &0.into(), &1.into())? } else { sum };
+        Ok((value, names.join(" xor ")))
     }
 
     fn fitted(&mut self, family: usize, question: Question) -> Attempt<Option<Law>> {
-        let (numbers, names) = (self.formal_terms(family), self.laws.families[family].names.clone());
-        let (value, formula) = if numbers.len() > 1 {
-            // The one guess that is worth trying blind.
-            let sum = self.nim_sum(&numbers)?;
-            let is_zero = self.logic.equal(&sum, &0.into())?;
-            (
-                if question.is_outcome { self.logic.choose(&is_zero, &0.into(), &1.into())? } else { sum },
-                names.join(" xor "),
-            )
-        } else {
-            let values = self.first_values(family, question)?;
-            let Some(pattern) = Pattern::observe(&values) else { return Ok(None) };
-            (
-                self.sequence(&values, &pattern, &numbers.first().cloned().unwrap_or_default())?,
-                pattern_formula(&values, &pattern, "n", 0),
-            )
+        let fit = match &self.formal_terms(family)[..] {
+            [n] => self.fitted_sequence(family, question, n)?,
+            numbers => Some(self.fitted_table(family, question, numbers)?),
         };
+        let Some((value, formula)) = fit else { return Ok(None) };
         let formula = shortened(&formula, 400);
-        let text =
-            if question.is_outcome { format!("`P iff ({formula}) == 0`") } else { format!("the value `{formula}`") };
+        let text = if question.is_outcome {
+            format!("marking P where `{formula}` is 0")
+        } else {
+            format!("the value `{formula}`")
+        };
         self.candidate(family, &value, format!("{text} obeys the defining rule")).map(Some)
     }
 }

@@ -178,7 +178,7 @@ impl Prover<'_> {
         question: Question,
         measure: &Measure,
     ) -> Attempt<Outcome> {
-        let mut mended: Vec<String> = Vec::new();
+        let mut mended: Vec<(usize, String)> = Vec::new();
         let mut has_mended_claim = false;
         loop {
             let mut first: Option<Failure> = None;
@@ -208,7 +208,7 @@ impl Prover<'_> {
                     let law = &mut laws[failure.member];
                     has_mended_claim = !self.logic.and(&failure.position, &law.claimed)?.is_empty();
                     law.relation = self.logic.select(&failure.position, &failure.truth, &law.relation)?;
-                    mended.push(place(&failure));
+                    mended.push((failure.member, place(&failure)));
                     continue;
                 }
                 Some(failure) => {
@@ -225,8 +225,9 @@ impl Prover<'_> {
                     ))
                 }
             };
-            if !mended.is_empty() {
-                laws.iter_mut().for_each(|law| law.text += &format!(", but by the rules at {}", mended.join(", ")));
+            for (member, law) in laws.iter_mut().enumerate() {
+                let places = joined(mended.iter().filter(|mend| mend.0 == member).map(|mend| &mend.1), ", ");
+                law.text.extend((!places.is_empty()).then(|| format!(" once it is mended at {places}")));
             }
             return Ok(Outcome { laws, gap });
         }

@@ -269,6 +269,14 @@ impl Logic {
         self.signed(&is_negative, equals)
     }
 
+    pub fn lesser(&mut self, a: &Term, b: &Term) -> Attempt<Term> {
+        self.at_most(a, b).and_then(|is_first| self.choose(&is_first, a, b))
+    }
+
+    pub fn greater(&mut self, a: &Term, b: &Term) -> Attempt<Term> {
+        self.at_most(b, a).and_then(|is_first| self.choose(&is_first, a, b))
+    }
+
     /// The integer that `equals` singles out, as its positive part less its negative part.
     pub fn signed(
         &mut self,

@@ -12,6 +12,7 @@ mod operations;
 mod periodic;
 mod positions;
 mod symbolic;
+mod tables;
 mod termination;
 mod values;
 

@@ -85,10 +85,8 @@ impl Prover<'_> {
                 let is_clear = logic.equal(&masked, &0.into())?;
                 logic.choose(&is_clear, &0.into(), &1.into())?
             }
-            (Min | Max, ..) => {
-                let is_first = if operator == Min { logic.at_most(a, b)? } else { logic.at_most(b, a)? };
-                logic.choose(&is_first, a, b)?
-            }
+            (Min, ..) => logic.lesser(a, b)?,
+            (Max, ..) => logic.greater(a, b)?,
             _ => return not_covered(expr, NOT_LINEAR),
         }))
     }

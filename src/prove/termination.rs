@@ -8,11 +8,12 @@ use crate::base::words::joined;
 use crate::typing::{Comparison, Expr, Kind, Rules};
 use crate::value::Type;
 
-/// `max(constant + Σ weight * number, 0)`. Weights beyond a family's numbers are ignored.
 #[derive(Clone)]
-struct Component {
-    constant: i128,
-    weights: Vec<i128>,
+enum Component {
+    /// `max(constant + Σ weight * number, 0)`. Weights beyond a family's numbers are ignored.
+    Linear { constant: i128, weights: Vec<i128> },
+    /// The greatest of the numbers.
+    Greatest,
 }
 
 /// Natural numbers that are compared in order. After them comes the family's rank.
@@ -24,7 +25,10 @@ pub struct Measure {
 
 impl Measure {
     pub fn describe(&self, names: &[String]) -> String {
-        let component = |Component { constant, weights }: &Component| {
+        let component = |component: &Component| {
+            let Component::Linear { constant, weights } = component else {
+                return format!("max({})", names.join(", "));
+            };
             let mut text = if *constant == 0 { String::new() } else { constant.to_string() };
             let mut terms: Vec<(&i128, &String)> = weights.iter().zip(names).filter(|term| *term.0 != 0).collect();
             terms.sort_by_key(|term| *term.0 < 0);
@@ -61,8 +65,11 @@ fn largest_constant(expr: &Expr, prover: &mut Prover<'_>) -> i128 {
 impl Prover<'_> {
     fn candidates(&mut self, group: &[usize]) -> Vec<Vec<Component>> {
         let arity = group.iter().map(|&family| self.laws.families[family].formals.len()).max().unwrap_or(0);
-        let weighted =
-            |weight: &dyn Fn(usize) -> i128| Component { constant: 0, weights: (0..arity).map(weight).collect() };
+        let linear = |constant: i128, weight: &dyn Fn(usize) -> i128| Component::Linear {
+            constant,
+            weights: (0..arity).map(weight).collect(),
+        };
+        let weighted = |weight: &dyn Fn(usize) -> i128| linear(0, weight);
         let single = |place: usize| weighted(&|other| (other == place).into());
         let sum = weighted(&|_| 1);
         let mut candidates = vec![
@@ -73,11 +80,12 @@ impl Prover<'_> {
         candidates.extend((0..arity).map(|place| vec![single(place)]));
         candidates.extend([(0..arity).map(single).collect(), (0..arity).rev().map(single).collect()]);
         candidates.extend((0..arity).map(|place| vec![single(place), sum.clone()]));
+        candidates.push(vec![Component::Greatest, sum]);
         // Games that count upwards: to another argument, or to a constant in their rules.
         let pairs = (0..arity).flat_map(|high| (0..arity).filter(move |&low| low != high).map(move |low| (high, low)));
-        candidates.extend(pairs.map(|(high, low)| {
-            vec![Component { constant: 1, ..weighted(&|place| i128::from(place == high) - i128::from(place == low)) }]
-        }));
+        candidates.extend(
+            pairs.map(|(high, low)| vec![linear(1, &|place| i128::from(place == high) - i128::from(place == low))]),
+        );
         let family = &self.laws.families[group[0]];
         let fixed = family
             .position
@@ -93,8 +101,7 @@ impl Prover<'_> {
                 .map(|expr| largest_constant(expr, self))
                 .max()
                 .unwrap_or(0);
-            candidates
-                .push(vec![Component { constant: (written.max(fixed) + 1) * arity as i128, ..weighted(&|_| -1) }]);
+            candidates.push(vec![linear((written.max(fixed) + 1) * arity as i128, &|_| -1)]);
         }
         candidates
     }
@@ -102,7 +109,11 @@ impl Prover<'_> {
     /// The measure of a position of `family`.
     pub fn measured(&mut self, measure: &Measure, family: usize, numbers: &[Term]) -> Attempt<Vec<Term>> {
         let mut terms = Vec::new();
-        for Component { constant, weights } in &measure.components {
+        for component in &measure.components {
+            let Component::Linear { constant, weights } = component else {
+                terms.push(numbers.iter().try_fold(Term::default(), |most, number| self.logic.greater(&most, number))?);
+                continue;
+            };
             let sum = numbers
                 .iter()
                 .zip(weights)

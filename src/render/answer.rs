@@ -80,10 +80,11 @@ pub fn answer_key(key: &AnswerKey) -> String {
         text += &column_addition(key);
     }
     text += &options(key);
-    text + &match key.winning_moves.len() as u64 {
-        0 => "\nThere is no winning move.\n".to_owned(),
-        count => {
-            format!("\nIt has {}:\n{}", counted(count, "winning move"), listing(&key.winning_moves, MOST_WINNING_MOVES))
+    text + &match key.winning_moves.as_deref() {
+        None => "\nThe search for its winning moves did not finish (--effort searches longer).\n".to_owned(),
+        Some([]) => "\nThere is no winning move.\n".to_owned(),
+        Some(moves) => {
+            format!("\nIt has {}:\n{}", counted(moves.len() as u64, "winning move"), listing(moves, MOST_WINNING_MOVES))
         }
     }
 }

@@ -57,7 +57,7 @@ pub fn answer_key(key: &AnswerKey) -> Value {
         "misere": key.convention == Convention::Misere,
         "grundy": key.value,
         "outcome": if key.value == 0 { "P" } else { "N" },
-        "winning_moves": key.winning_moves.iter().map(|each| &each.0).collect::<Vec<_>>(),
+        "winning_moves": key.winning_moves.as_ref().map(|moves| moves.iter().map(|each| &each.0).collect::<Vec<_>>()),
         "options": key.options.as_ref().map(valued),
         "parts": valued(&key.parts),
     })

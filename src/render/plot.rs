@@ -169,7 +169,9 @@ fn scatter(sheet: &Sheet, columns: &[usize], words: Option<[&str; 2]>) -> String
         );
         entries.push((colour, sheet.headings[column].clone()));
     }
-    let (up_name, right) = if let [only] = columns { (sheet.headings[*only].as_str(), 28.0) } else { ("", 170.0) };
+    // Words on the axis need no name, and the title may give it already.
+    let (name, right) = if let [only] = columns { (sheet.headings[*only].as_str(), 36.0) } else { ("", 170.0) };
+    let up_name = if words.is_some() || name == sheet.name { "" } else { name };
     marks += &if columns.len() > 1 { legend(&entries, LEFT + across.length + 14.0) } else { String::new() };
     frame(&sheet.name, [&sheet.headings[0], up_name], [&across, &up], words, right, &marks)
 }

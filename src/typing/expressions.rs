@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::builtins::BUILTIN_NAMES;
 use super::typer::Typer;
 use super::*;
-use crate::base::words::counted;
+use crate::base::words::{counted, nearest};
 use crate::base::{Diagnostic, Span, limits, with_stack};
 use crate::file::{Body, Declaration, Module};
 use crate::syntax::{Name, Node, Tree};
@@ -276,7 +276,14 @@ impl Typer<'_> {
         };
         let known =
             known.filter(|name| !name.starts_with('_')).take(if self.errors.len() < 200 { usize::MAX } else { 0 });
-        let error = Diagnostic::at(span, format!("unknown {noun} `{name}`")).suggest(name, known, &otherwise);
+        let error = Diagnostic::at(span, format!("unknown {noun} `{name}`"));
+        // One letter is more often a variable that lacks its `for` than a slip for another letter.
+        let error = if noun == "name" && name.chars().count() == 1 {
+            let slip = nearest(name, known).map_or(String::new(), |near| format!("; or did you mean `{near}`?"));
+            error.help(format!("give it a domain, as in `for {name} in 0..`{slip}"))
+        } else {
+            error.suggest(name, known, &otherwise)
+        };
         self.report(error, span)
     }
 

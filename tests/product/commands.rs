@@ -64,6 +64,7 @@ fn explain_gives_every_winning_move() {
     );
     assert_eq!(run(&["explain", "nim(10**18, 5)", "--json"]).json()["winning_moves"], json!(["nim(5, 5)"]));
     assert_has(&run(&["explain", "nim(8, 7, 6, 10)"]).output(), "It has 31 options");
+    run(&["explain", "kayles(10**18)", "--effort", "0.01"]).assert_ends(3, "has value 1");
     assert_has(&run(&["explain", "*2 + *2"]).output(), "P-position");
 }
 

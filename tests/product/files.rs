@@ -73,6 +73,8 @@ fn a_malformed_file_is_refused_with_the_reason() {
         ("claim: [1 == 1, 1 == 2]", "list"),
         ("for: {n: 0..}", "claim"),
         ("claim: 1", "number"),
+        ("claim: n > 0", "for n in 0.."),
+        ("```yaml\nclaim: true\n```", "Markdown"),
         ("define:\n  f(n): n\nclaim: f(1, 2) == 1", "argument"),
         ("define:\n  unused(n): m\nclaim: true", "`m`"),
         ("define:\n  f(n): n", "no lemma"),

@@ -86,6 +86,25 @@ fn a_counterexample_that_was_not_replayed_says_so() {
 }
 
 #[test]
+fn a_table_is_fitted_where_the_claim_states_no_formula() {
+    let about_pairs = |rule: &str, claim: &str| {
+        let yaml = format!("games:\n  g(a, b):\n    moves: {rule}\nfor: {{n: 1..}}\nclaim: {claim}");
+        gist(&check_with_effort(&yaml, 0.2))
+    };
+    // Take one to three chips, but not as many as the last player did.
+    let no_repeat = "g(a - k, k) for k in 1..3 if k <= a and k != b";
+    assert_eq!(about_pairs(no_repeat, "outcome(g(n, 0)) == P iff n % 4 == 0"), "proved induction");
+    assert_eq!(
+        about_pairs(&format!("{no_repeat} and a != 2**40 + 1"), "outcome(g(n, 0)) == P iff n % 4 == 0"),
+        "refuted n=1099511627777"
+    );
+    // Empty one box and divide the other. No sum of the two numbers falls with every move.
+    let divide = "g(k, n - k) for n in [a, b] for k in 1..n-1";
+    assert_eq!(about_pairs(divide, "outcome(g(2*n + 1, 1)) == P"), "proved induction");
+    assert_tries(&["--effort", "0.2"], "outcome(chomp(2, n)) == N for n in 1.. ==> proved induction");
+}
+
+#[test]
 fn a_game_that_splits_needs_the_sum_theorem() {
     let laskers = "grundy(laskers_nim(4*k + 3)) == 4*k + 4 for k in 0..";
     assert_has(&run(&["try", laskers]).output(), "by induction; assumes sum theorem");

@@ -84,6 +84,30 @@ fn games_have_the_naive_values() {
     }
 }
 
+/// No formula is stated, so a proof rests on a fitted table.
+#[test]
+fn fitted_tables_agree_with_the_naive_solver() {
+    const CHECKED: i128 = 50;
+    let mut proved = 0;
+    for seed in seeds(60) {
+        let game = Game::new(&mut Generator::new(seed), 2, false);
+        let mut solver = Solver::new(&game.rules, Play::Normal);
+        let is_p: Vec<bool> = (0..CHECKED).map(|n| solver.value(vec![vec![n, 1]]) == 0).collect();
+        let position = game.call(["n", "1"].map(str::to_owned).into_iter());
+        let yaml = format!(
+            "{}for:\n  n: 0..\nclaim: (outcome({position}) == P) == {:?}[n % 12]\nsamples: 0",
+            game.yaml(),
+            &is_p[..12]
+        );
+        let (lemma, context) = check(&yaml, 0.1, seed);
+        if let Some(first) = (0..is_p.len()).find(|&n| is_p[n] != is_p[n % 12]) {
+            assert_eq!(gist(&lemma), format!("refuted n={first}"), "{context}");
+        }
+        proved += u32::from(lemma["verdict"] == "proved");
+    }
+    assert!(proved > 10, "only {proved} were proved");
+}
+
 /// The claim continues the pattern of the first few values, which is often right and often wrong.
 #[test]
 fn induction_agrees_with_the_naive_solver() {
