@@ -43,6 +43,11 @@ struct Refusal {
 
 /// A YAML parser stops at its first error. To find the rest, the value to blame is blanked and the text read again.
 pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<Node> {
+    if source.text.starts_with("```") {
+        let fence = Diagnostic::at(&Span::new(source, 0..3), "this line is Markdown, not YAML");
+        errors.push(fence.help("remove the ``` lines around the text"));
+        return None;
+    }
     let mut text = source.text.clone();
     let (mut blanked, mut has_anchor) = (Vec::new(), false);
     loop {
@@ -54,11 +59,7 @@ pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<Node>
         let blamed = candidates.into_iter().find(|value| refusal.help.is_none() && upsets_yaml(&text[value.clone()]));
         let Some(value) = blamed.filter(|_| blanked.len() < MOST_REPAIRS) else {
             let span = Span::new(source, refusal.offset..refusal.offset + 1);
-            let help = if text.starts_with("```") {
-                "remove the ``` lines, which belong to Markdown"
-            } else {
-                "indent with spaces, line up the keys of one item, and put a space after each key's `:`"
-            };
+            let help = "indent with spaces, line up the keys of one item, and put a space after each key's `:`";
             errors.push(Diagnostic::at(&span, refusal.message).help(refusal.help.unwrap_or(help)));
             return None;
         };

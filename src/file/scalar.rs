@@ -40,6 +40,15 @@ pub fn expression_source(file: &Arc<Source>, node: &Node) -> Result<Arc<Source>,
     }
 }
 
+/// Whether a `-` that opens a line may be meant for a new item, but would subtract from the text above.
+fn starts_like_an_item(line: &str, above: &str) -> bool {
+    let above = above.trim_end();
+    let last_word = above.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
+    let awaits_operand = above.ends_with(['+', '-', '*', '/', '%', '=', '<', '>', '.'])
+        || ["and", "or", "not", "if", "else", "in", "implies", "iff"].contains(&last_word);
+    !awaits_operand && (line.starts_with("- ") || line.starts_with('-') && !above.is_empty())
+}
+
 /// The text as it was typed, with its comments blanked.
 fn verbatim(file: &Arc<Source>, bytes: Range<usize>) -> Result<Arc<Source>, Diagnostic> {
     let mut text = String::new();
@@ -47,10 +56,9 @@ fn verbatim(file: &Arc<Source>, bytes: Range<usize>) -> Result<Arc<Source>, Diag
     for line in file.text[bytes.clone()].split_inclusive('\n') {
         let start = bytes.start + text.len();
         let content = line.trim_start();
-        if open_brackets <= 0 && content.starts_with("- ") && !text.trim_end().ends_with(['+', '-', '*', '=', '<', '>'])
-        {
+        if open_brackets <= 0 && starts_like_an_item(content, &text) {
             let dash = start + line.len() - content.len();
-            return Err(Diagnostic::at(&Span::new(file, dash..dash + 1), "this `- ` would be read as a minus sign").help(
+            return Err(Diagnostic::at(&Span::new(file, dash..dash + 1), "this `-` would be read as a minus sign").help(
                 "line it up with the other `- ` items, outside any `|`; for a subtraction, end the line above with the `-`",
             ));
         }

@@ -61,6 +61,8 @@ impl Law {
 struct Outcome {
     laws: Vec<Law>,
     gap: Option<String>,
+    /// With a gap, the measure up to which the laws are proved.
+    reach: Vec<i128>,
 }
 
 /// A least position at which a candidate fails.
@@ -107,13 +109,14 @@ impl Prover<'_> {
                     best = Some((asked, outcome));
                     break;
                 }
-                Ok(outcome) => best = best.or(Some((asked, outcome))),
+                Ok(outcome) if best.as_ref().is_some_and(|(_, best)| best.reach >= outcome.reach) => {}
+                Ok(outcome) => best = Some((asked, outcome)),
                 Err(Obstacle::Outside(why)) => obstacle = why,
                 Err(stopped) if best.is_none() => return Err(stopped),
                 Err(_) => break,
             }
         }
-        let Some((asked, Outcome { laws, gap })) = best else { return outside(obstacle) };
+        let Some((asked, Outcome { laws, gap, .. })) = best else { return outside(obstacle) };
         self.laws.has_induction = true;
         self.laws.gap = self.laws.gap.take().or(gap);
         for (&member, law) in group.iter().zip(laws) {
@@ -202,6 +205,7 @@ impl Prover<'_> {
                 }
             }
             let place = |failure: &Failure| format!("({})", joined(&failure.numbers, ", "));
+            let reach = first.as_ref().map_or_else(Vec::new, |failure| failure.measure.clone());
             let gap = match first {
                 None => None,
                 Some(failure) if !failure.truth.is_empty() && mended.len() < MOST_MENDS && !has_mended_claim => {
@@ -229,7 +233,7 @@ impl Prover<'_> {
                 let places = joined(mended.iter().filter(|mend| mend.0 == member).map(|mend| &mend.1), ", ");
                 law.text.extend((!places.is_empty()).then(|| format!(" once it is mended at {places}")));
             }
-            return Ok(Outcome { laws, gap });
+            return Ok(Outcome { laws, gap, reach });
         }
     }
 }

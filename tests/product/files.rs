@@ -74,6 +74,8 @@ fn a_malformed_file_is_refused_with_the_reason() {
         ("for: {n: 0..}", "claim"),
         ("claim: 1", "number"),
         ("claim: n > 0", "for n in 0.."),
+        ("claim:\n  - 1 >= 0\n   -1 < 5", "minus sign"),
+        ("claim:\n  - 1 >= 0\n    - 1 < 5", "minus sign"),
         ("```yaml\nclaim: true\n```", "Markdown"),
         ("define:\n  f(n): n\nclaim: f(1, 2) == 1", "argument"),
         ("define:\n  unused(n): m\nclaim: true", "`m`"),

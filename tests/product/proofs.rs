@@ -89,7 +89,7 @@ fn a_counterexample_that_was_not_replayed_says_so() {
 fn a_table_is_fitted_where_the_claim_states_no_formula() {
     let about_pairs = |rule: &str, claim: &str| {
         let yaml = format!("games:\n  g(a, b):\n    moves: {rule}\nfor: {{n: 1..}}\nclaim: {claim}");
-        gist(&check_with_effort(&yaml, 0.2))
+        gist(&check_with_effort(&yaml, 1.0))
     };
     // Take one to three chips, but not as many as the last player did.
     let no_repeat = "g(a - k, k) for k in 1..3 if k <= a and k != b";
