@@ -186,6 +186,8 @@ fn strike_out(heaps: &mut Block, bitmap: &[u8], total: usize, parts: &[u32]) {
             gathered[word] |= u64::from_le_bytes(row[word]);
         }
     }
+    // Seeing the shifts below, the compiler would load the rows above word by word.
+    let gathered = std::hint::black_box(gathered);
     let shift = (total - parts[0] as usize) % 8;
     for word in 0..BLOCK_WORDS {
         heaps[word] &= !(gathered[word] >> shift | gathered[word + 1] << 1 << (63 - shift));

@@ -17,7 +17,6 @@ use super::vectors::Vectors;
 use crate::base::{Fallible, Meter};
 
 const FEWEST_AT_ONCE: usize = 8;
-const MOST_AT_ONCE: usize = 4 * confirm::BLOCK;
 /// From this many heaps, a run is worth a thread of its own.
 const FEWEST_FOR_A_THREAD: usize = confirm::BLOCK;
 
@@ -124,7 +123,9 @@ impl SparseKernel {
                 self.confirmer.accept(values, heap);
                 self.guesser.accept(rule, values, heap);
             }
-            self.run = if wrong.is_some() { self.run / 4 } else { self.run * 2 }.clamp(FEWEST_AT_ONCE, MOST_AT_ONCE);
+            // A new thread may share its parent's core for some milliseconds, so runs grow with the heaps.
+            let most = confirm::BLOCK * (values.len() / 16 / confirm::BLOCK).clamp(4, 64);
+            self.run = if wrong.is_some() { self.run / 4 } else { self.run * 2 }.clamp(FEWEST_AT_ONCE, most);
             meter.spend((guess_work + work) as u64)?;
             if self.guesser.values().len() == start {
                 return Ok(false);
