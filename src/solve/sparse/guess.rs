@@ -1,4 +1,7 @@
 //! Guesses values: the least common value that no split with a rare part reaches.
+//!
+//! The reached values are gathered as bit sets, for a tile of heaps at once. The sets are only as wide as most heaps
+//! need. A heap that reaches every value in them is looked at again, alone.
 
 use super::Classes;
 use crate::solve::HeapRule;
@@ -6,6 +9,9 @@ use crate::solve::vectors::Kernel;
 
 /// The 64-bit words of value sets that are guessed together: as many as the vector registers hold.
 pub const TILE_WORDS: usize = 32;
+
+/// Looking at a split alone costs about as much as this many words of a set.
+const WORDS_PER_LONE_SPLIT: i64 = 12;
 
 type Tile = [u64; TILE_WORDS];
 
@@ -15,8 +21,9 @@ pub struct Guesser {
     words: usize,
     /// The known values, and then the guesses.
     values: Vec<u32>,
-    /// For each heap, the set that holds just its value if that is common.
-    singletons: Vec<u64>,
+    /// For each stretch of `64 * words` ranks, and each heap: the set that holds just its value, if that is common and
+    /// lies in the stretch.
+    singletons: Vec<Vec<u64>>,
     /// For each rare value, by its `rank`: how far below a heap the other part of each such split lies.
     distances: Vec<Vec<usize>>,
 }
@@ -35,10 +42,8 @@ impl Kernel for Guessing<'_> {
     fn run(self) -> usize {
         let Guessing { guesser, rule, end } = self;
         let (start, splits) = (guesser.values.len(), guesser.distances.iter().map(Vec::len).sum::<usize>());
-        if start < end {
-            guesser.guess(rule, end);
-        }
-        (guesser.values.len() - start) * (40 + splits * guesser.words / 20) + 3 * splits
+        let lone_heaps = if start < end { guesser.guess(rule, end) } else { 0 };
+        (guesser.values.len() - start) * (40 + splits * guesser.words / 20) + lone_heaps * splits / 5 + 3 * splits
     }
 }
 
@@ -70,9 +75,14 @@ fn xor_members(tile: &mut Tile, rank: usize) {
 }
 
 impl Guesser {
-    pub fn new(classes: Classes) -> Guesser {
-        let (words, distances) = (classes.bound / 128, vec![Vec::new(); classes.bound / 2]);
-        Guesser { classes, words, values: Vec::new(), singletons: Vec::new(), distances }
+    /// `counts` has each value's frequency so far.
+    pub fn new(classes: Classes, counts: &[i64]) -> Guesser {
+        let heaps_from = |value: usize| counts[value..].iter().sum::<i64>();
+        let cost = |&words: &usize| words as i64 * heaps_from(0) + WORDS_PER_LONE_SPLIT * heaps_from(128 * words);
+        let widest = classes.bound / 128;
+        let words = (0..=widest.ilog2()).map(|bits| 1 << bits).min_by_key(cost).unwrap_or(widest);
+        let (singletons, distances) = (vec![Vec::new(); widest / words], vec![Vec::new(); classes.bound / 2]);
+        Guesser { classes, words, values: Vec::new(), singletons, distances }
     }
 
     pub fn values(&self) -> &[u32] {
@@ -81,13 +91,13 @@ impl Guesser {
 
     /// Its vectors may double.
     pub fn bytes_per_heap(&self) -> usize {
-        2 * (4 + 8 * self.words)
+        2 * (4 + 8 * self.words * self.singletons.len())
     }
 
     /// Takes the true values from heap `start` on, in place of any guesses.
     pub fn accept(&mut self, rule: &HeapRule, values: &[u32], start: usize) {
         self.values.truncate(start);
-        self.singletons.truncate(start * self.words);
+        self.singletons.iter_mut().for_each(|sets| sets.truncate(start * self.words));
         for (heap, &value) in values.iter().enumerate().skip(start) {
             self.push(value);
             if heap > 0 && !self.classes.is_common(value) {
@@ -116,12 +126,16 @@ impl Guesser {
     fn push(&mut self, value: u32) {
         // Heap 0 is never a part of a split.
         let (rank, is_member) = (self.rank(value), !self.values.is_empty() && self.classes.is_common(value));
-        self.singletons.extend((0..self.words).map(|word| u64::from(is_member && word == rank / 64) << (rank % 64)));
+        for (stretch, sets) in self.singletons.iter_mut().enumerate() {
+            let words = stretch * self.words..(stretch + 1) * self.words;
+            sets.extend(words.map(|word| u64::from(is_member && word == rank / 64) << (rank % 64)));
+        }
         self.values.push(value);
     }
 
+    /// Returns how many heaps were looked at alone.
     #[inline(always)]
-    fn guess(&mut self, rule: &HeapRule, end: usize) {
+    fn guess(&mut self, rule: &HeapRule, end: usize) -> usize {
         let (words, tile_heaps) = (self.words, TILE_WORDS / self.words);
         let (mut groups, mut far, mut near) = (Vec::new(), Vec::new(), Vec::new());
         // In Gray-code order, neighbouring groups differ in few bits.
@@ -133,6 +147,7 @@ impl Guesser {
             }
             groups.extend((!self.distances[rank].is_empty()).then_some((rank, far.len())));
         }
+        let (mut lone_heaps, mut is_reached) = (0, vec![false; self.classes.bound]);
         while self.values.len() < end {
             let mut tile = self.reached_from_far(&groups, &far);
             for reached in tile.chunks_exact_mut(words).take(end - self.values.len()) {
@@ -141,23 +156,49 @@ impl Guesser {
                     near.iter().filter(|split| split.0 < heap).map(|&(distance, rank)| (values[heap - distance], rank));
                 for (value, rank) in by_split.chain(rule.unsplit_options(values, heap).map(|value| (value, 0))) {
                     let rank = self.rank(value) ^ rank;
-                    reached[rank / 64] |= u64::from(self.classes.is_common(value)) << (rank % 64);
+                    if let Some(word) = reached.get_mut(rank / 64) {
+                        *word |= u64::from(self.classes.is_common(value)) << (rank % 64);
+                    }
                 }
-                let Some(word) = reached.iter().position(|&word| word != u64::MAX) else { return };
-                self.push(self.common_value(64 * word + reached[word].trailing_ones() as usize));
+                if let Some(word) = reached.iter().position(|&word| word != u64::MAX) {
+                    self.push(self.common_value(64 * word + reached[word].trailing_ones() as usize));
+                    continue;
+                }
+                lone_heaps += 1;
+                let Some(value) = self.guess_alone(rule, &mut is_reached) else { return lone_heaps };
+                self.push(value);
             }
         }
+        lone_heaps
+    }
+
+    /// The guess for the next heap, which reaches every common value in the first stretch.
+    fn guess_alone(&self, rule: &HeapRule, is_reached: &mut [bool]) -> Option<u32> {
+        let (parts, heap) = (&self.values[1..], self.values.len());
+        is_reached.fill(false);
+        rule.unsplit_options(&self.values, heap).for_each(|value| is_reached[value as usize] = true);
+        for (rank, distances) in self.distances.iter().enumerate() {
+            let rare = self.common_value(rank) ^ 1 << self.classes.mask.trailing_zeros();
+            for other in distances.iter().filter_map(|&distance| parts.get(parts.len().wrapping_sub(distance))) {
+                is_reached[(rare ^ other) as usize] = true;
+            }
+        }
+        (64 * self.words..self.distances.len())
+            .map(|rank| self.common_value(rank))
+            .find(|&value| !is_reached[value as usize])
     }
 
     /// The common values that far splits reach, for each heap of the next tile. Horner's rule applies the xors.
     #[inline(always)]
     fn reached_from_far(&self, groups: &[(usize, usize)], far: &[usize]) -> Tile {
         let mut tile = [0; TILE_WORDS];
-        let (mut applied, mut start) = (0, 0);
+        let (mut applied, mut start, stretch_bits) = (0, 0, (64 * self.words).ilog2());
         for &(rank, end) in groups {
+            // Two ranks xor to one in the first stretch just when they lie in the same stretch.
+            let (singletons, rank) = (&self.singletons[rank >> stretch_bits], rank & (64 * self.words - 1));
             xor_members(&mut tile, applied ^ rank);
             for distance in &far[start..end] {
-                let sets = &self.singletons[self.singletons.len() - distance..][..TILE_WORDS];
+                let sets = &singletons[singletons.len() - distance..][..TILE_WORDS];
                 for word in 0..TILE_WORDS {
                     tile[word] |= sets[word];
                 }

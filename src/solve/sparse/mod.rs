@@ -74,7 +74,7 @@ impl SparseKernel {
         let mut counts = vec![0_i64; bound];
         values[1..].iter().for_each(|&value| counts[value as usize] += 1);
         let Some(classes) = Classes::best(counts.clone()) else { return Ok(None) };
-        let (guesser, confirmer) = (Guesser::new(classes), Confirmer::new(classes, &counts));
+        let (guesser, confirmer) = (Guesser::new(classes, &counts), Confirmer::new(classes, &counts));
         let mut kernel = SparseKernel { guesser, confirmer, run: 64, vectors, bytes: 0 };
         kernel.make_room(values.len(), meter)?;
         kernel.guesser.accept(rule, values, 0);
