@@ -104,10 +104,11 @@ impl ChompTable {
             let Some(word) = reached.iter().position(|&word| word != u64::MAX) else { return Ok(false) };
             let bit = reached[word].trailing_ones() as usize;
             self.values.push((64 * word + bit) as u8);
-            let own: [u64; WORDS] = std::array::from_fn(|at| u64::from(at == word) << bit);
+            let mut own = [0; WORDS];
+            (0..WORDS).for_each(|at| own[at] = u64::from(at == word) << bit);
             for above in 0..=row {
                 if let Some(entry) = offered[above].get_mut(ranks[above]) {
-                    *entry = std::array::from_fn(|at| bites[above][at] | own[at]);
+                    (0..WORDS).for_each(|at| entry[at] = bites[above][at] | own[at]);
                 }
             }
             if let Some(next) = offered.get_mut(row + 1) {
