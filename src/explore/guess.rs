@@ -8,7 +8,7 @@ use crate::domain::{Domain, Lengths, Numbers, Walk};
 use crate::eval::{Conditions, Machine};
 use crate::file::{LemmaSketch, Scope, standalone_file};
 use crate::prove::pattern_formula;
-use crate::solve::period::Pattern;
+use crate::solve::Pattern;
 use crate::syntax::{Node, Tree};
 use crate::typing::Statement;
 use crate::value::{P, Type};

@@ -10,7 +10,7 @@ use crate::eval::{Assumption, Machine};
 use crate::file::{Basis, Lemma, Module, Table};
 use crate::prove::pattern_formula;
 use crate::solve::HeapRule;
-use crate::solve::period::Pattern;
+use crate::solve::Pattern;
 use crate::syntax::parse_expression;
 use crate::typing::{Convention, Expr, GameOp, Kind, Op, Request, Statement, type_statement};
 use crate::value::{Position, Type, Word};

@@ -12,7 +12,7 @@ use crate::base::Limit;
 use crate::base::words::{joined, shortened};
 use crate::eval::Assumption;
 use crate::file::Basis;
-use crate::solve::period::Pattern;
+use crate::solve::Pattern;
 use crate::typing::Convention;
 use crate::value::{Native, Position, Type};
 

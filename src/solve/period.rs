@@ -64,32 +64,31 @@ pub fn prove(values: &[u32], window: Window) -> Option<Period> {
     None
 }
 
-/// A pattern that is seen, not proved: from `preperiod` on, adding `period` to n adds a fixed step to the value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pattern {
-    pub preperiod: usize,
-    pub period: usize,
-    /// The step at n = `preperiod`, and at each later n of the first period.
-    pub steps: Vec<i64>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Pattern {
-    /// The step, if every residue has the same.
-    pub fn saltus(&self) -> Option<i64> {
-        self.steps.iter().all(|&step| step == self.steps[0]).then_some(self.steps[0])
+    #[test]
+    fn a_window_is_as_long_as_its_theorem_asks() {
+        assert_eq!([Window::Subtraction(7).end(3, 22), Window::Octal(2).end(71, 12)], [10, 156]);
+        assert_eq!(Window::Octal(3).end(0, 4), 9);
+        let kayles = Period { preperiod: 71, period: 12, window_end: 156 };
+        assert_eq!(kayles.describe_window(), "g(n + 12) == g(n) on the window 71..155");
     }
 
-    /// The shortest pattern that covers at least the last half of the values, four times over.
-    pub fn observe(values: &[i64]) -> Option<Pattern> {
-        let count = values.len();
-        (1..=count / 8).find_map(|period| {
-            let step = |n: usize| values[n + period].wrapping_sub(values[n]);
-            let preperiod = (0..count - 2 * period).rfind(|&n| step(n) != step(n + period)).map_or(0, |last| last + 1);
-            (preperiod <= count / 2).then(|| Pattern {
-                preperiod,
-                period,
-                steps: (preperiod..preperiod + period).map(step).collect(),
-            })
-        })
+    #[test]
+    fn the_search_agrees_with_trying_every_period_and_preperiod() {
+        for (count, bits) in (0..=13).flat_map(|count| (0..1_u32 << count).map(move |bits| (count, bits))) {
+            let values: Vec<u32> = (0..count).map(|place| bits >> place & 1).collect();
+            for window in [Window::Subtraction(1), Window::Subtraction(3), Window::Octal(1)] {
+                let repeats = |period: usize| {
+                    let preperiod =
+                        (0..).find(|&from| (from..count - period).all(|n| values[n] == values[n + period]))?;
+                    let window_end = window.end(preperiod, period);
+                    (window_end + period <= count).then_some(Period { preperiod, period, window_end })
+                };
+                assert_eq!(prove(&values, window), (1..count).find_map(repeats), "{values:?} {window:?}");
+            }
+        }
     }
 }

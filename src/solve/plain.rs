@@ -164,3 +164,6 @@ pub fn mex(values: impl ExactSizeIterator<Item = u64>, seen: &mut Vec<bool>) -> 
     values.for_each(|value| seen[value.min(count as u64) as usize] = true);
     seen[..count].iter().position(|&is_seen| !is_seen).unwrap_or(count) as u64
 }
+
+#[cfg(test)]
+mod tests;
