@@ -20,6 +20,10 @@ fn finding(claim: &str) -> Finding {
     prove(&about_n(&format!("claim: {claim}")).lemmas[0], &settings().environment, UNLIMITED / 4, Instant::now())
 }
 
+fn unknown() -> Finding {
+    Finding::Unknown { obstacle: String::new(), suspect: None }
+}
+
 fn check_told(rest: &str, finding: Finding) -> Checked {
     let Prepared { file, lemmas, .. } = about_n(rest);
     run("a.yaml", &file.lemmas[0], &lemmas[0], &settings(), Instant::now(), |run| run.everything(Some(finding)))
@@ -95,8 +99,81 @@ fn a_suspect_is_run_and_not_believed() {
 
 #[test]
 fn a_counterexample_in_a_required_range_is_traced_to_the_smallest() {
-    let found = |rest: &str| gist(check_told(rest, finding("popcount(n) >= 0")));
-    assert_eq!(found("claim: n % 10 != 3\nexhaustive: {n: 50..60}"), "n=3 Search smallest");
+    let found = |rest: &str| gist(check_told(rest, unknown()));
+    assert_eq!(found("claim: n % 1000 != 903\nexhaustive: {n: 5900..5910}"), "n=903 Search smallest");
     assert_eq!(found("claim: n < 10**9\nexhaustive: {n: 10**10..10**10}"), "n=10000000000 Search");
     assert_eq!(found("claim: n < 10**9\nexhaustive: {n: 0..5}"), "n=1000000000 Random");
+}
+
+#[test]
+fn trouble_that_says_nothing_of_the_claim_is_no_disagreement() {
+    for rest in ["claim: 2**n > n\nexhaustive: {n: 0..70}", "claim: n >= 0\nexhaustive: {n: 0..1 // 0}"] {
+        assert_eq!(gist(check_told(rest, finding("n >= 0"))), "error", "{rest}");
+    }
+}
+
+#[test]
+fn an_error_keeps_its_case_and_drops_the_proof() {
+    let checked =
+        check_told("claim: n != 123456789\nexpect: refuted\ncounterexample: {n: 123456789}", finding("n >= 0"));
+    assert!(checked.proof.is_none());
+    assert_eq!(checked.trouble.unwrap().case, [("n".to_owned(), "123456789".to_owned())]);
+    let outside = check_told("claim: n >= 0\nexpect: refuted\ncounterexample: {n: 0 - 4}", unknown()).trouble.unwrap();
+    assert_eq!((&*outside.diagnostic.span.unwrap().text(), &*outside.case[0].1), ("0 - 4", "-4"));
+}
+
+#[test]
+fn either_phase_is_enough_for_tested() {
+    let searched = check_told("claim: n >= 0\nsamples: 0", unknown());
+    assert_eq!((searched.verdict, searched.random.has_run), (Verdict::Tested, false));
+    let sampled = check_told("given: n > 10**9\nclaim: n >= 0", unknown());
+    assert_eq!((sampled.verdict, sampled.exhaustive.cases), (Verdict::Tested, 0));
+}
+
+#[test]
+fn more_samples_bring_their_own_work() {
+    let finished = |samples: u64| {
+        let rest = format!("claim: sum(k % 7 for k in n..n+99) > 0\nrandom: {{n: 0..10**9}}\nsamples: {samples}");
+        check_told(&rest, unknown()).random.cases
+    };
+    assert_eq!([200, 4_000].map(finished), [200, 4_000]);
+}
+
+#[test]
+fn a_case_from_the_prover_is_run_only_within_the_effort() {
+    let rest = |rounds: u32| format!("claim: n != 123456789 or sum(k % 7 for k in n..n+{rounds}) < 0");
+    let Finding::Refuted { case, .. } = finding("n != 123456789") else { panic!("it is false") };
+    for (rounds, is_in_reach) in [(100, true), (9_000_000, false)] {
+        let found = check_told(&rest(rounds), finding("n != 123456789")).counterexample.unwrap();
+        assert_eq!((found.was_evaluated, found.origin, found.is_smallest), (is_in_reach, Origin::Prover, true));
+        assert_eq!((&*found.case[0].1, format!("claim: {}", found.claim)), ("123456789", rest(rounds)));
+        let suspicion = Finding::Unknown { obstacle: String::new(), suspect: Some(case.clone()) };
+        assert_eq!(check_told(&rest(rounds), suspicion).counterexample.is_some(), is_in_reach);
+    }
+}
+
+#[test]
+fn a_stated_case_is_run_but_does_not_replace_a_smaller_one() {
+    let stating = |claim: &str, n: u64| {
+        let checked = check_told(&format!("claim: {claim}\nexpect: refuted\ncounterexample: {{n: {n}}}"), unknown());
+        (checked.status(), gist(checked))
+    };
+    assert_eq!(stating("n < 3", 9), (Status::Met, "n=3 Search smallest".to_owned()));
+    assert_eq!(stating("n < 3", 2), (Status::Unmet, "n=3 Search smallest".to_owned()));
+    assert_eq!(stating("n != 123456789", 123_456_789), (Status::Met, "n=123456789 Stated".to_owned()));
+}
+
+#[test]
+fn the_definition_runs_first_just_where_a_shortcut_could_be_used() {
+    let own = "games: {g(n): {moves: g(n - 1) if n > 0}}";
+    for (rest, expected) in [
+        ("claim: n + n >= 0".to_owned(), false),
+        ("claim: sum(k for k in 0..n) >= 0".to_owned(), false),
+        (format!("{own}\nclaim: grundy(g(n)) < 2"), false),
+        (format!("{own}\nclaim: grundy(g(n) + g(n)) == 0"), true),
+        (format!("{own}\nclaim: grundy(g(n) + g(n)) == 0\nfrom: definition"), false),
+        ("claim: grundy(*n) == n".to_owned(), true),
+    ] {
+        assert_eq!(check_told(&rest, unknown()).from_definition.is_some(), expected, "{rest}");
+    }
 }
