@@ -108,6 +108,12 @@ fn samples_keep_to_for_and_to_random() {
 }
 
 #[test]
+fn more_samples_bring_their_own_work() {
+    let yaml = "for: {n: 0..}\nclaim: sum(k % 7 for k in n..n+999) > 0\nrandom: {n: 0..10**9}\nsamples: 8000";
+    assert_eq!(check(yaml)["random"]["cases"], 8_000);
+}
+
+#[test]
 fn late_failures_are_found_with_no_bounds_given() {
     assert_tries(
         &[],

@@ -131,12 +131,14 @@ fn either_phase_is_enough_for_tested() {
 }
 
 #[test]
-fn more_samples_bring_their_own_work() {
-    let finished = |samples: u64| {
-        let rest = format!("claim: sum(k % 7 for k in n..n+99) > 0\nrandom: {{n: 0..10**9}}\nsamples: {samples}");
-        check_told(&rest, unknown()).random.cases
-    };
-    assert_eq!([200, 4_000].map(finished), [200, 4_000]);
+fn an_interrupted_replay_is_not_taken_for_one_out_of_reach() {
+    let Finding::Refuted { case, proof, .. } = finding("n != 3") else { panic!("it is false") };
+    let (Prepared { file, lemmas, .. }, settings) = (about_n("claim: sum(k % 7 for k in n..10**7) < 0"), settings());
+    let checked = run("a.yaml", &file.lemmas[0], &lemmas[0], &settings, Instant::now(), |run| {
+        settings.environment.limits.interrupted.store(true, std::sync::atomic::Ordering::Relaxed);
+        run.replay(case, true, proof)
+    });
+    assert_eq!(checked.status(), Status::Interrupted);
 }
 
 #[test]

@@ -60,10 +60,11 @@ fn holds(automaton: &Automaton, numbers: &[usize]) -> bool {
     automaton.accepting[(0..8).fold(0, |state, digit| automaton.step(state, letter(digit))) as usize]
 }
 
-/// A set of triples. Most letters keep the state, so that some states are nearly dead.
+/// A set of triples. In some states most letters stay, so that those are nearly dead.
 fn random_set(source: &mut Gen) -> Automaton {
     let mut row = |state: usize| -> Vec<usize> {
-        (0..8).map(|_| *source.choose(&[vec![state; 12], vec![0, 1, 2, 3]].concat()).unwrap()).collect()
+        let stays = *source.choose(&[0, 12]).unwrap();
+        (0..8).map(|_| *source.choose(&[vec![state; stays], vec![0, 1, 2, 3]].concat()).unwrap()).collect()
     };
     let (next, good): (Vec<Vec<usize>>, usize) = ((0..4).map(&mut row).collect(), *source.choose(&[0, 1]).unwrap());
     // Only a letter other than zero may change the verdict.
