@@ -4,7 +4,7 @@ use super::Attempt;
 use super::automaton::{Automaton, Var};
 use super::induction::{Law, Question};
 use super::logic::Term;
-use super::periodic::{describe_period, proved_period};
+use super::periodic::{describe_period, may_prove_period, proved_period};
 use super::symbolic::Prover;
 use super::tables::{Sample, Table};
 use super::values::Value;
@@ -124,7 +124,7 @@ impl Prover<'_> {
         } else if let ([heap], Some(_)) = (&numbers[..], native)
             && let Some(empty) = self.member(family, &[0])?
             && let Some((rule, _)) = self.logic.machine.as_heap(empty)?
-            && rule.window().is_some()
+            && may_prove_period(&rule)
         {
             let (period, values) = proved_period(&mut self.logic.machine, rule, &title)?;
             if values.len() > LONGEST_TABLE {

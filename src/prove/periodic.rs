@@ -49,6 +49,11 @@ struct Analysis<'a> {
     lacks_period: bool,
 }
 
+/// A rule that takes a huge number of chips has a window that no run could fill, and is left to induction.
+pub fn may_prove_period(rule: &HeapRule) -> bool {
+    rule.window().is_some_and(|window| window.end(0, 1) <= 1 << 26)
+}
+
 /// A rule's period, and its values up to the end of the first.
 pub fn proved_period(machine: &mut Machine, rule: HeapRule, title: &str) -> Attempt<(Period, Vec<i64>)> {
     match machine.period(rule.clone(), usize::MAX) {
@@ -224,7 +229,7 @@ impl Analysis<'_> {
         }
         arguments.push(0);
         let empty = self.machine.make(game, &arguments)?;
-        let Some((rule, _)) = self.machine.as_heap(empty)?.filter(|heap| heap.0.window().is_some()) else {
+        let Some((rule, _)) = self.machine.as_heap(empty)?.filter(|heap| may_prove_period(&heap.0)) else {
             return unfit();
         };
         let title = self.machine.store.show_position(empty).replace("0)", "n)");

@@ -141,6 +141,7 @@ impl Parser {
         let help = match self.peek() {
             Token::End => format!("add {wanted}"),
             Token::Symbol("else") => "inside a `for` or `if` clause, put a conditional in parentheses".to_owned(),
+            Token::Symbol("for") if self.next == 0 => "put the claim first, as in `n >= 0 for n in 0..`".to_owned(),
             Token::Symbol("for") => "put a generator in brackets or in a call, as in `all(… for x in D)`".to_owned(),
             Token::Symbol(",") => "put a list in brackets, and give each variable its own `for`".to_owned(),
             Token::Name(word) if word == "is" => "write `==`".to_owned(),
@@ -244,7 +245,8 @@ impl Parser {
                 clauses.push(Clause::If(self.operation(Level::Iff)?));
             } else if self.eat("for") {
                 let names = self.pattern()?;
-                self.expect("in")?;
+                self.expect("in")
+                    .map_err(|error| error.help("write `for n in 1..`, with the name and then its domain"))?;
                 clauses.push(Clause::For(names, self.operation(Level::Iff)?));
             } else {
                 return Ok(Generator { span: self.since(&element.span), element, clauses });

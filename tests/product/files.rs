@@ -74,6 +74,8 @@ fn a_malformed_file_is_refused_with_the_reason() {
         ("for: {n: 0..}", "claim"),
         ("claim: 1", "number"),
         ("claim: n > 0", "for n in 0.."),
+        ("claim: all(n > 0 for all n in 1..9)", "the name and then its domain"),
+        ("claim: for n in 1..9, n > 0", "put the claim first"),
         ("claim:\n  - 1 >= 0\n   -1 < 5", "minus sign"),
         ("claim:\n  - 1 >= 0\n    - 1 < 5", "minus sign"),
         ("```yaml\nclaim: true\n```", "Markdown"),

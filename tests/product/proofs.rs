@@ -119,6 +119,11 @@ fn a_game_that_splits_needs_the_sum_theorem() {
 }
 
 #[test]
+fn a_window_that_no_run_could_fill_is_left_to_induction() {
+    assert_tries(&[], "grundy(subtraction({1, 2**41}, n)) == n % 2 for n in 0.. ==> refuted n=2199023255552");
+}
+
+#[test]
 fn periods_decide_claims_in_one_variable() {
     assert_tries(
         &["--effort", "0.2"],
