@@ -109,8 +109,13 @@ fn samples_keep_to_for_and_to_random() {
 
 #[test]
 fn more_samples_bring_their_own_work() {
-    let yaml = "for: {n: 0..}\nclaim: sum(k % 7 for k in n..n+999) > 0\nrandom: {n: 0..10**9}\nsamples: 8000";
-    assert_eq!(check(yaml)["random"]["cases"], 8_000);
+    // With no `random` key the samples are bounded by work, and these are too costly for all to run.
+    let finished = |samples: u32| {
+        let yaml = format!("for: {{n: 0..}}\nclaim: sum(k % 7 for k in n..n+9999) > 0\nsamples: {samples}");
+        check(&yaml)["random"]["cases"].as_u64().unwrap()
+    };
+    let (few, many) = (finished(200), finished(2_000));
+    assert!((1..200).contains(&few) && many > 5 * few, "{few} and {many}");
 }
 
 #[test]

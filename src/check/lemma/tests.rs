@@ -155,6 +155,21 @@ fn a_case_from_the_prover_is_run_only_within_the_effort() {
 }
 
 #[test]
+fn more_effort_brings_a_costly_case_from_the_prover_into_reach() {
+    let Prepared { file, lemmas, .. } = about_n("claim: sum(k % 7 for k in n..4*10**6) < 0");
+    for (effort, is_in_reach) in [(0.002, false), (10.0, true)] {
+        let Finding::Refuted { case, proof, .. } = finding("n != 3") else { panic!("it is false") };
+        let settings = Settings { effort, ..settings() };
+        let suspected =
+            run("a.yaml", &file.lemmas[0], &lemmas[0], &settings, Instant::now(), |run| run.try_suspect(&case));
+        assert_eq!(suspected.counterexample.is_some(), is_in_reach);
+        let replayed =
+            run("a.yaml", &file.lemmas[0], &lemmas[0], &settings, Instant::now(), |run| run.replay(case, true, proof));
+        assert_eq!(replayed.counterexample.unwrap().was_evaluated, is_in_reach);
+    }
+}
+
+#[test]
 fn a_stated_case_is_run_but_does_not_replace_a_smaller_one() {
     let stating = |claim: &str, n: u64| {
         let checked = check_told(&format!("claim: {claim}\nexpect: refuted\ncounterexample: {{n: {n}}}"), unknown());
