@@ -100,8 +100,10 @@ fn fitted_tables_agree_with_the_naive_solver() {
             &is_p[..12]
         );
         let (lemma, context) = check(&yaml, 0.1, seed);
-        if let Some(first) = (0..is_p.len()).find(|&n| is_p[n] != is_p[n % 12]) {
-            assert_eq!(gist(&lemma), format!("refuted n={first}"), "{context}");
+        match (0..is_p.len()).find(|&n| is_p[n] != is_p[n % 12]) {
+            Some(first) => assert_eq!(gist(&lemma), format!("refuted n={first}"), "{context}"),
+            None if lemma["verdict"] == "refuted" => assert!(counterexample(&lemma)[0] >= CHECKED, "{context}"),
+            None => assert!(matches!(&gist(&lemma)[..], "proved induction" | "tested"), "{context}"),
         }
         proved += u32::from(lemma["verdict"] == "proved");
     }
