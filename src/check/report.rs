@@ -187,4 +187,9 @@ impl Checked {
     pub fn is_ok(&self) -> bool {
         self.status() == Status::Met
     }
+
+    /// The proof, unless it is only that every case was run.
+    pub fn argument(&self) -> Option<&Proof> {
+        self.proof.as_ref().filter(|proof| proof.method != "exhaustion")
+    }
 }

@@ -12,7 +12,7 @@ use super::compile::{Code, Compiler};
 use super::domains::DomainCode;
 use super::moves::{GameCode, Sink};
 use super::play::Play;
-use crate::base::{Fallible, Limits, Meter, Span};
+use crate::base::{Fallible, Limit, Limits, Meter, Span, UNLIMITED};
 use crate::file::{Basis, Module};
 use crate::solve::{ChompTable, HeapRule, HeapValues, Solver, Table};
 use crate::typing::{Expr, Program, Slot};
@@ -244,5 +244,16 @@ impl Machine {
         self.store.unstage(staged);
         self.slots.truncate(slots);
         result
+    }
+
+    /// Runs a step tidily, and gives `None` if it takes more than `work`. Afterwards work is unlimited.
+    pub fn within<T>(&mut self, work: u64, step: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<Option<T>> {
+        self.store.meter.allow(work);
+        let result = self.tidily(step);
+        self.store.meter.allow(UNLIMITED);
+        match result {
+            Err(stop) if stop.limit() == Some(Limit::Effort) => Ok(None),
+            result => result.map(Some),
+        }
     }
 }

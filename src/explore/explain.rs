@@ -1,7 +1,7 @@
 //! The answer key for a position.
 
+use crate::base::Fallible;
 use crate::base::words::joined;
-use crate::base::{Fallible, Limit, UNLIMITED};
 use crate::eval::Machine;
 use crate::file::Basis;
 use crate::typing::Convention;
@@ -99,17 +99,6 @@ fn listed_options(position: Position, convention: Convention, machine: &mut Mach
         .collect()
 }
 
-/// `None` if the step takes more than `work`.
-fn within<T>(work: u64, machine: &mut Machine, step: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<Option<T>> {
-    machine.store.meter.allow(work);
-    let result = machine.tidily(step);
-    machine.store.meter.allow(UNLIMITED);
-    match result {
-        Err(stop) if stop.limit() == Some(Limit::Effort) => Ok(None),
-        result => result.map(Some),
-    }
-}
-
 /// The search for winning moves may take `work` more than the value did.
 pub fn explain(position: Position, convention: Convention, work: u64, machine: &mut Machine) -> Fallible<AnswerKey> {
     let has_theorems = machine.basis() == Basis::Theorems;
@@ -121,7 +110,7 @@ pub fn explain(position: Position, convention: Convention, work: u64, machine: &
             0 => (0, Some(Vec::new())),
             value => {
                 let work = work + machine.store.meter.work();
-                (value, within(work, machine, |machine| machine.winning_moves(position, convention))?)
+                (value, machine.within(work, |machine| machine.winning_moves(position, convention))?)
             }
         },
     };
@@ -138,7 +127,7 @@ pub fn explain(position: Position, convention: Convention, work: u64, machine: &
     let nim_moves: Option<u128> =
         summands.iter().map(chips).sum::<Option<u128>>().filter(|_| machine.store.shape(position) != Shape::Unordered);
     let listing_work = if summands.iter().filter_map(chips).sum::<u128>() > 100_000 { 0 } else { LISTING_WORK };
-    let options = within(listing_work, machine, |machine| listed_options(position, convention, machine))?;
+    let options = machine.within(listing_work, |machine| listed_options(position, convention, machine))?;
     let store = &machine.store;
     let described = |option: Position| (store.show_position(option), change(store, position, option));
     Ok(AnswerKey {

@@ -139,25 +139,12 @@ impl Guesser<'_> {
             (0..fitted_count)
                 .for_each(|index| targets.swap(index, (index * stride).saturating_sub(8 * (stride - 1)).max(index)));
             let (fitted, held_out) = targets.split_at(fitted_count);
-            machine.store.meter.allow(self.work);
-            let found = simplest(
-                &names,
-                fitted,
-                held_out,
-                if *ty == Type::Number { Fit::Exactly } else { Fit::SameZeros },
-                largest,
-                &mut machine.store.meter,
-            );
-            machine.store.meter.allow(UNLIMITED);
-            match found {
-                Ok(Some(formula)) if *ty == Type::Number => {
-                    return Ok(Some((format!("{} == {formula}", self.subject), samples.len())));
-                }
-                Ok(Some(formula)) => {
-                    return Ok(Some((format!("{} {formula}", self.when(!is_flipped)), samples.len())));
-                }
-                Err(stop) if stop.limit() != Some(Limit::Effort) => return Err(stop),
-                _ => {}
+            let fit = if *ty == Type::Number { Fit::Exactly } else { Fit::SameZeros };
+            let search =
+                |machine: &mut Machine| simplest(&names, fitted, held_out, fit, largest, &mut machine.store.meter);
+            if let Some(formula) = machine.within(self.work, search)?.flatten() {
+                let start = if *ty == Type::Number { format!("{} ==", self.subject) } else { self.when(!is_flipped) };
+                return Ok(Some((format!("{start} {formula}"), samples.len())));
             }
         }
         Ok(None)

@@ -95,13 +95,7 @@ pub fn find_period(
     let starts_at_zero = sequence(statement, 0, machine)?.0 == 0;
     let allowance = |share: u64| if limit.is_some() { UNLIMITED } else { work / share };
     if let Some(rule) = rule.filter(|rule| rule.window().is_some() && starts_at_zero) {
-        machine.store.meter.allow(allowance(1));
-        if let Err(stop) = machine.period(rule.clone(), limit.unwrap_or(usize::MAX))
-            && stop.limit() != Some(Limit::Effort)
-        {
-            return Err(stop);
-        }
-        machine.store.meter.allow(UNLIMITED);
+        machine.within(allowance(1), |machine| machine.period(rule.clone(), limit.unwrap_or(usize::MAX)).map(drop))?;
         let (proof, values) = machine.period(rule.clone(), 0)?;
         let values: Vec<i64> = values.iter().map(|&value| value.into()).collect();
         let proved = proof.map(|found| Pattern { preperiod: found.preperiod, period: found.period, steps: vec![0] });
@@ -137,8 +131,8 @@ impl FoundPeriod {
         let lemma = Lemma { name: "pattern".to_owned(), scope: table.scope.clone(), claims, ..Lemma::default() };
         let statement = type_statement(Request::lemma(&lemma), module, &settings.environment.library).ok()?;
         let checked = check_lemma("", &lemma, &statement, settings);
-        match (checked.verdict, &checked.proof) {
-            (Verdict::Proved, Some(proof)) if proof.method != "exhaustion" => {
+        match (checked.verdict, checked.argument()) {
+            (Verdict::Proved, Some(proof)) => {
                 (self.proof, self.assumes) = (Some(proof.details.clone()), proof.assumes.clone());
             }
             (Verdict::Refuted, _) => self.pattern = None,

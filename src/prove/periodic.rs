@@ -16,6 +16,7 @@ use crate::typing::*;
 use crate::value::{GameId, Native, Store, Type, Word};
 
 const LONGEST_PERIOD: i128 = 1 << 26;
+const LONGEST_WINDOW: usize = 1 << 26;
 const MOST_CASES: i128 = 1 << 22;
 
 #[derive(Clone, Copy)]
@@ -51,7 +52,7 @@ struct Analysis<'a> {
 
 /// A rule that takes a huge number of chips has a window that no run could fill, and is left to induction.
 pub fn may_prove_period(rule: &HeapRule) -> bool {
-    rule.window().is_some_and(|window| window.end(0, 1) <= 1 << 26)
+    rule.window().is_some_and(|window| window.end(0, 1) <= LONGEST_WINDOW)
 }
 
 /// A rule's period, and its values up to the end of the first.

@@ -134,7 +134,6 @@ fn lemma(id: &str, lemma: &Lemma, checked: &Checked) -> String {
         joined(details.iter().filter(|line| !line.starts_with("also tested")).map(|line| xml(line.trim())), "<br>");
     let word = checked.verdict.as_str();
     let note = verdict::expectation(checked).or((!checked.is_ok()).then_some("not as expected")).unwrap_or_default();
-    let is_cross_check = checked.proof.as_ref().is_some_and(|proof| proof.method != "exhaustion");
     let rows = [
         (
             "Result",
@@ -146,7 +145,7 @@ fn lemma(id: &str, lemma: &Lemma, checked: &Checked) -> String {
         ),
         (if checked.counterexample.is_some() { "Failure" } else { "Details" }, details),
         (
-            if is_cross_check { "Also run" } else { "Range" },
+            if checked.argument().is_some() { "Also run" } else { "Range" },
             if scope.variables.is_empty() { String::new() } else { xml(&verdict::tests(checked)) },
         ),
         ("Basis", xml(&verdict::assumptions(checked).unwrap_or("assumes no theorem".to_owned()))),

@@ -92,11 +92,11 @@ fn provenance(found: &Counterexample) -> &'static str {
 
 /// What follows the verdict's word.
 pub fn finding(checked: &Checked) -> String {
-    match (checked.verdict, &checked.proof, &checked.counterexample, &checked.trouble) {
+    match (checked.verdict, checked.argument(), &checked.counterexample, &checked.trouble) {
         (_, _, Some(found), _) if found.case.is_empty() => "the claim is false".to_owned(),
         (_, _, Some(found), _) => format!("at {} ({})", assignment(&found.case), provenance(found)),
         (_, _, _, Some(why)) => trouble(why),
-        (_, Some(proof), ..) if proof.method != "exhaustion" => format!("by {}", proof.method),
+        (_, Some(proof), ..) => format!("by {}", proof.method),
         (Verdict::Proved, ..) if checked.exhaustive.range.is_empty() => "by computation".to_owned(),
         (Verdict::Proved, ..) => format!("by exhaustion: {}", coverage(&checked.exhaustive)),
         _ => tests(checked),
@@ -116,7 +116,7 @@ pub fn details(checked: &Checked) -> Vec<String> {
         lines.extend(sides.into_iter().map(|(text, value)| format!("  {text} is {value}")));
         lines.extend(found.abbreviations.iter().map(|(name, value)| format!("  where {name} is {value}")));
     }
-    if let Some(proof) = checked.proof.as_ref().filter(|proof| proof.method != "exhaustion") {
+    if let Some(proof) = checked.argument() {
         lines.extend(proof.details.iter().cloned());
         lines.extend((checked.verdict == Verdict::Proved).then(|| format!("also tested: {}", tests(checked))));
     }

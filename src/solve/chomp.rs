@@ -104,6 +104,7 @@ impl ChompTable {
             let Some(word) = reached.iter().position(|&word| word != u64::MAX) else { return Ok(false) };
             let bit = reached[word].trailing_ones() as usize;
             self.values.push((64 * word + bit) as u8);
+            // `array::from_fn` is not inlined here, and its calls slow the sweep.
             let mut own = [0; WORDS];
             (0..WORDS).for_each(|at| own[at] = u64::from(at == word) << bit);
             for above in 0..=row {

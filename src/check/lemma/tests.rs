@@ -29,7 +29,7 @@ fn check_told(rest: &str, finding: Finding) -> Checked {
     run("a.yaml", &file.lemmas[0], &lemmas[0], &settings(), Instant::now(), |run| run.everything(Some(finding)))
 }
 
-/// The verdict and the counterexample, or the start of what went wrong.
+/// The counterexample and its origin, or "disagreement", or else the verdict.
 fn gist(checked: Checked) -> String {
     match (&checked.counterexample, &checked.trouble) {
         (Some(found), _) => {
