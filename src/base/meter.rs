@@ -87,21 +87,33 @@ impl Meter {
     }
 
     #[inline]
+    fn set_work_limit(&mut self, limit: u64) {
+        self.work_limit = limit;
+        self.next_checkpoint = self.next_checkpoint.min(limit);
+    }
+
+    #[inline]
     pub fn spend(&mut self, work: u64) -> Fallible<()> {
         self.work += work;
         if self.work > self.next_checkpoint { self.checkpoint() } else { Ok(()) }
     }
 
-    #[cold]
-    fn checkpoint(&mut self) -> Fallible<()> {
+    /// Fails after Ctrl-C, or once the time is up. Output, which costs no effort, calls it as it goes.
+    pub fn check_clock(&self) -> Fallible<()> {
         if self.limits.interrupted.load(Ordering::Relaxed) {
             return Err(Limit::Interrupt.into());
         }
-        if self.work > self.work_limit {
-            return Err(Limit::Effort.into());
-        }
         if self.started.elapsed() > self.limits.timeout {
             return Err(Limit::Time.into());
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn checkpoint(&mut self) -> Fallible<()> {
+        self.check_clock()?;
+        if self.work > self.work_limit {
+            return Err(Limit::Effort.into());
         }
         self.next_checkpoint = self.work_limit.min(self.work + WORK_BETWEEN_CLOCK_READINGS);
         Ok(())
@@ -117,6 +129,10 @@ impl Meter {
         }
         self.bytes = total;
         Ok(())
+    }
+
+    pub fn bytes_left(&self) -> usize {
+        self.limits.memory_bytes - self.bytes
     }
 
     pub fn release(&mut self, bytes: usize) {
@@ -178,27 +194,79 @@ impl Meter {
             (one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), other)
         })
     }
+}
+
+/// Whatever holds a meter.
+pub trait Metered: Sized {
+    fn meter(&mut self) -> &mut Meter;
+
+    /// Runs a step that may do this much work, and no more than the enclosing budget has left.
+    #[inline]
+    fn with_budget<T>(&mut self, work: u64, step: impl FnOnce(&mut Self) -> T) -> T {
+        let limit = self.meter().work + work.min(self.meter().work_left());
+        with_work_limit(self, limit, step)
+    }
+
+    /// Runs a short step whose result must not be lost to the last unit of a budget.
+    fn beyond_budget<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        with_work_limit(self, UNLIMITED, step)
+    }
 
     /// Runs one level of a recursion that users control, within the limits on depth and memory.
     #[inline]
-    pub fn deeper<C, T>(
-        context: &mut C,
-        meter: fn(&mut C) -> &mut Meter,
-        level: impl FnOnce(&mut C) -> Fallible<T>,
-    ) -> Fallible<T> {
-        if meter(context).call_depth >= limits::CALL_DEPTH {
+    fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        if self.meter().call_depth >= limits::CALL_DEPTH {
             return Err(Limit::CallDepth.into());
         }
         let stack_is_low = stacker::remaining_stack().is_none_or(|bytes| bytes < STACK_RESERVE);
         if stack_is_low {
-            meter(context).claim(STACK_SEGMENT)?;
+            self.meter().claim(STACK_SEGMENT)?;
         }
-        meter(context).call_depth += 1;
-        let result = if stack_is_low { stacker::grow(STACK_SEGMENT, || level(context)) } else { level(context) };
-        meter(context).call_depth -= 1;
+        self.meter().call_depth += 1;
+        let result = if stack_is_low { stacker::grow(STACK_SEGMENT, || level(self)) } else { level(self) };
+        self.meter().call_depth -= 1;
         if stack_is_low {
-            meter(context).release(STACK_SEGMENT);
+            self.meter().release(STACK_SEGMENT);
         }
+        result
+    }
+}
+
+#[inline]
+fn with_work_limit<C: Metered, T>(context: &mut C, limit: u64, step: impl FnOnce(&mut C) -> T) -> T {
+    let outer = context.meter().work_limit;
+    context.meter().set_work_limit(limit);
+    let result = step(context);
+    context.meter().set_work_limit(outer);
+    result
+}
+
+impl Metered for Meter {
+    fn meter(&mut self) -> &mut Meter {
+        self
+    }
+}
+
+/// An amount of work that several steps share.
+pub struct Budget {
+    left: u64,
+}
+
+impl Budget {
+    pub fn new(work: u64) -> Budget {
+        Budget { left: work }
+    }
+
+    pub fn left(&self) -> u64 {
+        self.left
+    }
+
+    /// Runs a step that may do up to `most` work, and takes what it did off the budget.
+    #[inline]
+    pub fn charge<C: Metered, T>(&mut self, context: &mut C, most: u64, step: impl FnOnce(&mut C) -> T) -> T {
+        let before = context.meter().work;
+        let result = context.with_budget(most, step);
+        self.left = self.left.saturating_sub(context.meter().work - before);
         result
     }
 }

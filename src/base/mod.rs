@@ -9,7 +9,7 @@ mod stop;
 pub mod words;
 
 pub use diagnostic::{Diagnostic, nearest};
-pub use meter::{Limits, Meter, UNLIMITED, work_for_effort};
+pub use meter::{Budget, Limits, Meter, Metered, UNLIMITED, work_for_effort};
 pub use source::{Source, Span};
 pub use stop::{Fallible, Limit, Stop, fault, overflow};
 
@@ -20,4 +20,15 @@ const STACK_SEGMENT: usize = 16 << 20;
 /// Runs a step of a recursion whose depth the input controls, on a fresh stack segment if need be.
 pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, step)
+}
+
+/// Runs a job on a stack that is deep enough. If it panics, the error says so.
+pub fn catching_panics<T>(job: impl FnOnce() -> T) -> Result<T, Diagnostic> {
+    // A job owns all that it changes, so nothing half-changed outlives it.
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| with_stack(job))).map_err(|panic| {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Diagnostic::new(format!("INTERNAL ERROR: a panic: {message}"))
+            .help("this is a bug in mexcheck, or in a game written in Rust; report it with this file")
+    })
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Assignment, Trouble};
-use crate::base::{Diagnostic, Fallible, Span, Stop};
+use crate::base::{Diagnostic, Fallible, Metered, Span, Stop};
 use crate::domain::{Domain, Extent};
 use crate::eval::{Conditions, DomainCode, Judgement, Machine};
 use crate::typing::{Expr, Statement};
@@ -20,6 +20,8 @@ pub struct Sources {
     pub exhaustive: Option<Source>,
     /// Whether `exhaustive` is known to lie within `for`, so that its members need no test.
     pub is_exhaustive_inside: bool,
+    /// Whether `exhaustive` holds all of `for`, if neither depends on earlier variables.
+    pub is_scope_inside: Option<bool>,
     pub random: Option<Source>,
 }
 
@@ -75,11 +77,12 @@ impl<'a> Cases<'a> {
             };
             let (exhaustive, random) =
                 (narrower("exhaustive", &variable.exhaustive)?, narrower("random", &variable.random)?);
-            let is_exhaustive_inside = match (&exhaustive, &scope) {
-                (Some(Source::Fixed(own)), Source::Fixed(scope)) => own.is_within(scope, &mut machine.store)?,
-                _ => false,
-            };
-            sources.push(Sources { scope, exhaustive, is_exhaustive_inside, random });
+            let (mut is_exhaustive_inside, mut is_scope_inside) = (false, None);
+            if let (Some(Source::Fixed(own)), Source::Fixed(scope)) = (&exhaustive, &scope) {
+                is_exhaustive_inside = own.is_within(scope, &mut machine.store)?;
+                is_scope_inside = Some(scope.is_within(own, &mut machine.store)?);
+            }
+            sources.push(Sources { scope, exhaustive, is_exhaustive_inside, is_scope_inside, random });
         }
         Ok(Cases { statement, conditions: Conditions::compile(statement, machine), sources })
     }
@@ -101,9 +104,7 @@ impl<'a> Cases<'a> {
     }
 
     pub fn keep(&self, machine: &mut Machine) -> Fallible<Values> {
-        // A case that is in hand must not be lost to the last unit of the budget.
-        machine.store.meter.allow(machine.store.meter.work_left().max(1 << 24));
-        self.persist(machine)
+        machine.beyond_budget(|machine| self.persist(machine))
     }
 
     pub fn persist(&self, machine: &mut Machine) -> Fallible<Values> {

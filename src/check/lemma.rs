@@ -5,10 +5,10 @@ use std::time::Instant;
 use super::cases::{Cases, Ending, Values};
 use super::counterexample::describe;
 use super::random::{self, Plan};
-use super::search::{Searched, search};
+use super::search::{SearchPlan, Searched, search};
 use super::{Assignment, Checked, Counterexample, Origin, Trouble, Verdict};
 use crate::base::words::joined;
-use crate::base::{Diagnostic, Limit, Meter, UNLIMITED, with_stack, work_for_effort};
+use crate::base::{Diagnostic, Limit, Meter, UNLIMITED, catching_panics, work_for_effort};
 use crate::eval::{Environment, Judgement, Machine};
 use crate::file::{Basis, Expect, Lemma};
 use crate::prove::{Case, Finding, Proof, prove};
@@ -45,12 +45,12 @@ struct Run<'a> {
 
 pub fn check_lemma(path: &str, lemma: &Lemma, statement: &Statement, settings: &Settings) -> Checked {
     let started = Instant::now();
-    let finding = (!statement.variables.is_empty()).then(|| {
-        with_stack(|| {
-            prove(statement, &settings.environment, work_for_effort(settings.effort) / 100 * PROVER_SHARE, started)
-        })
-    });
-    run(path, lemma, statement, settings, started, |run| run.everything(finding))
+    let work = work_for_effort(settings.effort) / 100 * PROVER_SHARE;
+    run(path, lemma, statement, settings, started, |run| {
+        run.everything(
+            (!statement.variables.is_empty()).then(|| prove(statement, &settings.environment, work, started)),
+        )
+    })
 }
 
 /// Runs only the case that the lemma gives as its counterexample.
@@ -79,16 +79,16 @@ fn run(
     };
     report.random.seed = settings.seed;
     let meter = Meter::started_at(&settings.environment.limits, started);
-    let halt = with_stack(|| {
+    let halt = catching_panics(|| {
         let mut machine =
             Machine::new(&statement.program, statement.frame, statement.basis, &settings.environment, meter);
         let cases = Cases::new(statement, &mut machine).map_err(|stop| Trouble::of(*stop, Vec::new()))?;
         let mut run = Run { cases, machine, lemma, work: work_for_effort(settings.effort), report: &mut report };
         let result = phases(&mut run);
-        run.report.assumes.extend(run.machine.assumptions());
+        run.report.tests_assume = run.machine.assumptions();
         result
     });
-    if let Err(trouble) = halt {
+    if let Err(trouble) = halt.unwrap_or_else(|panic| Err(Trouble::new(panic))) {
         let verdict = if trouble.limit.is_some() { Verdict::Inconclusive } else { Verdict::Error };
         report =
             Checked { verdict, trouble: Some(trouble), proof: None, counterexample: None, obstacle: None, ..report };
@@ -156,8 +156,11 @@ impl Run<'_> {
         }
         if self.report.verdict == Verdict::Inconclusive && counted > 0 {
             self.report.verdict = if is_complete { Verdict::Proved } else { Verdict::Tested };
-            self.report.proof =
-                is_complete.then(|| Proof { method: "exhaustion", details: Vec::new(), assumes: Default::default() });
+            self.report.proof = is_complete.then(|| Proof {
+                method: "exhaustion",
+                details: Vec::new(),
+                assumes: self.machine.assumptions(),
+            });
         }
         if !self.lemma.counterexample.is_empty() {
             self.stated_case()?;
@@ -178,7 +181,6 @@ impl Run<'_> {
     }
 
     fn accept(&mut self, proof: Proof, verdict: Verdict) {
-        self.report.assumes.extend(&proof.assumes);
         (self.report.proof, self.report.verdict) = (Some(proof), verdict);
     }
 
@@ -188,8 +190,12 @@ impl Run<'_> {
         let share = |percent: u64| work / 100 * percent;
         let definition_work =
             if statement.basis == Basis::Theorems && has_shortcuts(statement) { share(DEFINITION_SHARE) } else { 0 };
-        let Searched { coverage, from_definition, is_complete, is_from_the_start, level, ending } =
-            search(&self.cases, true, definition_work, share(SEARCH_SHARE), &mut self.machine);
+        let Searched { coverage, from_definition, is_exhausted: is_complete, is_from_the_start, level, ending } =
+            search(
+                &self.cases,
+                &SearchPlan { obeys_exhaustive: true, definition_work, work: share(SEARCH_SHARE) },
+                &mut self.machine,
+            );
         (self.report.exhaustive, self.report.from_definition) = (coverage, from_definition);
         let samples = self.lemma.samples.unwrap_or(DEFAULT_SAMPLES);
         let (ending, origin) = if ending.is_none() && !is_complete && samples > 0 {
@@ -221,7 +227,12 @@ impl Run<'_> {
     fn refute_with_smallest(&mut self, mut values: Values, origin: Origin, work: u64) {
         self.machine.set_basis(self.cases.statement.basis);
         if !self.lemma.exhaustive.is_empty() {
-            let from_the_start = search(&self.cases, false, 0, work / 100 * SEARCH_SHARE, &mut self.machine);
+            self.machine.store.meter.allow(UNLIMITED);
+            let from_the_start = search(
+                &self.cases,
+                &SearchPlan { obeys_exhaustive: false, definition_work: 0, work: work / 100 * SEARCH_SHARE },
+                &mut self.machine,
+            );
             if let (Some(Ending::Fails(smallest)), true) = (from_the_start.ending, from_the_start.is_from_the_start) {
                 return self.refute(&smallest, Origin::Search, true);
             }

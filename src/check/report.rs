@@ -44,7 +44,8 @@ pub struct Checked {
     pub expect: Expect,
     pub basis: Basis,
     pub verdict: Verdict,
-    pub assumes: BTreeSet<Assumption>,
+    /// The shortcuts that the search and the samples used. A proof keeps its own.
+    pub tests_assume: BTreeSet<Assumption>,
     pub proof: Option<Proof>,
     /// What stood in the way of a proof.
     pub obstacle: Option<String>,
@@ -182,6 +183,12 @@ impl Checked {
             (Verdict::Refuted, Expect::Refuted) if !self.has_false_witness => Status::Met,
             _ => Status::Unmet,
         }
+    }
+
+    /// Every shortcut that the run used.
+    pub fn assumes(&self) -> BTreeSet<Assumption> {
+        let of_the_proof = self.proof.iter().flat_map(|proof| &proof.assumes);
+        self.tests_assume.iter().chain(of_the_proof).copied().collect()
     }
 
     pub fn is_ok(&self) -> bool {

@@ -1,25 +1,40 @@
 //! The exhaustive phase: one stream of cases, in order of size.
 //!
 //! A case's level is the greatest size of its variables. So the cases up to a level fill a box that can be named.
+//!
+//! `for` is exhausted just when three things hold, and [`Search::is_exhausted`] alone says so:
+//! - at the last level, no domain that was met had a larger member;
+//! - wherever an `exhaustive` domain stood in for a variable's own, it held all of that;
+//! - no case was skipped.
 
 use std::borrow::Cow;
 
 use super::cases::{Cases, Ending, Source, shares_no_case};
-use super::{Coverage, Skipped, Trouble};
+use super::report::{Coverage, Skipped, Trouble};
 use crate::base::words::joined;
-use crate::base::{Fallible, Limit, Stop, UNLIMITED, fault};
-use crate::domain::{Domain, Extent, Walk};
+use crate::base::{Budget, Fallible, Limit, Span, Stop, UNLIMITED, fault};
+use crate::domain::{Domain, Extent, Numbers, Walk};
 use crate::eval::{Judgement, Machine};
 use crate::file::Basis;
+use crate::value::Word;
 
 const MOST_SKIPPED: u64 = 1_000;
 const CASE_WORK: u64 = 60;
+/// A case that takes this fraction of the work is reported as too costly, and not just as the last.
+const COSTLY_FRACTION: u64 = 10;
+
+pub struct SearchPlan {
+    pub obeys_exhaustive: bool,
+    pub work: u64,
+    /// The part of the work that goes first, to the smallest cases without shortcuts.
+    pub definition_work: u64,
+}
 
 pub struct Searched {
     pub coverage: Coverage,
     pub from_definition: Option<Coverage>,
     /// Whether every case of `for` ran.
-    pub is_complete: bool,
+    pub is_exhausted: bool,
     /// Whether the cases that ran are the very first of `for`, with none left out.
     pub is_from_the_start: bool,
     /// The last level that ran with nothing skipped.
@@ -27,170 +42,244 @@ pub struct Searched {
     pub ending: Option<Ending>,
 }
 
+/// A set of the lemma's variables, by slot.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Variables(u64);
+
+impl Variables {
+    const NONE: Variables = Variables(0);
+
+    fn of(slots: impl Iterator<Item = usize>) -> Variables {
+        Variables(slots.fold(0, |bits, slot| bits | 1 << slot))
+    }
+
+    fn insert(&mut self, slot: usize) {
+        self.0 |= 1 << slot;
+    }
+
+    fn has(self, slot: usize) -> bool {
+        self.0 >> slot & 1 == 1
+    }
+
+    fn has_any_after(self, slot: usize) -> bool {
+        self.0 >> slot > 1
+    }
+}
+
 /// The state at the end of a level.
 #[derive(Clone, Copy)]
 struct Milestone {
     level: u64,
     counted: u64,
-    /// A bit for each variable that has values beyond the level.
-    unfinished: u64,
+    unfinished: Variables,
+}
+
+/// What pays for a level.
+#[derive(Clone, Copy, PartialEq)]
+enum Funding {
+    /// The share for values from the definition. When that ends, the level runs again with shortcuts.
+    Definition,
+    Effort,
+    /// The file asked for the level, so it runs whatever it costs, and nothing in it may be skipped.
+    Required,
 }
 
 struct Search<'a> {
     cases: &'a Cases<'a>,
-    /// A bit for each variable that keeps to its `exhaustive` domain.
-    listed: u64,
-    /// A bit for each that runs through all of it at every level, while the others grow.
-    pinned: u64,
+    /// The variables that keep to their `exhaustive` domains.
+    narrowed: Variables,
+    /// Those of them that run through the whole domain at every level, while the others grow.
+    pinned: Variables,
     level: u64,
-    was_unfinished: u64,
-    unfinished: u64,
+    funding: Funding,
+    /// The variables that have values beyond the level before this one, and beyond this one.
+    was_unfinished: Variables,
+    unfinished: Variables,
     counted: u64,
     has_met_scope: bool,
-    covers_scope: bool,
-    /// Whether the file asked for this level, so that nothing in it may be skipped.
-    is_required: bool,
-    is_trying_definition: bool,
+    has_left_out_scope: bool,
+    has_run_last_level: bool,
+    last_clean: Option<Milestone>,
+    from_definition: Option<Coverage>,
     case_started: u64,
     costly: u64,
     skipped: Skipped,
     ending: Option<Ending>,
 }
 
-/// `definition_work` goes first, to the smallest cases without shortcuts. With `uses_ranges`, `exhaustive` is obeyed.
-pub fn search(
-    cases: &Cases<'_>,
-    uses_ranges: bool,
-    definition_work: u64,
-    work: u64,
-    machine: &mut Machine,
-) -> Searched {
-    let bits = |slots: &mut dyn Iterator<Item = usize>| slots.fold(0, |bits, slot| bits | 1_u64 << slot);
-    let listed = bits(&mut (0..cases.count()).filter(|&slot| uses_ranges && cases.sources[slot].exhaustive.is_some()));
-    let is_all_listed = listed == bits(&mut (0..cases.count()));
+pub fn search(cases: &Cases<'_>, plan: &SearchPlan, machine: &mut Machine) -> Searched {
+    let is_narrowed = |&slot: &usize| plan.obeys_exhaustive && cases.sources[slot].exhaustive.is_some();
+    let narrowed = Variables::of((0..cases.count()).filter(is_narrowed));
+    let is_all_narrowed = narrowed == Variables::of(0..cases.count());
     let mut search = Search {
         cases,
-        listed,
-        pinned: if is_all_listed { 0 } else { listed },
+        narrowed,
+        pinned: if is_all_narrowed { Variables::NONE } else { narrowed },
         level: 0,
-        was_unfinished: 0,
-        unfinished: 0,
+        funding: Funding::Effort,
+        was_unfinished: Variables::NONE,
+        unfinished: Variables::NONE,
         counted: 0,
         has_met_scope: false,
-        covers_scope: true,
-        is_required: false,
-        is_trying_definition: definition_work > 0,
+        has_left_out_scope: false,
+        has_run_last_level: false,
+        last_clean: None,
+        from_definition: None,
         case_started: 0,
-        costly: work / 10,
+        costly: plan.work / COSTLY_FRACTION,
         skipped: Skipped::default(),
         ending: None,
     };
-    let (mut clean, mut from_definition): (Option<Milestone>, Option<Coverage>) = (None, None);
-    let last_work = machine.store.meter.work() + work;
-    if search.is_trying_definition {
-        machine.set_basis(Basis::Definition);
-        machine.store.meter.allow(definition_work);
+    let mut budget = Budget::new(plan.work);
+    if plan.definition_work > 0 {
+        search.run_from_definition(&mut budget, plan.definition_work, machine);
     }
-    let is_finished = loop {
-        search.is_required = is_all_listed || (listed != 0 && search.level == 0);
-        if !search.is_trying_definition {
-            let meter = &mut machine.store.meter;
-            meter.allow(if search.is_required { UNLIMITED } else { last_work.saturating_sub(meter.work()) });
+    while !search.has_run_last_level && search.ending.is_none() {
+        let goes_on = if is_all_narrowed {
+            search.run_level(Funding::Required, machine)
+        } else if search.owes_pinned_ranges() {
+            search.run_level_with_ranges_owed(&mut budget, machine)
+        } else {
+            budget.charge(machine, budget.left(), |machine| search.run_level(Funding::Effort, machine))
+        };
+        if !goes_on {
+            break;
         }
-        let counted = search.counted;
-        search.unfinished = 0;
-        if !search.descend(0, search.level == 0, machine) {
-            if !search.is_trying_definition || search.ending.is_some() {
-                break false;
-            }
-            from_definition = Some(search.coverage(clean, machine));
-            (search.is_trying_definition, search.counted) = (false, counted);
-            machine.set_basis(Basis::Theorems);
-            continue;
-        }
-        if search.skipped.count == 0 {
-            clean = Some(Milestone { level: search.level, counted: search.counted, unfinished: search.unfinished });
-        }
-        if search.unfinished == 0 {
-            break true;
-        }
-        (search.level, search.was_unfinished) = (search.level + 1, search.unfinished);
-    };
-    search.finish(is_finished, clean, from_definition, machine)
+    }
+    search.finish(machine)
 }
 
 impl Search<'_> {
-    fn finish(
-        mut self,
-        is_finished: bool,
-        mut clean: Option<Milestone>,
-        from_definition: Option<Coverage>,
-        machine: &mut Machine,
-    ) -> Searched {
-        let only_numbers =
-            |source: &Source| if let Source::Fixed(Domain::Numbers(numbers)) = source { Some(*numbers) } else { None };
-        let mut is_from_the_start = self.listed == 0;
+    fn is_exhausted(&self) -> bool {
+        self.has_run_last_level && !self.has_left_out_scope && self.skipped.count == 0
+    }
+
+    /// Runs the next level. False if the search stopped inside it.
+    fn run_level(&mut self, funding: Funding, machine: &mut Machine) -> bool {
+        (self.funding, self.unfinished) = (funding, Variables::NONE);
+        if !self.descend(0, self.level == 0, machine) {
+            return false;
+        }
+        if self.skipped.count == 0 {
+            self.last_clean = Some(Milestone { level: self.level, counted: self.counted, unfinished: self.unfinished });
+        }
+        self.has_run_last_level = self.unfinished == Variables::NONE;
+        self.was_unfinished = self.unfinished;
+        self.level += 1;
+        true
+    }
+
+    fn run_from_definition(&mut self, budget: &mut Budget, work: u64, machine: &mut Machine) {
+        machine.set_basis(Basis::Definition);
+        budget.charge(machine, work, |machine| {
+            while !self.has_run_last_level {
+                let counted_before = self.counted;
+                if self.run_level(Funding::Definition, machine) {
+                    continue;
+                }
+                if self.ending.is_none() {
+                    self.from_definition = Some(self.coverage(machine));
+                    self.counted = counted_before;
+                }
+                break;
+            }
+        });
+        machine.set_basis(Basis::Theorems);
+    }
+
+    /// The `exhaustive` ranges must run through once, for the first values of the other variables that give a case.
+    fn owes_pinned_ranges(&self) -> bool {
+        self.pinned != Variables::NONE && self.counted == 0
+    }
+
+    /// Levels with no case may go on for ever, so after the first they are bounded by the effort.
+    fn run_level_with_ranges_owed(&mut self, budget: &mut Budget, machine: &mut Machine) -> bool {
+        if self.level > 0 {
+            if budget.charge(machine, budget.left(), |machine| self.run_level(Funding::Effort, machine)) {
+                return true;
+            }
+            if self.ending.is_some() || !self.has_met_scope {
+                return false;
+            }
+            if self.counted + self.skipped.count == 0 {
+                self.ending = Some(Ending::Trouble(Trouble::of(Stop::Limit(Limit::Effort), Vec::new())));
+                return false;
+            }
+            (self.counted, self.skipped) = (0, Skipped::default());
+        }
+        let mut after = Budget::new(budget.left());
+        let goes_on = after.charge(machine, UNLIMITED, |machine| self.run_level(Funding::Required, machine));
+        if self.counted > 0 {
+            *budget = after;
+        }
+        goes_on
+    }
+
+    /// The `exhaustive` domain that a variable keeps to, and where it is written.
+    fn narrower(&self, slot: usize) -> Option<(&Source, &Span)> {
+        let source = self.cases.sources[slot].exhaustive.as_ref().filter(|_| self.narrowed.has(slot))?;
+        Some((source, &self.cases.statement.variables[slot].exhaustive.as_ref()?.1))
+    }
+
+    fn finish(mut self, machine: &Machine) -> Searched {
+        let mut is_from_the_start = self.narrowed == Variables::NONE;
         if let [sources] = &self.cases.sources[..]
-            && let Some(scope) = only_numbers(&sources.scope)
+            && let Source::Fixed(Domain::Numbers(scope)) = &sources.scope
         {
-            let narrower = sources.exhaustive.as_ref().filter(|_| self.listed != 0);
-            is_from_the_start |=
-                narrower.and_then(only_numbers).is_some_and(|own| own.low <= scope.low && own.step == 1);
+            is_from_the_start |= matches!(
+                self.narrower(0),
+                Some((Source::Fixed(Domain::Numbers(Numbers { low, step: 1, .. })), _)) if *low <= scope.low
+            );
             // Each level is one case, so a counterexample completes its level.
-            if matches!(self.ending, Some(Ending::Fails(_)))
-                && self.skipped.count == 0
-                && (narrower.is_none() || is_from_the_start)
-            {
-                clean = Some(Milestone { level: self.level, counted: self.counted, unfinished: 1 });
+            if matches!(self.ending, Some(Ending::Fails(_))) && self.skipped.count == 0 && is_from_the_start {
+                let unfinished = Variables::of(0..1);
+                self.last_clean = Some(Milestone { level: self.level, counted: self.counted, unfinished });
             }
         }
-        if let Some((_, span)) = self.cases.statement.variables.iter().find_map(|variable| variable.exhaustive.as_ref())
-            && self.listed != 0
-            && !self.has_met_scope
-        {
-            self.ending.get_or_insert(Ending::Trouble(Trouble::new(shares_no_case("exhaustive", span))));
+        let first_narrower = (0..self.cases.count()).find_map(|slot| self.narrower(slot));
+        if let Some((_, span)) = first_narrower.filter(|_| !self.has_met_scope && self.ending.is_none()) {
+            self.ending = Some(Ending::Trouble(Trouble::new(shares_no_case("exhaustive", span))));
         }
         Searched {
-            coverage: self.coverage(clean, machine),
-            from_definition,
-            is_complete: is_finished && self.covers_scope && self.skipped.count == 0,
+            coverage: self.coverage(machine),
+            is_exhausted: self.is_exhausted(),
             is_from_the_start: is_from_the_start && self.skipped.count == 0,
-            level: clean.map(|milestone| milestone.level),
+            level: self.last_clean.map(|milestone| milestone.level),
+            from_definition: self.from_definition,
             ending: self.ending,
         }
     }
 
-    fn coverage(&self, clean: Option<Milestone>, machine: &Machine) -> Coverage {
-        let describe = |slot: usize, Milestone { level, unfinished, .. }: Milestone| {
-            let (variable, sources) = (&self.cases.statement.variables[slot], &self.cases.sources[slot]);
-            let narrower =
-                sources.exhaustive.as_ref().zip(variable.exhaustive.as_ref()).filter(|_| self.listed >> slot & 1 == 1);
-            let (source, span) =
-                narrower.map_or((&sources.scope, &variable.span), |(source, (_, span))| (source, span));
-            let level = if self.pinned >> slot & 1 == 1 { u64::MAX } else { level };
-            let domain = match (source, &sources.scope) {
-                (Source::Fixed(own), Source::Fixed(scope)) => {
-                    own.clone().narrowed(scope).describe(level, &machine.store)
-                }
-                (Source::Fixed(own), _) if unfinished >> slot & 1 == 0 => own.describe(u64::MAX, &machine.store),
-                _ if unfinished >> slot & 1 == 0 => span.text(),
-                _ => format!("{} (up to size {level})", span.text()),
-            };
-            format!("{} in {domain}", variable.name)
+    /// The values that a variable has taken by a milestone.
+    fn describe(&self, slot: usize, milestone: Milestone, machine: &Machine) -> String {
+        let (variable, scope) = (&self.cases.statement.variables[slot], &self.cases.sources[slot].scope);
+        let (source, span) = self.narrower(slot).unwrap_or((scope, &variable.span));
+        let level = if self.pinned.has(slot) { u64::MAX } else { milestone.level };
+        let domain = match (source, scope) {
+            (Source::Fixed(own), Source::Fixed(scope)) => own.clone().narrowed(scope).describe(level, &machine.store),
+            _ if milestone.unfinished.has(slot) => format!("{} (up to size {level})", span.text()),
+            (Source::Fixed(own), _) => own.describe(u64::MAX, &machine.store),
+            _ => span.text(),
         };
-        let cases = if self.cases.count() == 0 { self.counted } else { clean.map_or(0, |milestone| milestone.counted) };
-        let range = clean.map(|milestone| joined((0..self.cases.count()).map(|slot| describe(slot, milestone)), ", "));
-        Coverage {
-            cases,
-            range: range.unwrap_or_default(),
-            beyond: self.counted - cases,
-            skipped: self.skipped.clone(),
-        }
+        format!("{} in {domain}", variable.name)
+    }
+
+    fn coverage(&self, machine: &Machine) -> Coverage {
+        let slots = 0..self.cases.count();
+        let (cases, range) = match self.last_clean {
+            _ if slots.is_empty() => (self.counted, String::new()),
+            Some(milestone) => {
+                (milestone.counted, joined(slots.map(|slot| self.describe(slot, milestone, machine)), ", "))
+            }
+            None => (0, String::new()),
+        };
+        Coverage { cases, range, beyond: self.counted - cases, skipped: self.skipped.clone() }
     }
 
     /// Runs this level's cases that extend the first `slot` variables. False if the search must stop.
     fn descend(&mut self, slot: usize, has_level: bool, machine: &mut Machine) -> bool {
         let mark = machine.store.scratch_mark();
+        self.case_started = machine.store.meter.work();
         let result = if slot == self.cases.count() { self.judge(machine) } else { self.bind(slot, has_level, machine) };
         machine.store.free_scratch(mark);
         result.unwrap_or_else(|stop| self.survive(*stop, slot, machine))
@@ -198,7 +287,6 @@ impl Search<'_> {
 
     fn judge(&mut self, machine: &mut Machine) -> Fallible<bool> {
         self.has_met_scope = true;
-        self.case_started = machine.store.meter.work();
         machine.store.meter.spend(CASE_WORK)?;
         let judgement = self.cases.conditions.judge(self.cases.count(), machine)?;
         self.counted += u64::from(judgement != Judgement::NotCounted);
@@ -208,72 +296,89 @@ impl Search<'_> {
         Ok(self.ending.is_none())
     }
 
+    /// The domain that a variable runs over: its own, or its `exhaustive` one.
+    fn searched_domain<'d>(
+        &mut self,
+        slot: usize,
+        scope: &'d Domain,
+        machine: &mut Machine,
+    ) -> Fallible<Cow<'d, Domain>> {
+        let Some((source, span)) = self.narrower(slot) else { return Ok(Cow::Borrowed(scope)) };
+        let own = source.domain(machine)?.into_owned();
+        if own.extent() == Extent::Infinite {
+            return fault("an `exhaustive` domain must be finite", "bound it, or leave the variable out")
+                .map_err(|stop| stop.at(span));
+        }
+        if !self.has_left_out_scope {
+            self.has_left_out_scope = !match self.cases.sources[slot].is_scope_inside {
+                Some(is_inside) => is_inside,
+                None => scope.is_within(&own, &mut machine.store)?,
+            };
+        }
+        Ok(Cow::Owned(own.narrowed(scope)))
+    }
+
+    /// `has_level` says whether an earlier variable has the size of this level already.
     fn bind(&mut self, slot: usize, has_level: bool, machine: &mut Machine) -> Fallible<bool> {
-        self.case_started = machine.store.meter.work();
         machine.store.meter.spend(20)?;
         if !self.cases.conditions.admits(slot, machine)? {
             return Ok(true);
         }
         let sources = &self.cases.sources[slot];
         let scope = sources.scope.domain(machine)?;
-        let narrower = sources.exhaustive.as_ref().filter(|_| self.listed >> slot & 1 == 1);
-        let domain = match narrower.zip(self.cases.statement.variables[slot].exhaustive.as_ref()) {
-            Some((source, (_, span))) => {
-                let own = source.domain(machine)?;
-                if own.extent() == Extent::Infinite {
-                    return fault("an `exhaustive` domain must be finite", "bound it, or leave the variable out")
-                        .map_err(|stop| stop.at(span));
-                }
-                let is_settled =
-                    self.level > 0 && matches!((source, &sources.scope), (Source::Fixed(_), Source::Fixed(_)));
-                self.covers_scope = self.covers_scope && (is_settled || scope.is_within(&own, &mut machine.store)?);
-                Cow::Owned(own.into_owned().narrowed(&scope))
-            }
-            None => Cow::Borrowed(&*scope),
-        };
-        let (level, is_pinned) = (self.level, self.pinned >> slot & 1 == 1);
-        self.unfinished |= u64::from(!is_pinned && domain.extent() > Extent::UpTo(level)) << slot;
-        let may_leave_scope = narrower.is_some() && !sources.is_exhaustive_inside;
-        let visit = |search: &mut Self, has_level: bool, machine: &mut Machine, value: i64| {
+        let domain = self.searched_domain(slot, &scope, machine)?;
+        let (level, is_pinned) = (self.level, self.pinned.has(slot));
+        if !is_pinned && domain.extent() > Extent::UpTo(level) {
+            self.unfinished.insert(slot);
+        }
+        let may_leave_scope = self.narrowed.has(slot) && !sources.is_exhaustive_inside;
+        // Smaller values are new only if this case gets its level from another variable.
+        let takes_smaller = has_level || self.was_unfinished.has_any_after(slot);
+        let mut visit = |has_level: bool, machine: &mut Machine, value: Word| {
             machine.set(slot, value);
-            Ok((may_leave_scope && !scope.contains(&mut machine.store, value)?)
-                || search.descend(slot + 1, has_level, machine))
+            if may_leave_scope && !scope.contains(&mut machine.store, value)? {
+                return Ok(true);
+            }
+            Ok(self.descend(slot + 1, has_level, machine))
         };
         let walk = Walk::freeing();
-        // Smaller values are new only if this case gets its level from another variable.
-        let takes_smaller = has_level || self.was_unfinished >> slot >> 1 != 0;
         if is_pinned {
-            return Ok(!takes_smaller
-                || walk.all(&domain, machine, &mut |machine, value| visit(self, has_level, machine, value))?);
+            return Ok(
+                !takes_smaller || walk.all(&domain, machine, &mut |machine, value| visit(has_level, machine, value))?
+            );
         }
-        if takes_smaller
-            && level > 0
-            && !walk.up_to(&domain, level - 1, machine, &mut |machine, value| visit(self, has_level, machine, value))?
-        {
-            return Ok(false);
+        if takes_smaller && level > 0 {
+            let goes_on =
+                walk.up_to(&domain, level - 1, machine, &mut |machine, value| visit(has_level, machine, value))?;
+            if !goes_on {
+                return Ok(false);
+            }
         }
-        walk.of_size(&domain, level, machine, &mut |machine, value| visit(self, true, machine, value))
+        walk.of_size(&domain, level, machine, &mut |machine, value| visit(true, machine, value))
     }
 
     /// Records why a case has no result, and says whether the search goes on.
     #[cold]
     fn survive(&mut self, stop: Stop, bound: usize, machine: &mut Machine) -> bool {
-        let (limit, is_fault) = (stop.limit(), matches!(stop, Stop::Fault(_)));
-        let is_final = is_fault || limit.is_some_and(Limit::ends_the_run);
-        if self.is_trying_definition && limit.is_some() && !is_final {
+        let limit = stop.limit();
+        let is_final = matches!(stop, Stop::Fault(_)) || limit.is_some_and(Limit::ends_the_run);
+        // In a level that is owed, nothing may be skipped: it will run again, as required.
+        if !is_final && self.funding == Funding::Definition && (limit.is_some() || self.narrowed != Variables::NONE) {
             return false;
         }
-        if limit == Some(Limit::Effort) && machine.store.meter.work() - self.case_started < self.costly {
+        let was_costly = machine.store.meter.work() - self.case_started >= self.costly;
+        if limit == Some(Limit::Effort) && !was_costly {
             return false;
         }
         let trouble = self.cases.trouble(stop, bound, machine);
-        if is_final || self.is_required {
+        if is_final || self.funding == Funding::Required {
             self.ending = Some(Ending::Trouble(trouble));
             return false;
         }
         self.skipped.add(trouble);
+        let is_owed = self.pinned != Variables::NONE && self.last_clean.is_none_or(|last| last.counted == 0);
         // After one of these, every later case is likely to cost as much, and to end the same way.
         let is_dear = matches!(limit, Some(Limit::Effort | Limit::Memory | Limit::CallDepth | Limit::PlayDepth));
-        self.skipped.count < MOST_SKIPPED && !is_dear
+        self.skipped.count < MOST_SKIPPED && !is_dear && !is_owed
     }
 }

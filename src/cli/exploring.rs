@@ -7,7 +7,7 @@ use super::arguments::Input;
 use super::terminal::{note, print, progress};
 use super::{Done, Failure};
 use crate::base::words::{counted, grouped, joined};
-use crate::base::{Diagnostic, Fallible, work_for_effort};
+use crate::base::{Diagnostic, Fallible, Meter, work_for_effort};
 use crate::check::{Settings, Status, prepare};
 use crate::eval::{Environment, Machine};
 use crate::explore::{self, Sheet, Tabulator, machine_for};
@@ -46,9 +46,12 @@ fn convention(is_misere: bool) -> Convention {
 pub fn eval(input: &Input) -> Done {
     let statement = input.single()?;
     let expr = &statement.columns[0];
-    print(&working(input, &statement, |machine| {
-        machine.evaluate(expr).map(|value| machine.store.show(value, &expr.ty) + "\n")
-    })?)
+    let text = working(input, &statement, |machine| {
+        let value = machine.evaluate(expr)?;
+        machine.store.show_whole(value, &expr.ty)
+    })?;
+    print(&text)?;
+    print("\n")
 }
 
 pub fn explain(input: &Input, is_misere: bool, as_json: bool) -> Done {
@@ -63,9 +66,9 @@ fn ending(path: &Path) -> String {
 }
 
 pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done {
-    let draw = match ending(output).as_str() {
+    let draw: fn(&explore::GameGraph, &Meter) -> Fallible<String> = match ending(output).as_str() {
         "svg" => graph::svg,
-        "dot" | "gv" => graph::dot,
+        "dot" | "gv" => |drawn, _| Ok(graph::dot(drawn)),
         "tex" => graph::tikz,
         _ => {
             return Err(Diagnostic::new(format!("cannot tell the format of {}", output.display()))
@@ -73,9 +76,13 @@ pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done
                 .into());
         }
     };
-    let drawn =
-        on_position(input, |position, machine| explore::game_graph(position, convention(is_misere), most, machine))?;
-    let drawn = drawn.map_err(|(count, is_exact)| {
+    let drawn = on_position(input, |position, machine| {
+        Ok(match explore::game_graph(position, convention(is_misere), most, machine)? {
+            Ok(drawn) => Ok((draw(&drawn, &machine.store.meter)?, drawn)),
+            Err(too_many) => Err(too_many),
+        })
+    })?;
+    let (picture, drawn) = drawn.map_err(|(count, is_exact)| {
         let message = format!(
             "this graph has {}{} positions, too many to read (the limit is {most})",
             if is_exact { "" } else { "more than " },
@@ -87,7 +94,7 @@ pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done
         );
         Failure { errors: vec![Diagnostic::new(message).help(help)], status: Status::Limited }
     })?;
-    write_whole(output, draw(&drawn).as_bytes())?;
+    write_whole(output, picture.as_bytes())?;
     print(&format!(
         "Wrote {}: {}, {}\n",
         output.display(),
@@ -200,9 +207,11 @@ fn print_table(
             .help("tabulate a number over one range, or use --format csv")
             .into());
     }
+    let mut machine = machine_for(statement, environment);
     if sheet.is_grid || plot.is_some() {
-        let sheet = Sheet::compute(table, statement, environment)?;
+        let sheet = Sheet::compute(table, statement, &mut machine)?;
         if let Some(path) = plot {
+            machine.store.meter.claim(plot::bytes_needed(&sheet))?;
             let unfit = || {
                 Diagnostic::new("this table cannot be plotted").help(
                     "a plot needs one or two variables that are numbers, and a number, outcome or truth for each case",
@@ -212,12 +221,11 @@ fn print_table(
         }
         return Ok(TableWriter::begin(&Cells::of(&sheet), format, out)?.end()?);
     }
-    let mut machine = machine_for(statement, environment);
     let (mut unused, mut writer, mut written) = (Some(out), None::<TableWriter<'_>>, Ok(()));
     let mut begin =
         |sheet: &Sheet| unused.take().map(|out| TableWriter::begin(&Cells::of(sheet), format, out)).transpose();
     let computed = Tabulator::new(statement, &mut machine).each(&mut machine, &mut |machine, words| {
-        let row = Sheet::row(&sheet.types, words, machine);
+        let row = Sheet::row(&sheet.types, words, machine)?;
         match &mut writer {
             Some(writer) => written = writer.row(&row),
             None => sheet.keep(row, machine)?,

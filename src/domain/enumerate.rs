@@ -1,7 +1,7 @@
 //! The members of a domain, smallest first.
 
 use super::{Domain, Extent, Lengths};
-use crate::base::{Fallible, Limit, Meter, overflow};
+use crate::base::{Fallible, Limit, Metered, overflow};
 use crate::value::{Position, Store, Type, Word};
 
 /// Takes a member, and says whether to go on.
@@ -12,10 +12,6 @@ pub type Visit<'a, C> = dyn FnMut(&mut C, Word) -> Fallible<bool> + 'a;
 pub struct Walk {
     /// Whether each member's memory is freed after its visit.
     pub frees: bool,
-}
-
-fn deeper<C: AsMut<Store>>(context: &mut C, level: impl FnOnce(&mut C) -> Fallible<bool>) -> Fallible<bool> {
-    Meter::deeper(context, |context| &mut context.as_mut().meter, level)
 }
 
 /// The game whose options are the games numbered by the bits of `index`.
@@ -47,14 +43,19 @@ impl Walk {
     }
 
     /// Every member of a finite domain.
-    pub fn all<C: AsMut<Store>>(self, domain: &Domain, context: &mut C, visit: &mut Visit<'_, C>) -> Fallible<bool> {
+    pub fn all<C: AsMut<Store> + Metered>(
+        self,
+        domain: &Domain,
+        context: &mut C,
+        visit: &mut Visit<'_, C>,
+    ) -> Fallible<bool> {
         match domain.extent() {
             Extent::UpTo(65_536..) if matches!(domain, Domain::Games(_)) => Err(Limit::CollectionSize.into()),
             _ => self.up_to(domain, u64::MAX, context, visit),
         }
     }
 
-    pub fn up_to<C: AsMut<Store>>(
+    pub fn up_to<C: AsMut<Store> + Metered>(
         self,
         domain: &Domain,
         size: u64,
@@ -74,7 +75,7 @@ impl Walk {
         Ok(true)
     }
 
-    pub fn of_size<C: AsMut<Store>>(
+    pub fn of_size<C: AsMut<Store> + Metered>(
         self,
         domain: &Domain,
         size: u64,
@@ -111,7 +112,12 @@ impl Walk {
         goes_on
     }
 
-    fn emit<C: AsMut<Store>>(self, items: &[Word], context: &mut C, visit: &mut Visit<'_, C>) -> Fallible<bool> {
+    fn emit<C: AsMut<Store> + Metered>(
+        self,
+        items: &[Word],
+        context: &mut C,
+        visit: &mut Visit<'_, C>,
+    ) -> Fallible<bool> {
         let mark = context.as_mut().scratch_mark();
         let list = context.as_mut().list(items.iter().copied())?;
         let goes_on = visit(context, list);
@@ -121,7 +127,7 @@ impl Walk {
         goes_on
     }
 
-    fn lists<C: AsMut<Store>>(
+    fn lists<C: AsMut<Store> + Metered>(
         self,
         items: &Domain,
         lengths: &Lengths,
@@ -141,7 +147,7 @@ impl Walk {
     }
 
     /// Completes `prefix` in every way that gives a list of exactly this length and size.
-    fn fill<C: AsMut<Store>>(
+    fn fill<C: AsMut<Store> + Metered>(
         self,
         items: &Domain,
         prefix: &mut Vec<Word>,
@@ -157,7 +163,7 @@ impl Walk {
         for item_size in (smallest..=size).take_while(|&item_size| Extent::UpTo(item_size) <= items.extent()) {
             let mut extend = |context: &mut C, item: Word| {
                 prefix.push(item);
-                let goes_on = deeper(context, |context| {
+                let goes_on = context.deeper(|context| {
                     self.fill(items, prefix, (length, size), has_size || item_size == size, context, visit)
                 });
                 prefix.pop();
@@ -171,7 +177,7 @@ impl Walk {
     }
 
     /// The subsets whose largest item has size `size - 1`.
-    fn subsets_of<C: AsMut<Store>>(
+    fn subsets_of<C: AsMut<Store> + Metered>(
         self,
         items: &Domain,
         lengths: &Lengths,
@@ -197,7 +203,7 @@ impl Walk {
     }
 
     /// The subsets whose last member has one of the indices `lasts`: short ones first.
-    fn subsets<C: AsMut<Store>>(
+    fn subsets<C: AsMut<Store> + Metered>(
         self,
         pool: &Pool<'_>,
         lasts: std::ops::Range<usize>,
@@ -228,14 +234,14 @@ impl Walk {
     }
 
     /// The graphs whose largest vertex with an edge is `top`.
-    fn graphs<C: AsMut<Store>>(self, top: Word, context: &mut C, visit: &mut Visit<'_, C>) -> Fallible<bool> {
+    fn graphs<C: AsMut<Store> + Metered>(self, top: Word, context: &mut C, visit: &mut Visit<'_, C>) -> Fallible<bool> {
         let pairs = (0..=top).flat_map(|b| (0..b).map(move |a| [a, b]));
         let edges: Vec<Word> = pairs.map(|edge| context.as_mut().list(edge)).collect::<Fallible<_>>()?;
         let pool = Pool { member: &|index| edges[index], item: &Type::list(Type::Number) };
         self.subsets(&pool, edges.len() - top as usize..edges.len(), &Lengths::Between(0, None), context, visit)
     }
 
-    fn partitions<C: AsMut<Store>>(
+    fn partitions<C: AsMut<Store> + Metered>(
         self,
         parts: &mut Vec<Word>,
         rest: u64,
@@ -249,7 +255,7 @@ impl Walk {
         for part in (rest.div_ceil(rows)..=columns.min(rest)).rev() {
             parts.push(part as Word);
             let goes_on =
-                deeper(context, |context| self.partitions(parts, rest - part, [rows - 1, part], context, visit))?;
+                context.deeper(|context| self.partitions(parts, rest - part, [rows - 1, part], context, visit))?;
             parts.pop();
             if !goes_on {
                 return Ok(false);

@@ -228,12 +228,6 @@ impl Domain {
     }
 }
 
-impl AsMut<Store> for Store {
-    fn as_mut(&mut self) -> &mut Store {
-        self
-    }
-}
-
 /// The birthday of a position that is built from `game([…])` alone.
 fn tree_height(store: &Store, position: Position, known: &mut rustc_hash::FxHashMap<Position, u64>) -> Option<u64> {
     if store.shape(position) != Shape::Options {

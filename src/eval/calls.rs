@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::compile::{Code, Compiler, weight};
 use super::machine::Machine;
+use crate::base::Metered;
 use crate::base::words::{joined, shortened};
 use crate::base::{Fallible, Span, fault};
 use crate::typing::{Expr, Function, FunctionId, Kind};

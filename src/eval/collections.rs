@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::numbers::{fibonacci_numbers, is_prime, natural};
 use crate::base::{Fallible, fault};
 use crate::solve::Code;
-use crate::typing::{Arithmetic, CollectionOp, NO_BOUND};
+use crate::typing::{Arithmetic, CollectionOp};
 use crate::value::{Store, Type, Word};
 
 /// Where an index points. A negative one counts from the end.
@@ -25,15 +25,15 @@ fn outside(length: Word, index: Word) -> Fallible<usize> {
 }
 
 /// The first index, the count and the step of Python's slice.
-pub fn slice_plan(length: usize, [start, stop, step]: [Word; 3]) -> Fallible<(Word, usize, Word)> {
-    let (length, step) = (length as Word, if step == NO_BOUND { 1 } else { step });
+pub fn slice_plan(length: usize, [start, stop, step]: [Option<Word>; 3]) -> Fallible<(Word, usize, Word)> {
+    let (length, step) = (length as Word, step.unwrap_or(1));
     if step == 0 {
         return fault("a slice cannot have step 0", "use a positive or a negative step");
     }
     let (first, end) = if step > 0 { (0, length) } else { (length - 1, -1) };
-    let resolve = |bound: Word, default: Word| match bound {
-        NO_BOUND => default,
-        _ => (if bound < 0 { bound + length } else { bound }).clamp(first.min(end), first.max(end)),
+    let resolve = |bound: Option<Word>, default: Word| match bound {
+        None => default,
+        Some(bound) => (if bound < 0 { bound + length } else { bound }).clamp(first.min(end), first.max(end)),
     };
     let (start, stop) = (resolve(start, first), resolve(stop, end));
     Ok((start, (((stop - start) * step.signum()).max(0) as u64).div_ceil(step.unsigned_abs()) as usize, step))
@@ -49,6 +49,9 @@ pub fn apply(op: CollectionOp, operands: &[Word], item: &Type, store: &mut Store
         ToSet | ToSetExactly | Sorted => {
             store.stage_items(first)?;
             store.sort_staged(mark, item, op != Sorted)?;
+            if op == Sorted {
+                store.sort_chain_of_sets(mark, item);
+            }
             if op == ToSetExactly && store.staged(mark).len() < Store::len(first) {
                 return fault(
                     "a set is needed here, and this list repeats an item",
@@ -62,8 +65,11 @@ pub fn apply(op: CollectionOp, operands: &[Word], item: &Type, store: &mut Store
             (0..length / Store::len(first).max(1)).try_for_each(|_| store.stage_items(first))?;
             store.finish_list(mark)
         }
-        Slice | Reversed => {
-            let bounds = if op == Slice { [operands[1], operands[2], operands[3]] } else { [NO_BOUND, NO_BOUND, -1] };
+        Slice(_) | Reversed => {
+            let bounds = match op {
+                Slice(written) => std::array::from_fn(|place| written[place].then_some(operands[1 + place])),
+                _ => [None, None, Some(-1)],
+            };
             let (start, count, step) = slice_plan(Store::len(first), bounds)?;
             if step == 1 {
                 return Ok(Store::part(first, start as usize, count));

@@ -203,7 +203,11 @@ impl Compiler<'_> {
         match comparison {
             _ if !ty.is_scalar() => self.with_operands(operands, span, move |machine, [a, b]| {
                 machine.store.meter.spend(machine.store.comparison_work(a, &ty))?;
-                Ok(numbers::compare(comparison, machine.store.compare(a, b, &ty) as Word, 0).into())
+                let holds = match machine.store.partial_compare(a, b, &ty) {
+                    Some(order) => numbers::compare(comparison, order as Word, 0),
+                    None => comparison == Comparison::NotEqual,
+                };
+                Ok(holds.into())
             }),
             Comparison::Equal => self.with_operands(operands, span, |_, [a, b]| Ok((a == b).into())),
             _ => self.with_operands(operands, span, move |_, [a, b]| Ok(numbers::compare(comparison, a, b).into())),

@@ -3,6 +3,7 @@
 use super::compile::{Closure, Code, Compiler};
 use super::machine::Machine;
 use super::numbers::natural;
+use crate::base::Metered;
 use crate::base::{Fallible, Span, fault, with_stack};
 use crate::domain::{Domain, Extent, Lengths, Numbers, Walk};
 use crate::typing::{DomainOp, Expr, Kind, Op};

@@ -129,7 +129,11 @@ impl Compiler<'_> {
         let item = looped.element.ty.clone();
         let take = move |machine: &mut Machine, element: Word| {
             let (store, mark) = (&mut machine.store, machine.accumulator as usize);
-            if store.staged(mark).first().is_none_or(|&best| store.compare(element, best, &item) == better) {
+            if store
+                .staged(mark)
+                .first()
+                .is_none_or(|&best| store.partial_compare(element, best, &item) == Some(better))
+            {
                 store.unstage(mark);
                 store.stage(element)?;
             }

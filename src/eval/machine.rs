@@ -12,7 +12,7 @@ use super::compile::{Code, Compiler};
 use super::domains::DomainCode;
 use super::moves::{GameCode, Sink};
 use super::play::Play;
-use crate::base::{Fallible, Limit, Limits, Meter, Span, UNLIMITED};
+use crate::base::{Fallible, Limit, Limits, Meter, Metered, Span};
 use crate::file::{Basis, Module};
 use crate::solve::{ChompTable, HeapRule, HeapValues, Solver, Table};
 use crate::typing::{Expr, Program, Slot};
@@ -85,6 +85,13 @@ pub struct Machine {
     pub(super) chomp: Option<ChompTable>,
     pub(super) batch_space: super::batch::Space,
     pub(super) assumptions: u8,
+}
+
+impl Metered for Machine {
+    #[inline]
+    fn meter(&mut self) -> &mut Meter {
+        &mut self.store.meter
+    }
 }
 
 impl AsMut<Store> for Machine {
@@ -231,11 +238,6 @@ impl Machine {
         result
     }
 
-    #[inline]
-    pub(super) fn deeper<T>(&mut self, level: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<T> {
-        Meter::deeper(self, |machine| &mut machine.store.meter, level)
-    }
-
     /// Runs one case, and frees what it leaves behind, even if it fails half-way.
     pub fn tidily<T>(&mut self, case: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<T> {
         let (scratch, staged, slots) = (self.store.scratch_mark(), self.store.stage_mark(), self.slots.len());
@@ -246,12 +248,9 @@ impl Machine {
         result
     }
 
-    /// Runs a step tidily, and gives `None` if it takes more than `work`. Afterwards work is unlimited.
+    /// Runs a step tidily, and gives `None` if it takes more than `work`.
     pub fn within<T>(&mut self, work: u64, step: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<Option<T>> {
-        self.store.meter.allow(work);
-        let result = self.tidily(step);
-        self.store.meter.allow(UNLIMITED);
-        match result {
+        match self.with_budget(work, |machine| machine.tidily(step)) {
             Err(stop) if stop.limit() == Some(Limit::Effort) => Ok(None),
             result => result.map(Some),
         }

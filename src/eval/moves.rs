@@ -8,6 +8,7 @@ use super::compile::{Code, Compiler, weight};
 use super::loops::{Manner, Step};
 use super::machine::{Compiled, Machine};
 use super::play::Play;
+use crate::base::Metered;
 use crate::base::words::shortened;
 use crate::base::{Fallible, Span, Stop, fault};
 use crate::file::Graph;

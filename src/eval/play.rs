@@ -2,6 +2,7 @@
 
 use super::machine::{Assumption, Machine};
 use super::moves::Sink;
+use crate::base::Metered;
 use crate::base::words::{joined, shortened};
 use crate::base::{Diagnostic, Fallible, Meter, Stop};
 use crate::file::Basis;

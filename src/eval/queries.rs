@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::machine::Machine;
 use super::play::Play;
 use super::shortcuts::heap_rule;
+use crate::base::Metered;
 use crate::base::{Fallible, fault};
 use crate::file::Basis;
 use crate::typing::{Convention, GameOp};

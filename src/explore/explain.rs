@@ -93,10 +93,11 @@ fn misere_nim(position: Position, machine: &mut Machine) -> Fallible<Option<(u64
 fn listed_options(position: Position, convention: Convention, machine: &mut Machine) -> Fallible<Vec<(String, u64)>> {
     let options = machine.options(position)?;
     machine.store.meter.spend(200 * options.len() as u64)?;
-    options
-        .into_iter()
-        .map(|option| Ok((machine.store.show_position(option), machine.value(option, convention)?)))
-        .collect()
+    let mut listed = Vec::new();
+    for option in options {
+        listed.push((machine.store.keep_text(option)?, machine.value(option, convention)?));
+    }
+    Ok(listed)
 }
 
 /// The search for winning moves may take `work` more than the value did.
@@ -128,15 +129,17 @@ pub fn explain(position: Position, convention: Convention, work: u64, machine: &
         summands.iter().map(chips).sum::<Option<u128>>().filter(|_| machine.store.shape(position) != Shape::Unordered);
     let listing_work = if summands.iter().filter_map(chips).sum::<u128>() > 100_000 { 0 } else { LISTING_WORK };
     let options = machine.within(listing_work, |machine| listed_options(position, convention, machine))?;
-    let store = &machine.store;
-    let described = |option: Position| (store.show_position(option), change(store, position, option));
+    let store = &mut machine.store;
+    let described = |option: Position| Ok((store.keep_text(option)?, change(store, position, option)));
+    let winning_moves =
+        winning_moves.map(|moves| moves.into_iter().map(described).collect::<Fallible<_>>()).transpose()?;
     Ok(AnswerKey {
-        position: store.show_position(position),
+        position: store.keep_text(position)?,
         convention,
         value,
         option_count: options.as_ref().map(|options| options.len() as u128).or(nim_moves),
         options,
         parts: if parts.len() > 1 { parts } else { Vec::new() },
-        winning_moves: winning_moves.map(|moves| moves.into_iter().map(described).collect()),
+        winning_moves,
     })
 }

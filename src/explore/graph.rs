@@ -2,14 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::Fallible;
 use crate::base::words::joined;
+use crate::base::{Fallible, Meter};
 use crate::eval::Machine;
 use crate::typing::Convention;
 use crate::value::{Position, Shape, Type};
 
 /// Beyond this many positions, a refusal does not count them all.
 const MOST_COUNTED: usize = 200_000;
+/// What an arrow takes in the graph, in its layout and in the finished picture.
+const ARROW_BYTES: usize = 600;
 
 pub struct GameGraph {
     pub title: String,
@@ -33,7 +35,7 @@ impl GameGraph {
     }
 
     /// Moves each node towards the mean place of its neighbours, a few times over.
-    fn untangle(&mut self) {
+    fn untangle(&mut self, meter: &Meter) -> Fallible<()> {
         let mut neighbours = vec![Vec::new(); self.nodes.len()];
         for (from, to) in self.arrows() {
             neighbours[from].push(to);
@@ -41,6 +43,7 @@ impl GameGraph {
         }
         let mut places = vec![0.0_f64; self.nodes.len()];
         for sweep in 0..8 {
+            meter.check_clock()?;
             for layer in &mut self.layers {
                 let mean = |node: &usize| {
                     neighbours[*node].iter().map(|&other| places[other]).sum::<f64>()
@@ -52,6 +55,7 @@ impl GameGraph {
                 (0..layer.len()).for_each(|place| places[layer[place]] = place as f64 - (layer.len() - 1) as f64 / 2.0);
             }
         }
+        Ok(())
     }
 }
 
@@ -79,6 +83,8 @@ pub fn game_graph(
     machine.value(root, convention)?;
     for &position in &positions {
         let (options, value) = (machine.options(position)?, machine.value(position, convention)?);
+        machine.store.meter.claim(ARROW_BYTES * options.len())?;
+        let text = machine.store.keep_text(position)?;
         let store = &machine.store;
         let label = joined(
             store
@@ -88,7 +94,7 @@ pub fn game_graph(
             " + ",
         );
         nodes.push(Node {
-            position: store.show_position(position),
+            position: text,
             label,
             value,
             options: options.iter().map(|option| index[option]).collect(),
@@ -107,6 +113,6 @@ pub fn game_graph(
         layers.push(std::mem::replace(&mut layer, next));
     }
     let mut graph = GameGraph { title: machine.store.show_position(root), convention, nodes, layers };
-    graph.untangle();
+    graph.untangle(&machine.store.meter)?;
     Ok(Ok(graph))
 }

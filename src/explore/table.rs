@@ -1,10 +1,9 @@
 //! The rows of a table, one at a time.
 
-use super::machine_for;
 use crate::base::words::joined;
 use crate::base::{Fallible, Stop};
 use crate::domain::Walk;
-use crate::eval::{Code, Conditions, DomainCode, Environment, Machine};
+use crate::eval::{Code, Conditions, DomainCode, Machine};
 use crate::file::Table;
 use crate::typing::Statement;
 use crate::value::{Type, Word};
@@ -105,9 +104,10 @@ impl Sheet {
         }
     }
 
-    pub fn row(types: &[Type], words: &[Word], machine: &Machine) -> Row {
-        let cell = |(&word, ty): (&Word, &Type)| {
-            if *ty == Type::Text { machine.store.text(word).to_string() } else { machine.store.show(word, ty) }
+    pub fn row(types: &[Type], words: &[Word], machine: &Machine) -> Fallible<Row> {
+        let cell = |(&word, ty): (&Word, &Type)| match ty {
+            Type::Text => Ok(machine.store.text(word).to_string()),
+            _ => machine.store.show_whole(word, ty),
         };
         words.iter().zip(types).map(cell).collect()
     }
@@ -118,10 +118,10 @@ impl Sheet {
         machine.store.meter.push(&mut self.rows, row)
     }
 
-    pub fn compute(table: &Table, statement: &Statement, environment: &Environment) -> Fallible<Sheet> {
-        let (mut sheet, mut machine) = (Sheet::outline(table, statement), machine_for(statement, environment));
-        Tabulator::new(statement, &mut machine).each(&mut machine, &mut |machine, words| {
-            sheet.keep(Sheet::row(&sheet.types, words, machine), machine).map(|()| true)
+    pub fn compute(table: &Table, statement: &Statement, machine: &mut Machine) -> Fallible<Sheet> {
+        let mut sheet = Sheet::outline(table, statement);
+        Tabulator::new(statement, machine).each(machine, &mut |machine, words| {
+            sheet.keep(Sheet::row(&sheet.types, words, machine)?, machine).map(|()| true)
         })?;
         Ok(sheet)
     }

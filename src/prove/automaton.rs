@@ -82,9 +82,12 @@ impl Automaton {
         let tracks = sorted_tracks(vars.iter().copied())?;
         let letters = letters_in(&tracks, vars);
         let (mut states, mut ids) = (vec![start.clone()], FxHashMap::from_iter([(start, 0)]));
-        let mut next = Vec::new();
+        let (mut next, mut claimed) = (Vec::new(), 0);
         while let Some(state) = states.get(next.len() / letters.len()).cloned() {
             meter.spend(200 + (10 + step_work(&state)) * letters.len() as u64)?;
+            let bytes = 200 + 16 * letters.len();
+            meter.claim(bytes)?;
+            claimed += bytes;
             if next.len() > MOST_TRANSITIONS {
                 return outside("its automata grow too large");
             }
@@ -95,6 +98,7 @@ impl Automaton {
                 }));
             }
         }
+        meter.release(claimed);
         Automaton::minimal(tracks, &next, &states.iter().map(accepts).collect::<Vec<_>>(), meter)
     }
 

@@ -159,7 +159,8 @@ impl Prover<'_> {
         let value = self.value(clause.expr(), frame)?;
         let strands = match clause {
             Clause::If(_) => vec![Strand { guard: value.set()?, ..Strand::single(NO_VALUE) }],
-            Clause::Let(..) => vec![Strand::single(value)],
+            Clause::Let(..) if value.is_infinite() => vec![Strand::single(self.fault()?)],
+Clause::Let(..) => vec![Strand::single(value)],
             Clause::For(..) if value.is_infinite() => return not_covered(clause.expr(), "is infinite"),
             Clause::For(..) => self.strands(&value, UNROLLED)?,
         };

@@ -216,10 +216,16 @@ impl Prover<'_> {
                 Value::List(vec![values[0].fixed_items()?; constant(1)?.max(0) as usize].concat())
             }
             Reversed => Value::List(values[0].fixed_items()?.into_iter().rev().collect()),
-            Slice => {
+            Slice(written) => {
                 let items = values[0].fixed_items()?;
-                let Ok((start, count, step)) = slice_plan(items.len(), [constant(1)?, constant(2)?, constant(3)?])
-                else {
+                let Ok((start, count, step)) = slice_plan(
+                    items.len(),
+                    [
+                        written[0].then_some(constant(1)?),
+                        written[1].then_some(constant(2)?),
+                        written[2].then_some(constant(3)?),
+                    ],
+                ) else {
                     return self.fault();
                 };
                 Value::List((0..count as Word).map(|index| items[(start + index * step) as usize].clone()).collect())

@@ -63,6 +63,9 @@ impl Prover<'_> {
         let (Value::Position(left), Value::Position(right)) = (left, right) else {
             return outside("it adds what are not positions");
         };
+        if right.is_empty() {
+            return outside("it uses an empty sum");
+        }
         Ok(Value::Position([&left[..], right].concat()))
     }
 
@@ -87,7 +90,7 @@ impl Prover<'_> {
 
     pub fn game_operation(&mut self, op: GameOp, values: &[Value], expr: &Expr) -> Attempt<Value> {
         let parts = match op {
-            GameOp::Add => return Self::add(&values[0], &values[1]),
+            GameOp::Add => return summands(&values[0]).and_then(|_| Self::add(&values[0], &values[1])),
             GameOp::Followers
             | GameOp::Birthday
             | GameOp::Unordered

@@ -123,7 +123,7 @@ impl<'a> Prover<'a> {
             Kind::Slot(slot) => Ok(frame[*slot].clone()),
             Kind::Fail(_) => self.fault(),
             Kind::Let(slot, parts) => {
-                frame[*slot] = self.value(&parts[0], frame)?;
+                frame[*slot] = self.listed(&parts[0], frame)?;
                 self.value(&parts[1], frame)
             }
             Kind::If(parts) => self.conditional(parts, frame),
@@ -138,19 +138,27 @@ impl<'a> Prover<'a> {
                 {
                     return Ok(value);
                 }
-                let values = operands.iter().map(|operand| self.value(operand, frame)).collect::<Attempt<Vec<_>>>()?;
+                let takes_domains = matches!(expr.kind, Kind::Op(Op::In | Op::Domain(_), _));
+                let lower = if takes_domains { Self::value } else { Self::listed };
+                let values = operands.iter().map(|operand| lower(self, operand, frame)).collect::<Attempt<Vec<_>>>()?;
                 self.for_each_choice(values, &mut |prover, values| prover.apply(expr, operands, values))
             }
         })
     }
 
+    /// The evaluator lists a domain that is used as a value, and fails if it is infinite.
+    fn listed(&mut self, expr: &Expr, frame: &mut Frame) -> Attempt<Value> {
+        let value = self.value(expr, frame)?;
+        if value.is_infinite() { self.fault() } else { Ok(value) }
+    }
+
     fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3], frame: &mut Frame) -> Attempt<Value> {
         let condition = self.condition(condition, frame)?;
         if let Some(truth) = condition.as_constant() {
-            return self.value(if truth { then } else { otherwise }, frame);
+            return self.listed(if truth { then } else { otherwise }, frame);
         }
-        let then = self.under(&condition, |prover| prover.value(then, frame))?;
-        let otherwise = self.under(&condition.not(), |prover| prover.value(otherwise, frame))?;
+        let then = self.under(&condition, |prover| prover.listed(then, frame))?;
+        let otherwise = self.under(&condition.not(), |prover| prover.listed(otherwise, frame))?;
         self.merge(&condition, then, otherwise)
     }
 

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::escape::{dot as dot_text, latex, xml};
 use super::layout::{Layout, NODE_HEIGHT, Point};
 use crate::base::words::shortened;
+use crate::base::{Fallible, Meter};
 use crate::explore::GameGraph;
 use crate::typing::Convention;
 
@@ -20,8 +21,8 @@ fn title(graph: &GameGraph) -> String {
     format!("{}{}", shortened(&graph.title, 40), if graph.convention == Convention::Misere { ", misère" } else { "" })
 }
 
-pub fn svg(graph: &GameGraph) -> String {
-    let layout = Layout::new(graph, 60.0, 400.0);
+pub fn svg(graph: &GameGraph, meter: &Meter) -> Fallible<String> {
+    let layout = Layout::new(graph, 60.0, 400.0, meter)?;
     let [width, height] = layout.size;
     let marker = |id: &str, colour: &str| {
         format!(
@@ -67,7 +68,7 @@ pub fn svg(graph: &GameGraph) -> String {
             value_label(node.value)
         );
     }
-    svg + "</svg>\n"
+    Ok(svg + "</svg>\n")
 }
 
 pub fn dot(graph: &GameGraph) -> String {
@@ -98,10 +99,10 @@ pub fn dot(graph: &GameGraph) -> String {
     dot + "}\n"
 }
 
-pub fn tikz(graph: &GameGraph) -> String {
+pub fn tikz(graph: &GameGraph, meter: &Meter) -> Fallible<String> {
     /// TeX has no length beyond 16,383 pt.
     const LARGEST: f64 = 12_000.0;
-    let layout = Layout::new(graph, 0.0, 0.0);
+    let layout = Layout::new(graph, 0.0, 0.0, meter)?;
     let unit = 0.7_f64.min(LARGEST / layout.size[0].max(layout.size[1]));
     let at = |[x, y]: Point| format!("({:.1}pt,{:.1}pt)", x * unit, -y * unit);
     let mut tikz = format!(
@@ -134,5 +135,5 @@ pub fn tikz(graph: &GameGraph) -> String {
             value_label(node.value)
         );
     }
-    tikz + "\\end{tikzpicture}\n"
+    Ok(tikz + "\\end{tikzpicture}\n")
 }

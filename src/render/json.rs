@@ -1,14 +1,21 @@
 //! The `--json` forms. Keys may be added, but never removed or changed.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use crate::base::Diagnostic;
 use crate::check::{Assignment, Checked};
+use crate::eval::Assumption;
 use crate::explore::{AnswerKey, FoundPeriod};
 use crate::typing::Convention;
 
 fn object(pairs: &Assignment) -> Value {
     Value::Object(pairs.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect::<Map<_, _>>())
+}
+
+fn names(assumptions: &BTreeSet<Assumption>) -> Vec<String> {
+    assumptions.iter().map(ToString::to_string).collect()
 }
 
 pub fn diagnostic(diagnostic: &Diagnostic) -> Value {
@@ -29,8 +36,8 @@ pub fn lemma(checked: &Checked) -> Value {
         "name": checked.name,
         "verdict": checked.verdict.as_str(),
         "ok": checked.is_ok(),
-        "assumes": checked.assumes.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        "proof": checked.proof.as_ref().map(|proof| json!({"method": proof.method, "details": proof.details})),
+        "assumes": names(&checked.assumes()),
+        "proof": checked.proof.as_ref().map(|proof| json!({"method": proof.method, "details": proof.details, "assumes": names(&proof.assumes)})),
         "obstacle": checked.obstacle,
         "exhaustive": {"cases": exhaustive.cases, "range": exhaustive.range, "beyond": exhaustive.beyond, "skipped": exhaustive.skipped.count},
         "definition": checked.from_definition.as_ref().map(|reached| json!({"cases": reached.cases, "range": reached.range})),

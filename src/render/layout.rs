@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::base::{Fallible, Meter};
 use crate::explore::GameGraph;
 
 pub const NODE_HEIGHT: f64 = 38.0;
@@ -30,7 +31,7 @@ fn along([start, control, end]: [Point; 3], t: f64) -> Point {
 
 impl Layout {
     /// `top` is left free for a title, and the picture is at least `least_width` wide.
-    pub fn new(graph: &GameGraph, top: f64, least_width: f64) -> Layout {
+    pub fn new(graph: &GameGraph, top: f64, least_width: f64, meter: &Meter) -> Fallible<Layout> {
         let widest_layer = graph.layers.iter().map(Vec::len).max().unwrap_or(1) as f64;
         let pitch = NODE_HEIGHT + (34.0 + 2.0 * widest_layer).min(110.0);
         let mut nodes: Vec<(Point, f64)> = graph
@@ -48,9 +49,10 @@ impl Layout {
         }
         let arrow = |(from, to): (usize, usize)| {
             let between = &graph.layers[depths[from] + 1..depths[to]];
-            Arrow { points: route(&nodes, from, to, between), is_winning: graph.nodes[to].value == 0 }
+            meter.check_clock()?;
+            Ok(Arrow { points: route(&nodes, from, to, between), is_winning: graph.nodes[to].value == 0 })
         };
-        let mut arrows: Vec<Arrow> = graph.arrows().map(arrow).collect();
+        let mut arrows: Vec<Arrow> = graph.arrows().map(arrow).collect::<Fallible<_>>()?;
         // Winning moves are drawn last, over the rest.
         arrows.sort_by_key(|arrow| arrow.is_winning);
         let edges = nodes.iter().flat_map(|([x, _], width)| [x - width / 2.0, x + width / 2.0]);
@@ -60,7 +62,11 @@ impl Layout {
         let points =
             nodes.iter_mut().map(|node| &mut node.0).chain(arrows.iter_mut().flat_map(|arrow| &mut arrow.points));
         points.for_each(|point| point[0] += (width - left - right) / 2.0);
-        Layout { nodes, arrows, size: [width, top + pitch * (graph.layers.len() - 1) as f64 + NODE_HEIGHT + MARGIN] }
+        Ok(Layout {
+            nodes,
+            arrows,
+            size: [width, top + pitch * (graph.layers.len() - 1) as f64 + NODE_HEIGHT + MARGIN],
+        })
     }
 }
 

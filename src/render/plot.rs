@@ -124,6 +124,12 @@ fn legend(entries: &[(&str, String)], x: f64) -> String {
     entries.iter().enumerate().map(entry).collect()
 }
 
+/// The memory that a plot needs beside its sheet. Its time is linear in the rows, and less than computing them.
+pub fn bytes_needed(sheet: &Sheet) -> usize {
+    const MARK_BYTES: usize = 100;
+    MARK_BYTES * sheet.rows.len().min(MOST_SQUARES.pow(2) as usize)
+}
+
 /// `None` unless there are one or two numeric variables, and a column of numbers, outcomes or truths.
 pub fn render(sheet: &Sheet) -> Option<String> {
     let columns: Vec<usize> =
@@ -159,7 +165,8 @@ fn scatter(sheet: &Sheet, columns: &[usize], words: Option<[&str; 2]>) -> String
         let place = |(x, y): (i64, i64)| {
             ((LEFT + across.at(x as f64)).round() as i32, (TOP + up.length - up.at(y as f64)).round() as i32)
         };
-        let points: std::collections::BTreeSet<(i32, i32)> = values(0).zip(values(column)).map(place).collect();
+        let mut points = std::collections::BTreeSet::new();
+        points.extend(values(0).zip(values(column)).map(place));
         let path: String = points.iter().map(|(x, y)| format!("M{x} {y}h0")).collect();
         // Later series are smaller, so that equal values hide none.
         let size = size * (1.0 + 0.6 * (columns.len() - 1 - index) as f64);

@@ -1,5 +1,6 @@
 //! A lemma's verdict in words.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
@@ -8,6 +9,7 @@ use super::escape::shell;
 use crate::base::Limit;
 use crate::base::words::{counted, grouped, joined, shortened};
 use crate::check::{Assignment, Checked, Counterexample, Coverage, Origin, Skipped, Status, Trouble, Verdict};
+use crate::eval::Assumption;
 use crate::file::{Basis, Expect};
 
 pub const GREEN: &str = "\x1b[32m";
@@ -65,16 +67,25 @@ pub fn tests(checked: &Checked) -> String {
     )
 }
 
+/// What the verdict rests on: a proof's own assumptions, or else those of the tests.
 pub fn assumptions(checked: &Checked) -> Option<String> {
-    if checked.assumes.is_empty() {
-        return (checked.basis == Basis::Definition).then(|| "from the definition".to_owned());
+    let shortcuts = match checked.argument().filter(|_| checked.verdict == Verdict::Proved) {
+        Some(proof) => (!proof.assumes.is_empty()).then(|| format!("assumes {}", joined(&proof.assumes, ", "))),
+        None => shortcuts_of_tests(checked, &checked.assumes()),
+    };
+    shortcuts.or_else(|| (checked.basis == Basis::Definition).then(|| "from the definition".to_owned()))
+}
+
+fn shortcuts_of_tests(checked: &Checked, assumes: &BTreeSet<Assumption>) -> Option<String> {
+    if assumes.is_empty() {
+        return None;
     }
     let reach = checked.from_definition.as_ref().map(|reached| match reached {
         Coverage { cases: 0, beyond: 0, .. } => "; no case finished from the definition".to_owned(),
         Coverage { range, .. } if range.is_empty() => format!("; {} from the definition", coverage(reached)),
         Coverage { range, .. } => format!("; from the definition for {range}"),
     });
-    Some(format!("assumes {}{}", joined(&checked.assumes, ", "), reach.unwrap_or_default()))
+    Some(format!("assumes {}{}", joined(assumes, ", "), reach.unwrap_or_default()))
 }
 
 fn provenance(found: &Counterexample) -> &'static str {
@@ -118,7 +129,11 @@ pub fn details(checked: &Checked) -> Vec<String> {
     }
     if let Some(proof) = checked.argument() {
         lines.extend(proof.details.iter().cloned());
-        lines.extend((checked.verdict == Verdict::Proved).then(|| format!("also tested: {}", tests(checked))));
+        if checked.verdict == Verdict::Proved {
+            let shortcuts = shortcuts_of_tests(checked, &checked.tests_assume);
+            let shortcuts = shortcuts.map(|text| format!("; testing {text}")).unwrap_or_default();
+            lines.push(format!("also tested: {}{shortcuts}", tests(checked)));
+        }
     }
     if checked.verdict == Verdict::Inconclusive && checked.exhaustive.cases + checked.exhaustive.beyond > 0 {
         lines.push(format!("no counterexample so far: {}", tests(checked)));

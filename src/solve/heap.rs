@@ -178,7 +178,7 @@ impl HeapValues {
                 self.pair_values.push(distinct);
             }
             for total in self.rule.takes[3].iter().filter_map(|&take| heap.checked_sub(take)) {
-                for (smallest, value) in (1..=total / 3).zip(&values[1..]) {
+                for (smallest, value) in values.iter().enumerate().skip(1).take(total / 3) {
                     meter.reserve(options, self.pair_values[total - smallest].len())?;
                     options.extend(self.pair_values[total - smallest].iter().map(|pair| pair ^ value));
                 }

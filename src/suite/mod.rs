@@ -12,10 +12,10 @@ use std::sync::mpsc;
 pub use files::write_whole;
 pub use results::{Finished, Outcome, Results, plain_errors};
 
-use crate::base::{Diagnostic, with_stack};
+use crate::base::{Diagnostic, Stop, catching_panics, with_stack};
 use crate::check::{Prepared, Settings, check_lemma, prepare};
 use crate::eval::Environment;
-use crate::explore::Sheet;
+use crate::explore::{Sheet, machine_for};
 use crate::file::{Loaded, load_path};
 
 #[derive(Default)]
@@ -91,17 +91,25 @@ impl Suite {
         snapshots::place(Path::new(self.path(job)), self.name(job))
     }
 
+    /// A panic becomes this job's error, so that the other jobs still run and report.
     pub fn run_one(&self, job: Job, settings: &Settings) -> Outcome {
         let Prepared { file, lemmas, tables } = &self.files[job.file()];
-        with_stack(|| match job {
+        match job {
             Job::Lemma(_, index) => {
                 Outcome::Lemma(Box::new(check_lemma(&file.path, &file.lemmas[index], &lemmas[index], settings)))
             }
-            Job::Table(_, index) => match Sheet::compute(&file.tables[index], &tables[index], &settings.environment) {
-                Ok(sheet) => Outcome::Table(sheet, None),
-                Err(stop) => Outcome::BrokenTable(*stop),
-            },
-        })
+            Job::Table(_, index) => {
+                let compute = || {
+                    let mut machine = machine_for(&tables[index], &settings.environment);
+                    Sheet::compute(&file.tables[index], &tables[index], &mut machine)
+                };
+                match catching_panics(compute) {
+                    Ok(Ok(sheet)) => Outcome::Table(sheet, None),
+                    Ok(Err(stop)) => Outcome::BrokenTable(*stop),
+                    Err(panic) => Outcome::BrokenTable(Stop::Fault(panic)),
+                }
+            }
+        }
     }
 
     /// Hands each outcome to `take`, in the order of `jobs`. After an interrupt, no new job starts.

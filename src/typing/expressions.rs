@@ -157,10 +157,11 @@ impl Typer<'_> {
             Node::Slice(list, bounds) => {
                 let (list, item) = self.list(list);
                 let bound = |bound: &Option<Tree>| {
-                    bound.as_ref().map_or(Expr::number(NO_BOUND, span), |tree| self.expect(tree, &Type::Number))
+                    bound.as_ref().map_or(Expr::number(0, span), |tree| self.expect(tree, &Type::Number))
                 };
                 let operands: Vec<Expr> = [list].into_iter().chain(bounds.iter().map(bound)).collect();
-                Expr::op(Op::Collection(CollectionOp::Slice), operands, Type::list(item), span)
+                let written = bounds.each_ref().map(Option::is_some);
+                Expr::op(Op::Collection(CollectionOp::Slice(written)), operands, Type::list(item), span)
             }
             Node::Negate(operand) => self.negate(operand, span),
             Node::Star(heap) => {

@@ -10,9 +10,6 @@ use crate::value::{GameId, Signature, Type, Word};
 /// A variable's place in its function's frame. Parameters come first.
 pub type Slot = usize;
 
-/// A bound that a slice leaves out.
-pub const NO_BOUND: Word = Word::MIN;
-
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: Kind,
@@ -136,7 +133,8 @@ pub enum CollectionOp {
     Concatenate,
     Repeat,
     Index,
-    Slice,
+    /// Which of the start, the stop and the step are written. The operands for the others mean nothing.
+    Slice([bool; 3]),
     Replace,
     Len,
     Sorted,

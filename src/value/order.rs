@@ -29,6 +29,42 @@ impl Store {
         }
     }
 
+    /// The order that the language's `<` means, which is Python's: sets are ordered by inclusion, even inside lists.
+    pub fn partial_compare(&self, left: Word, right: Word, kind: &Type) -> Option<Ordering> {
+        match kind {
+            Type::Set(item) => {
+                let is_member = |member: &Word, set: Word| {
+                    self.items(set).binary_search_by(|&each| self.compare(each, *member, item)).is_ok()
+                };
+                let by_size = Store::len(left).cmp(&Store::len(right));
+                let (small, large) = if by_size.is_le() { (left, right) } else { (right, left) };
+                self.items(small).iter().all(|member| is_member(member, large)).then_some(by_size)
+            }
+            Type::List(item) if !item.is_scalar() => {
+                let mut pairs = self.items(left).iter().zip(self.items(right));
+                match pairs.find(|&(&left, &right)| !self.equal(left, right, item)) {
+                    Some((&left, &right)) => self.partial_compare(left, right, item),
+                    None => Some(Store::len(left).cmp(&Store::len(right))),
+                }
+            }
+            _ => Some(self.compare(left, right, kind)),
+        }
+    }
+
+    /// Where `<` orders every two of the staged items, puts them in that order. It may differ from the one on values.
+    pub fn sort_chain_of_sets(&mut self, mark: usize, item: &Type) {
+        let mut chain: Vec<Word> = Vec::new();
+        for &value in self.staged(mark).iter().filter(|_| item.holds_sets()) {
+            let order = |each: &Word| self.partial_compare(*each, value, item);
+            let place = chain.partition_point(|each| order(each).is_some_and(Ordering::is_le));
+            if chain.get(place).is_some_and(|next| order(next).is_none()) {
+                return;
+            }
+            chain.insert(place, value);
+        }
+        self.staged[mark..][..chain.len()].copy_from_slice(&chain);
+    }
+
     fn compare_each<'a, I: ExactSizeIterator<Item = &'a Word>>(&self, left: I, right: I, item: &Type) -> Ordering {
         let by_length = left.len().cmp(&right.len());
         left.zip(right)

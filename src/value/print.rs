@@ -5,11 +5,13 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::{Native, Position, Shape, Signature, Store, Type, Word};
-use crate::base::with_stack;
+use crate::base::{Fallible, Limit, Stop, with_stack};
 
 /// A game graph written out as a tree can be exponentially long. Past this, shared positions get names.
 const LONGEST_TREE: usize = 4_000;
-const LONGEST_TEXT: usize = 1 << 28;
+const BYTES_BETWEEN_CLOCK_READINGS: usize = 1 << 16;
+/// A growing string doubles, and its old bytes live on while they are copied.
+const MEMORY_PER_BYTE: usize = 3;
 
 struct Printer<'a> {
     store: &'a Store,
@@ -17,17 +19,46 @@ struct Printer<'a> {
     /// When the first `game([…])` began, if one is being written as a tree.
     tree_start: Option<usize>,
     names: FxHashMap<Position, usize>,
+    next_clock_reading: usize,
+    /// The limit that cut the text short.
+    cut_by: Option<Box<Stop>>,
 }
 
 impl Store {
+    /// For a message. If a limit is reached, the text is cut short with `…`.
     pub fn show(&self, value: Word, kind: &Type) -> String {
-        let mut printer = Printer { store: self, text: String::new(), tree_start: None, names: FxHashMap::default() };
+        self.print(value, kind).text
+    }
+
+    /// For a result: all of the text, or the limit that was reached.
+    pub fn show_whole(&self, value: Word, kind: &Type) -> Fallible<String> {
+        let Printer { text, cut_by, .. } = self.print(value, kind);
+        cut_by.map_or(Ok(text), Err)
+    }
+
+    fn print(&self, value: Word, kind: &Type) -> Printer<'_> {
+        let mut printer = Printer {
+            store: self,
+            text: String::new(),
+            tree_start: None,
+            names: FxHashMap::default(),
+            next_clock_reading: BYTES_BETWEEN_CLOCK_READINGS,
+            cut_by: None,
+        };
         printer.value(value, kind);
-        printer.text
+        printer
     }
 
     pub fn show_position(&self, position: Position) -> String {
         self.show(position.0, &Type::Position)
+    }
+
+    /// A position's whole text, with the memory claimed for keeping it and for writing it out.
+    pub fn keep_text(&mut self, position: Position) -> Fallible<String> {
+        let text = self.show_whole(position.0, &Type::Position)?;
+        self.meter.check_clock()?;
+        self.meter.claim(size_of::<String>() + MEMORY_PER_BYTE * text.len())?;
+        Ok(text)
     }
 
     /// A position without the name of its game or the argument that picks its rules, for a picture.
@@ -85,8 +116,14 @@ impl Printer<'_> {
         }
     }
 
-    fn is_too_long(&self) -> bool {
-        self.text.len() > self.tree_start.map_or(LONGEST_TEXT, |start| start + LONGEST_TREE)
+    fn is_too_long(&mut self) -> bool {
+        if self.cut_by.is_none() && self.text.len() > self.next_clock_reading {
+            self.next_clock_reading = self.text.len() + BYTES_BETWEEN_CLOCK_READINGS;
+            let meter = &self.store.meter;
+            let is_out_of_memory = self.text.len() * MEMORY_PER_BYTE > meter.bytes_left();
+            self.cut_by = if is_out_of_memory { Some(Limit::Memory.into()) } else { meter.check_clock().err() };
+        }
+        self.cut_by.is_some() || self.tree_start.is_some_and(|start| self.text.len() > start + LONGEST_TREE)
     }
 
     fn items(&mut self, list: Word, item: &Type, [opening, separator, closing]: [&str; 3]) {

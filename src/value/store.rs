@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::index::{Entry, Index, Key};
 use super::position::{MOST_POSITIONS, holds_positions};
 use super::{GameId, Position, Signature, Type, Word};
-use crate::base::{Fallible, Limit, Meter, limits};
+use crate::base::{Fallible, Limit, Meter, Metered, limits};
 
 /// A collection's handle holds its offset in the low 32 bits, then its length, then these flags.
 const IS_LASTING: Word = 1 << 62;
@@ -43,6 +43,19 @@ pub struct Store {
 
 fn handle(offset: usize, length: usize, flags: Word) -> Word {
     if length == 0 { EMPTY } else { offset as Word | (length as Word) << 32 | flags }
+}
+
+impl Metered for Store {
+    #[inline]
+    fn meter(&mut self) -> &mut Meter {
+        &mut self.meter
+    }
+}
+
+impl AsMut<Store> for Store {
+    fn as_mut(&mut self) -> &mut Store {
+        self
+    }
 }
 
 impl Store {

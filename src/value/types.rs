@@ -50,6 +50,10 @@ impl Type {
         self.item().map_or(self, Type::innermost)
     }
 
+    pub fn holds_sets(&self) -> bool {
+        matches!(self, Type::Set(_)) || self.item().is_some_and(Type::holds_sets)
+    }
+
     pub fn depth(&self) -> usize {
         self.item().map_or(0, |item| 1 + item.depth())
     }

@@ -13,5 +13,6 @@ mod limits;
 mod messages;
 mod proofs;
 mod properties;
+mod soundness;
 mod support;
 mod verdicts;
