@@ -36,14 +36,14 @@ pub struct Checker {
 
 /// Lemma files that are read and type-checked, ready to run.
 pub struct Suite {
-    inner: Arc<suite::Suite>,
+    inner: Arc<suite::LoadedFiles>,
     settings: Settings,
     root: Option<std::path::PathBuf>,
 }
 
 /// What a run found. It prints as `mexcheck check` does, without colour.
 pub struct Report {
-    suite: Arc<suite::Suite>,
+    suite: Arc<suite::LoadedFiles>,
     results: Results,
 }
 
@@ -96,14 +96,14 @@ impl Checker {
     /// Loads a lemma file, or all those under a folder. Bad input is kept, and fails the run.
     pub fn load(&self, path: impl AsRef<Path>) -> Suite {
         let (settings, path) = (self.settings(), path.as_ref().to_owned());
-        let mut inner = suite::Suite::load(std::slice::from_ref(&path), &settings.environment);
+        let mut inner = suite::LoadedFiles::load(std::slice::from_ref(&path), &settings.environment);
         inner.refuse_if_empty(&path.display().to_string());
         Suite { inner: Arc::new(inner), settings, root: Some(path) }
     }
 
     /// Loads the text of one lemma file. Messages call it `name`, and its imports are relative to that.
     pub fn load_text(&self, name: &str, yaml: &str) -> Suite {
-        let (settings, mut inner) = (self.settings(), suite::Suite::default());
+        let (settings, mut inner) = (self.settings(), suite::LoadedFiles::default());
         inner.add(name, || load_source(&Source::new(name, yaml.to_owned())), &settings.environment);
         inner.refuse_if_empty(name);
         Suite { inner: Arc::new(inner), settings, root: None }

@@ -1,5 +1,6 @@
 //! Spans, diagnostics and the work budget.
 
+pub mod cost;
 mod diagnostic;
 pub mod limits;
 mod meter;

@@ -11,12 +11,12 @@ pub struct Source {
     pub name: String,
     pub text: String,
     pub is_library: bool,
-    origin: Option<Origin>,
+    origin: Option<Excerpt>,
 }
 
 /// Where an excerpt lies in its file. Quotes and escapes make the mapping uneven.
 #[derive(Debug)]
-struct Origin {
+struct Excerpt {
     file: Arc<Source>,
     /// The file offset of each byte of the excerpt, and of its end.
     offsets: Vec<u32>,
@@ -33,7 +33,7 @@ impl Source {
 
     pub fn excerpt(file: &Arc<Source>, text: String, offsets: Vec<u32>) -> Arc<Source> {
         debug_assert_eq!(offsets.len(), text.len() + 1);
-        let origin = Some(Origin { file: file.clone(), offsets });
+        let origin = Some(Excerpt { file: file.clone(), offsets });
         Arc::new(Source { name: String::new(), text, is_library: file.is_library, origin })
     }
 }

@@ -10,19 +10,19 @@ use crate::typing::{Expr, Statement};
 use crate::value::{Position, Word};
 
 /// A domain is evaluated once, unless it depends on earlier variables.
-pub enum Source {
+pub enum DomainSource {
     Fixed(Domain),
     Dependent(DomainCode),
 }
 
 pub struct Sources {
-    pub scope: Source,
-    pub exhaustive: Option<Source>,
+    pub scope: DomainSource,
+    pub exhaustive: Option<DomainSource>,
     /// Whether `exhaustive` is known to lie within `for`, so that its members need no test.
     pub is_exhaustive_inside: bool,
     /// Whether `exhaustive` holds all of `for`, if neither depends on earlier variables.
     pub is_scope_inside: Option<bool>,
-    pub random: Option<Source>,
+    pub random: Option<DomainSource>,
 }
 
 pub struct Cases<'a> {
@@ -40,17 +40,21 @@ pub enum Ending {
     Trouble(Trouble),
 }
 
-impl Source {
-    fn new(expr: &Expr, machine: &mut Machine) -> Fallible<Source> {
-        let source = Source::Dependent(machine.compile_domain(expr));
-        Ok(if expr.free_slots().is_empty() { Source::Fixed(source.domain(machine)?.into_owned()) } else { source })
+impl DomainSource {
+    fn new(expr: &Expr, machine: &mut Machine) -> Fallible<DomainSource> {
+        let source = DomainSource::Dependent(machine.compile_domain(expr));
+        Ok(if expr.free_slots().is_empty() {
+            DomainSource::Fixed(source.domain(machine)?.into_owned())
+        } else {
+            source
+        })
     }
 
     #[inline]
     pub fn domain(&self, machine: &mut Machine) -> Fallible<Cow<'_, Domain>> {
         match self {
-            Source::Fixed(domain) => Ok(Cow::Borrowed(domain)),
-            Source::Dependent(code) => Ok(Cow::Owned(code.run(machine)?.sorted(&mut machine.store)?)),
+            DomainSource::Fixed(domain) => Ok(Cow::Borrowed(domain)),
+            DomainSource::Dependent(code) => Ok(Cow::Owned(code.run(machine)?.sorted(&mut machine.store)?)),
         }
     }
 }
@@ -64,11 +68,11 @@ impl<'a> Cases<'a> {
     pub fn new(statement: &'a Statement, machine: &mut Machine) -> Fallible<Cases<'a>> {
         let mut sources = Vec::new();
         for variable in &statement.variables {
-            let scope = Source::new(&variable.domain, machine)?;
+            let scope = DomainSource::new(&variable.domain, machine)?;
             let mut narrower = |key: &str, given: &Option<(Expr, Span)>| {
                 let Some((expr, span)) = given else { return Ok(None) };
-                let source = Source::new(expr, machine)?;
-                if let (Source::Fixed(own), Source::Fixed(scope)) = (&source, &scope)
+                let source = DomainSource::new(expr, machine)?;
+                if let (DomainSource::Fixed(own), DomainSource::Fixed(scope)) = (&source, &scope)
                     && own.clone().narrowed(scope).extent() == Extent::Empty
                 {
                     return Err(Box::new(Stop::Fault(shares_no_case(key, span))));
@@ -78,7 +82,7 @@ impl<'a> Cases<'a> {
             let (exhaustive, random) =
                 (narrower("exhaustive", &variable.exhaustive)?, narrower("random", &variable.random)?);
             let (mut is_exhaustive_inside, mut is_scope_inside) = (false, None);
-            if let (Some(Source::Fixed(own)), Source::Fixed(scope)) = (&exhaustive, &scope) {
+            if let (Some(DomainSource::Fixed(own)), DomainSource::Fixed(scope)) = (&exhaustive, &scope) {
                 is_exhaustive_inside = own.is_within(scope, &mut machine.store)?;
                 is_scope_inside = Some(scope.is_within(own, &mut machine.store)?);
             }
@@ -123,7 +127,7 @@ impl<'a> Cases<'a> {
             if !self.conditions.admits(slot, machine)? {
                 return Ok(Some(Judgement::NotCounted));
             }
-            let is_inside = machine.tidily(|machine| {
+            let is_inside = machine.with_scratch(|machine| {
                 let domain = sources.scope.domain(machine)?;
                 machine.set(slot, if adjusts { domain.nearest(values[slot]) } else { values[slot] });
                 let value = machine.get(slot);

@@ -24,11 +24,11 @@ pub fn describe(cases: &Cases<'_>, values: &[Word], work: u64, machine: &mut Mac
     if let Some(claim) = claim {
         found.claim = claim.span.text();
         // What cannot be worked out in time is left out.
-        let _ = machine.tidily(|machine| explain(&claim.conclusion, &mut found.sides, machine));
+        let _ = machine.with_scratch(|machine| explain(&claim.conclusion, &mut found.sides, machine));
     }
     for (name, expr) in &cases.statement.abbreviations {
         machine.store.meter.allow(work / 16);
-        let _ = machine.tidily(|machine| show(name.clone(), expr, &mut found.abbreviations, machine));
+        let _ = machine.with_scratch(|machine| show(name.clone(), expr, &mut found.abbreviations, machine));
     }
     found
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::cases::{Cases, Ending, Values};
 use super::counterexample::describe;
-use super::random::{self, Plan};
+use super::random::{self, SamplePlan};
 use super::search::{SearchPlan, Searched, search};
 use super::{Assignment, Checked, Counterexample, Origin, Trouble, Verdict};
 use crate::base::words::joined;
@@ -80,12 +80,11 @@ fn run(
     report.random.seed = settings.seed;
     let meter = Meter::started_at(&settings.environment.limits, started);
     let halt = catching_panics(|| {
-        let mut machine =
-            Machine::new(&statement.program, statement.frame, statement.basis, &settings.environment, meter);
+        let mut machine = Machine::new(statement, &settings.environment, meter);
         let cases = Cases::new(statement, &mut machine).map_err(|stop| Trouble::of(*stop, Vec::new()))?;
         let mut run = Run { cases, machine, lemma, work: work_for_effort(settings.effort), report: &mut report };
         let result = phases(&mut run);
-        run.report.tests_assume = run.machine.assumptions();
+        run.report.tests_assume = run.machine.assumptions.listed();
         result
     });
     if let Err(trouble) = halt.unwrap_or_else(|panic| Err(Trouble::new(panic))) {
@@ -159,7 +158,7 @@ impl Run<'_> {
             self.report.proof = is_complete.then(|| Proof {
                 method: "exhaustion",
                 details: Vec::new(),
-                assumes: self.machine.assumptions(),
+                assumes: self.machine.assumptions.listed(),
             });
         }
         if !self.lemma.counterexample.is_empty() {
@@ -172,7 +171,7 @@ impl Run<'_> {
             self.report.obstacle.take_if(|_| skipped.is_none());
             self.report.trouble = Some(skipped.unwrap_or(Trouble::new(vacuous)));
         } else if self.report.verdict != Verdict::Refuted {
-            let empty = self.machine.empty_universals().into_iter();
+            let empty = self.machine.universals.always_empty().into_iter();
             self.report.warnings.extend(
                 empty.map(|span| format!("`{}` had no items in any case that ran, so it checked nothing", span.text())),
             );
@@ -201,7 +200,7 @@ impl Run<'_> {
         let (ending, origin) = if ending.is_none() && !is_complete && samples > 0 {
             self.machine.set_basis(statement.basis);
             let work = share(RANDOM_SHARE).saturating_mul((samples / DEFAULT_SAMPLES).max(1)).min(UNLIMITED / 4);
-            let plan = Plan {
+            let plan = SamplePlan {
                 samples,
                 seed: self.report.random.seed,
                 work,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cases::{Cases, Ending, Source, Values, shares_no_case};
+use super::cases::{Cases, DomainSource, Ending, Values, shares_no_case};
 use super::{Sampling, Trouble};
 use crate::base::{Fallible, Limit, UNLIMITED};
 use crate::domain::{Dice, Domain, Extent, Numbers, TOP_SCALE};
@@ -16,7 +16,7 @@ const SAMPLE_SHARE: u64 = 10;
 /// With this many samples skipped at the smallest scale, and none finished, no other will finish.
 const HOPELESS_SKIPS: u64 = 3;
 
-pub struct Plan {
+pub struct SamplePlan {
     pub samples: u64,
     pub seed: u64,
     pub work: u64,
@@ -35,12 +35,13 @@ struct Sampler<'a> {
     drawn: FxHashSet<Values>,
 }
 
-pub fn sample(cases: &Cases<'_>, plan: &Plan, machine: &mut Machine) -> (Sampling, Option<Ending>) {
-    let is_finite = |source: &Source| !matches!(source, Source::Fixed(domain) if domain.extent() == Extent::Infinite);
+pub fn sample(cases: &Cases<'_>, plan: &SamplePlan, machine: &mut Machine) -> (Sampling, Option<Ending>) {
+    let is_finite =
+        |source: &DomainSource| !matches!(source, DomainSource::Fixed(domain) if domain.extent() == Extent::Infinite);
     // The file chose every domain, so its samples are owed whatever they cost.
     let is_required = cases.sources.iter().all(|sources| sources.random.as_ref().is_some_and(is_finite));
     let unsearched = match (&cases.sources[..], plan.searched_level) {
-        ([only], Some(level)) if let Source::Fixed(Domain::Numbers(numbers)) = &only.scope => {
+        ([only], Some(level)) if let DomainSource::Fixed(Domain::Numbers(numbers)) = &only.scope => {
             numbers.nth(level + 1).map(|low| Numbers { low, ..*numbers })
         }
         _ => None,
@@ -142,7 +143,7 @@ pub fn shrink(cases: &Cases<'_>, mut values: Values, work: u64, machine: &mut Ma
     let last_work = machine.store.meter.work() + work;
     let (mut slot, mut unchanged) = (0, 0);
     while unchanged < cases.count() && machine.store.meter.work() < last_work {
-        let simpler = machine.tidily(|machine| {
+        let simpler = machine.with_scratch(|machine| {
             machine.store.meter.allow(work / 4);
             values.iter().enumerate().for_each(|(slot, &value)| machine.set(slot, value));
             for candidate in cases.sources[slot].scope.domain(machine)?.shrinks(&mut machine.store, values[slot])? {

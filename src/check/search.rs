@@ -9,17 +9,16 @@
 
 use std::borrow::Cow;
 
-use super::cases::{Cases, Ending, Source, shares_no_case};
+use super::cases::{Cases, DomainSource, Ending, shares_no_case};
 use super::report::{Coverage, Skipped, Trouble};
 use crate::base::words::joined;
-use crate::base::{Budget, Fallible, Limit, Span, Stop, UNLIMITED, fault};
+use crate::base::{Budget, Fallible, Limit, Span, Stop, UNLIMITED, cost, fault};
 use crate::domain::{Domain, Extent, Numbers, Walk};
 use crate::eval::{Judgement, Machine};
 use crate::file::Basis;
 use crate::value::Word;
 
 const MOST_SKIPPED: u64 = 1_000;
-const CASE_WORK: u64 = 60;
 /// A case that takes this fraction of the work is reported as too costly, and not just as the last.
 const COSTLY_FRACTION: u64 = 10;
 
@@ -216,7 +215,7 @@ impl Search<'_> {
     }
 
     /// The `exhaustive` domain that a variable keeps to, and where it is written.
-    fn narrower(&self, slot: usize) -> Option<(&Source, &Span)> {
+    fn narrower(&self, slot: usize) -> Option<(&DomainSource, &Span)> {
         let source = self.cases.sources[slot].exhaustive.as_ref().filter(|_| self.narrowed.has(slot))?;
         Some((source, &self.cases.statement.variables[slot].exhaustive.as_ref()?.1))
     }
@@ -224,11 +223,11 @@ impl Search<'_> {
     fn finish(mut self, machine: &Machine) -> Searched {
         let mut is_from_the_start = self.narrowed == Variables::NONE;
         if let [sources] = &self.cases.sources[..]
-            && let Source::Fixed(Domain::Numbers(scope)) = &sources.scope
+            && let DomainSource::Fixed(Domain::Numbers(scope)) = &sources.scope
         {
             is_from_the_start |= matches!(
                 self.narrower(0),
-                Some((Source::Fixed(Domain::Numbers(Numbers { low, step: 1, .. })), _)) if *low <= scope.low
+                Some((DomainSource::Fixed(Domain::Numbers(Numbers { low, step: 1, .. })), _)) if *low <= scope.low
             );
             // Each level is one case, so a counterexample completes its level.
             if matches!(self.ending, Some(Ending::Fails(_))) && self.skipped.count == 0 && is_from_the_start {
@@ -256,9 +255,11 @@ impl Search<'_> {
         let (source, span) = self.narrower(slot).unwrap_or((scope, &variable.span));
         let level = if self.pinned.has(slot) { u64::MAX } else { milestone.level };
         let domain = match (source, scope) {
-            (Source::Fixed(own), Source::Fixed(scope)) => own.clone().narrowed(scope).describe(level, &machine.store),
+            (DomainSource::Fixed(own), DomainSource::Fixed(scope)) => {
+                own.clone().narrowed(scope).describe(level, &machine.store)
+            }
             _ if milestone.unfinished.has(slot) => format!("{} (up to size {level})", span.text()),
-            (Source::Fixed(own), _) => own.describe(u64::MAX, &machine.store),
+            (DomainSource::Fixed(own), _) => own.describe(u64::MAX, &machine.store),
             _ => span.text(),
         };
         format!("{} in {domain}", variable.name)
@@ -287,7 +288,7 @@ impl Search<'_> {
 
     fn judge(&mut self, machine: &mut Machine) -> Fallible<bool> {
         self.has_met_scope = true;
-        machine.store.meter.spend(CASE_WORK)?;
+        machine.store.meter.spend(cost::CASE)?;
         let judgement = self.cases.conditions.judge(self.cases.count(), machine)?;
         self.counted += u64::from(judgement != Judgement::NotCounted);
         if let Judgement::Fails(_) = judgement {
@@ -320,7 +321,7 @@ impl Search<'_> {
 
     /// `has_level` says whether an earlier variable has the size of this level already.
     fn bind(&mut self, slot: usize, has_level: bool, machine: &mut Machine) -> Fallible<bool> {
-        machine.store.meter.spend(20)?;
+        machine.store.meter.spend(cost::BIND)?;
         if !self.cases.conditions.admits(slot, machine)? {
             return Ok(true);
         }

@@ -13,12 +13,12 @@ use crate::base::{Diagnostic, Span};
 use crate::check::{Settings, Status, check_case};
 use crate::file::{Binding, Lemma, LemmaFile, Loaded, Scope};
 use crate::render::verdict::{BOLD, RESET};
-use crate::suite::{Finished, Job, Outcome, Results, Suite, snapshots, write_whole};
+use crate::suite::{Finished, Job, LoadedFiles, Outcome, Results, snapshots, write_whole};
 use crate::syntax::{parse_expression, parse_header};
 use crate::typing::{Request, type_statement};
 
-struct Run {
-    suite: Suite,
+struct CheckCommand {
+    suite: LoadedFiles,
     settings: Settings,
     /// The command that checks one lemma alone, if it is not `mexcheck check`.
     command: Option<Vec<String>>,
@@ -32,8 +32,8 @@ enum Snapshots {
     Update,
 }
 
-impl Run {
-    fn new(flags: &RunFlags, limits: &LimitFlags) -> Run {
+impl CheckCommand {
+    fn new(flags: &RunFlags, limits: &LimitFlags) -> CheckCommand {
         let seed = match flags.seed {
             Seed::Fixed(seed) => seed,
             Seed::Random => {
@@ -43,11 +43,11 @@ impl Run {
             }
         };
         let settings = Settings { environment: limits.environment(), seed, effort: limits.effort };
-        Run { suite: Suite::default(), settings, command: None, snapshots: Snapshots::Ignore }
+        CheckCommand { suite: LoadedFiles::default(), settings, command: None, snapshots: Snapshots::Ignore }
     }
 
     fn load(&mut self, paths: &[PathBuf]) {
-        self.suite = Suite::load(paths, &self.settings.environment);
+        self.suite = LoadedFiles::load(paths, &self.settings.environment);
         self.suite.refuse_if_empty(&joined(paths.iter().map(|path| path.display()), ", "));
     }
 
@@ -161,8 +161,10 @@ fn quietly(printed: Done) -> Done<()> {
 }
 
 pub fn check(paths: &[PathBuf], updates: bool, flags: &RunFlags, output: &CheckOutput, limits: &LimitFlags) -> Done {
-    let mut run =
-        Run { snapshots: if updates { Snapshots::Update } else { Snapshots::Compare }, ..Run::new(flags, limits) };
+    let mut run = CheckCommand {
+        snapshots: if updates { Snapshots::Update } else { Snapshots::Compare },
+        ..CheckCommand::new(flags, limits)
+    };
     run.load(paths);
     let jobs = run.select(&flags.only);
     let mut results = run.execute(&jobs, &output.case, !output.json)?;
@@ -174,7 +176,7 @@ pub fn check(paths: &[PathBuf], updates: bool, flags: &RunFlags, output: &CheckO
 }
 
 pub fn try_claim(input: &Input, flags: &RunFlags, output: &CheckOutput) -> Done {
-    let mut run = Run::new(flags, &input.limits);
+    let mut run = CheckCommand::new(flags, &input.limits);
     let file = || -> Done<LemmaFile> {
         let generator = input.generator()?;
         let scope = Scope::from_clauses(generator.clauses, input.basis())?;
@@ -198,7 +200,7 @@ pub fn try_claim(input: &Input, flags: &RunFlags, output: &CheckOutput) -> Done 
 }
 
 pub fn report(paths: &[PathBuf], page: &Path, flags: &RunFlags, limits: &LimitFlags) -> Done {
-    let mut run = Run::new(flags, limits);
+    let mut run = CheckCommand::new(flags, limits);
     run.load(paths);
     let jobs = run.select(&flags.only);
     let results = run.execute(&jobs, &[], false)?;

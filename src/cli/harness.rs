@@ -8,9 +8,9 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 use crate::check::{Settings, Status};
 use crate::render::table;
-use crate::suite::{Finished, Job, Outcome, Suite, plain_errors, snapshots};
+use crate::suite::{Finished, Job, LoadedFiles, Outcome, plain_errors, snapshots};
 
-pub fn run(suite: &Arc<Suite>, settings: &Settings, root: Option<&Path>) -> ExitCode {
+pub fn run(suite: &Arc<LoadedFiles>, settings: &Settings, root: Option<&Path>) -> ExitCode {
     let test_name = |file: &str, name: &str| {
         let inside = root
             .and_then(|root| Path::new(file).strip_prefix(root).ok())
@@ -35,7 +35,7 @@ pub fn run(suite: &Arc<Suite>, settings: &Settings, root: Option<&Path>) -> Exit
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-fn test(suite: &Suite, job: Job, settings: &Settings) -> Result<(), Failed> {
+fn test(suite: &LoadedFiles, job: Job, settings: &Settings) -> Result<(), Failed> {
     let finished = Finished { job, outcome: suite.run_one(job, settings) };
     if let Outcome::Table(sheet, _) = &finished.outcome {
         let place = suite.snapshot_path(job);

@@ -10,7 +10,7 @@ use crate::check::prepare;
 use crate::eval::Environment;
 use crate::file::{Basis, Module, Scope, Table, load_path};
 use crate::library::library;
-use crate::syntax::{Clause, Generator, parse_generator};
+use crate::syntax::{ClauseTree, Generator, parse_generator};
 use crate::typing::{Request, Statement, type_statement};
 
 impl LimitFlags {
@@ -53,7 +53,7 @@ impl Input {
     pub fn single(&self) -> Done<Statement> {
         let generator = self.generator()?;
         if let Some(clause) = generator.clauses.first() {
-            let help = if matches!(clause, Clause::If(_)) {
+            let help = if matches!(clause, ClauseTree::If(_)) {
                 "write `a if c else b`"
             } else {
                 "put it in brackets for a list, or use `mexcheck table`"

@@ -1,7 +1,7 @@
 //! The members of a domain, smallest first.
 
 use super::{Domain, Extent, Lengths};
-use crate::base::{Fallible, Limit, Metered, overflow};
+use crate::base::{Fallible, Limit, Metered, cost, overflow};
 use crate::value::{Position, Store, Type, Word};
 
 /// Takes a member, and says whether to go on.
@@ -82,7 +82,7 @@ impl Walk {
         context: &mut C,
         visit: &mut Visit<'_, C>,
     ) -> Fallible<bool> {
-        context.as_mut().meter.spend(8)?;
+        context.as_mut().meter.spend(cost::SIZE_STEP)?;
         if domain.extent() < Extent::UpTo(size) {
             return Ok(true);
         }
@@ -216,7 +216,7 @@ impl Walk {
             while indices[length - 1] < lasts.end {
                 let store = context.as_mut();
                 let (mark, staged) = (store.scratch_mark(), store.stage_mark());
-                store.meter.spend(10)?;
+                store.meter.spend(cost::SUBSET)?;
                 indices.iter().try_for_each(|&index| store.stage((pool.member)(index)))?;
                 let subset = store.finish_set(staged, pool.item)?;
                 if !visit(context, subset)? {

@@ -11,7 +11,7 @@ mod shrink;
 pub use enumerate::Walk;
 pub use sample::{Dice, TOP_SCALE};
 
-use crate::base::{Fallible, with_stack};
+use crate::base::{Fallible, cost, with_stack};
 use crate::value::{Position, Shape, Store, Type, Word};
 
 #[derive(Clone, Debug)]
@@ -150,7 +150,7 @@ impl Domain {
     }
 
     pub fn contains(&self, store: &mut Store, value: Word) -> Fallible<bool> {
-        store.meter.spend(5)?;
+        store.meter.spend(cost::MEMBERSHIP)?;
         match self {
             Domain::Numbers(numbers) => Ok(numbers.index_of(value).is_some()),
             Domain::Items(list, kind) => store.contains(*list, kind, value),

@@ -4,7 +4,7 @@ use quickcheck::Gen;
 
 use super::enumerate::numbered_game;
 use super::{Domain, Extent, GAMES_BY_DAY, Lengths, Numbers};
-use crate::base::Fallible;
+use crate::base::{Fallible, cost};
 use crate::value::{Store, Type, Word};
 
 /// At this scale numbers reach 2^60, lists 64 items, and game graphs 200 positions.
@@ -51,7 +51,7 @@ impl Dice {
 impl Domain {
     /// `None` if the domain is empty, or this attempt missed it.
     pub fn sample(&self, store: &mut Store, dice: &mut Dice, scale: u32) -> Fallible<Option<Word>> {
-        store.meter.spend(150)?;
+        store.meter.spend(cost::SAMPLE)?;
         if self.extent() == Extent::Empty {
             return Ok(None);
         }
@@ -106,7 +106,7 @@ impl Domain {
                     vertices.unwrap_or(u64::MAX).min(4 + dice.up_to(scale.into()).max(scale as u64 / 2)) as Word;
                 let sparsity = 1 + dice.up_to(vertices as u64);
                 for edge in (0..vertices).flat_map(|b| (0..b).map(move |a| [a, b])) {
-                    store.meter.spend(100)?;
+                    store.meter.spend(cost::SAMPLE_EDGE)?;
                     if dice.up_to(sparsity + 1) < 2 {
                         let edge = store.list(edge)?;
                         store.stage(edge)?;
@@ -126,7 +126,7 @@ fn random_game(store: &mut Store, dice: &mut Dice, scale: u32, last_day: u64) ->
     let mut positions = vec![(numbered_game(store, 0)?.0, 0)];
     let mut newest = positions[0];
     for _ in 0..count {
-        store.meter.spend(100 * breadth)?;
+        store.meter.spend(cost::SAMPLE_EDGE * breadth)?;
         let (mark, last) = (store.stage_mark(), positions.len() as u64 - 1);
         let mut birthday = 0;
         for choice in 0..=dice.up_to(breadth) {

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Domain;
 use super::enumerate::numbered_game;
-use crate::base::{Fallible, with_stack};
+use crate::base::{Fallible, cost, with_stack};
 use crate::value::{Position, Store, Type, Word};
 
 /// In a game with more positions, whole positions are cut before single moves are tried.
@@ -73,14 +73,14 @@ fn simpler_items(store: &mut Store, list: Word, domain: Option<&Domain>) -> Fall
     let mut simpler = Vec::new();
     for run in std::iter::successors(Some(items.len()), |run| Some(run / 2)).take_while(|&run| run > 0) {
         for start in (0..=items.len() - run).step_by(run) {
-            store.meter.spend(50 * items.len() as u64)?;
+            store.meter.spend(cost::SHRINK * items.len() as u64)?;
             simpler.push([&items[..start], &items[start + run..]].concat());
         }
     }
     let Some(domain) = domain else { return Ok(simpler) };
     for (index, &item) in items.iter().enumerate() {
         for smaller in domain.shrinks(store, item)? {
-            store.meter.spend(50 + 5 * items.len() as u64)?;
+            store.meter.spend(cost::SHRINK + cost::SHRINK_ITEM * items.len() as u64)?;
             if items[index + 1..].contains(&item) {
                 simpler.push(items.iter().map(|&each| if each == item { smaller } else { each }).collect());
             }
@@ -115,7 +115,7 @@ fn without(
         return Ok(pruned);
     }
     let (options, mark) = (store.items(store.members(Position(game))).to_vec(), store.stage_mark());
-    store.meter.spend(100 + 20 * options.len() as u64)?;
+    store.meter.spend(cost::PRUNE_POSITION + cost::PRUNE_OPTION * options.len() as u64)?;
     for option in options.into_iter().filter(|&option| cut != (None, option) && cut != (Some(game), option)) {
         let pruned = with_stack(|| without(store, option, cut, made))?;
         store.stage(pruned)?;

@@ -1,6 +1,6 @@
 //! A statement's premises and claims, ready to run on the case in the machine's first slots.
 
-use super::{Code, Machine};
+use super::runtime::{Code, Machine};
 use crate::base::Fallible;
 use crate::typing::Statement;
 
@@ -40,7 +40,7 @@ impl Conditions {
     #[inline]
     fn premises_hold(&self, is_due: impl Fn(usize) -> bool, machine: &mut Machine) -> Fallible<bool> {
         for (_, premise) in self.premises.iter().filter(|premise| is_due(premise.0)) {
-            if machine.tidily(|machine| premise.run(machine))? == 0 {
+            if machine.with_scratch(|machine| premise.run(machine))? == 0 {
                 return Ok(false);
             }
         }
@@ -54,7 +54,7 @@ impl Conditions {
         if !self.premises_hold(|due| due >= bound, machine)? {
             return Ok(judgement);
         }
-        machine.tidily(|machine| {
+        machine.with_scratch(|machine| {
             for (index, (premise, conclusion)) in self.claims.iter().enumerate() {
                 if premise.run(machine)? != 0 {
                     if conclusion.run(machine)? == 0 {

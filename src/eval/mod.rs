@@ -1,24 +1,27 @@
-//! Runs the typed form, and implements the solver's `Rules` for games written in files.
+//! Runs the typed form, and implements the solver's `Expander` for games written in files.
 //!
 //! An expression is compiled once into nested closures over unboxed words. Generators are never listed.
+//! Each part uses only those above it:
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `ops/` | Pure operations on numbers, fractions and collections |
+//! | `runtime/` | The state of a run: frames, memo tables, solved positions |
+//! | `games/` | Options, sums, conventions of play, and theorems that give values |
+//! | `compile/` | Typed expressions to closures |
+//! | `fast/` | Ways to run a move rule that change no value |
+//! | `rules.rs`, `program.rs`, `conditions.rs` | Whole games, programs and statements to closures |
 
-mod batch;
-mod calls;
-pub mod collections;
 mod compile;
 mod conditions;
-mod domains;
-mod folds;
-mod fractions;
-mod loops;
-mod machine;
-mod moves;
-pub mod numbers;
-mod play;
-mod queries;
-mod shortcuts;
+mod fast;
+mod games;
+mod ops;
+mod program;
+mod rules;
+mod runtime;
 
-pub use compile::Code;
 pub use conditions::{Conditions, Judgement};
-pub use domains::DomainCode;
-pub use machine::{Assumption, Environment, ForeignRules, Machine};
+pub use ops::{collections, numbers};
+pub use program::Environment;
+pub use runtime::{Assumption, Code, DomainCode, ForeignRules, Machine};

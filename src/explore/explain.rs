@@ -1,7 +1,7 @@
 //! The answer key for a position.
 
-use crate::base::Fallible;
 use crate::base::words::joined;
+use crate::base::{Fallible, cost};
 use crate::eval::Machine;
 use crate::file::Basis;
 use crate::typing::Convention;
@@ -92,7 +92,7 @@ fn misere_nim(position: Position, machine: &mut Machine) -> Fallible<Option<(u64
 
 fn listed_options(position: Position, convention: Convention, machine: &mut Machine) -> Fallible<Vec<(String, u64)>> {
     let options = machine.options(position)?;
-    machine.store.meter.spend(200 * options.len() as u64)?;
+    machine.store.meter.spend(cost::LIST_OPTION * options.len() as u64)?;
     let mut listed = Vec::new();
     for option in options {
         listed.push((machine.store.keep_text(option)?, machine.value(option, convention)?));

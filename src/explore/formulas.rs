@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::{Fallible, Meter};
+use crate::base::{Fallible, Meter, cost};
 use crate::eval::numbers;
 use crate::typing::{Arithmetic, Measure};
 
@@ -23,7 +23,7 @@ const FUNCTIONS: [(Measure, &str); 5] = [
     (Measure::Popcount, "popcount"), (Measure::Abs, "abs"),
 ];
 
-enum Node {
+enum GuessNode {
     Variable(usize),
     Constant(i64),
     Function(usize, usize),
@@ -41,12 +41,12 @@ pub enum Fit {
     SameZeros,
 }
 
-struct Search<'a> {
+struct FormulaSearch<'a> {
     fitted: &'a [Sample],
     held_out: &'a [Sample],
     fit: Fit,
     /// Each formula and its values on `fitted`. No two have the same values.
-    formulas: Vec<(Node, Box<[i16]>)>,
+    formulas: Vec<(GuessNode, Box<[i16]>)>,
     seen: FxHashSet<Box<[i16]>>,
 }
 
@@ -56,15 +56,15 @@ impl Fit {
     }
 }
 
-impl Search<'_> {
-    fn combine(node: &Node, variables: &[i64], operand: impl Fn(usize) -> Option<i64>) -> Option<i64> {
+impl FormulaSearch<'_> {
+    fn combine(node: &GuessNode, variables: &[i64], operand: impl Fn(usize) -> Option<i64>) -> Option<i64> {
         match *node {
-            Node::Variable(index) => Some(variables[index]),
-            Node::Constant(value) => Some(value),
-            Node::Function(function, inner) => operand(inner)
+            GuessNode::Variable(index) => Some(variables[index]),
+            GuessNode::Constant(value) => Some(value),
+            GuessNode::Function(function, inner) => operand(inner)
                 .filter(|&n| n >= 0 || FUNCTIONS[function].0 == Measure::Abs)
                 .and_then(|n| numbers::measure(FUNCTIONS[function].0, n).ok()),
-            Node::Operator(operator, left, right) => {
+            GuessNode::Operator(operator, left, right) => {
                 let (operator, a, b) = (OPERATORS[operator].0, operand(left)?, operand(right)?);
                 // Errors are costly to build, so the common ones are seen beforehand.
                 let fails = match operator {
@@ -77,15 +77,15 @@ impl Search<'_> {
         }
     }
 
-    fn evaluate(&self, node: &Node, variables: &[i64]) -> Option<i64> {
+    fn evaluate(&self, node: &GuessNode, variables: &[i64]) -> Option<i64> {
         Self::combine(node, variables, |inner| self.evaluate(&self.formulas[inner].0, variables))
     }
 
-    fn on_fitted(&self, node: &Node, index: usize) -> Option<i64> {
+    fn on_fitted(&self, node: &GuessNode, index: usize) -> Option<i64> {
         Self::combine(node, &self.fitted[index].0, |inner| Some(self.formulas[inner].1[index].into()))
     }
 
-    fn is_answer(&self, node: &Node) -> bool {
+    fn is_answer(&self, node: &GuessNode) -> bool {
         (0..self.fitted.len())
             .all(|index| self.on_fitted(node, index).is_some_and(|value| self.fit.holds(value, self.fitted[index].1)))
             && self.held_out.iter().all(|(variables, wanted)| {
@@ -93,7 +93,7 @@ impl Search<'_> {
             })
     }
 
-    fn remember(&mut self, node: Node) {
+    fn remember(&mut self, node: GuessNode) {
         let values: Option<Box<[i16]>> =
             (0..self.fitted.len()).map(|index| self.on_fitted(&node, index)?.try_into().ok()).collect();
         if let Some(values) = values.filter(|values| self.seen.insert(values.clone())) {
@@ -101,25 +101,25 @@ impl Search<'_> {
         }
     }
 
-    fn text(&self, node: &Node, names: &[&str]) -> String {
+    fn text(&self, node: &GuessNode, names: &[&str]) -> String {
         let inner = |index: usize| self.text(&self.formulas[index].0, names);
         let is_infix = |operator: usize| !matches!(OPERATORS[operator].0, Arithmetic::Min | Arithmetic::Max);
         match *node {
-            Node::Variable(index) => names[index].to_owned(),
-            Node::Constant(value) => value.to_string(),
-            Node::Function(function, operand) => format!("{}({})", FUNCTIONS[function].1, inner(operand)),
-            Node::Operator(operator, left, right) if !is_infix(operator) => {
+            GuessNode::Variable(index) => names[index].to_owned(),
+            GuessNode::Constant(value) => value.to_string(),
+            GuessNode::Function(function, operand) => format!("{}({})", FUNCTIONS[function].1, inner(operand)),
+            GuessNode::Operator(operator, left, right) if !is_infix(operator) => {
                 format!("{}({}, {})", OPERATORS[operator].1, inner(left), inner(right))
             }
-            Node::Operator(operator, left, right) => {
+            GuessNode::Operator(operator, left, right) => {
                 let operand = |index: usize| match self.formulas[index].0 {
-                    Node::Operator(own, ..) if is_infix(own) && (own != operator || OPERATORS[own].2) => {
+                    GuessNode::Operator(own, ..) if is_infix(own) && (own != operator || OPERATORS[own].2) => {
                         format!("({})", inner(index))
                     }
                     _ => inner(index),
                 };
                 let is_swapped = !OPERATORS[operator].2
-                    && matches!(self.formulas[left].0, Node::Constant(_))
+                    && matches!(self.formulas[left].0, GuessNode::Constant(_))
                         != (OPERATORS[operator].0 == Arithmetic::Multiply);
                 let (left, right) = if is_swapped { (right, left) } else { (left, right) };
                 format!("{} {} {}", operand(left), OPERATORS[operator].1, operand(right))
@@ -128,15 +128,15 @@ impl Search<'_> {
     }
 
     /// The formula, or for `Fit::SameZeros` the condition that it is 0.
-    fn answer(&self, node: &Node, names: &[&str]) -> String {
+    fn answer(&self, node: &GuessNode, names: &[&str]) -> String {
         let side = |index: usize| self.text(&self.formulas[index].0, names);
         match *node {
             _ if self.fit == Fit::Exactly => self.text(node, names),
-            Node::Operator(operator, left, right)
+            GuessNode::Operator(operator, left, right)
                 if matches!(OPERATORS[operator].0, Arithmetic::Xor | Arithmetic::Subtract)
-                    && !matches!(self.formulas[right].0, Node::Operator(inner, ..) if inner == operator) =>
+                    && !matches!(self.formulas[right].0, GuessNode::Operator(inner, ..) if inner == operator) =>
             {
-                let is_swapped = matches!(self.formulas[left].0, Node::Constant(_));
+                let is_swapped = matches!(self.formulas[left].0, GuessNode::Constant(_));
                 let (left, right) = if is_swapped { (right, left) } else { (left, right) };
                 format!("{} == {}", side(left), side(right))
             }
@@ -154,31 +154,32 @@ pub fn simplest(
     largest: usize,
     meter: &mut Meter,
 ) -> Fallible<Option<String>> {
-    let mut search = Search { fitted, held_out, fit, formulas: Vec::new(), seen: FxHashSet::default() };
+    let mut search = FormulaSearch { fitted, held_out, fit, formulas: Vec::new(), seen: FxHashSet::default() };
     let mut by_size: Vec<std::ops::Range<usize>> = Vec::new();
     let largest = largest.min(LARGEST_SIZE);
     for size in 1..=largest {
         let of_size = |size: usize| by_size[size - 1].clone();
-        let leaves = (0..names.len()).map(Node::Variable).chain((0..=5).map(Node::Constant)).filter(|_| size == 1);
+        let leaves =
+            (0..names.len()).map(GuessNode::Variable).chain((0..=5).map(GuessNode::Constant)).filter(|_| size == 1);
         let calls = (1..size)
             .skip(size.saturating_sub(2))
             .flat_map(of_size)
-            .flat_map(|inner| (0..FUNCTIONS.len()).map(move |function| Node::Function(function, inner)));
+            .flat_map(|inner| (0..FUNCTIONS.len()).map(move |function| GuessNode::Function(function, inner)));
         let pairs = (1..size.saturating_sub(1)).flat_map(|left| {
             of_size(left).flat_map(move |one| of_size(size - 1 - left).map(move |other| (one, other)))
         });
         let operations = pairs.flat_map(|(left, right)| {
             (0..OPERATORS.len())
                 .filter(move |&operator| OPERATORS[operator].2 || left <= right)
-                .map(move |operator| Node::Operator(operator, left, right))
+                .map(move |operator| GuessNode::Operator(operator, left, right))
         });
         let start = search.formulas.len();
         for node in leaves.chain(calls).chain(operations) {
-            meter.spend(25)?;
+            meter.spend(cost::GUESS_FORMULA)?;
             if search.is_answer(&node) {
                 return Ok(Some(search.answer(&node, names)));
             } else if size < largest && search.formulas.len() < MOST_FORMULAS {
-                meter.spend(12 * fitted.len() as u64)?;
+                meter.spend(cost::GUESS_SAMPLE * fitted.len() as u64)?;
                 search.remember(node);
             }
         }

@@ -16,12 +16,12 @@ const ARROW_BYTES: usize = 600;
 pub struct GameGraph {
     pub title: String,
     pub convention: Convention,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<GraphNode>,
     /// From the root down, each in its order across the page. Every arrow leads to a later layer.
     pub layers: Vec<Vec<usize>>,
 }
 
-pub struct Node {
+pub struct GraphNode {
     pub position: String,
     /// Its arguments alone, if every position is of one game.
     pub label: String,
@@ -93,7 +93,7 @@ pub fn game_graph(
                 .map(|part| if is_one_game { store.show_arguments(part) } else { store.show_position(part) }),
             " + ",
         );
-        nodes.push(Node {
+        nodes.push(GraphNode {
             position: text,
             label,
             value,

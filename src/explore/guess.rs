@@ -3,7 +3,7 @@
 use super::formulas::{Fit, Sample, simplest};
 use super::period::{find_period, sequence};
 use crate::base::words::{grouped, joined};
-use crate::base::{Fallible, Limit, Stop, UNLIMITED, fault};
+use crate::base::{Fallible, Limit, Metered, Stop, fault};
 use crate::domain::{Domain, Lengths, Numbers, Walk};
 use crate::eval::{Conditions, Machine};
 use crate::file::{LemmaSketch, Scope, standalone_file};
@@ -87,8 +87,7 @@ impl Guesser<'_> {
             Box::new(Domain::Numbers(Numbers::between(0, Some(longest)))),
             Lengths::Among(vec![count as u64]),
         );
-        machine.store.meter.allow(self.work);
-        let result = Walk::freeing().all(&places, machine, &mut |machine, list| {
+        let mut take = |machine: &mut Machine, list: i64| {
             for (slot, domain) in domains.iter().enumerate() {
                 let (place, mut value) = (machine.store.items(list)[slot] as u64, None);
                 if conditions.admits(slot, machine)? {
@@ -103,9 +102,8 @@ impl Guesser<'_> {
                 samples.push(((0..count).map(|slot| machine.get(slot)).collect(), code.run(machine)?));
             }
             Ok(true)
-        });
-        machine.store.meter.allow(UNLIMITED);
-        match result {
+        };
+        match machine.with_budget(self.work, |machine| Walk::freeing().all(&places, machine, &mut take)) {
             Err(stop) if stop.limit() != Some(Limit::Effort) && !matches!(*stop, Stop::Overflow(_)) => Err(stop),
             _ => Ok(samples),
         }

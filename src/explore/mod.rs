@@ -19,5 +19,5 @@ use crate::typing::Statement;
 
 /// A machine that uses its shortcuts at once, and runs up to the limits on time and memory.
 pub fn machine_for(statement: &Statement, environment: &Environment) -> Machine {
-    Machine::new(&statement.program, statement.frame, statement.basis, environment, Meter::new(&environment.limits))
+    Machine::new(statement, environment, Meter::new(&environment.limits))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::base::{Fallible, Limit, Source, Stop, UNLIMITED, fault};
+use crate::base::{Fallible, Limit, Metered, Source, Stop, UNLIMITED, fault};
 use crate::check::{Checked, Settings, Verdict, check_lemma};
 use crate::domain::{Domain, Numbers};
 use crate::eval::{Assumption, Machine};
@@ -40,7 +40,7 @@ pub(super) fn sequence(statement: &Statement, count: usize, machine: &mut Machin
     let (code, mut values) = (machine.compile(&statement.columns[0]), Vec::new());
     for n in (0..count as u64).map_while(|index| numbers.nth(index)) {
         machine.set(0, n);
-        match machine.tidily(|machine| code.run(machine)) {
+        match machine.with_scratch(|machine| code.run(machine)) {
             Ok(value) => machine.store.meter.push(&mut values, value)?,
             Err(stop)
                 if stop.limit() == Some(Limit::Effort) || matches!(*stop, Stop::Overflow(_)) && !values.is_empty() =>
@@ -50,7 +50,7 @@ pub(super) fn sequence(statement: &Statement, count: usize, machine: &mut Machin
             Err(stop) => return Err(stop),
         }
     }
-    machine.store.meter.allow(UNLIMITED);
+
     Ok((numbers.low, values))
 }
 
@@ -108,10 +108,10 @@ pub fn find_period(
             ty: Type::Number,
         });
     }
-    machine.store.meter.allow(allowance(10));
-    let (first, values) = sequence(statement, limit.unwrap_or(OBSERVED_VALUES), machine)?;
+    let count = limit.unwrap_or(OBSERVED_VALUES);
+    let (first, values) = machine.with_budget(allowance(10), |machine| sequence(statement, count, machine))?;
     let (pattern, ty) = (Pattern::observe(&values), statement.columns[0].ty.clone());
-    Ok(FoundPeriod { pattern, first, proof: None, assumes: machine.assumptions(), values, ty })
+    Ok(FoundPeriod { pattern, first, proof: None, assumes: machine.assumptions.listed(), values, ty })
 }
 
 impl FoundPeriod {

@@ -50,7 +50,7 @@ impl<'a> Tabulator<'a> {
         if !self.conditions.admits(slot, machine).map_err(|stop| self.in_row(row, machine, stop))? {
             return Ok(true);
         }
-        machine.tidily(|machine| {
+        machine.with_scratch(|machine| {
             let Some(domain) = self.domains.get(slot) else {
                 let cells = self.columns.iter().map(|column| column.run(machine)).collect::<Fallible<Vec<Word>>>();
                 let cells = cells.map_err(|stop| self.in_row(row, machine, stop))?;

@@ -11,7 +11,7 @@ pub const QUOTE_IT: &str = "put the expression in single quotes, or on its own l
 const MOST_REPAIRS: usize = 20;
 
 #[derive(Debug)]
-pub struct Node {
+pub struct YamlNode {
     pub content: Content,
     pub bytes: Range<usize>,
     /// Whether a list or a map was written in brackets.
@@ -21,13 +21,13 @@ pub struct Node {
 #[derive(Debug)]
 pub enum Content {
     Scalar(String, ScalarStyle),
-    List(Vec<Node>),
-    Map(Vec<(Node, Node)>),
+    List(Vec<YamlNode>),
+    Map(Vec<(YamlNode, YamlNode)>),
     /// It had an error, which is reported already.
     Broken,
 }
 
-impl Node {
+impl YamlNode {
     pub fn is_empty(&self) -> bool {
         matches!(&self.content, Content::Scalar(text, ScalarStyle::Plain) if text.is_empty())
     }
@@ -42,7 +42,7 @@ struct Refusal {
 }
 
 /// A YAML parser stops at its first error. To find the rest, the value to blame is blanked and the text read again.
-pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<Node> {
+pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<YamlNode> {
     if source.text.starts_with("```") {
         let fence = Diagnostic::at(&Span::new(source, 0..3), "this line is Markdown, not YAML");
         errors.push(fence.help("remove the ``` lines around the text"));
@@ -106,11 +106,11 @@ fn explain(value: &str) -> String {
     }
 }
 
-fn build(text: &str, blanked: &[usize]) -> Result<Node, Refusal> {
+fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
     // The parser counts characters, and spans count bytes.
     let offsets: Vec<u32> = text.char_indices().map(|(offset, _)| offset as u32).collect();
     let byte = |index: usize| offsets.get(index).map_or(text.len(), |&offset| offset as usize);
-    let mut open: Vec<(usize, bool, Vec<Node>)> = vec![(0, false, Vec::new())];
+    let mut open: Vec<(usize, bool, Vec<YamlNode>)> = vec![(0, false, Vec::new())];
     let mut last_good_offset = 0;
     for event in Parser::new_from_str(text) {
         let refuse = |offset: usize, message: String, help: Option<&'static str>| Refusal {
@@ -161,15 +161,15 @@ fn build(text: &str, blanked: &[usize]) -> Result<Node, Refusal> {
                 let content =
                     if event == Event::SequenceEnd { Content::List(items) } else { Content::Map(pairs(items)) };
                 let closing = text[bytes.start..].find([']', '}']).filter(|_| is_flow);
-                Node { content, bytes: start..closing.map_or(start + 1, |at| bytes.start + at + 1), is_flow }
+                YamlNode { content, bytes: start..closing.map_or(start + 1, |at| bytes.start + at + 1), is_flow }
             }
             Event::Scalar(..) if blanked.contains(&bytes.start) => {
-                Node { content: Content::Broken, bytes, is_flow: false }
+                YamlNode { content: Content::Broken, bytes, is_flow: false }
             }
             Event::Scalar(value, style, ..) => {
                 let value =
                     if bytes.is_empty() || !text[bytes.start..].starts_with('~') && value == "~" { "" } else { &value };
-                Node { content: Content::Scalar(value.to_owned(), style), bytes, is_flow: false }
+                YamlNode { content: Content::Scalar(value.to_owned(), style), bytes, is_flow: false }
             }
             _ => continue,
         };
@@ -180,11 +180,11 @@ fn build(text: &str, blanked: &[usize]) -> Result<Node, Refusal> {
             items.push(node);
         }
     }
-    let empty = Node { content: Content::Map(Vec::new()), bytes: 0..0, is_flow: false };
+    let empty = YamlNode { content: Content::Map(Vec::new()), bytes: 0..0, is_flow: false };
     Ok(open.pop().and_then(|(_, _, mut roots)| roots.pop()).unwrap_or(empty))
 }
 
-fn pairs(items: Vec<Node>) -> Vec<(Node, Node)> {
+fn pairs(items: Vec<YamlNode>) -> Vec<(YamlNode, YamlNode)> {
     let mut items = items.into_iter();
     std::iter::from_fn(|| Some((items.next()?, items.next()?))).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::base::{Diagnostic, Span};
-use crate::syntax::{Clause, Generator, Header, Name, Tree};
+use crate::syntax::{ClauseTree, Generator, Header, Name, Tree};
 
 #[derive(Debug, Default)]
 pub struct LemmaFile {
@@ -160,16 +160,16 @@ impl Declaration {
 
 impl Scope {
     /// The scope that the clauses of `EXPR for n in D if c` describe.
-    pub fn from_clauses(clauses: Vec<Clause>, basis: Basis) -> Result<Scope, Diagnostic> {
+    pub fn from_clauses(clauses: Vec<ClauseTree>, basis: Basis) -> Result<Scope, Diagnostic> {
         let mut scope = Scope { basis, ..Scope::default() };
         for clause in clauses {
             match clause {
-                Clause::If(premise) => scope.premises.push((scope.variables.len(), premise)),
-                Clause::For(names, _) if names.len() > 1 => {
+                ClauseTree::If(premise) => scope.premises.push((scope.variables.len(), premise)),
+                ClauseTree::For(names, _) if names.len() > 1 => {
                     let help = "give each variable its own `for`, as in `for a in 0.. for b in 0..`";
                     return Err(Diagnostic::at(&names[1].span, "one `for` takes one variable here").help(help));
                 }
-                Clause::For(mut names, value) => scope.variables.push(Binding { name: names.remove(0), value }),
+                ClauseTree::For(mut names, value) => scope.variables.push(Binding { name: names.remove(0), value }),
             }
         }
         Ok(scope)

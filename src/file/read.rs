@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::ScalarStyle;
 
-use super::document::{Content, Node};
+use super::document::{Content, YamlNode};
 use super::model::*;
 use super::scalar::expression_source;
 use crate::base::{Diagnostic, Source, Span, limits, nearest};
@@ -34,14 +34,14 @@ pub struct Unlinked {
     pub imports: Vec<Name>,
 }
 
-type Fields<'n> = FxHashMap<&'n str, &'n Node>;
+type Fields<'n> = FxHashMap<&'n str, &'n YamlNode>;
 
 impl Reader<'_> {
-    fn span(&self, node: &Node) -> Span {
+    fn span(&self, node: &YamlNode) -> Span {
         Span::new(self.source, node.bytes.clone())
     }
 
-    fn refuse<T>(&mut self, node: &Node, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
+    fn refuse<T>(&mut self, node: &YamlNode, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
         if !matches!(node.content, Content::Broken) {
             self.errors.push(Diagnostic::at(&self.span(node), message).help(help));
         }
@@ -52,7 +52,7 @@ impl Reader<'_> {
         result.map_err(|error| self.errors.push(error)).ok()
     }
 
-    fn entries<'n>(&mut self, node: &'n Node, example: &str) -> Vec<(&'n str, &'n Node, &'n Node)> {
+    fn entries<'n>(&mut self, node: &'n YamlNode, example: &str) -> Vec<(&'n str, &'n YamlNode, &'n YamlNode)> {
         let Content::Map(pairs) = &node.content else {
             let help = format!("write indented `key: value` lines, such as `{example}`");
             if !node.is_empty() {
@@ -61,7 +61,7 @@ impl Reader<'_> {
             return Vec::new();
         };
         let mut seen = FxHashSet::default();
-        let entry = |(key, value): &'n (Node, Node)| match &key.content {
+        let entry = |(key, value): &'n (YamlNode, YamlNode)| match &key.content {
             Content::Scalar(text, _) if seen.insert(text) => Some((text.as_str(), key, value)),
             Content::Scalar(text, _) => self.refuse(key, format!("duplicate key `{text}`"), "keep one of them"),
             _ => self.refuse(key, "a key must be plain text", "put it in quotes"),
@@ -69,7 +69,7 @@ impl Reader<'_> {
         pairs.iter().filter_map(entry).collect()
     }
 
-    fn fields<'n>(&mut self, node: &'n Node, known: &[&'static str], example: &str) -> Fields<'n> {
+    fn fields<'n>(&mut self, node: &'n YamlNode, known: &[&'static str], example: &str) -> Fields<'n> {
         let mut fields = Fields::default();
         for (text, key, value) in self.entries(node, example) {
             if !known.contains(&text) {
@@ -85,7 +85,7 @@ impl Reader<'_> {
         fields
     }
 
-    fn text(&mut self, node: &Node) -> Option<String> {
+    fn text(&mut self, node: &YamlNode) -> Option<String> {
         match &node.content {
             Content::Scalar(text, _) => Some(text.trim().to_owned()),
             _ if node.is_flow => Some(self.span(node).text()),
@@ -97,12 +97,12 @@ impl Reader<'_> {
         self.text(fields.get(key)?).filter(|text| !text.is_empty())
     }
 
-    fn whole_number(&mut self, node: &Node) -> Option<u64> {
+    fn whole_number(&mut self, node: &YamlNode) -> Option<u64> {
         let number = self.text(node)?.replace('_', "").parse().ok();
         number.or_else(|| self.refuse(node, "expected a whole number", "write digits only, such as `1`"))
     }
 
-    fn choice<T: Copy + Default>(&mut self, node: Option<&&Node>, choices: &[(&str, T)]) -> T {
+    fn choice<T: Copy + Default>(&mut self, node: Option<&&YamlNode>, choices: &[(&str, T)]) -> T {
         let Some((node, text)) = node.and_then(|node| Some((node, self.text(node)?))) else { return T::default() };
         let names = choices.iter().map(|choice| choice.0);
         choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1).unwrap_or_else(|| {
@@ -113,7 +113,7 @@ impl Reader<'_> {
         })
     }
 
-    fn parse<T>(&mut self, node: &Node, parse: fn(&Arc<Source>) -> Result<T, Diagnostic>) -> Option<T> {
+    fn parse<T>(&mut self, node: &YamlNode, parse: fn(&Arc<Source>) -> Result<T, Diagnostic>) -> Option<T> {
         if matches!(node.content, Content::Broken) {
             return None;
         }
@@ -121,7 +121,7 @@ impl Reader<'_> {
     }
 
     /// One item, or a block list of them. A list in brackets is one expression.
-    fn several<T>(&mut self, node: &Node, parse: fn(&Arc<Source>) -> Result<T, Diagnostic>) -> Option<Vec<T>> {
+    fn several<T>(&mut self, node: &YamlNode, parse: fn(&Arc<Source>) -> Result<T, Diagnostic>) -> Option<Vec<T>> {
         let nodes = match &node.content {
             Content::List(items) if !node.is_flow => items,
             _ => std::slice::from_ref(node),
@@ -130,7 +130,7 @@ impl Reader<'_> {
         parsed.into_iter().collect()
     }
 
-    fn bindings(&mut self, node: Option<&&Node>, example: &str) -> Vec<Binding> {
+    fn bindings(&mut self, node: Option<&&YamlNode>, example: &str) -> Vec<Binding> {
         let Some(node) = node else { return Vec::new() };
         let entries = self.entries(node, example);
         if node.is_empty() || entries.len() > limits::VARIABLES {
@@ -138,7 +138,7 @@ impl Reader<'_> {
                 format!("put from 1 to the limit of {} entries under it, such as `{example}`", limits::VARIABLES);
             return self.refuse(node, "this key has no entries, or too many", help).unwrap_or_default();
         }
-        let binding = |(_, key, value): (&str, &Node, &Node)| {
+        let binding = |(_, key, value): (&str, &YamlNode, &YamlNode)| {
             let (header, value) = (self.parse(key, parse_header), self.parse(value, parse_expression));
             match header? {
                 Header { name, parameters } if parameters.is_empty() => Some(Binding { name, value: value? }),
@@ -148,9 +148,9 @@ impl Reader<'_> {
         entries.into_iter().filter_map(binding).collect()
     }
 
-    pub fn file(&mut self, root: &Node, default_name: &str) -> Unlinked {
+    pub fn file(&mut self, root: &YamlNode, default_name: &str) -> Unlinked {
         let mut read = Unlinked::default();
-        let keys: Vec<(&str, &Node)> = match &root.content {
+        let keys: Vec<(&str, &YamlNode)> = match &root.content {
             Content::Map(pairs) => pairs.iter().filter_map(|(key, value)| Some((scalar_text(key)?, value))).collect(),
             _ => Vec::new(),
         };
@@ -187,15 +187,15 @@ impl Reader<'_> {
 
     fn named_items<'n>(
         &mut self,
-        list: Option<&&'n Node>,
+        list: Option<&&'n YamlNode>,
         keys: &[&'static str],
         names: &mut FxHashSet<&'n str>,
-    ) -> Vec<(&'n Node, Fields<'n>)> {
+    ) -> Vec<(&'n YamlNode, Fields<'n>)> {
         let Some(list) = list.filter(|list| !list.is_empty()) else { return Vec::new() };
         let Content::List(items) = &list.content else {
             return self.refuse(list, "expected a list", "start each item with `- name: …`").unwrap_or_default();
         };
-        let item = |node: &'n Node| {
+        let item = |node: &'n YamlNode| {
             let fields = self.fields(node, keys, "name: first");
             if let Some(name) = fields.get("name")
                 && let Some(text) = scalar_text(name).filter(|text| !names.insert(text))
@@ -221,7 +221,7 @@ impl Reader<'_> {
         }
     }
 
-    fn game(&mut self, header: Header, key: &Node, node: &Node) -> Declaration {
+    fn game(&mut self, header: Header, key: &YamlNode, node: &YamlNode) -> Declaration {
         let fields = self.fields(node, GAME_KEYS, "moves: take(n - 1) if n > 0");
         let body = match ["moves", "graph", "start"].map(|key| fields.get(key)) {
             [Some(moves), None, None] => self.several(moves, parse_generator).map(Body::Moves),
@@ -243,9 +243,9 @@ impl Reader<'_> {
         }
     }
 
-    fn graph(&mut self, node: &Node) -> Option<Graph> {
+    fn graph(&mut self, node: &YamlNode) -> Option<Graph> {
         let mut graph = Graph::default();
-        let mut places: Vec<&Node> = Vec::new();
+        let mut places: Vec<&YamlNode> = Vec::new();
         let mut indices = FxHashMap::default();
         for (_, from, targets) in self.entries(node, "a: [b, c]") {
             let mut vertices = Vec::new();
@@ -288,12 +288,12 @@ impl Reader<'_> {
         }
     }
 
-    fn name(&mut self, node: &Node, fields: &Fields<'_>, default: Option<&str>) -> Option<String> {
+    fn name(&mut self, node: &YamlNode, fields: &Fields<'_>, default: Option<&str>) -> Option<String> {
         let name = self.prose(fields, "name").or(default.map(str::to_owned));
         name.or_else(|| self.refuse(node, "this item has no name", "add `name: …`"))
     }
 
-    fn lemma(&mut self, node: &Node, fields: &Fields<'_>, default_name: Option<&str>) -> Option<Lemma> {
+    fn lemma(&mut self, node: &YamlNode, fields: &Fields<'_>, default_name: Option<&str>) -> Option<Lemma> {
         let errors_before = self.errors.len();
         let expectations = [("holds", Expect::Holds), ("proved", Expect::Proved), ("refuted", Expect::Refuted)];
         let claims = match fields.get("claim") {
@@ -324,7 +324,7 @@ impl Reader<'_> {
         (self.errors.len() == errors_before && !fields.values().any(|node| is_broken(node))).then_some(lemma)
     }
 
-    fn table(&mut self, node: &Node, fields: &Fields<'_>) -> Option<Table> {
+    fn table(&mut self, node: &YamlNode, fields: &Fields<'_>) -> Option<Table> {
         let errors_before = self.errors.len();
         let (name, scope) = (self.name(node, fields, None), self.scope(fields));
         let columns: Vec<(String, Tree)> = match (fields.get("columns"), fields.get("cell")) {
@@ -345,7 +345,7 @@ impl Reader<'_> {
     }
 }
 
-fn is_broken(node: &Node) -> bool {
+fn is_broken(node: &YamlNode) -> bool {
     match &node.content {
         Content::Broken => true,
         Content::Scalar(..) => false,
@@ -354,14 +354,14 @@ fn is_broken(node: &Node) -> bool {
     }
 }
 
-fn scalar_text(node: &Node) -> Option<&str> {
+fn scalar_text(node: &YamlNode) -> Option<&str> {
     match &node.content {
         Content::Scalar(text, ScalarStyle::Plain | ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted) => Some(text),
         _ => None,
     }
 }
 
-fn items_or_one(node: &Node) -> &[Node] {
+fn items_or_one(node: &YamlNode) -> &[YamlNode] {
     match &node.content {
         Content::List(items) => items,
         _ if node.is_empty() => &[],

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use saphyr_parser::ScalarStyle;
 
-use super::document::{Content, Node, QUOTE_IT};
+use super::document::{Content, QUOTE_IT, YamlNode};
 use crate::base::{Diagnostic, Source, Span};
 
-pub fn expression_source(file: &Arc<Source>, node: &Node) -> Result<Arc<Source>, Diagnostic> {
+pub fn expression_source(file: &Arc<Source>, node: &YamlNode) -> Result<Arc<Source>, Diagnostic> {
     let refuse =
         |message: &str, help: &str| Err(Diagnostic::at(&Span::new(file, node.bytes.clone()), message).help(help));
     let after = file.text.get(node.bytes.end..).unwrap_or_default().split('\n').next().unwrap_or_default();
@@ -92,7 +92,7 @@ fn comment_start(line: &str, open_brackets: &mut i64) -> usize {
 }
 
 /// Walks the value and the text between the quotes together, to find where each character was typed.
-fn quoted(file: &Arc<Source>, node: &Node, value: &str) -> Arc<Source> {
+fn quoted(file: &Arc<Source>, node: &YamlNode, value: &str) -> Arc<Source> {
     let typed = &file.text[node.bytes.clone()];
     // `code: "0.77"` can only mean the string, since the language has no decimals.
     let is_code = value.matches('.').count() == 1

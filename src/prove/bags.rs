@@ -160,7 +160,7 @@ impl Prover<'_> {
         let strands = match clause {
             Clause::If(_) => vec![Strand { guard: value.set()?, ..Strand::single(NO_VALUE) }],
             Clause::Let(..) if value.is_infinite() => vec![Strand::single(self.fault()?)],
-Clause::Let(..) => vec![Strand::single(value)],
+            Clause::Let(..) => vec![Strand::single(value)],
             Clause::For(..) if value.is_infinite() => return not_covered(clause.expr(), "is infinite"),
             Clause::For(..) => self.strands(&value, UNROLLED)?,
         };

@@ -144,7 +144,7 @@ impl Prover<'_> {
         let proof = Proof {
             method: if self.laws.has_induction { "induction" } else { "automata" },
             details: self.laws.details.clone(),
-            assumes: &self.assumes | &self.logic.machine.assumptions(),
+            assumes: &self.assumes | &self.logic.machine.assumptions.listed(),
         };
         Ok(match (failure, suspect) {
             (Some((rank, case)), suspect) => {

@@ -220,7 +220,7 @@ impl Prover<'_> {
         for numbers in cases {
             let Ok(position) = self.member(family, &numbers) else { break };
             match position
-                .map(|position| self.logic.machine.tidily(|machine| machine.value(position, question.convention)))
+                .map(|position| self.logic.machine.with_scratch(|machine| machine.value(position, question.convention)))
             {
                 Some(Ok(value)) => {
                     samples.push((numbers, if question.is_outcome { value.min(1) } else { value } as i64))

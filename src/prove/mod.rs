@@ -99,7 +99,7 @@ pub fn prove(statement: &Statement, environment: &Environment, work: u64, starte
     let machine = || {
         let mut meter = Meter::started_at(&environment.limits, started);
         meter.allow(work);
-        Machine::new(&statement.program, statement.frame, statement.basis, environment, meter)
+        Machine::new(statement, environment, meter)
     };
     let by_periods = periodic::decide(statement, &mut machine());
     by_periods.unwrap_or_else(|| decide::decide(statement, machine()))

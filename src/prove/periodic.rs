@@ -122,7 +122,7 @@ impl Analysis<'_> {
             let evaluate = |machine: &mut Machine| {
                 machine.evaluate_with(expr, frame.len(), &slots).and_then(|word| machine.store.persist(word, &expr.ty))
             };
-            return Ok(Trend::Constant(self.machine.tidily(evaluate)?));
+            return Ok(Trend::Constant(self.machine.with_scratch(evaluate)?));
         } else if let Ok(cycle) = together(&inputs.iter().map(|input| input.1).collect::<Vec<_>>()) {
             return Ok(Trend::Repeats(cycle));
         }
@@ -297,7 +297,7 @@ pub fn decide(statement: &Statement, machine: &mut Machine) -> Option<Finding> {
             }
         }
     }
-    let mut assumes = machine.assumptions();
+    let mut assumes = machine.assumptions.listed();
     assumes.extend(uses_sums.then_some(Assumption::SumTheorem));
     // The periods are part of this proof, not premises of it.
     assumes.remove(&Assumption::ProvedPeriod);

@@ -219,7 +219,7 @@ impl<'a> Prover<'a> {
             let Some(word) = self.constant_word(&frame[slot], &ty)? else { return Ok(None) };
             slots.push((slot, word));
         }
-        let result = self.logic.machine.tidily(|machine| {
+        let result = self.logic.machine.with_scratch(|machine| {
             let word = machine.evaluate_with(expr, frame.len(), &slots)?;
             Ok(from_word(&machine.store, word, &expr.ty))
         });

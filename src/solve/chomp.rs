@@ -4,7 +4,7 @@
 //! row are the bite of its last cell, and the bites in that row of the position that this leaves. So the values
 //! that a row offers form a set that is already known.
 
-use crate::base::{Fallible, Limit, Meter};
+use crate::base::{Fallible, Limit, Meter, cost};
 
 /// Beyond this many cells, a value may not fit in a byte.
 const MOST_CELLS: i64 = 256;
@@ -35,7 +35,7 @@ impl ChompTable {
         }
         let mut table = ChompTable { shape, below, values: Vec::new() };
         let positions = table.below[0][table.shape[0] + 1];
-        let work = (positions as u64).saturating_mul(10 + 3 * rows.len() as u64);
+        let work = (positions as u64).saturating_mul(cost::CHOMP_POSITION + cost::CHOMP_ROW * rows.len() as u64);
         if positions > u32::MAX as usize {
             return Err(Limit::Memory.into());
         } else if work > meter.work_left() {
@@ -89,7 +89,7 @@ impl ChompTable {
         while let Some(row) =
             (0..height).rfind(|&row| rows[row] < self.shape[row] && (row == 0 || rows[row] < rows[row - 1]))
         {
-            meter.spend(10 + 3 * height as u64)?;
+            meter.spend(cost::CHOMP_POSITION + cost::CHOMP_ROW * height as u64)?;
             rows[row] += 1;
             rows[row + 1..].fill(0);
             let (mut rank, mut step, mut length_below, mut reached) = (0, 0, 0, [0; WORDS]);

@@ -6,13 +6,13 @@ use crate::base::{Fallible, fault};
 
 /// Bit `j` of digit `k` allows a move that takes `k` chips and leaves `j` nonempty heaps.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Code {
+pub struct OctalCode {
     /// Never empty, and with no zero at the end unless it is the only digit.
     pub digits: Vec<u8>,
 }
 
-impl Code {
-    pub fn parse(text: &str) -> Fallible<Code> {
+impl OctalCode {
+    pub fn parse(text: &str) -> Fallible<OctalCode> {
         let (first, rest) = text.split_once('.').unwrap_or((text, ""));
         let digit = |c: char| c.to_digit(16).map(|digit| digit as u8);
         let digits: Option<Vec<u8>> =
@@ -25,7 +25,7 @@ impl Code {
             return fault(format!("\"{text}\" is not an octal code"), help);
         };
         digits.truncate(digits.iter().rposition(|&digit| digit != 0).unwrap_or(0) + 1);
-        Ok(Code { digits })
+        Ok(OctalCode { digits })
     }
 
     /// The numbers of chips that a move may take if it leaves this many heaps.
@@ -34,7 +34,7 @@ impl Code {
     }
 }
 
-impl fmt::Display for Code {
+impl fmt::Display for OctalCode {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:X}.", self.digits[0])?;
         self.digits[1..]

@@ -4,8 +4,8 @@ use super::dense::DenseKernel;
 use super::period::{self, Period, Window};
 use super::sparse::SparseKernel;
 use super::vectors::Vectors;
-use super::{Code, mex};
-use crate::base::{Fallible, Limit, Meter};
+use super::{OctalCode, mex};
+use crate::base::{Fallible, Limit, Meter, cost};
 
 /// What each kind of move may take. Every heap that a move leaves is nonempty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub struct HeapRule {
 }
 
 impl HeapRule {
-    pub fn octal(code: &Code) -> HeapRule {
+    pub fn octal(code: &OctalCode) -> HeapRule {
         HeapRule { takes: [0, 1, 2, 3].map(|heaps| code.takes_leaving(heaps)), ..HeapRule::default() }
     }
 
@@ -173,7 +173,7 @@ impl HeapValues {
                 distinct.sort_unstable();
                 distinct.dedup();
                 distinct.shrink_to_fit();
-                meter.spend(8 * total as u64)?;
+                meter.spend(cost::HEAP_PAIR * total as u64)?;
                 meter.claim(size_of_val(&distinct[..]))?;
                 self.pair_values.push(distinct);
             }
@@ -184,7 +184,7 @@ impl HeapValues {
                 }
             }
         }
-        meter.spend(20 + 2 * options.len() as u64)?;
+        meter.spend(cost::HEAP + cost::HEAP_OPTION * options.len() as u64)?;
         self.values.push(mex(options.iter().map(|&value| u64::from(value)), seen) as u32);
         Ok(())
     }

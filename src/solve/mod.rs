@@ -1,4 +1,4 @@
-//! The mex rule over a [`Rules`] trait, and apart from it the fast kernels. Knows no syntax.
+//! The mex rule over a [`Expander`] trait, and apart from it the fast kernels. Knows no syntax.
 
 mod chomp;
 mod code;
@@ -12,8 +12,8 @@ mod table;
 mod vectors;
 
 pub use chomp::ChompTable;
-pub use code::Code;
+pub use code::OctalCode;
 pub use heap::{HeapRule, HeapValues};
 pub use pattern::Pattern;
-pub use plain::{Combine, Move, Rules, Solver, mex};
-pub use table::{Grid, Table};
+pub use plain::{Combine, Expander, Move, Solver, mex};
+pub use table::{Grid, ValueTable};

@@ -1,7 +1,7 @@
 //! The trusted core: the value of a position from the values of its options, on an explicit stack.
 
-use super::table::{Entry, Table};
-use crate::base::{Fallible, Limit, Meter, Stop, limits};
+use super::table::{Entry, ValueTable};
+use crate::base::{Fallible, Limit, Meter, Stop, cost, limits};
 use crate::value::Position;
 
 /// An option. It has a second part only under the sum theorem, and is then worth the xor of the two.
@@ -30,15 +30,15 @@ pub struct Options {
     pub values: Vec<u64>,
 }
 
-pub trait Rules {
+pub trait Expander {
     /// Appends the options of `position` to the solver's.
     fn expand(&mut self, position: Position) -> Fallible<Combine>;
-    fn parts(&mut self) -> (&mut Solver, &mut Table, &mut Meter);
+    fn parts(&mut self) -> (&mut Solver, &mut ValueTable, &mut Meter);
     /// The error for positions that each lead to the next, and the last to the first.
     fn cycle(&mut self, positions: &[Position]) -> Box<Stop>;
 }
 
-struct Frame {
+struct PathStep {
     position: Position,
     combine: Combine,
     moves_start: usize,
@@ -48,7 +48,7 @@ struct Frame {
 #[derive(Default)]
 pub struct Solver {
     pub options: Options,
-    path: Vec<Frame>,
+    path: Vec<PathStep>,
     seen: Vec<bool>,
 }
 
@@ -58,12 +58,9 @@ enum Next {
     Done,
 }
 
-const OPTION_WORK: u64 = 6;
-const POSITION_WORK: u64 = 60;
-
 impl Solver {
     /// Rules may call this again while they list options.
-    pub fn solve(rules: &mut impl Rules, root: Position) -> Fallible<u64> {
+    pub fn solve(rules: &mut impl Expander, root: Position) -> Fallible<u64> {
         let depth = rules.parts().0.path.len();
         let value = Solver::descend(rules, root, depth);
         let (solver, table, _) = rules.parts();
@@ -75,7 +72,7 @@ impl Solver {
         value
     }
 
-    fn descend(rules: &mut impl Rules, root: Position, depth: usize) -> Fallible<u64> {
+    fn descend(rules: &mut impl Expander, root: Position, depth: usize) -> Fallible<u64> {
         loop {
             let (solver, table, meter) = rules.parts();
             let next = match table.get(root) {
@@ -96,14 +93,14 @@ impl Solver {
         }
     }
 
-    fn enter(rules: &mut impl Rules, position: Position) -> Fallible<()> {
+    fn enter(rules: &mut impl Expander, position: Position) -> Fallible<()> {
         let (solver, table, meter) = rules.parts();
         let (index, moves_start, values_start) =
             (solver.path.len(), solver.options.moves.len(), solver.options.values.len());
         if index >= limits::PLAY_DEPTH {
             return Err(Limit::PlayDepth.into());
         }
-        meter.push(&mut solver.path, Frame { position, combine: Combine::Mex, moves_start, values_start })?;
+        meter.push(&mut solver.path, PathStep { position, combine: Combine::Mex, moves_start, values_start })?;
         table.set(position, Entry::OnPath, meter)?;
         let combine = rules.expand(position)?;
         let (solver, _, meter) = rules.parts();
@@ -115,11 +112,11 @@ impl Solver {
                 std::cmp::Reverse(option.1.map_or(option.0, |second| second.max(option.0)))
             });
         }
-        meter.spend(POSITION_WORK + OPTION_WORK * moves.len() as u64)
+        meter.spend(cost::SOLVE_POSITION + cost::SOLVE_OPTION * moves.len() as u64)
     }
 
     /// Turns the last position's options into values, up to the first that is not solved.
-    fn advance(&mut self, table: &Table, meter: &mut Meter) -> Fallible<Next> {
+    fn advance(&mut self, table: &ValueTable, meter: &mut Meter) -> Fallible<Next> {
         let Options { moves, values } = &mut self.options;
         let start = self.path.last().map_or(0, |frame| frame.moves_start);
         meter.reserve(values, moves.len() - start)?;
@@ -138,7 +135,7 @@ impl Solver {
         Ok(Next::Done)
     }
 
-    fn leave(&mut self, table: &mut Table, meter: &mut Meter) -> Fallible<()> {
+    fn leave(&mut self, table: &mut ValueTable, meter: &mut Meter) -> Fallible<()> {
         let Some(frame) = self.path.last() else { return Ok(()) };
         let values = &self.options.values[frame.values_start..];
         let value = match frame.combine {

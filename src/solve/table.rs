@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Fallible, Meter};
+use crate::base::{Fallible, Meter, cost};
 use crate::value::{GameId, Packed, Position, Word};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -19,7 +19,7 @@ const ON_PATH: u32 = 1;
 const FREE_CELL_BITS: u32 = 23;
 
 #[derive(Default)]
-pub struct Table {
+pub struct ValueTable {
     by_serial: Vec<u32>,
     by_game: Vec<Grid>,
     /// Positions that have no cell, and values that fit in none.
@@ -72,7 +72,7 @@ impl Grid {
     }
 }
 
-impl Table {
+impl ValueTable {
     pub fn grid(&self, game: GameId) -> Option<&Grid> {
         self.by_game.get(game.0 as usize)
     }
@@ -128,7 +128,7 @@ impl Table {
             *cell = encoded;
             return Ok(());
         }
-        meter.spend(60)?;
+        meter.spend(cost::HASH_INSERT)?;
         meter.before_insert(self.elsewhere.len(), self.elsewhere.capacity(), size_of::<(Position, Entry)>())?;
         self.elsewhere.insert(position, entry);
         Ok(())

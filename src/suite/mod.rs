@@ -19,7 +19,7 @@ use crate::explore::{Sheet, machine_for};
 use crate::file::{Loaded, load_path};
 
 #[derive(Default)]
-pub struct Suite {
+pub struct LoadedFiles {
     pub files: Vec<Prepared>,
     /// Each file that cannot be checked, with its errors.
     pub broken: Vec<(String, Vec<Diagnostic>)>,
@@ -39,9 +39,9 @@ impl Job {
     }
 }
 
-impl Suite {
-    pub fn load(paths: &[PathBuf], environment: &Environment) -> Suite {
-        let mut suite = Suite::default();
+impl LoadedFiles {
+    pub fn load(paths: &[PathBuf], environment: &Environment) -> LoadedFiles {
+        let mut suite = LoadedFiles::default();
         for path in files::discover(paths) {
             match path {
                 Ok(path) => suite.add(&path.display().to_string(), || load_path(&path), environment),

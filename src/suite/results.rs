@@ -3,7 +3,7 @@
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Job, Suite, snapshots};
+use super::{Job, LoadedFiles, snapshots};
 use crate::base::words::counted;
 use crate::base::{Diagnostic, Stop};
 use crate::check::{Checked, Status, Verdict};
@@ -52,7 +52,7 @@ impl Finished {
         }
     }
 
-    pub fn compare_snapshot(&mut self, suite: &Suite, updates: bool) {
+    pub fn compare_snapshot(&mut self, suite: &LoadedFiles, updates: bool) {
         if let Outcome::Table(sheet, difference) = &mut self.outcome {
             let (place, text) = (suite.snapshot_path(self.job), table::snapshot(sheet));
             *difference =
@@ -61,7 +61,7 @@ impl Finished {
     }
 
     /// The report's lines. `command` checks this job's lemma alone.
-    pub fn text(&self, suite: &Suite, command: &[String]) -> String {
+    pub fn text(&self, suite: &LoadedFiles, command: &[String]) -> String {
         let file = &suite.files[self.job.file()].file;
         let names = file.lemmas.iter().map(|lemma| &lemma.name).chain(file.tables.iter().map(|table| &table.name));
         let width = names.take(200).map(|name| name.width()).filter(|&width| width <= 40).max().unwrap_or(0);
@@ -83,13 +83,13 @@ impl Finished {
     }
 
     /// The lines and the error together, without colour.
-    pub fn full_text(&self, suite: &Suite) -> String {
+    pub fn full_text(&self, suite: &LoadedFiles) -> String {
         let text = self.text(suite, &suite.command(self.job));
         without_colour(&(text + &self.error().as_ref().map(diagnostic::render).unwrap_or_default()))
     }
 }
 
-impl Suite {
+impl LoadedFiles {
     pub fn command(&self, job: Job) -> Vec<String> {
         ["mexcheck", "check", self.path(job), "--only", self.name(job)].map(str::to_owned).to_vec()
     }
@@ -113,12 +113,12 @@ impl Results {
             .collect()
     }
 
-    pub fn status(&self, suite: &Suite) -> Status {
+    pub fn status(&self, suite: &LoadedFiles) -> Status {
         let others = suite.broken.iter().map(|_| Status::BadInput).chain(self.orphans.iter().map(|_| Status::Unmet));
         self.finished.iter().map(Finished::status).chain(others).max().unwrap_or(Status::Met)
     }
 
-    pub fn summary(&self, suite: &Suite) -> String {
+    pub fn summary(&self, suite: &LoadedFiles) -> String {
         let tables = self
             .finished
             .iter()
@@ -136,7 +136,7 @@ impl Results {
         [verdict::summary(&self.lemmas())].into_iter().chain(troubles).collect()
     }
 
-    pub fn json(&self, suite: &Suite) -> String {
+    pub fn json(&self, suite: &LoadedFiles) -> String {
         let tables = self.finished.iter().filter(|finished| matches!(finished.job, Job::Table(..))).map(|finished| {
             json!({"file": suite.path(finished.job), "name": suite.name(finished.job), "ok": finished.status() == Status::Met, "error": finished.error().as_ref().map(json::diagnostic)})
         });
@@ -147,7 +147,7 @@ impl Results {
         }))
     }
 
-    pub fn junit(&self, suite: &Suite) -> String {
+    pub fn junit(&self, suite: &LoadedFiles) -> String {
         let broken = suite.broken.iter().map(|(file, errors)| junit::TestCase {
             file,
             name: "the file",
@@ -169,7 +169,7 @@ impl Results {
         junit::render(&broken.chain(jobs).chain(orphans).collect::<Vec<_>>())
     }
 
-    pub fn html(&self, suite: &Suite) -> String {
+    pub fn html(&self, suite: &LoadedFiles) -> String {
         let mut problems: Vec<String> = suite.errors().map(|error| plain_errors([error])).collect();
         let mut sections = Vec::new();
         for run in self.finished.chunk_by(|one, other| one.job.file() == other.job.file()) {

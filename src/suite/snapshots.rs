@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Job, Suite, write_whole};
+use super::{Job, LoadedFiles, write_whole};
 use crate::base::Diagnostic;
 
 /// `lemmas/a/b.yaml` keeps its table `t` in `snapshots/a__b__t.snap`, beside `lemmas`.
@@ -94,7 +94,7 @@ pub fn update(place: &Place, table: &str) -> Result<(), Diagnostic> {
 }
 
 /// An error for the snapshots that belong to no table, if `root` is a whole `lemmas` folder.
-pub fn orphans(root: &Path, suite: &Suite) -> Option<Diagnostic> {
+pub fn orphans(root: &Path, suite: &LoadedFiles) -> Option<Diagnostic> {
     let folder =
         lemmas_folder(root).filter(|folder| *folder == root && suite.broken.is_empty())?.with_file_name("snapshots");
     let tables = suite.jobs().into_iter().filter(|job| matches!(job, Job::Table(..)));

@@ -6,4 +6,4 @@ mod parser;
 mod tree;
 
 pub use parser::{parse_expression, parse_generator, parse_header};
-pub use tree::{Binary, Clause, Comparison, Generator, Header, Name, Node, Tree};
+pub use tree::{Binary, ClauseTree, Comparison, Generator, Header, Name, Node, Tree};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::ambiguity::refuse_two_readings;
 use super::lexer::{Token, tokenize};
-use super::{Binary, Clause, Comparison, Generator, Header, Name, Node, Tree};
+use super::{Binary, ClauseTree, Comparison, Generator, Header, Name, Node, Tree};
 use crate::base::words::shortened;
 use crate::base::{Diagnostic, Source, Span, limits, with_stack};
 
@@ -237,17 +237,17 @@ impl Parser {
 
     fn generator(&mut self) -> Parsed<Generator> {
         let (element, guard) = self.expression_or_guarded()?;
-        let mut clauses: Vec<Clause> = guard.into_iter().map(Clause::If).collect();
+        let mut clauses: Vec<ClauseTree> = guard.into_iter().map(ClauseTree::If).collect();
         loop {
             if clauses.len() > limits::EXPRESSION_DEPTH {
                 return Err(too_deep(&self.here(), "clauses", limits::EXPRESSION_DEPTH));
             } else if self.eat("if") {
-                clauses.push(Clause::If(self.operation(Level::Iff)?));
+                clauses.push(ClauseTree::If(self.operation(Level::Iff)?));
             } else if self.eat("for") {
                 let names = self.pattern()?;
                 self.expect("in")
                     .map_err(|error| error.help("write `for n in 1..`, with the name and then its domain"))?;
-                clauses.push(Clause::For(names, self.operation(Level::Iff)?));
+                clauses.push(ClauseTree::For(names, self.operation(Level::Iff)?));
             } else {
                 return Ok(Generator { span: self.since(&element.span), element, clauses });
             }
@@ -443,8 +443,8 @@ impl Parser {
         }
         let generator = self.generator()?;
         match generator.clauses.first() {
-            Some(Clause::If(condition)) => Err(missing_else(condition)),
-            Some(Clause::For(..)) => self.expect(closing).map(|()| Node::ListOf(Box::new(generator))),
+            Some(ClauseTree::If(condition)) => Err(missing_else(condition)),
+            Some(ClauseTree::For(..)) => self.expect(closing).map(|()| Node::ListOf(Box::new(generator))),
             None if self.eat(",") => {
                 let rest = self.separated(closing, Parser::expression)?;
                 Ok(Node::List([generator.element].into_iter().chain(rest).collect()))

@@ -78,12 +78,12 @@ pub struct Name {
 #[derive(Clone, Debug)]
 pub struct Generator {
     pub element: Tree,
-    pub clauses: Vec<Clause>,
+    pub clauses: Vec<ClauseTree>,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum Clause {
+pub enum ClauseTree {
     /// More than one name unpacks.
     For(Vec<Name>, Tree),
     If(Tree),
@@ -96,10 +96,10 @@ pub struct Header {
     pub parameters: Vec<Name>,
 }
 
-impl Clause {
+impl ClauseTree {
     pub fn tree(&self) -> &Tree {
         match self {
-            Clause::For(_, tree) | Clause::If(tree) => tree,
+            ClauseTree::For(_, tree) | ClauseTree::If(tree) => tree,
         }
     }
 }
@@ -111,7 +111,7 @@ impl Node {
             Node::Group(inner) | Node::Negate(inner) | Node::Star(inner) | Node::Not(inner) => vec![inner],
             Node::List(items) | Node::Set(items) | Node::Call(_, items) => items.iter().collect(),
             Node::ListOf(generator) | Node::SetOf(generator) => {
-                generator.clauses.iter().map(Clause::tree).chain([&generator.element]).collect()
+                generator.clauses.iter().map(ClauseTree::tree).chain([&generator.element]).collect()
             }
             Node::Range(low, high) => [&**low].into_iter().chain(high.as_deref()).collect(),
             Node::Index(left, right) | Node::Binary(_, left, right) => vec![left, right],

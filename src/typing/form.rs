@@ -206,7 +206,7 @@ pub enum Op {
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub functions: Vec<Function>,
-    pub games: Vec<Game>,
+    pub games: Vec<TypedGame>,
     pub signatures: Vec<Signature>,
     /// The users' own declarations that it uses.
     pub declarations: Vec<Arc<Declaration>>,
@@ -223,7 +223,7 @@ pub struct Function {
 }
 
 #[derive(Clone, Debug)]
-pub struct Game {
+pub struct TypedGame {
     pub frame: usize,
     pub requires: Option<Expr>,
     pub rules: Rules,

@@ -15,10 +15,10 @@ impl Typer<'_> {
         Loop { clauses, element }
     }
 
-    fn clause(&mut self, clause: &syntax::Clause) -> Clause {
+    fn clause(&mut self, clause: &syntax::ClauseTree) -> Clause {
         let (names, tree) = match clause {
-            syntax::Clause::If(condition) => return Clause::If(self.expect(condition, &Type::Truth)),
-            syntax::Clause::For(names, tree) => (names, tree),
+            syntax::ClauseTree::If(condition) => return Clause::If(self.expect(condition, &Type::Truth)),
+            syntax::ClauseTree::For(names, tree) => (names, tree),
         };
         let (source, item) = self.collection(tree);
         if let [name] = &names[..] {

@@ -21,7 +21,7 @@ fn identity<T>(item: &T) -> Identity {
 }
 
 /// The names that one body sees.
-pub(super) struct Frame<'a> {
+pub(super) struct Namespace<'a> {
     pub module: Arc<Module>,
     pub locals: Vec<Target>,
     pub slots: usize,
@@ -32,7 +32,7 @@ pub(super) struct Frame<'a> {
 
 pub(super) struct Typer<'a> {
     pub library: &'a Arc<Module>,
-    pub frame: Frame<'a>,
+    pub frame: Namespace<'a>,
     pub program: Program,
     pub errors: Vec<Diagnostic>,
     functions: FxHashMap<(Identity, Vec<Type>), (FunctionId, bool)>,
@@ -44,9 +44,9 @@ pub(super) struct Typer<'a> {
     has_grown: bool,
 }
 
-impl Frame<'_> {
+impl Namespace<'_> {
     fn new(module: &Arc<Module>) -> Self {
-        Frame { module: module.clone(), locals: Vec::new(), slots: 0, case_variables: Vec::new(), scope: None }
+        Namespace { module: module.clone(), locals: Vec::new(), slots: 0, case_variables: Vec::new(), scope: None }
     }
 
     pub fn fresh_slot(&mut self) -> Slot {
@@ -61,7 +61,7 @@ impl Frame<'_> {
     }
 
     fn with_parameters(module: &Arc<Module>, declaration: &Declaration, types: &[Type]) -> Self {
-        let mut frame = Frame::new(module);
+        let mut frame = Namespace::new(module);
         for (name, ty) in declaration.header.parameters.iter().zip(types) {
             frame.bind(&name.text, ty.clone());
         }
@@ -97,7 +97,7 @@ impl<'a> Typer<'a> {
         for _ in 0..MOST_PASSES {
             let mut typer = Typer {
                 library,
-                frame: Frame::new(module),
+                frame: Namespace::new(module),
                 program: Program::default(),
                 errors: Vec::new(),
                 functions: FxHashMap::default(),
@@ -129,7 +129,7 @@ impl<'a> Typer<'a> {
         Expr::new(Kind::Constant(0), Type::Never, span)
     }
 
-    fn in_frame<T>(&mut self, frame: Frame<'a>, body: impl FnOnce(&mut Self) -> T) -> (T, usize) {
+    fn in_frame<T>(&mut self, frame: Namespace<'a>, body: impl FnOnce(&mut Self) -> T) -> (T, usize) {
         let outer = std::mem::replace(&mut self.frame, frame);
         let typed = body(self);
         (typed, std::mem::replace(&mut self.frame, outer).slots)
@@ -145,7 +145,7 @@ impl<'a> Typer<'a> {
     fn call_instance(
         &mut self,
         (name, identity): (&str, Identity),
-        frame: Frame<'a>,
+        frame: Namespace<'a>,
         body: impl FnOnce(&mut Self) -> Expr,
         arguments: Vec<Expr>,
         span: &Span,
@@ -195,7 +195,7 @@ impl<'a> Typer<'a> {
         }
         let used: Vec<Target> =
             self.frame.case_variables.iter().filter(|each| mentioned.contains(&each.name.as_str())).cloned().collect();
-        let mut frame = Frame { scope: self.frame.scope, ..Frame::new(&self.frame.module) };
+        let mut frame = Namespace { scope: self.frame.scope, ..Namespace::new(&self.frame.module) };
         frame.case_variables = used.iter().map(|variable| frame.bind(&variable.name, variable.ty.clone())).collect();
         let arguments =
             used.into_iter().map(|variable| Expr::new(Kind::Slot(variable.slot), variable.ty, span)).collect();
@@ -237,7 +237,7 @@ impl<'a> Typer<'a> {
             Body::Definition(tree) | Body::Start(tree) => tree,
         };
         let types: Vec<Type> = arguments.iter().map(|argument| argument.ty.clone()).collect();
-        let frame = Frame::with_parameters(module, declaration, &types);
+        let frame = Namespace::with_parameters(module, declaration, &types);
         let body = |typer: &mut Self| {
             let value = if matches!(declaration.body, Body::Start(_)) {
                 typer.expect(tree, &Type::Position)
@@ -281,7 +281,7 @@ impl<'a> Typer<'a> {
                     && !names[1..].iter().any(|name| module.find(name).is_some()) =>
             {
                 let types = |typer: &mut Self| arguments.iter().map(|tree: &Tree| typer.whole(tree).ty).collect();
-                Some(self.in_frame(Frame::new(module), types).0)
+                Some(self.in_frame(Namespace::new(module), types).0)
             }
             _ => {
                 let help = format!("write `{}` with plain values for its parameters", declaration.heading());
@@ -337,8 +337,8 @@ impl<'a> Typer<'a> {
     fn type_next_game(&mut self) {
         let index = self.program.games.len();
         let (declaration, module) = self.game_declarations[index].clone();
-        self.program.games.push(Game { frame: 0, requires: None, rules: Rules::Moves(Vec::new()) });
-        let frame = Frame::with_parameters(&module, &declaration, &self.program.signatures[index].parameters);
+        self.program.games.push(TypedGame { frame: 0, requires: None, rules: Rules::Moves(Vec::new()) });
+        let frame = Namespace::with_parameters(&module, &declaration, &self.program.signatures[index].parameters);
         let ((requires, rules), slots) = self.in_frame(frame, |typer| {
             let requires = declaration.requires.as_ref().map(|tree| typer.expect(tree, &Type::Truth));
             let rules = match &declaration.body {
@@ -351,7 +351,7 @@ impl<'a> Typer<'a> {
             };
             (requires, rules)
         });
-        self.program.games[index] = Game { frame: slots.max(1), requires, rules };
+        self.program.games[index] = TypedGame { frame: slots.max(1), requires, rules };
     }
 
     /// A position of the library's nim, whatever the file calls `nim`.

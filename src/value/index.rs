@@ -7,7 +7,7 @@ use super::{Position, Word};
 use crate::base::{Fallible, Meter, pages};
 
 /// A record's offset, and above that its serial number if it is a position.
-pub type Entry = u64;
+pub type RecordId = u64;
 
 /// Never 0. With the top bit set it is only a hash, and otherwise it is exact.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Key(u64);
 #[derive(Default)]
 pub struct Index {
     /// Open addressing. The length is a power of two.
-    slots: Vec<(Key, Entry)>,
+    slots: Vec<(Key, RecordId)>,
     count: usize,
 }
 
@@ -71,7 +71,7 @@ impl Key {
 impl Index {
     /// `is_same` is asked only about an entry whose key is the same hash.
     #[inline(always)]
-    pub fn find(&self, key: Key, is_same: impl Fn(Entry) -> bool) -> Option<Entry> {
+    pub fn find(&self, key: Key, is_same: impl Fn(RecordId) -> bool) -> Option<RecordId> {
         let mut at = key.home();
         loop {
             let &(found, entry) = self.slots.get(at & self.slots.len().wrapping_sub(1))?;
@@ -84,7 +84,7 @@ impl Index {
         }
     }
 
-    pub fn insert(&mut self, key: Key, entry: Entry, meter: &mut Meter) -> Fallible<()> {
+    pub fn insert(&mut self, key: Key, entry: RecordId, meter: &mut Meter) -> Fallible<()> {
         if 5 * self.count >= 3 * self.slots.len() {
             let (mut larger, length) = (Vec::new(), (2 * self.slots.len()).max(64));
             meter.reserve(&mut larger, length)?;
@@ -100,7 +100,7 @@ impl Index {
     }
 
     #[inline]
-    fn place(&mut self, slot: (Key, Entry)) {
+    fn place(&mut self, slot: (Key, RecordId)) {
         let mask = self.slots.len() - 1;
         let mut at = slot.0.home() & mask;
         while self.slots[at].0 != Key::default() {

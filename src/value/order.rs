@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Position, Shape, Store, Type, Word};
-use crate::base::{Fallible, with_stack};
+use crate::base::{Fallible, cost, with_stack};
 
 impl Store {
     #[inline]
@@ -97,13 +97,14 @@ impl Store {
     pub fn comparison_work(&self, value: Word, kind: &Type) -> u64 {
         match kind.item() {
             Some(item) => {
-                8 + self
-                    .items(value)
-                    .first()
-                    .map_or(0, |&first| Store::len(value) as u64 * self.comparison_work(first, item))
+                cost::COMPARE_COLLECTIONS
+                    + self
+                        .items(value)
+                        .first()
+                        .map_or(0, |&first| Store::len(value) as u64 * self.comparison_work(first, item))
             }
-            None if *kind == Type::Position => 25,
-            None => 2,
+            None if *kind == Type::Position => cost::COMPARE_POSITIONS,
+            None => cost::COMPARE_NUMBERS,
         }
     }
 
@@ -115,7 +116,9 @@ impl Store {
         let mut staged = std::mem::take(&mut self.staged);
         let is_sorted = staged[mark..].is_sorted_by(|&left, &right| self.compare(left, right, item).is_le());
         let rounds = if is_sorted { 1 } else { 2 + u64::from(count.ilog2()) };
-        let charged = self.meter.spend(count * rounds * self.comparison_work(staged[mark], item).min(200));
+        let charged = self
+            .meter
+            .spend(count * rounds * self.comparison_work(staged[mark], item).min(cost::DEAREST_SORT_COMPARISON));
         if charged.is_ok() && *item == Type::Number {
             staged[mark..].sort_unstable();
         } else if charged.is_ok() && !is_sorted {
@@ -140,7 +143,7 @@ impl Store {
         let is_list = matches!(kind, Type::List(_));
         let comparisons =
             if is_list { Store::len(collection) as u64 / 2 } else { u64::from((Store::len(collection) + 1).ilog2()) };
-        self.meter.spend(comparisons * if item.is_scalar() && is_list { 1 } else { 10 })?;
+        self.meter.spend(comparisons * if item.is_scalar() && is_list { 1 } else { cost::SEARCH_STEP })?;
         let items = self.items(collection);
         Ok(if is_list {
             items.iter().any(|&each| self.equal(each, value, item))

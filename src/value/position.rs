@@ -2,7 +2,7 @@
 
 use super::index::Key;
 use super::{Store, Type, Word};
-use crate::base::{Fallible, fault, with_stack};
+use crate::base::{Fallible, cost, fault, with_stack};
 
 /// A few small numbers are packed into the word itself. Any other position is an interned record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -229,7 +229,7 @@ impl Store {
         if let (&[list], Some(Type::Number)) = (arguments, inline_item)
             && let Some(entry) = self.index.find(Key::of(game.0, self.items(list), false), |_| false)
         {
-            self.meter.spend(20)?;
+            self.meter.spend(cost::SHORT_LOOKUP)?;
             return Ok(Ok(Position::from_entry(entry, game.0)));
         }
         let mark = self.begin_record()?;
@@ -317,7 +317,7 @@ impl Store {
     /// The sum of two positions that are not sums.
     #[inline]
     pub fn pair(&mut self, left: Position, right: Position) -> Fallible<Position> {
-        self.meter.spend(20)?;
+        self.meter.spend(cost::SHORT_LOOKUP)?;
         let found = self.index.find(Key::of(SUM, &[left.0, right.0], true), |_| false);
         found.map_or_else(|| self.add(left, right), |entry| Ok(Position::from_entry(entry, SUM)))
     }
@@ -387,7 +387,7 @@ impl Store {
     }
 
     fn stage_numbers(&mut self, value: Word, kind: &Type) -> Fallible<()> {
-        self.meter.spend(5)?;
+        self.meter.spend(cost::STATE_NUMBER)?;
         match kind.item() {
             Some(item) => {
                 (0..Store::len(value)).try_for_each(|index| self.stage_numbers(self.items(value)[index], item))

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::index::{Entry, Index, Key};
+use super::index::{Index, Key, RecordId};
 use super::position::{MOST_POSITIONS, holds_positions};
 use super::{GameId, Position, Signature, Type, Word};
-use crate::base::{Fallible, Limit, Meter, Metered, limits};
+use crate::base::{Fallible, Limit, Meter, Metered, cost, limits};
 
 /// A collection's handle holds its offset in the low 32 bits, then its length, then these flags.
 const IS_LASTING: Word = 1 << 62;
@@ -20,8 +20,6 @@ const EMPTY: Word = 0;
 
 /// The kind of record that holds an interned collection. Positions have the other kinds.
 const COLLECTION: u32 = u32::MAX;
-const LOOKUP_WORK: u64 = 25;
-const INSERT_WORK: u64 = 100;
 
 pub struct Store {
     pub meter: Meter,
@@ -80,7 +78,7 @@ impl Store {
     }
 
     pub fn intern_text(&mut self, text: &str) -> Fallible<Word> {
-        self.meter.spend(LOOKUP_WORK + text.len() as u64)?;
+        self.meter.spend(cost::LOOKUP + text.len() as u64)?;
         if let Some(&word) = self.text_index.get(text) {
             return Ok(word);
         }
@@ -126,7 +124,7 @@ impl Store {
 
     #[inline]
     fn make_room(&mut self, length: usize) -> Fallible<Word> {
-        self.meter.spend(5 + length as u64)?;
+        self.meter.spend(cost::NEW_LIST + length as u64)?;
         Store::check_length(length as u128)?;
         if self.scratch.len() + length > u32::MAX as usize {
             return Err(Limit::Memory.into());
@@ -258,12 +256,12 @@ impl Store {
 
     /// Looks up the record staged at `mark`. It stays staged only if it is new.
     #[inline(always)]
-    pub(super) fn find_record(&mut self, mark: usize, kind: u32) -> Fallible<Option<Entry>> {
+    pub(super) fn find_record(&mut self, mark: usize, kind: u32) -> Fallible<Option<RecordId>> {
         let length = Store::check_length((self.staged.len() - mark - 1) as u128)?;
-        self.meter.spend(LOOKUP_WORK + 2 * length as u64)?;
+        self.meter.spend(cost::LOOKUP + cost::PER_INTERNED_WORD * length as u64)?;
         self.staged[mark] = (length as Word) << 32 | Word::from(kind);
         let record = &self.staged[mark..];
-        let is_same = |entry: Entry| self.records[entry as u32 as usize..].starts_with(record);
+        let is_same = |entry: RecordId| self.records[entry as u32 as usize..].starts_with(record);
         let found = self.index.find(Key::of(kind, &record[1..], holds_positions(kind)), is_same);
         if found.is_some() {
             self.unstage(mark);
@@ -271,12 +269,12 @@ impl Store {
         Ok(found)
     }
 
-    pub(super) fn insert_record(&mut self, mark: usize) -> Fallible<Entry> {
+    pub(super) fn insert_record(&mut self, mark: usize) -> Fallible<RecordId> {
         let length = self.staged.len() - mark;
         if self.records.len() + length > u32::MAX as usize || self.position_count >= MOST_POSITIONS {
             return Err(Limit::Memory.into());
         }
-        self.meter.spend(INSERT_WORK + 2 * length as u64)?;
+        self.meter.spend(cost::INSERT + cost::PER_INTERNED_WORD * length as u64)?;
         self.meter.reserve(&mut self.records, length)?;
         let entry = self.position_count << 32 | self.records.len() as u64;
         let kind = self.staged[mark] as u32;

@@ -38,7 +38,7 @@ fn meter(threads: usize) -> Meter {
 fn assert_exact(code: &str, start: &[u32], heaps: usize) -> HeapValues {
     let (digits, rule) = match code {
         "Grundy's game" => (vec![4], HeapRule::grundys_game()),
-        _ => Code::parse(code).map(|code| (code.digits.clone(), HeapRule::octal(&code))).unwrap(),
+        _ => OctalCode::parse(code).map(|code| (code.digits.clone(), HeapRule::octal(&code))).unwrap(),
     };
     let expected = by_definition(&digits, rule.is_unequal, start.to_vec(), heaps);
     let run = |(vectors, (threads, step)): (Vectors, (usize, usize))| {
@@ -122,7 +122,7 @@ fn assert_windows_are_sound(name: &str, rule: &HeapRule, values: &[u32]) -> bool
 #[test]
 fn octal_windows_are_sound() {
     let is_proved = |number: &u32| {
-        let code = Code::parse(&format!("{}.{:03o}", 4 * (number / 512), number % 512)).unwrap();
+        let code = OctalCode::parse(&format!("{}.{:03o}", 4 * (number / 512), number % 512)).unwrap();
         assert_windows_are_sound(
             &code.to_string(),
             &HeapRule::octal(&code),
@@ -148,7 +148,7 @@ fn subtraction_windows_are_sound() {
 fn a_proof_needs_its_whole_window_and_no_more() {
     // Kayles has period 12 from 71, so Guy and Smith's window ends at 2 * 71 + 12 + 2, and reads 12 further.
     let (rule, values) =
-        (HeapRule::octal(&Code::parse("0.77").unwrap()), by_definition(&[0, 7, 7], false, Vec::new(), 168));
+        (HeapRule::octal(&OctalCode::parse("0.77").unwrap()), by_definition(&[0, 7, 7], false, Vec::new(), 168));
     assert_eq!(period::prove(&values[..167], rule.window().unwrap()), None);
     assert_eq!(
         period::prove(&values, rule.window().unwrap()),
@@ -156,6 +156,6 @@ fn a_proof_needs_its_whole_window_and_no_more() {
     );
     assert!(
         HeapRule::grundys_game().window().is_none()
-            && HeapRule::octal(&Code::parse("0.3F").unwrap()).window().is_none()
+            && HeapRule::octal(&OctalCode::parse("0.3F").unwrap()).window().is_none()
     );
 }

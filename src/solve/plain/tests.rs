@@ -13,7 +13,7 @@ struct Graph {
     edges: Edges,
     combine: Combine,
     solver: Solver,
-    table: Table,
+    table: ValueTable,
     meter: Meter,
     expanded: Vec<usize>,
     cycle: Vec<usize>,
@@ -29,7 +29,7 @@ fn vertex(position: Position) -> usize {
     position.unpack().unwrap().numbers[0] as usize
 }
 
-impl Rules for Graph {
+impl Expander for Graph {
     fn expand(&mut self, at: Position) -> Fallible<Combine> {
         self.expanded.push(vertex(at));
         let options =
@@ -42,7 +42,7 @@ impl Rules for Graph {
         Ok(if is_a_lone_heap { Combine::Known(vertex(at) as u64 + 7) } else { self.combine })
     }
 
-    fn parts(&mut self) -> (&mut Solver, &mut Table, &mut Meter) {
+    fn parts(&mut self) -> (&mut Solver, &mut ValueTable, &mut Meter) {
         (&mut self.solver, &mut self.table, &mut self.meter)
     }
 
@@ -54,7 +54,7 @@ impl Rules for Graph {
 
 impl Graph {
     fn new(edges: Edges, combine: Combine) -> Graph {
-        let (solver, table, meter) = (Solver::default(), Table::default(), Meter::new(&Limits::default()));
+        let (solver, table, meter) = (Solver::default(), ValueTable::default(), Meter::new(&Limits::default()));
         Graph { edges, combine, solver, table, meter, expanded: Vec::new(), cycle: Vec::new(), question: None }
     }
 
@@ -125,5 +125,9 @@ fn many_options_are_solved_from_the_smallest_up() {
     assert!(nim.expanded[1..].is_sorted());
     assert_eq!(nim.solver.options.values.len(), 0);
     let options = 50 * 51 / 2;
-    assert!((51 * POSITION_WORK + options * OPTION_WORK..20_000).contains(&nim.meter.work()), "{}", nim.meter.work());
+    assert!(
+        (51 * cost::SOLVE_POSITION + options * cost::SOLVE_OPTION..20_000).contains(&nim.meter.work()),
+        "{}",
+        nim.meter.work()
+    );
 }

@@ -15,7 +15,7 @@ const WORDS_PER_LONE_SPLIT: i64 = 12;
 
 type Tile = [u64; TILE_WORDS];
 
-pub struct Guesser {
+pub struct SparseGuesser {
     classes: Classes,
     /// The words in a set of common values.
     words: usize,
@@ -30,7 +30,7 @@ pub struct Guesser {
 
 /// Guesses the heaps before `end`, or stops at one whose guess would pass the bound. Its output is its work.
 pub struct Guessing<'a> {
-    pub guesser: &'a mut Guesser,
+    pub guesser: &'a mut SparseGuesser,
     pub rule: &'a HeapRule,
     pub end: usize,
 }
@@ -74,15 +74,15 @@ fn xor_members(tile: &mut Tile, rank: usize) {
     each_bit!(swap_words, rank >> 6, 1 2 4 8 16);
 }
 
-impl Guesser {
+impl SparseGuesser {
     /// `counts` has each value's frequency so far.
-    pub fn new(classes: Classes, counts: &[i64]) -> Guesser {
+    pub fn new(classes: Classes, counts: &[i64]) -> SparseGuesser {
         let heaps_from = |value: usize| counts[value..].iter().sum::<i64>();
         let cost = |&words: &usize| words as i64 * heaps_from(0) + WORDS_PER_LONE_SPLIT * heaps_from(128 * words);
         let widest = classes.bound / 128;
         let words = (0..=widest.ilog2()).map(|bits| 1 << bits).min_by_key(cost).unwrap_or(widest);
         let (singletons, distances) = (vec![Vec::new(); widest / words], vec![Vec::new(); classes.bound / 2]);
-        Guesser { classes, words, values: Vec::new(), singletons, distances }
+        SparseGuesser { classes, words, values: Vec::new(), singletons, distances }
     }
 
     pub fn values(&self) -> &[u32] {

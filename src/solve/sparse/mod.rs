@@ -11,10 +11,10 @@ mod confirm;
 mod guess;
 
 use self::confirm::{Confirmer, Confirming};
-use self::guess::{Guesser, Guessing, TILE_WORDS};
+use self::guess::{Guessing, SparseGuesser, TILE_WORDS};
 use super::HeapRule;
 use super::vectors::Vectors;
-use crate::base::{Fallible, Meter};
+use crate::base::{Fallible, Meter, cost};
 
 const FEWEST_AT_ONCE: usize = 8;
 /// From this many heaps, a run is worth a thread of its own.
@@ -28,7 +28,7 @@ struct Classes {
 }
 
 pub struct SparseKernel {
-    guesser: Guesser,
+    guesser: SparseGuesser,
     confirmer: Confirmer,
     /// How many heaps to guess at once. Guesses after a new rare value are wasted, so runs are short while those
     /// keep coming.
@@ -65,7 +65,7 @@ impl SparseKernel {
         vectors: Vectors,
         meter: &mut Meter,
     ) -> Fallible<Option<SparseKernel>> {
-        meter.spend(12 * values.len() as u64)?;
+        meter.spend(cost::CLASSIFY_HEAP * values.len() as u64)?;
         let largest = values.iter().max().copied().unwrap_or(0) as usize;
         let bound = (largest + 2).next_power_of_two().max(128);
         if bound > 128 * TILE_WORDS {
@@ -74,7 +74,7 @@ impl SparseKernel {
         let mut counts = vec![0_i64; bound];
         values[1..].iter().for_each(|&value| counts[value as usize] += 1);
         let Some(classes) = Classes::best(counts.clone()) else { return Ok(None) };
-        let (guesser, confirmer) = (Guesser::new(classes, &counts), Confirmer::new(classes, &counts));
+        let (guesser, confirmer) = (SparseGuesser::new(classes, &counts), Confirmer::new(classes, &counts));
         let mut kernel = SparseKernel { guesser, confirmer, run: 64, vectors, bytes: 0 };
         kernel.make_room(values.len(), meter)?;
         kernel.guesser.accept(rule, values, 0);

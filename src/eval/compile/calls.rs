@@ -1,47 +1,16 @@
 //! Calls of definitions, and their memory.
 
-use rustc_hash::FxHashMap;
-
-use super::compile::{Code, Compiler, weight};
-use super::machine::Machine;
-use crate::base::Metered;
+use super::compiler::{Compiler, weight};
 use crate::base::words::{joined, shortened};
-use crate::base::{Fallible, Span, fault};
-use crate::typing::{Expr, Function, FunctionId, Kind};
+use crate::base::{Fallible, Metered, Span, cost, fault};
+use crate::eval::runtime::{Code, Machine};
+use crate::typing::{Expr, Function, FunctionId};
 use crate::value::{Type, Word};
-
-/// A definition that is not recursive stops being remembered after this many misses, unless hits repay them.
-const MISSES_ON_TRIAL: u64 = 2_000;
-
-pub(super) struct Memo {
-    /// By the persisted list of the arguments, or the one argument. `None` marks a call under way.
-    results: FxHashMap<Word, Option<Word>>,
-    is_on: bool,
-    hits: u64,
-}
-
-impl Memo {
-    pub fn new(function: &Function) -> Memo {
-        let repeats_work = function.body.contains(&|inner| matches!(inner.kind, Kind::Fold(..)))
-            || function
-                .body
-                .children()
-                .iter()
-                .filter(|child| child.contains(&|inner| matches!(inner.kind, Kind::Call(..))))
-                .count()
-                > 1;
-        Memo {
-            results: FxHashMap::default(),
-            is_on: function.is_recursive || function.parameters.is_empty() || repeats_work,
-            hits: 0,
-        }
-    }
-}
 
 impl Compiler<'_> {
     pub fn call(&mut self, id: FunctionId, arguments: &[Expr], span: Span) -> Code {
         let arguments = self.each(arguments);
-        let work = 20 + weight(&self.program.functions[id.0].body);
+        let work = cost::CALL + weight(&self.program.functions[id.0].body);
         Code::new(move |machine| {
             let base = machine.push_arguments(&arguments)?;
             machine.store.meter.spend(work)?;
@@ -60,10 +29,10 @@ impl Machine {
     /// Evaluates arguments onto the end of the slots, and returns where they begin.
     #[inline]
     pub(super) fn push_arguments(&mut self, arguments: &[Code]) -> Fallible<usize> {
-        let base = self.slots.len();
+        let base = self.frames.slots.len();
         for argument in arguments {
             let value = argument.run(self)?;
-            self.store.meter.push(&mut self.slots, value)?;
+            self.store.meter.push(&mut self.frames.slots, value)?;
         }
         Ok(base)
     }
@@ -76,7 +45,7 @@ impl Machine {
         if parameters.len() == 1 {
             return Ok(self.get(0));
         }
-        let list = self.store.list(self.slots[self.base..][..parameters.len()].iter().copied())?;
+        let list = self.store.list(self.frames.arguments(parameters.len()).iter().copied())?;
         self.store.persist(list, &Type::Range)
     }
 
@@ -92,7 +61,7 @@ impl Machine {
         match memo.results.get(&key) {
             Some(&Some(result)) => {
                 memo.hits += 1;
-                return self.store.meter.spend(15).map(|()| result);
+                return self.store.meter.spend(cost::MEMO_HIT).map(|()| result);
             }
             Some(None) => {
                 let arguments =
@@ -103,15 +72,7 @@ impl Machine {
             }
             None => {}
         }
-        let misses = memo.results.len() as u64;
-        memo.is_on = function.is_recursive || misses < MISSES_ON_TRIAL + memo.hits;
-        self.store.meter.spend(100)?;
-        self.store.meter.before_insert(
-            memo.results.len(),
-            memo.results.capacity(),
-            size_of::<(Word, Option<Word>)>(),
-        )?;
-        memo.results.insert(key, None);
+        memo.begin(key, function, &mut self.store.meter)?;
         let result = run(self).and_then(|value| self.store.persist(value, &function.body.ty));
         match result {
             Ok(value) => self.memos[id.0].results.insert(key, Some(value)),

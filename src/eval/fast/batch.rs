@@ -3,22 +3,14 @@
 //! It only reads values that are solved already. A solved position was checked when it was made, so no check is
 //! skipped. Every other round, and every loop that might fail or overflow, goes to the ordinary code.
 
-mod lanes;
-mod lists;
-
-use self::lanes::{Column, Formula, Rounds};
-use super::compile::{Compiler, weight};
-use super::loops::{Manner, Step};
-use super::machine::{Assumption, Machine};
-use super::moves::{Sink, summands};
-use super::play::Play;
-use crate::base::Fallible;
+use super::lanes::{Column, LaneExpr, Rounds};
+use crate::base::{Fallible, cost};
 use crate::domain::{Domain, Extent};
+use crate::eval::compile::{Compiler, LoopMode, summands, weight};
+use crate::eval::runtime::{Assumption, Machine, Play, Sink, Step};
 use crate::solve::Grid;
 use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot};
 use crate::value::{GameId, Packed, Word};
-
-pub(super) use self::lanes::Space;
 
 /// Shorter loops are not worth setting up.
 const FEWEST_ROUNDS: u64 = 12;
@@ -26,11 +18,11 @@ const MOST_ROUNDS: u64 = 1 << 31;
 /// The rounds that are listed at once. Their columns stay in the first-level cache.
 const LISTED_ROUNDS: usize = 1_024;
 
-struct Plan {
+struct Batch {
     slot: Slot,
-    guards: Vec<Formula>,
+    guards: Vec<LaneExpr>,
     /// Each summand's game and arguments.
-    parts: Vec<(GameId, Vec<Formula>)>,
+    parts: Vec<(GameId, Vec<LaneExpr>)>,
     /// The ordinary code for one round, and its work.
     round: Step,
     round_work: u64,
@@ -47,7 +39,7 @@ impl Compiler<'_> {
         };
         let domain = self.domain(source);
         Box::new(move |machine| {
-            let Sink::Solver(play) = machine.sink else { return ordinary(machine) };
+            let Sink::Solver(play) = machine.solving.sink else { return ordinary(machine) };
             let domain = domain.run(machine)?;
             match (&domain, domain.extent()) {
                 (Domain::Numbers(numbers), Extent::UpTo(last @ FEWEST_ROUNDS..MOST_ROUNDS))
@@ -61,7 +53,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn plan(&mut self, clauses: &[Clause], element: &Expr) -> Option<Plan> {
+    fn plan(&mut self, clauses: &[Clause], element: &Expr) -> Option<Batch> {
         let [target] = clauses[0].targets() else { return None };
         let mut bound = vec![(target.slot, None)];
         let mut guards = Vec::new();
@@ -69,7 +61,7 @@ impl Compiler<'_> {
             match clause {
                 Clause::Let(target, value) => {
                     // As a guard that always holds, it is still evaluated, so that its errors are not lost.
-                    guards.push(Formula::Always(Box::new(self.formula(value, &bound)?)));
+                    guards.push(LaneExpr::Always(Box::new(self.formula(value, &bound)?)));
                     bound.push((target.slot, Some(value)));
                 }
                 _ => self.guard(clause.expr(), &bound, &mut guards)?,
@@ -86,34 +78,36 @@ impl Compiler<'_> {
                 .push((*game, arguments.iter().map(|argument| self.formula(argument, &bound)).collect::<Option<_>>()?));
         }
         let emit = self.emit(element);
-        let round_work = 12 + weight(element) + clauses[1..].iter().map(|clause| weight(clause.expr())).sum::<u64>();
-        Some(Plan {
+        let round_work = cost::BATCH_FALLBACK
+            + weight(element)
+            + clauses[1..].iter().map(|clause| weight(clause.expr())).sum::<u64>();
+        Some(Batch {
             slot: target.slot,
             guards,
             parts,
-            round: self.clauses(&clauses[1..], emit, 0, Manner::OF_RULES),
+            round: self.clauses(&clauses[1..], emit, 0, LoopMode::OF_RULES),
             round_work,
         })
     }
 }
 
-impl Plan {
+impl Batch {
     fn run(&self, mut rounds: Rounds, play: Play, machine: &mut Machine) -> Fallible<()> {
-        machine.store.meter.spend(80)?;
+        machine.store.meter.spend(cost::BATCH)?;
         let mut guards = &self.guards[..];
         while let [guard, rest @ ..] = guards
             && rounds.narrow(guard, machine)
         {
             guards = rest;
         }
-        let is_strided = guards.is_empty() && self.parts.iter().flat_map(|part| &part.1).all(Formula::is_linear);
+        let is_strided = guards.is_empty() && self.parts.iter().flat_map(|part| &part.1).all(LaneExpr::is_linear);
         let most = if is_strided { 1 << 16 } else { LISTED_ROUNDS };
         for start in (0..rounds.len()).step_by(most) {
             let mut piece = rounds.piece(start, most);
-            let values = machine.solver.options.values.len();
+            let values = machine.solving.solver.options.values.len();
             let mut unsolved = Vec::new();
             if self.look_up(&mut piece, guards, play, machine, &mut unsolved)?.is_none() {
-                machine.solver.options.values.truncate(values);
+                machine.solving.solver.options.values.truncate(values);
                 unsolved = rounds.piece(start, most).iter().collect();
             }
             piece.recycle(machine);
@@ -130,7 +124,7 @@ impl Plan {
     fn look_up(
         &self,
         rounds: &mut Rounds,
-        guards: &[Formula],
+        guards: &[LaneExpr],
         play: Play,
         machine: &mut Machine,
         unsolved: &mut Vec<Word>,
@@ -142,27 +136,28 @@ impl Plan {
             }
         }
         let count = rounds.len();
-        let start = machine.solver.options.values.len();
+        let start = machine.solving.solver.options.values.len();
         machine.store.meter.spend(
-            count as u64 * (2 + self.parts.iter().flat_map(|part| &part.1).map(Formula::work).sum::<u64>()) / 2,
+            count as u64 * (cost::LANE + self.parts.iter().flat_map(|part| &part.1).map(LaneExpr::work).sum::<u64>())
+                / 2,
         )?;
-        machine.store.meter.reserve(&mut machine.solver.options.values, count)?;
-        machine.solver.options.values.resize(start + count, 0);
+        machine.store.meter.reserve(&mut machine.solving.solver.options.values, count)?;
+        machine.solving.solver.options.values.resize(start + count, 0);
         let mut flags = 0;
         for (game, arguments) in self.parts.iter().filter(|_| count > 0) {
-            let Some(widths) = machine.tables[play as usize].grid(*game).map(|grid| grid.widths) else {
+            let Some(widths) = machine.solving.tables[play as usize].grid(*game).map(|grid| grid.widths) else {
                 return Ok(None);
             };
             let Some(cells) = rounds.cell_indices(arguments, widths, machine) else { return Ok(None) };
-            let grid = machine.tables[play as usize].grid(*game).map_or(&[][..], |grid| &grid.cells);
+            let grid = machine.solving.tables[play as usize].grid(*game).map_or(&[][..], |grid| &grid.cells);
             if grid.is_empty() {
                 return Ok(None);
             }
-            flags |= gather(&cells, grid, &mut machine.solver.options.values[start..]);
+            flags |= gather(&cells, grid, &mut machine.solving.solver.options.values[start..]);
             cells.recycle(machine);
         }
         if flags >= UNSOLVED {
-            let values = &mut machine.solver.options.values;
+            let values = &mut machine.solving.solver.options.values;
             let mut kept = start;
             for (at, round) in (start..).zip(rounds.iter()) {
                 values[kept] = values[at];
@@ -171,7 +166,7 @@ impl Plan {
             values.truncate(kept);
         }
         if self.parts.len() > 1 && count > 0 {
-            machine.assume(Assumption::SumTheorem);
+            machine.assumptions.insert(Assumption::SumTheorem);
         }
         Ok(Some(()))
     }

@@ -1,62 +1,11 @@
-//! Turns typed expressions into closures.
+//! Compiles constants, conditionals and operators.
 
-use super::machine::{Machine, Universal};
-use super::moves::summands;
-use super::{collections, fractions, numbers};
+use super::compiler::{Compiler, is_plain, summands, weight};
 use crate::base::{Fallible, Span, fault, with_stack};
+use crate::eval::ops::{collections, fractions, numbers};
+use crate::eval::runtime::{Code, Machine};
 use crate::typing::*;
 use crate::value::{Store, Type, Word};
-
-pub(super) type Closure<T> = Box<dyn Fn(&mut Machine) -> Fallible<T>>;
-
-/// Leaves are not closures, which spares most operators two indirect calls.
-pub enum Code {
-    Constant(Word),
-    Slot(Slot),
-    Run(Closure<Word>),
-}
-
-impl Code {
-    pub(super) fn new(run: impl Fn(&mut Machine) -> Fallible<Word> + 'static) -> Code {
-        Code::Run(Box::new(run))
-    }
-
-    #[inline(always)]
-    pub fn run(&self, machine: &mut Machine) -> Fallible<Word> {
-        match self {
-            Code::Constant(value) => Ok(*value),
-            Code::Slot(slot) => Ok(machine.get(*slot)),
-            Code::Run(run) => run(machine),
-        }
-    }
-}
-
-pub(super) struct Compiler<'a> {
-    pub program: &'a Program,
-    pub constants: Vec<Option<Word>>,
-    pub universals: Vec<Universal>,
-    /// In a move rule an `all` over nothing is ordinary, and earns no warning.
-    pub watches_all: bool,
-}
-
-/// The work of one evaluation, apart from loops, calls and collections, which charge for themselves.
-pub(super) fn weight(expr: &Expr) -> u64 {
-    match &expr.kind {
-        Kind::Constant(_) | Kind::Slot(_) => 0,
-        Kind::Fold(..) => 10,
-        Kind::Op(Op::Arithmetic(operator), operands) => {
-            numbers::arithmetic_work(*operator) + operands.iter().map(weight).sum::<u64>()
-        }
-        Kind::Op(Op::Measure(measure), operands) => numbers::measure_work(*measure) + weight(&operands[0]),
-        Kind::Op(Op::Fraction(_), operands) => 80 + operands.iter().map(weight).sum::<u64>(),
-        _ => 4 + expr.children().into_iter().map(weight).sum::<u64>(),
-    }
-}
-
-/// Whether the value depends on nothing but the slots that the expression reads, and is cheap to find.
-pub(super) fn is_plain(expr: &Expr) -> bool {
-    !expr.contains(&|inner| matches!(inner.kind, Kind::Call(..) | Kind::Op(Op::Game(_), _) | Kind::Make(..)))
-}
 
 impl Compiler<'_> {
     pub fn charged(&mut self, expr: &Expr) -> Code {

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::numbers::{fibonacci_numbers, is_prime, natural};
-use crate::base::{Fallible, fault};
-use crate::solve::Code;
+use crate::base::{Fallible, cost, fault};
+use crate::solve::OctalCode;
 use crate::typing::{Arithmetic, CollectionOp};
 use crate::value::{Store, Type, Word};
 
@@ -88,14 +88,14 @@ pub fn apply(op: CollectionOp, operands: &[Word], item: &Type, store: &mut Store
             store.finish_list(mark)
         }
         Binary => store.intern_text(&format!("{:b}", natural("`binary`", first)?)),
-        CodeDigits => store.list(Code::parse(store.text(first))?.digits.into_iter().map(Word::from)),
+        CodeDigits => store.list(OctalCode::parse(store.text(first))?.digits.into_iter().map(Word::from)),
         StandardCode => {
-            store.meter.spend(150)?;
-            store.intern_text(&Code::parse(store.text(first))?.to_string())
+            store.meter.spend(cost::PARSE_CODE)?;
+            store.intern_text(&OctalCode::parse(store.text(first))?.to_string())
         }
         Digits | Divisors | PrimeFactors | Zeckendorf => {
             let numbers = number_list(op, operands, store)?;
-            store.meter.spend(50 + 10 * numbers.len() as u64)?;
+            store.meter.spend(cost::NUMBER_LIST + cost::PER_LISTED_NUMBER * numbers.len() as u64)?;
             store.list(numbers)
         }
     }
@@ -103,7 +103,10 @@ pub fn apply(op: CollectionOp, operands: &[Word], item: &Type, store: &mut Store
 
 fn merge(operator: Arithmetic, left: Word, right: Word, item: &Type, store: &mut Store) -> Fallible<Word> {
     let mark = store.stage_mark();
-    store.meter.spend((Store::len(left) + Store::len(right)) as u64 * if item.is_scalar() { 5 } else { 15 })?;
+    store.meter.spend(
+        (Store::len(left) + Store::len(right)) as u64
+            * if item.is_scalar() { cost::MERGE_SCALAR } else { cost::MERGE_COLLECTION },
+    )?;
     let (mut at_left, mut at_right) = (0, 0);
     loop {
         let (order, member) = match (store.items(left).get(at_left), store.items(right).get(at_right)) {
@@ -158,12 +161,12 @@ fn prime_factors(mut rest: Word, store: &mut Store) -> Fallible<Vec<Word>> {
     }
     let (mut factors, mut factor) = (Vec::new(), 2);
     while rest > 1 {
-        store.meter.spend(100)?;
+        store.meter.spend(cost::PRIME_FACTOR)?;
         if is_prime(rest as u64) {
             factor = rest;
         }
         while rest % factor != 0 {
-            store.meter.spend(5)?;
+            store.meter.spend(cost::TRIAL_DIVISION)?;
             factor += 1 + factor % 2;
         }
         factors.push(factor);

@@ -1,6 +1,6 @@
 //! Exact arithmetic on 64-bit numbers.
 
-use crate::base::{Fallible, fault, overflow};
+use crate::base::{Fallible, cost, fault, overflow};
 use crate::typing::{Arithmetic, Comparison, Measure};
 use crate::value::Word;
 
@@ -70,20 +70,20 @@ pub fn arithmetic(operator: Arithmetic, a: Word, b: Word) -> Fallible<Word> {
 
 pub fn arithmetic_work(operator: Arithmetic) -> u64 {
     match operator {
-        Arithmetic::NimProduct => 1_000,
-        Arithmetic::Gcd | Arithmetic::Lcm => 60,
-        Arithmetic::Power | Arithmetic::Valuation => 15,
-        Arithmetic::Divide | Arithmetic::Remainder => 6,
-        _ => 3,
+        Arithmetic::NimProduct => cost::NIM_PRODUCT,
+        Arithmetic::Gcd | Arithmetic::Lcm => cost::GCD,
+        Arithmetic::Power | Arithmetic::Valuation => cost::POWER,
+        Arithmetic::Divide | Arithmetic::Remainder => cost::DIVISION,
+        _ => cost::SIMPLE_ARITHMETIC,
     }
 }
 
 pub fn measure_work(measure: Measure) -> u64 {
     match measure {
-        Measure::IsPrime => 400,
-        Measure::Fib | Measure::IsFibonacci | Measure::FloorPhi => 40,
-        Measure::Isqrt | Measure::IsSquare => 10,
-        _ => 4,
+        Measure::IsPrime => cost::PRIME_TEST,
+        Measure::Fib | Measure::IsFibonacci | Measure::FloorPhi => cost::FIBONACCI,
+        Measure::Isqrt | Measure::IsSquare => cost::SQUARE_ROOT,
+        _ => cost::BIT_FUNCTION,
     }
 }
 

@@ -1,36 +1,12 @@
 //! Evaluates an expression as a domain, without listing it.
 
-use super::compile::{Closure, Code, Compiler};
-use super::machine::Machine;
-use super::numbers::natural;
-use crate::base::Metered;
-use crate::base::{Fallible, Span, fault, with_stack};
+use super::compiler::Compiler;
+use crate::base::{Fallible, Metered, fault, with_stack};
 use crate::domain::{Domain, Extent, Lengths, Numbers, Walk};
+use crate::eval::ops::numbers::natural;
+use crate::eval::runtime::{Code, DomainCode};
 use crate::typing::{DomainOp, Expr, Kind, Op};
 use crate::value::{Store, Type, Word};
-
-pub struct DomainCode(Closure<Domain>);
-
-impl DomainCode {
-    fn new(run: impl Fn(&mut Machine) -> Fallible<Domain> + 'static) -> DomainCode {
-        DomainCode(Box::new(run))
-    }
-
-    pub fn run(&self, machine: &mut Machine) -> Fallible<Domain> {
-        self.0(machine)
-    }
-
-    pub fn run_finite(&self, machine: &mut Machine, span: &Span) -> Fallible<Domain> {
-        let domain = self.run(machine)?;
-        if domain.extent() == Extent::Infinite {
-            let help =
-                "bound it, as in `0..100` or `lists(0..7, 3)`; only a lemma's `for` and `random` may be infinite";
-            return fault("this domain is infinite, and a finite one is needed here", help)
-                .map_err(|stop| stop.at(span));
-        }
-        Ok(domain)
-    }
-}
 
 impl Compiler<'_> {
     /// Whether the expression is a domain in itself, or a definition of one.

@@ -1,25 +1,22 @@
 //! Compiles `for` and `if` clauses into nested loops round an innermost step.
 
-use super::compile::{Closure, Compiler, weight};
-use super::machine::Machine;
-use crate::base::{Fallible, Limit, Span, fault, limits, with_stack};
+use super::compiler::{Compiler, weight};
+use crate::base::{Fallible, Limit, Span, cost, fault, limits, with_stack};
 use crate::domain::Walk;
+use crate::eval::runtime::{Machine, Step};
 use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot, Target};
 use crate::value::{Store, Word};
 
-/// Runs for the variables as they are bound, and says whether the loops should go on.
-pub(super) type Step = Closure<bool>;
-
 /// What the innermost step allows its loops to do.
 #[derive(Clone, Copy)]
-pub(super) struct Manner {
+pub struct LoopMode {
     /// Whether the collections made in a round are dead at its end.
     pub frees: bool,
     pub may_stop_early: bool,
 }
 
-impl Manner {
-    pub const OF_RULES: Manner = Manner { frees: true, may_stop_early: true };
+impl LoopMode {
+    pub const OF_RULES: LoopMode = LoopMode { frees: true, may_stop_early: true };
 }
 
 /// What each round of a loop does besides binding its variables.
@@ -27,7 +24,7 @@ struct Round {
     slots: Vec<Slot>,
     inner: Step,
     work: u64,
-    manner: Manner,
+    mode: LoopMode,
     span: Span,
 }
 
@@ -41,7 +38,7 @@ impl Round {
         }
         let mark = machine.store.scratch_mark();
         let goes_on = (self.inner)(machine)?;
-        if self.manner.frees {
+        if self.mode.frees {
             machine.store.free_scratch(mark);
         }
         Ok(goes_on)
@@ -59,18 +56,18 @@ impl Round {
 
 impl Compiler<'_> {
     /// `work` is the cost of `innermost`.
-    pub fn clauses(&mut self, clauses: &[Clause], innermost: Step, mut work: u64, manner: Manner) -> Step {
+    pub fn clauses(&mut self, clauses: &[Clause], innermost: Step, mut work: u64, mode: LoopMode) -> Step {
         let mut step = innermost;
         for clause in clauses.iter().rev() {
             let inner = step;
             step = match clause {
                 Clause::If(condition) => {
-                    work = 3 + weight(condition) + work * 3 / 4;
+                    work = cost::CLAUSE + weight(condition) + work * 3 / 4;
                     let condition = self.expr(condition);
                     Box::new(move |machine| if condition.run(machine)? == 0 { Ok(true) } else { inner(machine) })
                 }
                 Clause::Let(Target { slot, .. }, value) => {
-                    work += 3 + weight(value);
+                    work += cost::CLAUSE + weight(value);
                     let (slot, value) = (*slot, self.expr(value));
                     Box::new(move |machine| {
                         let value = value.run(machine)?;
@@ -80,7 +77,7 @@ impl Compiler<'_> {
                 }
                 Clause::For(targets, source) => {
                     let slots = targets.iter().map(|target| target.slot).collect();
-                    let round = Round { slots, inner, work: 4 + work, manner, span: source.span.clone() };
+                    let round = Round { slots, inner, work: cost::ROUND + work, mode, span: source.span.clone() };
                     work = weight(source);
                     with_stack(|| self.for_clause(source, round))
                 }
@@ -96,7 +93,7 @@ impl Compiler<'_> {
             let (low, high) = (self.expr(low), self.expr(high));
             return Box::new(move |machine| {
                 let (low, high) = (low.run(machine)?, high.run(machine)?);
-                if high.saturating_sub(low) >= limits::LOOP_ROUNDS as Word && !round.manner.may_stop_early {
+                if high.saturating_sub(low) >= limits::LOOP_ROUNDS as Word && !round.mode.may_stop_early {
                     return Err(Limit::LoopRounds.into());
                 }
                 for item in low..=high {
@@ -111,7 +108,7 @@ impl Compiler<'_> {
             let domain = self.domain(source);
             return Box::new(move |machine| {
                 let domain = domain.run_finite(machine, &round.span)?;
-                Walk { frees: round.manner.frees }.all(&domain, machine, &mut |machine, item| round.run(machine, item))
+                Walk { frees: round.mode.frees }.all(&domain, machine, &mut |machine, item| round.run(machine, item))
             });
         }
         let list = self.expr(source);

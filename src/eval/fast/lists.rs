@@ -3,15 +3,13 @@
 //! If every item of the list is linear in the loop's variable, the first and the last list fix all those between.
 //! Those that are positions already were checked when they were made. The rest go to the ordinary code.
 
-use crate::base::Fallible;
-use crate::eval::compile::{Code, Compiler, weight};
-use crate::eval::loops::Step;
-use crate::eval::machine::Machine;
-use crate::eval::moves::Sink;
+use crate::base::{Fallible, cost};
+use crate::eval::compile::{Compiler, weight};
+use crate::eval::runtime::{Code, Machine, Sink, Step};
 use crate::typing::{Arithmetic, Clause, CollectionOp, DomainOp, Expr, Kind, Op, Slot};
 use crate::value::{GameId, Line, Type, Word};
 
-struct Plan {
+struct ListLoop {
     slot: Slot,
     game: GameId,
     list: Code,
@@ -49,20 +47,21 @@ impl Compiler<'_> {
         {
             return None;
         }
-        let (list, round, round_work) = (self.expr(list), self.emit(element), 9 + weight(element));
-        let plan = Plan { slot: target.slot, game: *game, list, round, round_work };
+        let (list, round, round_work) = (self.expr(list), self.emit(element), cost::LIST_LINE_MISS + weight(element));
+        let plan = ListLoop { slot: target.slot, game: *game, list, round, round_work };
         let (low, high) = (self.expr(low), self.expr(high));
         Some(Box::new(move |machine| plan.run(low.run(machine)?, high.run(machine)?, machine)))
     }
 }
 
-impl Plan {
+impl ListLoop {
     fn run(&self, low: Word, high: Word, machine: &mut Machine) -> Fallible<bool> {
-        let is_long = high.saturating_sub(low) >= 2 && machine.sink != Sink::Probe;
-        let line = if is_long { machine.tidily(|machine| self.line(low, high, machine)).ok().flatten() } else { None };
+        let is_long = high.saturating_sub(low) >= 2 && machine.solving.sink != Sink::Probe;
+        let line =
+            if is_long { machine.with_scratch(|machine| self.line(low, high, machine)).ok().flatten() } else { None };
         for round in low..=high {
             let goes_on = match line.and_then(|line| machine.store.on_line(line, round.abs_diff(low))) {
-                Some(option) => machine.store.meter.spend(12).and_then(|()| machine.offer(option))?,
+                Some(option) => machine.store.meter.spend(cost::LIST_LINE_HIT).and_then(|()| machine.offer(option))?,
                 None => {
                     machine.store.meter.spend(self.round_work)?;
                     machine.set(self.slot, round);

@@ -3,56 +3,57 @@
 //! A column that is linear in the round stays a formula. Any other is listed as 32-bit numbers, with bounds that
 //! show beforehand whether an operation can overflow or fail. If it might, the answer is `None`.
 
-use crate::eval::compile::{Code, Compiler, is_plain};
-use crate::eval::machine::Machine;
-use crate::eval::numbers;
+use crate::base::cost;
+use crate::eval::compile::{Compiler, is_plain};
+use crate::eval::ops::numbers;
+use crate::eval::runtime::{Code, Machine};
 use crate::typing::{Arithmetic, Comparison, Expr, Kind, Measure, Op, Slot};
 use crate::value::{Packed, Word};
 
-pub enum Formula {
+pub enum LaneExpr {
     Round,
     /// The same in every round.
     Fixed(Code),
-    Arithmetic(Arithmetic, Box<[Formula; 2]>),
-    Compare(Comparison, Box<[Formula; 2]>),
-    Measure(Measure, Box<Formula>),
-    If(Box<[Formula; 3]>),
+    Arithmetic(Arithmetic, Box<[LaneExpr; 2]>),
+    Compare(Comparison, Box<[LaneExpr; 2]>),
+    Measure(Measure, Box<LaneExpr>),
+    If(Box<[LaneExpr; 3]>),
     /// True, if the formula has a value.
-    Always(Box<Formula>),
+    Always(Box<LaneExpr>),
 }
 
 /// The loop's variable, and those that later clauses define from it.
 type Bound<'a> = [(Slot, Option<&'a Expr>)];
 
 impl Compiler<'_> {
-    pub(super) fn formula(&mut self, expr: &Expr, bound: &Bound<'_>) -> Option<Formula> {
+    pub(super) fn formula(&mut self, expr: &Expr, bound: &Bound<'_>) -> Option<LaneExpr> {
         const MOST_DEFINED: usize = 4;
         let binding = |slot: Slot| bound.iter().find(|each| each.0 == slot);
         if bound.len() > MOST_DEFINED || !expr.ty.is_scalar() || !is_plain(expr) {
             return None;
         } else if !expr.free_slots().iter().any(|(slot, _)| binding(*slot).is_some()) {
-            return Some(Formula::Fixed(self.charged(expr)));
+            return Some(LaneExpr::Fixed(self.charged(expr)));
         }
         let mut pair = |operands: &[Expr]| {
             Some(Box::new([self.formula(&operands[0], bound)?, self.formula(&operands[1], bound)?]))
         };
         Some(match &expr.kind {
-            Kind::Slot(slot) => binding(*slot)?.1.map_or(Some(Formula::Round), |value| self.formula(value, bound))?,
-            Kind::Op(Op::Arithmetic(operator), operands) => Formula::Arithmetic(*operator, pair(operands)?),
-            Kind::Op(Op::Compare(comparison), operands) => Formula::Compare(*comparison, pair(operands)?),
+            Kind::Slot(slot) => binding(*slot)?.1.map_or(Some(LaneExpr::Round), |value| self.formula(value, bound))?,
+            Kind::Op(Op::Arithmetic(operator), operands) => LaneExpr::Arithmetic(*operator, pair(operands)?),
+            Kind::Op(Op::Compare(comparison), operands) => LaneExpr::Compare(*comparison, pair(operands)?),
             Kind::Op(Op::Measure(measure), operands) => {
-                Formula::Measure(*measure, Box::new(self.formula(&operands[0], bound)?))
+                LaneExpr::Measure(*measure, Box::new(self.formula(&operands[0], bound)?))
             }
             Kind::If(parts) => {
                 let ([condition, then], otherwise) = (*pair(&parts[..2])?, self.formula(&parts[2], bound)?);
-                Formula::If(Box::new([condition, then, otherwise]))
+                LaneExpr::If(Box::new([condition, then, otherwise]))
             }
             _ => return None,
         })
     }
 
     /// Adds a condition to `guards`, as several if it is an `and`.
-    pub(super) fn guard(&mut self, condition: &Expr, bound: &Bound<'_>, guards: &mut Vec<Formula>) -> Option<()> {
+    pub(super) fn guard(&mut self, condition: &Expr, bound: &Bound<'_>, guards: &mut Vec<LaneExpr>) -> Option<()> {
         match &condition.kind {
             Kind::If(parts) if parts[2].constant() == Some(0) => {
                 parts[..2].iter().try_for_each(|part| self.guard(part, bound, guards))
@@ -62,16 +63,16 @@ impl Compiler<'_> {
     }
 }
 
-impl Formula {
+impl LaneExpr {
     pub fn is_linear(&self) -> bool {
         match self {
-            Formula::Round | Formula::Fixed(_) => true,
-            Formula::Arithmetic(Arithmetic::Add | Arithmetic::Subtract, operands) => {
-                operands.iter().all(Formula::is_linear)
+            LaneExpr::Round | LaneExpr::Fixed(_) => true,
+            LaneExpr::Arithmetic(Arithmetic::Add | Arithmetic::Subtract, operands) => {
+                operands.iter().all(LaneExpr::is_linear)
             }
-            Formula::Arithmetic(Arithmetic::Multiply, operands) => {
-                operands.iter().all(Formula::is_linear)
-                    && operands.iter().any(|operand| matches!(operand, Formula::Fixed(_)))
+            LaneExpr::Arithmetic(Arithmetic::Multiply, operands) => {
+                operands.iter().all(LaneExpr::is_linear)
+                    && operands.iter().any(|operand| matches!(operand, LaneExpr::Fixed(_)))
             }
             _ => false,
         }
@@ -81,20 +82,16 @@ impl Formula {
     pub fn work(&self) -> u64 {
         match self {
             _ if self.is_linear() => 0,
-            Formula::Arithmetic(operator, operands) => {
-                numbers::arithmetic_work(*operator) - 1 + operands.iter().map(Formula::work).sum::<u64>()
+            LaneExpr::Arithmetic(operator, operands) => {
+                numbers::arithmetic_work(*operator) - 1 + operands.iter().map(LaneExpr::work).sum::<u64>()
             }
-            Formula::Compare(_, operands) => 4 + operands.iter().map(Formula::work).sum::<u64>(),
-            Formula::Measure(measure, operand) => 2 * numbers::measure_work(*measure) + operand.work(),
-            Formula::If(parts) => 2 + parts.iter().map(Formula::work).sum::<u64>(),
-            _ => 2,
+            LaneExpr::Compare(_, operands) => cost::LANE_COMPARISON + operands.iter().map(LaneExpr::work).sum::<u64>(),
+            LaneExpr::Measure(measure, operand) => 2 * numbers::measure_work(*measure) + operand.work(),
+            LaneExpr::If(parts) => cost::LANE + parts.iter().map(LaneExpr::work).sum::<u64>(),
+            _ => cost::LANE,
         }
     }
 }
-
-/// Lists that are free to be used again.
-#[derive(Default)]
-pub struct Space(Vec<Vec<i32>>);
 
 #[derive(Clone)]
 pub enum Column {
@@ -120,7 +117,7 @@ fn fits(number: Word) -> bool {
 impl Column {
     pub fn recycle(self, machine: &mut Machine) {
         if let Column::Listed { numbers, .. } = self {
-            machine.batch_space.0.push(numbers);
+            machine.kernels.spare_lists.push(numbers);
         }
     }
 
@@ -139,7 +136,7 @@ impl Column {
         match self {
             Column::Listed { numbers, .. } => Some(numbers),
             Column::Linear { first, step } => (fits(low) && fits(high)).then(|| {
-                let mut numbers = machine.batch_space.0.pop().unwrap_or_default();
+                let mut numbers = machine.kernels.spare_lists.pop().unwrap_or_default();
                 numbers.clear();
                 numbers.extend((0..count as i32).map(|at| (first as i32).wrapping_add(at.wrapping_mul(step as i32))));
                 numbers
@@ -182,7 +179,7 @@ impl Rounds {
         self.every(start, 1, most)
     }
 
-    fn linear(&self, formula: &Formula, machine: &mut Machine) -> Option<(Word, Word)> {
+    fn linear(&self, formula: &LaneExpr, machine: &mut Machine) -> Option<(Word, Word)> {
         match formula.is_linear().then(|| self.column(formula, machine))?? {
             Column::Linear { first, step } => Some((first, step)),
             Column::Listed { .. } => None,
@@ -190,19 +187,19 @@ impl Rounds {
     }
 
     /// Applies a guard to a progression, if what it leaves is a progression too.
-    pub fn narrow(&mut self, guard: &Formula, machine: &mut Machine) -> bool {
+    pub fn narrow(&mut self, guard: &LaneExpr, machine: &mut Machine) -> bool {
         self.narrowed(guard, machine).map(|narrowed| *self = narrowed).is_some()
     }
 
-    fn narrowed(&self, guard: &Formula, machine: &mut Machine) -> Option<Rounds> {
+    fn narrowed(&self, guard: &LaneExpr, machine: &mut Machine) -> Option<Rounds> {
         const LONGEST_PERIOD: Word = 64;
         let (comparison, [left, right]) = match guard {
-            Formula::Compare(comparison, operands) => (*comparison, &**operands),
-            Formula::Always(value) => return self.linear(value, machine).map(|_| self.piece(0, self.count)),
+            LaneExpr::Compare(comparison, operands) => (*comparison, &**operands),
+            LaneExpr::Always(value) => return self.linear(value, machine).map(|_| self.piece(0, self.count)),
             _ => return None,
         };
         let (target, target_step) = self.linear(right, machine)?;
-        if let Formula::Arithmetic(Arithmetic::Remainder, operands) = left {
+        if let LaneExpr::Arithmetic(Arithmetic::Remainder, operands) = left {
             let ((first, step), (modulus @ 1..=LONGEST_PERIOD, 0), 0) =
                 (self.linear(&operands[0], machine)?, self.linear(&operands[1], machine)?, target_step)
             else {
@@ -231,12 +228,12 @@ impl Rounds {
     }
 
     /// Keeps the rounds that pass a guard.
-    pub fn filter(&mut self, guard: &Formula, machine: &mut Machine) -> Option<()> {
+    pub fn filter(&mut self, guard: &LaneExpr, machine: &mut Machine) -> Option<()> {
         if self.count == 0 {
             return Some(());
         }
         let passes = self.column(guard, machine)?.into_list(self.count, machine)?;
-        let mut numbers = self.column(&Formula::Round, machine)?.into_list(self.count, machine)?;
+        let mut numbers = self.column(&LaneExpr::Round, machine)?.into_list(self.count, machine)?;
         let mut kept = 0;
         for (run, passes) in
             passes.chunks(16).enumerate().filter(|(_, passes)| passes.iter().fold(0, |any, pass| any | pass) != 0)
@@ -247,7 +244,7 @@ impl Rounds {
             }
         }
         numbers.truncate(kept);
-        machine.batch_space.0.push(passes);
+        machine.kernels.spare_lists.push(passes);
         std::mem::replace(self, Rounds { column: listed(numbers), count: kept }).recycle(machine);
         Some(())
     }
@@ -255,7 +252,7 @@ impl Rounds {
     /// Where each round's position lies in a grid of these widths, if they all lie in it.
     pub fn cell_indices(
         &self,
-        arguments: &[Formula],
+        arguments: &[LaneExpr],
         widths: [u32; Packed::MOST],
         machine: &mut Machine,
     ) -> Option<Column> {
@@ -270,27 +267,27 @@ impl Rounds {
         Some(index)
     }
 
-    fn column(&self, formula: &Formula, machine: &mut Machine) -> Option<Column> {
+    fn column(&self, formula: &LaneExpr, machine: &mut Machine) -> Option<Column> {
         let list =
-            |formula: &Formula, machine: &mut Machine| self.column(formula, machine)?.into_list(self.count, machine);
+            |formula: &LaneExpr, machine: &mut Machine| self.column(formula, machine)?.into_list(self.count, machine);
         match formula {
-            Formula::Round => Some(match &self.column {
+            LaneExpr::Round => Some(match &self.column {
                 Column::Listed { numbers, low, high } => {
-                    let mut copy = machine.batch_space.0.pop().unwrap_or_default();
+                    let mut copy = machine.kernels.spare_lists.pop().unwrap_or_default();
                     copy.clone_from(numbers);
                     Column::Listed { numbers: copy, low: *low, high: *high }
                 }
                 linear => linear.clone(),
             }),
-            Formula::Fixed(code) => {
-                Some(Column::Linear { first: machine.tidily(|machine| code.run(machine)).ok()?, step: 0 })
+            LaneExpr::Fixed(code) => {
+                Some(Column::Linear { first: machine.with_scratch(|machine| code.run(machine)).ok()?, step: 0 })
             }
-            Formula::Always(value) => self.column(value, machine).map(|_| Column::Linear { first: 1, step: 0 }),
-            Formula::Arithmetic(operator, operands) => {
+            LaneExpr::Always(value) => self.column(value, machine).map(|_| Column::Linear { first: 1, step: 0 }),
+            LaneExpr::Arithmetic(operator, operands) => {
                 let (left, right) = (self.column(&operands[0], machine)?, self.column(&operands[1], machine)?);
                 self.combine(*operator, left, right, machine)
             }
-            Formula::Compare(comparison, operands) => {
+            LaneExpr::Compare(comparison, operands) => {
                 let (left, right) = (list(&operands[0], machine)?, list(&operands[1], machine)?);
                 let [less, equal, greater] = [-1, 0, 1].map(|order| numbers::compare(*comparison, order, 0));
                 let numbers = zip_with(left, right, machine, |a, b| {
@@ -298,21 +295,21 @@ impl Rounds {
                 });
                 Some(Column::Listed { numbers, low: 0, high: 1 })
             }
-            Formula::Measure(measure, operand) => {
+            LaneExpr::Measure(measure, operand) => {
                 let mut numbers = list(operand, machine)?;
                 for number in &mut numbers {
                     *number = numbers::measure(*measure, (*number).into()).ok()?.try_into().ok()?;
                 }
                 Some(listed(numbers))
             }
-            Formula::If(parts) => {
+            LaneExpr::If(parts) => {
                 let (mut chosen, then, otherwise) =
                     (list(&parts[0], machine)?, list(&parts[1], machine)?, list(&parts[2], machine)?);
                 chosen
                     .iter_mut()
                     .zip(then.iter().zip(&otherwise))
                     .for_each(|(holds, (&a, &b))| *holds = if *holds != 0 { a } else { b });
-                machine.batch_space.0.extend([then, otherwise]);
+                machine.kernels.spare_lists.extend([then, otherwise]);
                 Some(listed(chosen))
             }
         }
@@ -360,7 +357,7 @@ impl Rounds {
                 for (a, &b) in left.iter_mut().zip(&right) {
                     *a = exact((*a).into(), b.into())?.try_into().ok()?;
                 }
-                machine.batch_space.0.push(right);
+                machine.kernels.spare_lists.push(right);
                 left
             }
         }))
@@ -375,6 +372,6 @@ fn zip_with(
     operation: impl Fn(i32, i32) -> i32,
 ) -> Vec<i32> {
     left.iter_mut().zip(&right).for_each(|(a, &b)| *a = operation(*a, b));
-    machine.batch_space.0.push(right);
+    machine.kernels.spare_lists.push(right);
     left
 }

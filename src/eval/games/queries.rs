@@ -2,18 +2,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::machine::Machine;
-use super::play::Play;
 use super::shortcuts::heap_rule;
-use crate::base::Metered;
-use crate::base::{Fallible, fault};
+use crate::base::{Fallible, Metered, cost, fault};
+use crate::eval::runtime::{Machine, Play};
 use crate::file::Basis;
 use crate::typing::{Convention, GameOp};
-use crate::value::{Position, Store, Type, Word};
+use crate::value::{Native, Position, Shape, Store, Type, Word};
 
 impl Machine {
     /// `ty` is the type of the first operand.
-    pub(super) fn query(&mut self, op: GameOp, operands: &[Word], ty: &Type) -> Fallible<Word> {
+    pub(in crate::eval) fn query(&mut self, op: GameOp, operands: &[Word], ty: &Type) -> Fallible<Word> {
         let (position, mark) = (Position(operands[0]), self.store.stage_mark());
         match op {
             GameOp::Grundy(convention) => Ok(self.value(position, convention)? as Word),
@@ -64,12 +62,12 @@ impl Machine {
 
     /// The distinct options, in ascending order.
     pub fn options(&mut self, position: Position) -> Fallible<Vec<Position>> {
-        self.tidily(|machine| {
+        self.with_scratch(|machine| {
             machine.option_set(position).map(|set| machine.store.items(set).iter().copied().map(Position).collect())
         })
     }
 
-    pub(super) fn options_with_value(
+    pub(in crate::eval) fn options_with_value(
         &mut self,
         position: Position,
         target: u64,
@@ -103,9 +101,9 @@ impl Machine {
         let (mut next, mut bytes) = (0, 0);
         while let Some(&position) = found.get(next).filter(|_| found.len() <= most) {
             let count = found.len();
-            self.tidily(|machine| {
+            self.with_scratch(|machine| {
                 let options = machine.deeper(|machine| machine.listed_options(position))?;
-                machine.store.meter.spend(50 + 20 * Store::len(options) as u64)?;
+                machine.store.meter.spend(cost::FOLLOWER + cost::FOLLOWER_OPTION * Store::len(options) as u64)?;
                 found.extend(
                     machine.store.items(options).iter().copied().map(Position).filter(|&option| seen.insert(option)),
                 );
@@ -137,5 +135,38 @@ impl Machine {
             trees.insert(position, self.store.finish_options(mark)?);
         }
         Ok(trees[&root])
+    }
+
+    /// The options that are worth `target`, found without listing the moves of nim or of a sum's other parts.
+    pub(in crate::eval) fn options_worth(&mut self, position: Position, target: u64) -> Fallible<Vec<Position>> {
+        let mut found = Vec::new();
+        if let (Shape::Game(nim), Some(Native::Nim)) = (self.store.shape(position), self.store.native(position)) {
+            let (heaps, change) =
+                (self.store.argument(position, 0), self.value(position, Convention::Normal)? ^ target);
+            for index in 0..Store::len(heaps) {
+                let heap = self.store.items(heaps)[index];
+                if heap ^ (change as Word) < heap {
+                    let lowered = self.store.replace(heaps, index, heap ^ change as Word)?;
+                    found.push(self.make(nim, &[lowered])?);
+                }
+            }
+        } else if self.store.shape(position) == Shape::Sum {
+            let (parts, change) = (self.store.parts(position), self.value(position, Convention::Normal)? ^ target);
+            for (index, &part) in parts.iter().enumerate() {
+                let part_target = self.value(part, Convention::Normal)? ^ change;
+                for option in self.options_worth(part, part_target)? {
+                    let mark = self.store.stage_mark();
+                    parts[..index]
+                        .iter()
+                        .chain([&option])
+                        .chain(&parts[index + 1..])
+                        .try_for_each(|&each| self.store.stage_summands(each))?;
+                    found.push(self.store.finish_sum(mark)?);
+                }
+            }
+        } else {
+            return self.options_with_value(position, target, Convention::Normal);
+        }
+        Ok(found)
     }
 }

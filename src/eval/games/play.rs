@@ -1,34 +1,19 @@
 //! Connects the machine to the solver, in each way of playing.
 
-use super::machine::{Assumption, Machine};
-use super::moves::Sink;
-use crate::base::Metered;
 use crate::base::words::{joined, shortened};
-use crate::base::{Diagnostic, Fallible, Meter, Stop};
+use crate::base::{Diagnostic, Fallible, Meter, Metered, Stop, cost};
+use crate::eval::runtime::{Machine, Play, Sink};
 use crate::file::Basis;
-use crate::solve::{Combine, Move, Rules, Solver, Table};
+use crate::solve::{Combine, Expander, Move, Solver, ValueTable};
 use crate::typing::Convention;
-use crate::value::{Position, Store};
-
-/// What is being worked out. Only `Theorems` has shortcuts.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Play {
-    Definition,
-    Theorems,
-    Misere,
-    Birthday,
-}
-
-impl Play {
-    pub const COUNT: usize = 4;
-}
+use crate::value::Position;
 
 struct Playing<'a> {
     machine: &'a mut Machine,
     play: Play,
 }
 
-impl Rules for Playing<'_> {
+impl Expander for Playing<'_> {
     #[inline]
     fn expand(&mut self, position: Position) -> Fallible<Combine> {
         let Playing { machine, play } = self;
@@ -48,9 +33,9 @@ impl Rules for Playing<'_> {
     }
 
     #[inline]
-    fn parts(&mut self) -> (&mut Solver, &mut Table, &mut Meter) {
+    fn parts(&mut self) -> (&mut Solver, &mut ValueTable, &mut Meter) {
         let machine = &mut *self.machine;
-        (&mut machine.solver, &mut machine.tables[self.play as usize], &mut machine.store.meter)
+        (&mut machine.solving.solver, &mut machine.solving.tables[self.play as usize], &mut machine.store.meter)
     }
 
     fn cycle(&mut self, positions: &[Position]) -> Box<Stop> {
@@ -77,13 +62,13 @@ impl Machine {
     }
 
     /// The value of the sum of two or more staged summands, which is never made in its written order.
-    pub(super) fn staged_sum_value(&mut self, mark: usize, convention: Convention) -> Fallible<u64> {
+    pub(in crate::eval) fn staged_sum_value(&mut self, mark: usize, convention: Convention) -> Fallible<u64> {
         let play = self.play(convention);
         let Move(first, rest) = self.sum_as_move(mark, play)?;
         Ok(self.solve_sorted(first, play)? ^ rest.map_or(Ok(0), |rest| self.solve_sorted(rest, play))?)
     }
 
-    pub(super) fn solve(&mut self, mut position: Position, play: Play) -> Fallible<u64> {
+    pub(in crate::eval) fn solve(&mut self, mut position: Position, play: Play) -> Fallible<u64> {
         if play != Play::Theorems && position.is_sum() {
             let mark = self.store.stage_mark();
             self.store.stage_summands(position)?;
@@ -93,53 +78,16 @@ impl Machine {
     }
 
     fn solve_sorted(&mut self, position: Position, play: Play) -> Fallible<u64> {
-        self.store.meter.spend(20)?;
+        self.store.meter.spend(cost::ASK_VALUE)?;
         // Kernels are asked directly, so that a million heaps leave nothing in the solver's table.
         if play == Play::Theorems
             && let Some(value) = self.known_value(position)?
         {
             return Ok(value);
         }
-        if let Some(value) = self.tables[play as usize].value(position) {
+        if let Some(value) = self.solving.tables[play as usize].value(position) {
             return Ok(value);
         }
         self.deeper(|machine| Solver::solve(&mut Playing { machine, play }, position))
-    }
-
-    /// The staged summands in the form that the solver remembers.
-    #[inline]
-    pub(super) fn sum_as_move(&mut self, mark: usize, play: Play) -> Fallible<Move> {
-        if play == Play::Theorems {
-            self.assume(Assumption::SumTheorem);
-            let (first, rest) = (Position(self.store.staged(mark)[0]), self.store.finish_sorted_sum(mark + 1)?);
-            self.store.unstage(mark);
-            return Ok(Move(first, Some(rest)));
-        }
-        // Sorting the summands and dropping finished ones leaves the game graph as it is.
-        let mut index = 0;
-        while let Some(&part) = self.store.staged(mark).get(index) {
-            if self.is_terminal(Position(part))? { self.store.unstage_one(mark + index) } else { index += 1 }
-        }
-        Ok(Move(self.store.finish_sorted_sum(mark)?, None))
-    }
-
-    #[inline(always)]
-    pub fn is_terminal(&mut self, position: Position) -> Fallible<bool> {
-        self.store.meter.spend(6)?;
-        if position.is_options() {
-            return Ok(Store::len(self.store.members(position)) == 0);
-        }
-        self.probe_for_moves(position)
-    }
-
-    fn probe_for_moves(&mut self, position: Position) -> Fallible<bool> {
-        if let Some(&known) = self.terminal.get(&position) {
-            return Ok(known);
-        }
-        self.store.meter.spend(100)?;
-        let is_terminal = self.deeper(|machine| machine.send_options(position, Sink::Probe))?;
-        self.store.meter.before_insert(self.terminal.len(), self.terminal.capacity(), size_of::<(Position, bool)>())?;
-        self.terminal.insert(position, is_terminal);
-        Ok(is_terminal)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::compile::{Code, Compiler, weight};
-use super::loops::Manner;
-use super::machine::{Machine, Universal};
-use super::{fractions, numbers};
-use crate::base::{Fallible, fault};
+use super::compiler::{Compiler, weight};
+use super::loops::LoopMode;
+use crate::base::{Fallible, cost, fault};
+use crate::eval::ops::{fractions, numbers};
+use crate::eval::runtime::{Code, Machine};
 use crate::solve::mex;
 use crate::typing::{Arithmetic, Expr, Fold, FractionOp, Kind, Loop};
 use crate::value::{Position, Store, Type, Word};
@@ -25,8 +25,8 @@ impl Compiler<'_> {
         let innermost =
             Box::new(move |machine: &mut Machine| element.run(machine).and_then(|value| take(machine, value)));
         let may_stop_early = matches!(expr.kind, Kind::Fold(Fold::All | Fold::Any, _));
-        let manner = Manner { frees: looped.element.ty.is_scalar(), may_stop_early };
-        let run = self.clauses(&looped.clauses, innermost, 3 + weight(&looped.element), manner);
+        let mode = LoopMode { frees: looped.element.ty.is_scalar(), may_stop_early };
+        let run = self.clauses(&looped.clauses, innermost, cost::CLAUSE + weight(&looped.element), mode);
         Code::new(move |machine| {
             let start = start(machine)?;
             let outer = std::mem::replace(&mut machine.accumulator, start);
@@ -103,9 +103,9 @@ impl Compiler<'_> {
 
     fn all(&mut self, looped: &Loop, expr: &Expr) -> Code {
         const NO_ITEMS: Word = 2;
-        let index = self.universals.len();
+
         let is_watched = self.watches_all && !expr.span.is_in_library();
-        self.universals.push(Universal { span: expr.span.clone(), has_run: false, has_had_items: !is_watched });
+        let index = self.universals.add(&expr.span, is_watched);
         let take = |machine: &mut Machine, element: Word| {
             machine.accumulator = element;
             Ok(element != 0)
@@ -116,9 +116,7 @@ impl Compiler<'_> {
             |_| Ok(NO_ITEMS),
             take,
             move |machine, result| {
-                let universal = &mut machine.universals[index];
-                universal.has_run = true;
-                universal.has_had_items |= result != NO_ITEMS;
+                machine.universals.record(index, result != NO_ITEMS);
                 Ok((result != 0).into())
             },
         )

@@ -1,0 +1,113 @@
+//! The cost of each step, in units of roughly a nanosecond.
+//!
+//! Costs decide only where a budget ends, never what a value is. The vector kernels count their own inner loops.
+
+// Values
+/// Making a list, beside one for each item.
+pub const NEW_LIST: u64 = 5;
+/// Finding an interned string, collection or position.
+pub const LOOKUP: u64 = 25;
+/// Interning a new one.
+pub const INSERT: u64 = 100;
+pub const PER_INTERNED_WORD: u64 = 2;
+/// Finding a position whose key is exact.
+pub const SHORT_LOOKUP: u64 = 20;
+pub const STATE_NUMBER: u64 = 5;
+pub const COMPARE_NUMBERS: u64 = 2;
+pub const COMPARE_POSITIONS: u64 = 25;
+/// Beside comparing their items.
+pub const COMPARE_COLLECTIONS: u64 = 8;
+pub const DEAREST_SORT_COMPARISON: u64 = 200;
+/// One comparison in a binary search.
+pub const SEARCH_STEP: u64 = 10;
+/// One item of a set operation.
+pub const MERGE_SCALAR: u64 = 5;
+pub const MERGE_COLLECTION: u64 = 15;
+
+// Arithmetic
+pub const SIMPLE_ARITHMETIC: u64 = 3;
+pub const DIVISION: u64 = 6;
+pub const POWER: u64 = 15;
+pub const GCD: u64 = 60;
+pub const NIM_PRODUCT: u64 = 1_000;
+pub const BIT_FUNCTION: u64 = 4;
+pub const SQUARE_ROOT: u64 = 10;
+pub const FIBONACCI: u64 = 40;
+pub const PRIME_TEST: u64 = 400;
+pub const FRACTION: u64 = 80;
+/// Digits, divisors and the like.
+pub const NUMBER_LIST: u64 = 50;
+pub const PER_LISTED_NUMBER: u64 = 10;
+pub const PRIME_FACTOR: u64 = 100;
+pub const TRIAL_DIVISION: u64 = 5;
+pub const PARSE_CODE: u64 = 150;
+
+// Expressions
+/// An operator with no cost of its own.
+pub const NODE: u64 = 4;
+pub const FOLD: u64 = 10;
+/// An `if`, a binding, or taking one element.
+pub const CLAUSE: u64 = 3;
+/// One round of a loop, beside its body.
+pub const ROUND: u64 = 4;
+pub const CALL: u64 = 20;
+pub const MEMO_HIT: u64 = 15;
+pub const MEMO_MISS: u64 = 100;
+
+// Games
+/// Handing over the option that a rule gives.
+pub const EMIT: u64 = 5;
+pub const ENTER_LOOP: u64 = 15;
+/// Handing over an option that is listed already.
+pub const OFFER: u64 = 4;
+/// A move of a graph, or of a game written in Rust.
+pub const LISTED_MOVE: u64 = 100;
+pub const ASK_VALUE: u64 = 20;
+pub const ASK_TERMINAL: u64 = 6;
+pub const PROBE_TERMINAL: u64 = 100;
+pub const SOLVE_POSITION: u64 = 60;
+pub const SOLVE_OPTION: u64 = 6;
+/// Remembering a value that has no cell in an array.
+pub const HASH_INSERT: u64 = 60;
+pub const FOLLOWER: u64 = 50;
+pub const FOLLOWER_OPTION: u64 = 20;
+/// An option in an answer key.
+pub const LIST_OPTION: u64 = 200;
+
+// Fast paths
+pub const BATCH: u64 = 80;
+/// A round that a batch leaves to the ordinary code.
+pub const BATCH_FALLBACK: u64 = 12;
+/// One operation on one round of a batch.
+pub const LANE: u64 = 2;
+pub const LANE_COMPARISON: u64 = 4;
+pub const LIST_LINE_HIT: u64 = 12;
+pub const LIST_LINE_MISS: u64 = 9;
+pub const NEW_HEAP_RULE: u64 = 1_000;
+pub const HEAP: u64 = 20;
+pub const HEAP_OPTION: u64 = 2;
+/// A split in two, kept for splits in three.
+pub const HEAP_PAIR: u64 = 8;
+pub const CHOMP_POSITION: u64 = 10;
+pub const CHOMP_ROW: u64 = 3;
+/// Looking for a rare class of values.
+pub const CLASSIFY_HEAP: u64 = 12;
+
+// Cases
+pub const CASE: u64 = 60;
+/// Finding the domain of a variable.
+pub const BIND: u64 = 20;
+/// Starting on the members of one size.
+pub const SIZE_STEP: u64 = 8;
+pub const SUBSET: u64 = 10;
+pub const MEMBERSHIP: u64 = 5;
+pub const SAMPLE: u64 = 150;
+/// An edge of a random graph, or a move of a random game.
+pub const SAMPLE_EDGE: u64 = 100;
+/// A candidate for a simpler value.
+pub const SHRINK: u64 = 50;
+pub const SHRINK_ITEM: u64 = 5;
+pub const PRUNE_POSITION: u64 = 100;
+pub const PRUNE_OPTION: u64 = 20;
+pub const GUESS_FORMULA: u64 = 25;
+pub const GUESS_SAMPLE: u64 = 12;

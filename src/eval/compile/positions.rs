@@ -1,0 +1,58 @@
+//! Compiles the making of positions, and the handing over of options.
+
+use super::compiler::{Compiler, summands};
+use crate::base::{Fallible, Span};
+use crate::eval::runtime::{Code, Machine, Step};
+use crate::typing::{Expr, Rules};
+use crate::value::{GameId, Position};
+
+impl Compiler<'_> {
+    /// Hands the rule's result to the sink. A sum is not interned if the sink has no need of it.
+    pub fn emit(&mut self, element: &Expr) -> Step {
+        let parts: Vec<Code> = summands(element).into_iter().map(|part| self.expr(part)).collect();
+        Box::new(move |machine| {
+            if let [only] = &parts[..] {
+                let option = only.run(machine)?;
+                return machine.offer(Position(option));
+            }
+            let mark = machine.stage_parts(&parts)?;
+            machine.offer_sum(mark)
+        })
+    }
+
+    pub fn make(&mut self, game: GameId, arguments: &[Expr], span: Span) -> Code {
+        let (arguments, signature) = (self.each(arguments), self.program.signatures[game.0 as usize].clone());
+        let rules = &self.program.games[game.0 as usize];
+        let needs_no_check =
+            signature.is_numeric() && rules.requires.is_none() && matches!(rules.rules, Rules::Moves(_));
+        Code::new(move |machine| {
+            let (mut few, mut many) = ([0; 4], Vec::new());
+            if arguments.len() > few.len() {
+                many.resize(arguments.len(), 0);
+            }
+            let words = few.get_mut(..arguments.len()).unwrap_or(&mut many);
+            for (word, argument) in words.iter_mut().zip(&arguments) {
+                *word = argument.run(machine)?;
+            }
+            match if needs_no_check { Position::pack(game, words) } else { None } {
+                Some(position) => Ok(position.0),
+                None => {
+                    machine.make_with(game, &signature, words).map(|position| position.0).map_err(|stop| stop.at(&span))
+                }
+            }
+        })
+    }
+}
+
+impl Machine {
+    /// Stages the summands of each part, and returns the mark where they begin.
+    #[inline]
+    pub(super) fn stage_parts(&mut self, parts: &[Code]) -> Fallible<usize> {
+        let mark = self.store.stage_mark();
+        for part in parts {
+            let part = part.run(self)?;
+            self.store.stage_summands(Position(part))?;
+        }
+        Ok(mark)
+    }
+}

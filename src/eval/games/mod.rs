@@ -1,0 +1,7 @@
+//! What the machine knows of games: their positions, their options and their values.
+
+mod options;
+mod play;
+mod positions;
+mod queries;
+mod shortcuts;

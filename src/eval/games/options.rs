@@ -1,0 +1,223 @@
+//! Runs move rules, and sends the options where they are wanted.
+
+use std::rc::Rc;
+
+use crate::base::words::shortened;
+use crate::base::{Fallible, Metered, Span, Stop, cost};
+use crate::eval::runtime::{Assumption, Compiled, Machine, Play, Sink};
+use crate::solve::Move;
+use crate::typing::Rules;
+use crate::value::{GameId, Position, Shape, Store, Word};
+
+impl Machine {
+    /// Sends every option of a position to `sink`. False if the sink stopped it.
+    #[inline]
+    pub(in crate::eval) fn send_options(&mut self, position: Position, sink: Sink) -> Fallible<bool> {
+        let outer = std::mem::replace(&mut self.solving.sink, sink);
+        let finished = match self.store.shape(position) {
+            Shape::Game(game) => self.run_rules(&self.compiled.clone(), game, position),
+            Shape::Options => self.offer_each(self.store.members(position), Machine::offer),
+            Shape::Sum => self.deeper(|machine| machine.send_sum_options(position)),
+            Shape::Unordered => self.listed_options(self.store.inside(position)).and_then(|options| {
+                self.offer_each(options, |machine, option| {
+                    machine.store.unordered(option).and_then(|sorted| machine.offer(sorted))
+                })
+            }),
+        };
+        self.solving.sink = outer;
+        finished
+    }
+
+    #[inline]
+    fn offer_each(
+        &mut self,
+        options: Word,
+        offer: impl Fn(&mut Machine, Position) -> Fallible<bool>,
+    ) -> Fallible<bool> {
+        self.store.meter.spend(cost::OFFER * Store::len(options) as u64)?;
+        for index in 0..Store::len(options) {
+            if !offer(self, Position(self.store.items(options)[index]))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The options as the rules give them, repeats and all.
+    #[inline]
+    pub(in crate::eval) fn listed_options(&mut self, position: Position) -> Fallible<Word> {
+        if self.store.shape(position) == Shape::Options {
+            return Ok(self.store.members(position));
+        }
+        let mark = self.store.stage_mark();
+        self.send_options(position, Sink::Stage)?;
+        self.store.finish_list(mark)
+    }
+
+    fn send_sum_options(&mut self, sum: Position) -> Fallible<bool> {
+        let parts = self.store.members(sum);
+        let count = Store::len(parts);
+        for index in 0..count {
+            let part = Position(self.store.items(parts)[index]);
+            if self.solving.sink == Sink::Probe {
+                if self.is_terminal(part)? {
+                    continue;
+                }
+                return Ok(false);
+            }
+            // The solver sorts summands, so a move in an equal part gives nothing new.
+            if matches!(self.solving.sink, Sink::Solver(_)) && index > 0 && self.store.items(parts)[index - 1] == part.0
+            {
+                continue;
+            }
+            let options = self.listed_options(part)?;
+            let is_pair = count == 2 && matches!(self.solving.sink, Sink::Solver(play) if play != Play::Theorems);
+            let other = Position(self.store.items(parts)[count - 1 - index]);
+            self.offer_each(options, |machine, option| {
+                if is_pair && !option.is_sum() {
+                    return machine.offer_pair(other, option);
+                }
+                let mark = machine.store.stage_mark();
+                machine.store.stage_items(Store::part(parts, 0, index))?;
+                machine.store.stage_summands(option)?;
+                machine.store.stage_items(Store::part(parts, index + 1, count - index - 1))?;
+                machine.offer_sum(mark)
+            })?;
+        }
+        Ok(true)
+    }
+
+    fn run_rules(&mut self, compiled: &Rc<Compiled>, game: GameId, position: Position) -> Fallible<bool> {
+        let (code, typed) = (&compiled.games[game.0 as usize], &compiled.program.games[game.0 as usize]);
+        let mut targets = Vec::new();
+        match &typed.rules {
+            Rules::Graph(graph) => {
+                for &target in &graph.successors[self.vertex(code, graph, self.store.argument(position, 0))?] {
+                    let name = &graph.vertices[target];
+                    targets.push(
+                        graph
+                            .numbers
+                            .as_ref()
+                            .map_or_else(|| self.store.intern_text(name), |numbers| Ok(numbers[target]))?,
+                    );
+                }
+            }
+            Rules::Foreign(index) => {
+                for option in compiled.foreign[*index](self.store.items(self.store.argument(position, 0))) {
+                    targets.push(self.store.list(option)?);
+                }
+            }
+            Rules::Moves(_) => {
+                let base = self.frames.slots.len();
+                for index in 0..self.store.signature(game).parameters.len() {
+                    self.frames.slots.push(self.store.argument(position, index));
+                }
+                return self.in_frame(base, typed.frame, |machine| {
+                    for (rule, span) in &code.rules {
+                        if !rule(machine).map_err(|stop| machine.in_move_from(position, span, stop))? {
+                            return Ok(false);
+                        }
+                    }
+                    Ok(true)
+                });
+            }
+        }
+        self.store.meter.spend(cost::LISTED_MOVE * targets.len() as u64)?;
+        let options: Vec<Word> =
+            targets.into_iter().map(|target| Ok(self.make(game, &[target])?.0)).collect::<Fallible<_>>()?;
+        let options = self.store.list(options)?;
+        self.offer_each(options, Machine::offer)
+    }
+
+    #[cold]
+    fn in_move_from(&self, position: Position, rule: &Span, mut stop: Box<Stop>) -> Box<Stop> {
+        const CONTEXT: &str = ", in a move from ";
+        if let Stop::Fault(diagnostic) | Stop::Overflow(diagnostic) = &mut *stop
+            && !diagnostic.message.contains(CONTEXT)
+        {
+            let from = shortened(&self.store.show_position(position), 200);
+            diagnostic.message += &format!("{CONTEXT}{from} by the rule `{}`", shortened(&rule.text(), 100));
+        }
+        stop.at(rule)
+    }
+
+    #[inline(always)]
+    pub(in crate::eval) fn offer(&mut self, option: Position) -> Fallible<bool> {
+        match self.solving.sink {
+            Sink::Probe => return Ok(false),
+            Sink::Stage => self.store.stage(option.0)?,
+            Sink::Solver(_) if option.is_sum() => return self.offer_summands(option),
+            Sink::Solver(_) => self.store.meter.push(&mut self.solving.solver.options.moves, Move(option, None))?,
+        }
+        Ok(true)
+    }
+
+    fn offer_summands(&mut self, sum: Position) -> Fallible<bool> {
+        let mark = self.store.stage_mark();
+        self.store.stage_summands(sum)?;
+        self.offer_sum(mark)
+    }
+
+    /// What `offer_sum` does for the solver, quicker for the commonest sum. `unfinished` has a move.
+    #[inline]
+    fn offer_pair(&mut self, unfinished: Position, option: Position) -> Fallible<bool> {
+        let sum = if self.is_terminal(option)? {
+            unfinished
+        } else {
+            self.store.pair(unfinished.min(option), unfinished.max(option))?
+        };
+        self.store.meter.push(&mut self.solving.solver.options.moves, Move(sum, None)).map(|()| true)
+    }
+
+    /// Offers the sum of the summands staged since `mark`.
+    #[inline]
+    pub(in crate::eval) fn offer_sum(&mut self, mark: usize) -> Fallible<bool> {
+        let Sink::Solver(play) = self.solving.sink else {
+            let sum = self.store.finish_sum(mark)?;
+            return self.offer(sum);
+        };
+        let option = self.sum_as_move(mark, play)?;
+        self.store.meter.push(&mut self.solving.solver.options.moves, option).map(|()| true)
+    }
+
+    /// The staged summands in the form that the solver remembers.
+    #[inline]
+    pub(in crate::eval) fn sum_as_move(&mut self, mark: usize, play: Play) -> Fallible<Move> {
+        if play == Play::Theorems {
+            self.assumptions.insert(Assumption::SumTheorem);
+            let (first, rest) = (Position(self.store.staged(mark)[0]), self.store.finish_sorted_sum(mark + 1)?);
+            self.store.unstage(mark);
+            return Ok(Move(first, Some(rest)));
+        }
+        // Sorting the summands and dropping finished ones leaves the game graph as it is.
+        let mut index = 0;
+        while let Some(&part) = self.store.staged(mark).get(index) {
+            if self.is_terminal(Position(part))? { self.store.unstage_one(mark + index) } else { index += 1 }
+        }
+        Ok(Move(self.store.finish_sorted_sum(mark)?, None))
+    }
+
+    #[inline(always)]
+    pub fn is_terminal(&mut self, position: Position) -> Fallible<bool> {
+        self.store.meter.spend(cost::ASK_TERMINAL)?;
+        if position.is_options() {
+            return Ok(Store::len(self.store.members(position)) == 0);
+        }
+        self.probe_for_moves(position)
+    }
+
+    fn probe_for_moves(&mut self, position: Position) -> Fallible<bool> {
+        if let Some(&known) = self.solving.terminal.get(&position) {
+            return Ok(known);
+        }
+        self.store.meter.spend(cost::PROBE_TERMINAL)?;
+        let is_terminal = self.deeper(|machine| machine.send_options(position, Sink::Probe))?;
+        self.store.meter.before_insert(
+            self.solving.terminal.len(),
+            self.solving.terminal.capacity(),
+            size_of::<(Position, bool)>(),
+        )?;
+        self.solving.terminal.insert(position, is_terminal);
+        Ok(is_terminal)
+    }
+}

@@ -1,0 +1,5 @@
+//! Pure operations on values.
+
+pub mod collections;
+pub mod fractions;
+pub mod numbers;

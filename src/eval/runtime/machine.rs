@@ -1,0 +1,195 @@
+//! The machine, and the closures that run on it.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::assumptions::Assumptions;
+use super::frames::Frames;
+use super::kernels::Kernels;
+use super::memo::Memo;
+use super::solving::Solving;
+use super::universals::Universals;
+use crate::base::{Fallible, Limit, Meter, Metered, Span, fault};
+use crate::domain::{Domain, Extent};
+use crate::file::Basis;
+use crate::typing::{Program, Slot};
+use crate::value::{Store, Word};
+
+/// The options of a position, for a game written in Rust.
+pub type ForeignRules = Arc<dyn Fn(&[i64]) -> Vec<Vec<i64>> + Send + Sync>;
+
+pub struct Compiled {
+    pub program: Arc<Program>,
+    pub functions: Vec<Code>,
+    pub games: Vec<GameCode>,
+    pub foreign: Vec<ForeignRules>,
+}
+
+pub type Closure<T> = Box<dyn Fn(&mut Machine) -> Fallible<T>>;
+
+/// Runs for the variables as they are bound, and says whether the loops should go on.
+pub type Step = Closure<bool>;
+
+/// Leaves are not closures, which spares most operators two indirect calls.
+pub enum Code {
+    Constant(Word),
+    Slot(Slot),
+    Run(Closure<Word>),
+}
+
+impl Code {
+    pub(in crate::eval) fn new(run: impl Fn(&mut Machine) -> Fallible<Word> + 'static) -> Code {
+        Code::Run(Box::new(run))
+    }
+
+    #[inline(always)]
+    pub fn run(&self, machine: &mut Machine) -> Fallible<Word> {
+        match self {
+            Code::Constant(value) => Ok(*value),
+            Code::Slot(slot) => Ok(machine.get(*slot)),
+            Code::Run(run) => run(machine),
+        }
+    }
+}
+
+pub struct DomainCode(Closure<Domain>);
+
+impl DomainCode {
+    pub fn new(run: impl Fn(&mut Machine) -> Fallible<Domain> + 'static) -> DomainCode {
+        DomainCode(Box::new(run))
+    }
+
+    pub fn run(&self, machine: &mut Machine) -> Fallible<Domain> {
+        self.0(machine)
+    }
+
+    pub fn run_finite(&self, machine: &mut Machine, span: &Span) -> Fallible<Domain> {
+        let domain = self.run(machine)?;
+        if domain.extent() == Extent::Infinite {
+            let help =
+                "bound it, as in `0..100` or `lists(0..7, 3)`; only a lemma's `for` and `random` may be infinite";
+            return fault("this domain is infinite, and a finite one is needed here", help)
+                .map_err(|stop| stop.at(span));
+        }
+        Ok(domain)
+    }
+}
+
+pub struct GameCode {
+    pub requires: Option<(Code, String)>,
+    pub rules: Vec<(Step, Span)>,
+    pub is_numeric: bool,
+    /// Each vertex's index, by its name or its number in decimal.
+    pub vertices: FxHashMap<String, usize>,
+}
+
+pub struct Machine {
+    pub store: Store,
+    basis: Basis,
+    pub(in crate::eval) compiled: Rc<Compiled>,
+    pub(in crate::eval) frames: Frames,
+    /// The running result of the innermost fold.
+    pub(in crate::eval) accumulator: Word,
+    pub(in crate::eval) memos: Vec<Memo>,
+    /// The values of constant collections, once they are known.
+    pub(in crate::eval) constants: Vec<Option<Word>>,
+    pub(in crate::eval) solving: Solving,
+    pub(in crate::eval) kernels: Kernels,
+    pub universals: Universals,
+    pub assumptions: Assumptions,
+}
+
+impl Metered for Machine {
+    #[inline]
+    fn meter(&mut self) -> &mut Meter {
+        &mut self.store.meter
+    }
+}
+
+impl AsMut<Store> for Machine {
+    #[inline]
+    fn as_mut(&mut self) -> &mut Store {
+        &mut self.store
+    }
+}
+
+impl Machine {
+    /// `frame` is the number of slots that the outermost expressions use.
+    pub(in crate::eval) fn running(compiled: Compiled, store: Store, frame: usize, basis: Basis) -> Machine {
+        Machine {
+            store,
+            basis,
+            frames: Frames::new(frame),
+            accumulator: 0,
+            memos: compiled.program.functions.iter().map(Memo::new).collect(),
+            constants: Vec::new(),
+            solving: Solving::default(),
+            kernels: Kernels::default(),
+            universals: Universals::default(),
+            assumptions: Assumptions::default(),
+            compiled: Rc::new(compiled),
+        }
+    }
+
+    pub fn basis(&self) -> Basis {
+        self.basis
+    }
+
+    /// Remembered results of definitions rest on the old basis, so they are dropped.
+    pub fn set_basis(&mut self, basis: Basis) {
+        if basis != self.basis {
+            self.basis = basis;
+            self.memos = self.compiled.program.functions.iter().map(Memo::new).collect();
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, slot: Slot) -> Word {
+        self.frames.get(slot)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: Slot, value: Word) {
+        self.frames.set(slot, value);
+    }
+
+    /// Runs `body` in a frame whose first slots are those pushed since `base`, and then drops the frame.
+    #[inline]
+    pub(in crate::eval) fn in_frame<T>(
+        &mut self,
+        base: usize,
+        size: usize,
+        body: impl FnOnce(&mut Machine) -> Fallible<T>,
+    ) -> Fallible<T> {
+        let missing = (base + size).saturating_sub(self.frames.slots.len());
+        let result = self.store.meter.reserve(&mut self.frames.slots, missing).and_then(|()| {
+            self.frames.slots.resize(self.frames.slots.len() + missing, 0);
+            let outer = std::mem::replace(&mut self.frames.base, base);
+            let result = body(self);
+            self.frames.base = outer;
+            result
+        });
+        self.frames.slots.truncate(base);
+        result
+    }
+
+    /// Runs one case, and frees what it leaves behind, even if it fails half-way.
+    pub fn with_scratch<T>(&mut self, case: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<T> {
+        let (scratch, staged, slots) = (self.store.scratch_mark(), self.store.stage_mark(), self.frames.slots.len());
+        let result = case(self);
+        self.store.free_scratch(scratch);
+        self.store.unstage(staged);
+        self.frames.slots.truncate(slots);
+        result
+    }
+
+    /// Runs a step with_scratch, and gives `None` if it takes more than `work`.
+    pub fn within<T>(&mut self, work: u64, step: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<Option<T>> {
+        match self.with_budget(work, |machine| machine.with_scratch(step)) {
+            Err(stop) if stop.limit() == Some(Limit::Effort) => Ok(None),
+            result => result.map(Some),
+        }
+    }
+}
