@@ -14,11 +14,6 @@ lemmas:
     for:
       heaps: lists(0..)
     claim: misere_outcome(nim(heaps)) == P iff misere_rule(heaps)
-
-  - name: misere-nim-on-4-heaps
-    for:
-      heaps: lists(0.., 4)
-    claim: misere_outcome(nim(heaps)) == P iff misere_rule(heaps)
     expect: proved
 
   - name: laskers-nim
@@ -56,12 +51,6 @@ lemmas:
     for:
       steps: lists(0..)
     claim: grundy(staircase_nim(steps)) == xor(steps[::2])
-
-  - name: staircase-nim-on-3-steps
-    from: definition
-    for:
-      steps: lists(0.., 3)
-    claim: grundy(staircase_nim(steps)) == steps[0] xor steps[2]
     expect: proved
 
   - name: welters-game

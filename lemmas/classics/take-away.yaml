@@ -43,6 +43,7 @@ lemmas:
       n: 1..
       q: 1..
     claim: outcome(fibonacci_nim(n, q)) == P iff q < zeckendorf(n)[0]
+    expect: proved
 
   - name: wythoffs-game
     says: The P-positions are the pairs (⌊kφ⌋, ⌊kφ⌋ + k).
@@ -51,6 +52,7 @@ lemmas:
       b: 0..
       a: 0..b
     claim: outcome(wythoff(a, b)) == P iff a == floor_phi(b - a)
+    expect: proved
 
   - name: wythoffs-values
     says: The thirteenth antidiagonal of the table of values.

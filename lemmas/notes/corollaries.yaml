@@ -11,6 +11,7 @@ lemmas:
       - outcome(G) == P
       - outcome(H) == P
     claim: outcome(G + H) == P
+    expect: proved
 
   - name: adding-p-keeps-the-value
     from: definition
@@ -19,6 +20,7 @@ lemmas:
       H: games()
     given: outcome(H) == P
     claim: grundy(G + H) == grundy(G)
+    expect: proved
 
   - name: g-plus-g-is-p
     from: definition
@@ -27,6 +29,7 @@ lemmas:
     claim: outcome(G + G) == P
     exhaustive:
       G: games(4)
+    expect: proved
 
   - name: the-mirror-reply-exists
     says: Whatever the first player does in G + G, the second can make the two games equal again.
@@ -37,6 +40,7 @@ lemmas:
       all(any(same(parts(reply)[0], parts(reply)[1]) for reply in options(move)) for move in options(G + G))
     exhaustive:
       G: games(4)
+    expect: proved
 
   - name: n-plus-n-can-be-either
     from: definition

@@ -14,6 +14,7 @@ lemmas:
     for:
       G: games()
     claim: grundy(G) == 0 iff is_p(G)
+    expect: proved
 
   - name: value-is-mex
     says: No option has the position's value, and every smaller value is some option's.
@@ -25,6 +26,7 @@ lemmas:
     claim:
       - grundy(G) not in values
       - set(0..grundy(G)-1) <= values
+    expect: proved
 
   - name: xor-adds-without-carry
     says: Each binary digit of a xor b is the sum of the two digits in its column, modulo 2.

@@ -18,6 +18,7 @@ lemmas:
       G: games()
       H: games()
     claim: options(G + H) == {g + H for g in options(G)} | {G + h for h in options(H)}
+    expect: proved
 
   - name: a-sum-ends-when-both-end
     from: definition
@@ -25,6 +26,7 @@ lemmas:
       G: games()
       H: games()
     claim: is_terminal(G + H) iff is_terminal(G) and is_terminal(H)
+    expect: proved
 
   - name: nim-is-a-sum-of-heaps
     says: A nim position has the same moves, and so the same value, as the sum of its single heaps.
@@ -56,6 +58,7 @@ lemmas:
     exhaustive:
       G: games(4)
       H: games(3)
+    expect: proved
 
   - name: sum-theorem-on-mixed-games
     says: The same, on sums of Chomp, Grundy's game, nim and the even/odd game.
@@ -71,6 +74,7 @@ lemmas:
     for:
       Gs: lists(games())
     claim: grundy(sum(Gs)) == xor(grundy(G) for G in Gs)
+    expect: proved
 
   - name: step-sums-associate
     says: >
@@ -82,6 +86,7 @@ lemmas:
       H: games()
       K: games()
     claim: grundy(game(options(G + H)) + K) == grundy(G + game(options(H + K))) == grundy(G + H + K)
+    expect: proved
 
   - name: step-xor-associates
     from: definition
@@ -102,6 +107,7 @@ lemmas:
     where:
       b: grundy(G) xor grundy(H)
     claim: any(nim_sum_of_parts(option) == a for option in options(G + H))
+    expect: proved
 
   - name: a2-own-value-is-not-reached
     says: No option of G + H has parts whose values have the nim-sum b.
@@ -110,6 +116,7 @@ lemmas:
       G: games()
       H: games()
     claim: all(nim_sum_of_parts(option) != grundy(G) xor grundy(H) for option in options(G + H))
+    expect: proved
 
   - name: a1-step-a-from-d
     says: With d = a xor b, the target a is d xor g1 xor g2.

@@ -111,3 +111,18 @@ pub const PRUNE_POSITION: u64 = 100;
 pub const PRUNE_OPTION: u64 = 20;
 pub const GUESS_FORMULA: u64 = 25;
 pub const GUESS_SAMPLE: u64 = 12;
+
+// Proofs
+/// Lowering one expression.
+pub const LOWER: u64 = 500;
+/// Setting up an operation on automata, or one round of it.
+pub const AUTOMATON: u64 = 300;
+/// Making one node of a decision diagram.
+pub const DIAGRAM_STEP: u64 = 60;
+pub const MINIMISE_NODE: u64 = 12;
+/// One word of a state that is a set.
+pub const STATE_WORD: u64 = 8;
+/// One digit of a sampled point, or of a value at it.
+pub const SOLVE_DIGIT: u64 = 150;
+/// Testing one computed value against every shape of table.
+pub const FIT_SAMPLE: u64 = 1_000;

@@ -7,6 +7,8 @@ pub const BRACKET_DEPTH: usize = 200;
 pub const EXPRESSION_DEPTH: usize = 1_000;
 pub const IMPORT_DEPTH: usize = 64;
 pub const IMPORTED_FILES: usize = 1_000;
+/// That one lemma uses, directly or not.
+pub const USED_LEMMAS: usize = 64;
 pub const VARIABLES: usize = 64;
 pub const TYPE_DEPTH: usize = 32;
 /// Distinct pairs of a definition and its argument types, in one lemma.

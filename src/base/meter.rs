@@ -80,12 +80,6 @@ impl Meter {
         self.work_limit.saturating_sub(self.work)
     }
 
-    /// Allows this much more work, in place of what was left.
-    pub fn allow(&mut self, work: u64) {
-        self.work_limit = self.work + work.min(UNLIMITED);
-        self.next_checkpoint = self.next_checkpoint.min(self.work_limit);
-    }
-
     #[inline]
     fn set_work_limit(&mut self, limit: u64) {
         self.work_limit = limit;

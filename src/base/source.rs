@@ -82,6 +82,11 @@ impl Span {
         one_line(self.source.text.get(self.bytes()).unwrap_or_default())
     }
 
+    /// Equal for two spans just when they mark the same text in the same place.
+    pub fn identity(&self) -> (usize, Range<usize>) {
+        (Arc::as_ptr(&self.source) as usize, self.bytes())
+    }
+
     pub fn is_in_library(&self) -> bool {
         self.source.is_library
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Assignment, Trouble};
+use super::report::{Assignment, Trouble};
 use crate::base::{Diagnostic, Fallible, Metered, Span, Stop};
 use crate::domain::{Domain, Extent};
 use crate::eval::{Conditions, DomainCode, Judgement, Machine};

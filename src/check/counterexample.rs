@@ -1,18 +1,19 @@
 //! Shows why a case fails: the claim, and the values of its sides.
 
 use super::cases::Cases;
-use super::{Assignment, Counterexample};
-use crate::base::Fallible;
+use super::report::{Assignment, Counterexample};
 use crate::base::words::shortened;
+use crate::base::{Fallible, Metered};
 use crate::eval::{Judgement, Machine};
 use crate::typing::{CollectionOp, Expr, Fold, Kind, Op};
 use crate::value::{Type, Word};
 
 const LONGEST_VALUE: usize = 300;
+/// Each `where` may take this fraction of the work.
+const ABBREVIATION_FRACTION: u64 = 16;
 
 pub fn describe(cases: &Cases<'_>, values: &[Word], work: u64, machine: &mut Machine) -> Counterexample {
-    machine.store.meter.allow(work);
-    let judgement = cases.run(values, false, machine);
+    let judgement = machine.with_budget(work, |machine| cases.run(values, false, machine));
     let claims = &cases.statement.claims;
     let claim = if let Ok(Some(Judgement::Fails(index))) = judgement {
         Some(&claims[index])
@@ -24,11 +25,12 @@ pub fn describe(cases: &Cases<'_>, values: &[Word], work: u64, machine: &mut Mac
     if let Some(claim) = claim {
         found.claim = claim.span.text();
         // What cannot be worked out in time is left out.
-        let _ = machine.with_scratch(|machine| explain(&claim.conclusion, &mut found.sides, machine));
+        let _ = machine.within(work, |machine| explain(&claim.conclusion, &mut found.sides, machine));
     }
     for (name, expr) in &cases.statement.abbreviations {
-        machine.store.meter.allow(work / 16);
-        let _ = machine.with_scratch(|machine| show(name.clone(), expr, &mut found.abbreviations, machine));
+        let _ = machine.within(work / ABBREVIATION_FRACTION, |machine| {
+            show(name.clone(), expr, &mut found.abbreviations, machine)
+        });
     }
     found
 }

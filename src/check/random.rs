@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::cases::{Cases, DomainSource, Ending, Values, shares_no_case};
-use super::{Sampling, Trouble};
-use crate::base::{Fallible, Limit, UNLIMITED};
+use super::report::{Sampling, Trouble};
+use crate::base::{Budget, Fallible, Limit, UNLIMITED};
 use crate::domain::{Dice, Domain, Extent, Numbers, TOP_SCALE};
 use crate::eval::{Judgement, Machine};
 
@@ -15,6 +15,13 @@ const SAMPLE_SHARE: u64 = 10;
 
 /// With this many samples skipped at the smallest scale, and none finished, no other will finish.
 const HOPELESS_SKIPS: u64 = 3;
+/// Of the samples, and of their work, this fraction goes to the constants of the claim and the rules.
+const LANDMARK_FRACTION: u64 = 4;
+/// The search reaches smaller constants anyway.
+const LEAST_LANDMARK: u64 = 16;
+/// The scale climbs to the top within half of this many draws.
+const MOST_CLIMBING_DRAWS: u64 = 240;
+const DRAWS_THAT_SHOW_NO_CASE: u64 = 1_000;
 
 pub struct SamplePlan {
     pub samples: u64,
@@ -55,18 +62,22 @@ pub fn sample(cases: &Cases<'_>, plan: &SamplePlan, machine: &mut Machine) -> (S
         drawn: FxHashSet::default(),
     };
     let mut sampling = Sampling { has_run: true, seed: plan.seed, ..Sampling::default() };
-    let last_work = machine.store.meter.work() + plan.work;
+    let mut budget = Budget::new(plan.work);
+    if !is_required && let Some(ending) = sampler.try_landmarks(plan, &mut sampling, &mut budget, machine) {
+        return (sampling, Some(ending));
+    }
     let (mut ceiling, mut climb, mut draws) = (TOP_SCALE, 0, 0);
     while sampling.cases + sampling.skipped.count < plan.samples
         && draws < plan.samples.saturating_mul(DRAWS_PER_SAMPLE)
     {
-        let left = last_work.saturating_sub(machine.store.meter.work());
+        let left = budget.left();
         if left < plan.work / SAMPLE_SHARE / 4 && !is_required {
             break;
         }
-        machine.store.meter.allow(if is_required { UNLIMITED } else { left.min(plan.work / SAMPLE_SHARE) });
+        let allowed = if is_required { UNLIMITED } else { left.min(plan.work / SAMPLE_SHARE) };
         // The scale climbs first, so that the ceiling is found with few costly samples.
-        let climbing = (climb * u64::from(TOP_SCALE) * 2 / plan.samples.min(240)).min(u64::from(TOP_SCALE) + 1) as u32;
+        let climbing = (climb * u64::from(TOP_SCALE) * 2 / plan.samples.min(MOST_CLIMBING_DRAWS))
+            .min(u64::from(TOP_SCALE) + 1) as u32;
         let scale = match sampler.dice.up_to(u64::from(ceiling) * 3 / 2) as u32 {
             _ if is_required => TOP_SCALE,
             _ if climbing <= ceiling => climbing,
@@ -74,11 +85,7 @@ pub fn sample(cases: &Cases<'_>, plan: &SamplePlan, machine: &mut Machine) -> (S
         };
         (climb, draws) = (climb + 1, draws + 1);
         let started = machine.store.meter.work();
-        let mark = machine.store.scratch_mark();
-        let result = sampler.draw(scale, machine).and_then(|judgement| sampler.settle(judgement, machine));
-        let result = result.map_err(|stop| cases.trouble(*stop, sampler.bound, machine));
-        machine.store.free_scratch(mark);
-        match result {
+        match budget.charge(machine, allowed, |machine| sampler.run_one(scale, machine)) {
             Ok((is_counted, None)) => sampling.cases += u64::from(is_counted),
             Ok((_, Some(values))) => {
                 return (Sampling { cases: sampling.cases + 1, ..sampling }, Some(Ending::Fails(values)));
@@ -99,11 +106,63 @@ pub fn sample(cases: &Cases<'_>, plan: &SamplePlan, machine: &mut Machine) -> (S
         }
     }
     let given = cases.statement.variables.iter().find_map(|variable| variable.random.as_ref());
-    let unmet = given.filter(|_| !sampler.has_met_scope && sampling.skipped.count == 0 && draws >= 1_000);
+    let unmet =
+        given.filter(|_| !sampler.has_met_scope && sampling.skipped.count == 0 && draws >= DRAWS_THAT_SHOW_NO_CASE);
     (sampling, unmet.map(|(_, span)| Ending::Trouble(Trouble::new(shares_no_case("random", span)))))
 }
 
 impl Sampler<'_> {
+    /// Whether the case counts, and its values if it fails.
+    fn run_one(&mut self, scale: u32, machine: &mut Machine) -> Result<(bool, Option<Values>), Trouble> {
+        let mark = machine.store.scratch_mark();
+        let result = self.draw(scale, machine).and_then(|judgement| {
+            let values = matches!(judgement, Judgement::Fails(_)).then(|| self.cases.keep(machine)).transpose()?;
+            Ok((judgement != Judgement::NotCounted, values))
+        });
+        let result = result.map_err(|stop| self.cases.trouble(*stop, self.bound, machine));
+        machine.store.free_scratch(mark);
+        result
+    }
+
+    /// Cases whose numbers are the lemma's constants and their neighbours: each alone, and then mixed.
+    /// One that is out of reach says nothing of the scale that suits the rest, and is passed over.
+    fn try_landmarks(
+        &mut self,
+        plan: &SamplePlan,
+        sampling: &mut Sampling,
+        budget: &mut Budget,
+        machine: &mut Machine,
+    ) -> Option<Ending> {
+        let constants = machine.constants_in(self.cases.statement.exprs()).into_iter().rev();
+        let large = constants.filter(|constant| constant.unsigned_abs() >= LEAST_LANDMARK);
+        let landmarks: Vec<i64> =
+            large.flat_map(|constant| [0, 1, -1].map(|offset| constant.saturating_add(offset))).collect();
+        let mixed = [&landmarks[..], &[0, 1]].concat();
+        let draws = landmarks
+            .iter()
+            .map(|&alone| vec![alone])
+            .chain(landmarks.iter().flat_map(|_| [mixed.clone(), mixed.clone()]));
+        let (reserved, mut ending) = (plan.work - plan.work / LANDMARK_FRACTION, None);
+        for choices in draws.take((plan.samples / LANDMARK_FRACTION) as usize) {
+            let allowed = budget.left().saturating_sub(reserved) / LANDMARK_FRACTION;
+            self.dice.landmarks = choices;
+            match budget.charge(machine, allowed, |machine| self.run_one(1, machine)) {
+                Ok((is_counted, failure)) => {
+                    sampling.cases += u64::from(is_counted);
+                    ending = failure.map(Ending::Fails);
+                }
+                Err(trouble) if trouble.is_fault || trouble.limit.is_some_and(Limit::ends_the_run) => {
+                    ending = Some(Ending::Trouble(trouble))
+                }
+                Err(_) => {}
+            }
+            if ending.is_some() {
+                break;
+            }
+        }
+        self.dice.landmarks.clear();
+        ending
+    }
     fn draw(&mut self, scale: u32, machine: &mut Machine) -> Fallible<Judgement> {
         for (slot, sources) in self.cases.sources.iter().enumerate() {
             self.bound = slot;
@@ -130,27 +189,25 @@ impl Sampler<'_> {
         }
         self.cases.conditions.judge(self.cases.count(), machine)
     }
-
-    /// Whether the case counts, and its values if it fails.
-    fn settle(&self, judgement: Judgement, machine: &mut Machine) -> Fallible<(bool, Option<Values>)> {
-        let values = matches!(judgement, Judgement::Fails(_)).then(|| self.cases.keep(machine)).transpose()?;
-        Ok((judgement != Judgement::NotCounted, values))
-    }
 }
 
 /// Replaces one variable at a time by a simpler value that still fails, until none does or `work` is spent.
 pub fn shrink(cases: &Cases<'_>, mut values: Values, work: u64, machine: &mut Machine) -> Values {
-    let last_work = machine.store.meter.work() + work;
+    const STEP_FRACTION: u64 = 4;
+    let (mut budget, step_work) = (Budget::new(work), work / STEP_FRACTION);
     let (mut slot, mut unchanged) = (0, 0);
-    while unchanged < cases.count() && machine.store.meter.work() < last_work {
+    while unchanged < cases.count() && budget.left() > 0 {
         let simpler = machine.with_scratch(|machine| {
-            machine.store.meter.allow(work / 4);
             values.iter().enumerate().for_each(|(slot, &value)| machine.set(slot, value));
-            for candidate in cases.sources[slot].scope.domain(machine)?.shrinks(&mut machine.store, values[slot])? {
+            let shrinks = |machine: &mut Machine| {
+                cases.sources[slot].scope.domain(machine)?.shrinks(&mut machine.store, values[slot])
+            };
+            for candidate in budget.charge(machine, step_work, shrinks)? {
                 let mut changed = values.clone();
                 changed[slot] = candidate;
-                machine.store.meter.allow(last_work.saturating_sub(machine.store.meter.work()).min(work / 4));
-                if let Ok(Some(Judgement::Fails(_))) = cases.run(&changed, true, machine) {
+                let judgement =
+                    budget.charge(machine, step_work.min(budget.left()), |machine| cases.run(&changed, true, machine));
+                if let Ok(Some(Judgement::Fails(_))) = judgement {
                     return cases.keep(machine).map(Some);
                 }
             }

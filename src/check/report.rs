@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::base::{Diagnostic, Limit, Stop};
 use crate::eval::Assumption;
 use crate::file::{Basis, Expect};
-use crate::prove::Proof;
+use crate::prove::{Method, Proof};
 
 /// How a lemma fared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -197,6 +197,6 @@ impl Checked {
 
     /// The proof, unless it is only that every case was run.
     pub fn argument(&self) -> Option<&Proof> {
-        self.proof.as_ref().filter(|proof| proof.method != "exhaustion")
+        self.proof.as_ref().filter(|proof| proof.method != Method::Exhaustion)
     }
 }

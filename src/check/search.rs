@@ -32,6 +32,8 @@ pub struct SearchPlan {
 pub struct Searched {
     pub coverage: Coverage,
     pub from_definition: Option<Coverage>,
+    /// The cases that ran, whether they met the premises or not.
+    pub visited: u64,
     /// Whether every case of `for` ran.
     pub is_exhausted: bool,
     /// Whether the cases that ran are the very first of `for`, with none left out.
@@ -95,6 +97,7 @@ struct Search<'a> {
     was_unfinished: Variables,
     unfinished: Variables,
     counted: u64,
+    visited: u64,
     has_met_scope: bool,
     has_left_out_scope: bool,
     has_run_last_level: bool,
@@ -119,6 +122,7 @@ pub fn search(cases: &Cases<'_>, plan: &SearchPlan, machine: &mut Machine) -> Se
         was_unfinished: Variables::NONE,
         unfinished: Variables::NONE,
         counted: 0,
+        visited: 0,
         has_met_scope: false,
         has_left_out_scope: false,
         has_run_last_level: false,
@@ -172,13 +176,13 @@ impl Search<'_> {
         machine.set_basis(Basis::Definition);
         budget.charge(machine, work, |machine| {
             while !self.has_run_last_level {
-                let counted_before = self.counted;
+                let before = (self.counted, self.visited);
                 if self.run_level(Funding::Definition, machine) {
                     continue;
                 }
                 if self.ending.is_none() {
                     self.from_definition = Some(self.coverage(machine));
-                    self.counted = counted_before;
+                    (self.counted, self.visited) = before;
                 }
                 break;
             }
@@ -241,6 +245,7 @@ impl Search<'_> {
         }
         Searched {
             coverage: self.coverage(machine),
+            visited: self.visited,
             is_exhausted: self.is_exhausted(),
             is_from_the_start: is_from_the_start && self.skipped.count == 0,
             level: self.last_clean.map(|milestone| milestone.level),
@@ -290,6 +295,7 @@ impl Search<'_> {
         self.has_met_scope = true;
         machine.store.meter.spend(cost::CASE)?;
         let judgement = self.cases.conditions.judge(self.cases.count(), machine)?;
+        self.visited += 1;
         self.counted += u64::from(judgement != Judgement::NotCounted);
         if let Judgement::Fails(_) = judgement {
             self.ending = Some(Ending::Fails(self.cases.keep(machine)?));

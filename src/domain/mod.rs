@@ -141,6 +141,36 @@ impl Domain {
         }
     }
 
+    /// `None` if the members are infinitely many, too many for a word, or hard to count.
+    pub fn count(&self) -> Option<u64> {
+        let binomial = |n: u64, k: u64| {
+            (0..k.min(n + 1)).try_fold(1_u64, |ways, taken| Some(ways.checked_mul(n - taken)? / (taken + 1)))
+        };
+        let largest = match self.extent() {
+            Extent::Empty => return Some(0),
+            Extent::UpTo(largest) => largest,
+            Extent::Infinite => return None,
+        };
+        match self {
+            Domain::Numbers(_) | Domain::Items(..) | Domain::Games(Some(0..=4)) => largest.checked_add(1),
+            Domain::Lists(items, lengths) => {
+                let items = items.count().filter(|&count| count > 1)?;
+                lengths
+                    .up_to(lengths.most()?)
+                    .try_fold(0_u64, |sum, length| sum.checked_add(items.checked_pow(length.try_into().ok()?)?))
+            }
+            Domain::Subsets(items, lengths, _) => {
+                let items = items.count()?;
+                lengths.up_to(items).try_fold(0_u64, |sum, size| sum.checked_add(binomial(items, size)?))
+            }
+            Domain::Partitions { rows, columns } => {
+                binomial(rows.as_ref()?.checked_add((*columns)?)?, rows.min(columns).unwrap_or(0))
+            }
+            Domain::Graphs(vertices) => 2_u64.checked_pow(binomial((*vertices)?, 2)?.try_into().ok()?),
+            Domain::Games(_) => None,
+        }
+    }
+
     /// The same members, ascending and without repeats.
     pub fn sorted(self, store: &mut Store) -> Fallible<Domain> {
         let Domain::Items(list, Type::List(item)) = self else { return Ok(self) };

@@ -10,11 +10,15 @@ use crate::value::{Store, Type, Word};
 /// At this scale numbers reach 2^60, lists 64 items, and game graphs 200 positions.
 pub const TOP_SCALE: u32 = 60;
 
-pub struct Dice(Gen);
+pub struct Dice {
+    source: Gen,
+    /// While there are any, a number is drawn from those of them that its domain holds.
+    pub landmarks: Vec<Word>,
+}
 
 impl Dice {
     pub fn new(seed: u64) -> Dice {
-        Dice(Gen::from_size_and_seed(100, seed))
+        Dice { source: Gen::from_size_and_seed(100, seed), landmarks: Vec::new() }
     }
 
     /// Uniform from 0 to `most`. It is built from bytes because quickcheck's own integers favour a few values.
@@ -22,8 +26,13 @@ impl Dice {
         let bytes: [u8; 256] = std::array::from_fn(|byte| byte as u8);
         let count = (u64::BITS - most.leading_zeros()).div_ceil(8) + 2;
         let wide =
-            (0..count).fold(0_u128, |wide, _| wide << 8 | u128::from(self.0.choose(&bytes).copied().unwrap_or(0)));
+            (0..count).fold(0_u128, |wide, _| wide << 8 | u128::from(self.source.choose(&bytes).copied().unwrap_or(0)));
         (wide % (u128::from(most) + 1)) as u64
+    }
+
+    /// 0 or 1.
+    pub fn coin(&mut self) -> usize {
+        self.source.choose(&[0, 1]).copied().unwrap_or(0)
     }
 
     pub fn one_in(&mut self, chances: u64) -> bool {
@@ -57,7 +66,12 @@ impl Domain {
         }
         let mark = store.stage_mark();
         Ok(match self {
-            Domain::Numbers(numbers) => numbers.nth(dice.scaled(numbers.last_index(), scale)),
+            Domain::Numbers(numbers) => {
+                let inside: Vec<Word> =
+                    dice.landmarks.iter().copied().filter(|&number| numbers.index_of(number).is_some()).collect();
+                let landmark = if inside.is_empty() { None } else { dice.source.choose(&inside).copied() };
+                landmark.or_else(|| numbers.nth(dice.scaled(numbers.last_index(), scale)))
+            }
             Domain::Items(list, _) => {
                 Some(store.items(*list)[dice.up_to((Store::len(*list) as u64 - 1).min(16 << scale.min(40))) as usize])
             }

@@ -1,13 +1,14 @@
 //! Compiles a program for a machine, and expressions for a machine that is running.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::compile::Compiler;
 use super::runtime::{Code, Compiled, DomainCode, ForeignRules, Machine};
 use crate::base::{Fallible, Limits, Meter};
 use crate::file::Module;
-use crate::typing::{Expr, Slot, Statement};
-use crate::value::{Store, Word};
+use crate::typing::{Expr, Kind, Op, Slot, Statement};
+use crate::value::{Store, Type, Word};
 
 /// What every run shares.
 #[derive(Clone)]
@@ -52,6 +53,22 @@ impl Machine {
     /// Compiles and runs an expression that is needed once.
     pub fn evaluate(&mut self, expr: &Expr) -> Fallible<Word> {
         self.compile(expr).run(self)
+    }
+
+    /// The numbers that the expressions spell out, such as `10**15`, in ascending order.
+    pub fn constants_in<'e>(&mut self, exprs: impl Iterator<Item = &'e Expr>) -> Vec<Word> {
+        let is_arithmetic = |expr: &Expr| matches!(expr.kind, Kind::Constant(_) | Kind::Op(Op::Arithmetic(_), _));
+        let (mut waiting, mut found): (Vec<&Expr>, BTreeSet<Word>) = (exprs.collect(), BTreeSet::new());
+        while let Some(expr) = waiting.pop() {
+            match expr.kind {
+                _ if expr.ty != Type::Number || expr.contains(&|inner| !is_arithmetic(inner)) => {
+                    waiting.extend(expr.children())
+                }
+                Kind::Constant(number) => found.extend([number]),
+                _ => found.extend(self.evaluate(expr).ok()),
+            }
+        }
+        found.into_iter().collect()
     }
 
     /// Evaluates an expression from any frame, given the slots that it reads.

@@ -1,13 +1,13 @@
 //! From computed values to a lemma that states their pattern.
 
 use super::formulas::{Fit, Sample, simplest};
+use super::pattern_text::pattern_formula;
 use super::period::{find_period, sequence};
 use crate::base::words::{grouped, joined};
 use crate::base::{Fallible, Limit, Metered, Stop, fault};
 use crate::domain::{Domain, Lengths, Numbers, Walk};
 use crate::eval::{Conditions, Machine};
 use crate::file::{LemmaSketch, Scope, standalone_file};
-use crate::prove::pattern_formula;
 use crate::solve::Pattern;
 use crate::syntax::{Node, Tree};
 use crate::typing::Statement;

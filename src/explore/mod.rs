@@ -4,6 +4,7 @@ mod explain;
 mod formulas;
 mod graph;
 mod guess;
+mod pattern_text;
 mod period;
 mod table;
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::pattern_text::pattern_formula;
 use crate::base::{Fallible, Limit, Metered, Source, Stop, UNLIMITED, fault};
 use crate::check::{Checked, Settings, Verdict, check_lemma};
 use crate::domain::{Domain, Numbers};
 use crate::eval::{Assumption, Machine};
 use crate::file::{Basis, Lemma, Module, Table};
-use crate::prove::pattern_formula;
 use crate::solve::HeapRule;
 use crate::solve::Pattern;
 use crate::syntax::parse_expression;
@@ -133,7 +133,7 @@ impl FoundPeriod {
         let checked = check_lemma("", &lemma, &statement, settings);
         match (checked.verdict, checked.argument()) {
             (Verdict::Proved, Some(proof)) => {
-                (self.proof, self.assumes) = (Some(proof.details.clone()), proof.assumes.clone());
+                (self.proof, self.assumes) = (Some(proof.steps.clone()), proof.assumes.clone());
             }
             (Verdict::Refuted, _) => self.pattern = None,
             _ => {}

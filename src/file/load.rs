@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::decode::decode;
 use super::read::{Reader, Unlinked};
-use super::{LemmaFile, Module, document};
+use super::uses::resolve_uses;
+use super::{LemmaFile, Module, UsedLemma, document};
 use crate::base::{Diagnostic, Source, Span, limits};
 use crate::syntax::Name;
 
@@ -32,7 +33,7 @@ pub fn load_path(path: &Path) -> Loaded {
 pub fn load_source(source: &Arc<Source>) -> Loaded {
     let mut loader = Loader { has_all_imports: true, ..Loader::default() };
     loader.chain.extend(Path::new(&source.name).canonicalize());
-    let file = loader.file(source);
+    let (file, _) = loader.file(source);
     Loaded { file, errors: loader.errors, has_all_imports: loader.has_all_imports }
 }
 
@@ -50,6 +51,11 @@ fn read_source(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     Ok(Source::new(&name, decode(&bytes).ok_or_else(not_text)?))
 }
 
+struct Imported {
+    module: Arc<Module>,
+    lemmas: Vec<Arc<UsedLemma>>,
+}
+
 #[derive(Default)]
 struct Loader {
     errors: Vec<Diagnostic>,
@@ -57,11 +63,12 @@ struct Loader {
     /// The files being read, each imported by the one before.
     chain: Vec<PathBuf>,
     /// A file that is imported by two routes is one module.
-    modules: FxHashMap<PathBuf, Arc<Module>>,
+    files: FxHashMap<PathBuf, Arc<Imported>>,
 }
 
 impl Loader {
-    fn file(&mut self, source: &Arc<Source>) -> LemmaFile {
+    /// The file, and its lemmas as others may use them.
+    fn file(&mut self, source: &Arc<Source>) -> (LemmaFile, Vec<Arc<UsedLemma>>) {
         let path = Path::new(&source.name);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let root = document::parse(source, &mut self.errors);
@@ -71,43 +78,53 @@ impl Loader {
             self.errors.push(Diagnostic::at(&Span::new(source, 0..0), "this file is empty").help(help));
         }
         let mut reader = Reader { source, errors: &mut self.errors };
-        let Unlinked { file, mut module, imports } = root.map(|root| reader.file(&root, &stem)).unwrap_or_default();
+        let mut imported_lemmas = Vec::new();
+        let Unlinked { mut file, mut module, imports } = root.map(|root| reader.file(&root, &stem)).unwrap_or_default();
         for import in imports {
             match self.import(path.parent().unwrap_or(Path::new("")), &import) {
-                Ok(imported) => self.link(&mut module, imported, &import),
+                Ok(imported) => {
+                    self.link(&mut module, imported.module.clone(), &import);
+                    imported_lemmas.extend_from_slice(&imported.lemmas);
+                }
                 Err(error) => {
                     self.errors.push(Diagnostic { span: Some(import.span), ..error });
                     self.has_all_imports = false;
                 }
             }
         }
-        LemmaFile { path: source.name.clone(), module: Arc::new(module), ..file }
+        let module = Arc::new(module);
+        let mut errors = Vec::new();
+        let usable = resolve_uses(&mut file.lemmas, &module, &imported_lemmas, &mut errors);
+        // A lemma that failed to load would be reported as unknown too.
+        if self.errors.is_empty() {
+            self.errors = errors;
+        }
+        (LemmaFile { path: source.name.clone(), module, ..file }, usable)
     }
 
-    fn import(&mut self, folder: &Path, import: &Name) -> Result<Arc<Module>, Diagnostic> {
+    fn import(&mut self, folder: &Path, import: &Name) -> Result<Arc<Imported>, Diagnostic> {
         let path = folder.join(import.text.replace('\\', "/"));
         let Some(identity) = path.canonicalize().ok().filter(|path| path.is_file()) else {
             let message = format!("cannot import {}: there is no such file", path.display());
             return Err(Diagnostic::new(message).help("give the path relative to this file"));
         };
-        if let Some(module) = self.modules.get(&identity) {
-            return Ok(module.clone());
+        if let Some(known) = self.files.get(&identity) {
+            return Ok(known.clone());
         }
         if self.chain.contains(&identity) {
             return Err(Diagnostic::new(format!("import cycle: {} imports itself", path.display()))
                 .help("remove this import, or move what the files share into a file of its own"));
         }
-        if self.chain.len() > limits::IMPORT_DEPTH || self.modules.len() >= limits::IMPORTED_FILES {
+        if self.chain.len() > limits::IMPORT_DEPTH || self.files.len() >= limits::IMPORTED_FILES {
             let (depth, files) = (limits::IMPORT_DEPTH, limits::IMPORTED_FILES);
             return Err(Diagnostic::new(format!("imports pass the limit of {depth} levels or {files} files"))
                 .help("merge some files"));
         }
         let source = read_source(&path)?;
         self.chain.push(identity.clone());
-        let module = self.file(&source).module;
+        let (file, lemmas) = self.file(&source);
         self.chain.pop();
-        self.modules.insert(identity, module.clone());
-        Ok(module)
+        Ok(self.files.entry(identity).or_insert(Arc::new(Imported { module: file.module, lemmas })).clone())
     }
 
     fn link(&mut self, module: &mut Module, imported: Arc<Module>, import: &Name) {

@@ -6,6 +6,7 @@ mod load;
 mod model;
 mod read;
 mod scalar;
+mod uses;
 mod write;
 
 pub use load::{Loaded, load_path, load_source};

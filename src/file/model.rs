@@ -99,8 +99,35 @@ pub struct Lemma {
     pub exhaustive: Vec<Binding>,
     pub random: Vec<Binding>,
     pub samples: Option<u64>,
+    /// The names under `uses`, which loading resolves.
+    pub used_names: Vec<Name>,
     pub expect: Expect,
     pub counterexample: Vec<Binding>,
+    pub uses: Vec<Arc<UsedLemma>>,
+}
+
+/// An earlier lemma, and the module whose names it sees.
+#[derive(Debug)]
+pub struct UsedLemma {
+    pub lemma: Lemma,
+    pub module: Arc<Module>,
+}
+
+impl Lemma {
+    /// The lemmas that it uses, directly or not. Each comes once, and after those that it uses itself.
+    pub fn all_used(&self) -> Vec<&UsedLemma> {
+        fn add<'a>(lemma: &'a Lemma, found: &mut Vec<&'a UsedLemma>) {
+            for used in &lemma.uses {
+                if !found.iter().any(|&earlier| std::ptr::eq(earlier, &**used)) {
+                    add(&used.lemma, found);
+                    found.push(used);
+                }
+            }
+        }
+        let mut found = Vec::new();
+        add(self, &mut found);
+        found
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -16,7 +16,7 @@ const FILE_KEYS: &[&str] = &["format", "title", "about", "source", "import", "ga
 #[rustfmt::skip]
 const LEMMA_KEYS: &[&str] = &[
     "name", "says", "source", "for", "where", "given", "claim", "from", "exhaustive", "random", "samples", "expect",
-    "counterexample",
+    "counterexample", "uses",
 ];
 const TABLE_KEYS: &[&str] = &["name", "for", "where", "given", "from", "columns", "cell"];
 const GAME_KEYS: &[&str] = &["moves", "graph", "start", "about", "requires", "example"];
@@ -310,6 +310,10 @@ impl Reader<'_> {
             samples: fields.get("samples").and_then(|node| self.whole_number(node)),
             expect: self.choice(fields.get("expect"), &expectations),
             counterexample: self.bindings(fields.get("counterexample"), "n: 4"),
+            used_names: (fields.get("uses").map_or(&[][..], |node| items_or_one(node)).iter())
+                .filter_map(|node| Some(Name { text: self.text(node)?, span: self.span(node) }))
+                .collect(),
+            uses: Vec::new(),
             claims: claims?,
         };
         if let Some(stated) = fields.get("counterexample").filter(|_| lemma.expect != Expect::Refuted)

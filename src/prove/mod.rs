@@ -1,106 +1,156 @@
-//! Typed form to proofs: periods, and automata with induction. `docs/proofs.md` says why each is sound.
+//! Typed form to proofs. `docs/proofs.md` says why each method is sound, and this file in what order they are tried.
+//!
+//! | Part | Job | Trusted |
+//! |---|---|---|
+//! | `formula/` | Terms and formulas, as data | Yes |
+//! | `automata/` | Decides formulas, in binary or in Zeckendorf digits | Yes |
+//! | `lower/` | Typed form to formulas | Yes, and compared with the evaluator in each proof |
+//! | `kernel/` | The rules that make a theorem | Yes |
+//! | `search/` | Guesses | No |
 
-mod automaton;
-mod bags;
-mod decide;
-mod families;
-mod fit;
-mod hints;
-mod induction;
-mod logic;
-mod operations;
-mod periodic;
-mod positions;
-mod symbolic;
-mod tables;
-mod termination;
-mod values;
+mod obstacle;
 
-use std::collections::BTreeSet;
+mod automata;
+mod formula;
+mod kernel;
+mod lower;
+mod search;
+
 use std::time::Instant;
 
-pub use fit::pattern_formula;
+pub use kernel::{Case, Decision, Method, Proof, Theorem};
+pub use obstacle::Obstacle;
 
-use crate::base::{Limit, Meter, Stop};
-use crate::eval::{Assumption, Environment, Machine};
-use crate::typing::{Expr, Statement};
+use self::automata::Numeration;
+use self::kernel::{decide, decide_by_periods};
+use self::lower::{Features, Laws, LoweredLemma, Workspace, lower_lemma};
+use self::obstacle::Attempt;
+use self::search::{LawSearch, features_of, suspects_of};
+use crate::base::words::joined;
+use crate::base::{Budget, Limit, Meter, Metered};
+use crate::eval::{Environment, Machine};
+use crate::typing::Statement;
 
-#[derive(Clone, Debug)]
-pub struct Proof {
-    pub method: &'static str,
-    /// What a reader can check: windows, formulas, termination measures.
-    pub details: Vec<String>,
-    pub assumes: BTreeSet<Assumption>,
-}
-
-/// A value for each variable, as text, and as an expression if it fits in 64 bits.
-#[derive(Clone)]
-pub struct Case {
-    pub shown: Vec<String>,
-    pub values: Option<Vec<Expr>>,
-}
+/// Formulas are long chains, which are dropped by recursion.
+const STACK_BYTES: usize = 256 << 20;
+/// The comparison with the evaluator gets this fraction of the prover's work, on top of it.
+const GUARD_FRACTION: u64 = 8;
+/// Each range that turns out to hold exponents costs one more attempt.
+const MOST_ATTEMPTS: usize = 8;
 
 pub enum Finding {
-    Proved(Proof),
-    Refuted {
-        case: Case,
-        is_least: bool,
-        proof: Proof,
+    Decided(Theorem<Decision>),
+    /// What stood in the way, and cases that the prover could not vouch for.
+    Open {
+        obstacle: Obstacle,
+        suspects: Vec<Case>,
     },
-    /// No case meets the premises.
-    Vacuous,
-    /// What stood in the way, and perhaps the first case that the prover could not vouch for.
-    Unknown {
-        obstacle: String,
-        suspect: Option<Case>,
-    },
-}
-
-/// Why an attempt ended without a finding.
-#[derive(Debug)]
-enum Obstacle {
-    /// The claim uses something that the method does not cover.
-    Outside(String),
-    Stopped(Box<Stop>),
-}
-
-type Attempt<T> = Result<T, Obstacle>;
-
-fn outside<T>(what: impl Into<String>) -> Attempt<T> {
-    Err(Obstacle::Outside(what.into()))
-}
-
-impl From<Box<Stop>> for Obstacle {
-    fn from(stop: Box<Stop>) -> Obstacle {
-        Obstacle::Stopped(stop)
-    }
-}
-
-impl From<Obstacle> for String {
-    fn from(obstacle: Obstacle) -> String {
-        match obstacle {
-            Obstacle::Outside(what) => what,
-            Obstacle::Stopped(stop) if stop.limit() == Some(Limit::Effort) => {
-                "the prover spent its budget (raise it with --effort)".to_owned()
-            }
-            Obstacle::Stopped(stop) => stop.into_diagnostic().message,
-        }
-    }
 }
 
 impl From<Obstacle> for Finding {
     fn from(obstacle: Obstacle) -> Finding {
-        Finding::Unknown { obstacle: obstacle.into(), suspect: None }
+        Finding::Open { obstacle, suspects: Vec::new() }
     }
 }
 
-/// Each method may spend `work`.
-pub fn prove(statement: &Statement, environment: &Environment, work: u64, started: Instant) -> Finding {
-    let machine = || {
-        let mut meter = Meter::started_at(&environment.limits, started);
-        meter.allow(work);
-        Machine::new(statement, environment, meter)
-    };
-    let by_periods = periodic::decide(statement, &mut machine());
-    by_periods.unwrap_or_else(|| decide::decide(statement, machine()))
+pub struct Problem<'a> {
+    pub statement: &'a Statement,
+    /// Lemmas that are proved, and typed in the same program. Their laws are found again, and serve this one.
+    pub helpers: &'a [&'a Statement],
+    pub environment: &'a Environment,
+    /// Periods may take this much work, and so may automata.
+    pub work: u64,
+    pub started: Instant,
+}
+
+impl Problem<'_> {
+    pub fn solve(&self) -> Finding {
+        stacker::grow(STACK_BYTES, || {
+            let by_periods =
+                self.machine().with_budget(self.work, |machine| decide_by_periods(self.statement, machine));
+            match by_periods {
+                Ok(Some(theorem)) => Finding::Decided(theorem),
+                Err(obstacle) if obstacle.is_final() || matches!(obstacle, Obstacle::NoPeriod { .. }) => {
+                    obstacle.into()
+                }
+                _ => self.by_automata(),
+            }
+        })
+    }
+
+    fn machine(&self) -> Machine {
+        Machine::new(self.statement, self.environment, Meter::started_at(&self.environment.limits, self.started))
+    }
+
+    /// Starts in binary, with every variable kept whole, and changes whatever an obstacle points to.
+    fn by_automata(&self) -> Finding {
+        let mut budget = Budget::new(self.work);
+        let (mut numeration, mut splits_cases, mut exponent_ranges) = (Numeration::Binary, false, Default::default());
+        let mut before_splitting: Option<Finding> = None;
+        for _ in 0..MOST_ATTEMPTS {
+            let mut workspace = Workspace::new(&self.statement.program, self.machine(), numeration);
+            (workspace.splits_cases, workspace.exponent_ranges) = (splits_cases, exponent_ranges);
+            let exponent_count = workspace.exponent_ranges.len();
+            let finding = budget
+                .charge(&mut workspace, budget.left(), |workspace| self.attempt(workspace))
+                .unwrap_or_else(Finding::from);
+            let Finding::Open { obstacle, .. } = &finding else { return finding };
+            let has_new_exponents = workspace.exponent_ranges.len() > exponent_count;
+            exponent_ranges = workspace.exponent_ranges;
+            match obstacle {
+                Obstacle::WrongNumeration if numeration == Numeration::Binary => numeration = Numeration::Zeckendorf,
+                Obstacle::Disagreement(_) => return finding,
+                _ if has_new_exponents => {}
+                _ if !splits_cases && workspace.could_split_cases && !obstacle.is_final() => {
+                    (splits_cases, before_splitting) = (true, Some(finding));
+                    exponent_ranges.clear();
+                }
+                _ => return before_splitting.unwrap_or(finding),
+            }
+        }
+        before_splitting.unwrap_or(Obstacle::TooLarge("it has too many exponents").into())
+    }
+
+    fn attempt(&self, workspace: &mut Workspace<'_>) -> Attempt<Finding> {
+        let statements = || self.helpers.iter().copied().chain([self.statement]);
+        let mut features = Features::default();
+        for statement in statements() {
+            let lemma = lower_lemma(workspace, &Laws::default(), statement)?;
+            features_of(workspace, &lemma, &mut features);
+        }
+        workspace.set_features(features)?;
+        let mut search = LawSearch::new(self.machine());
+        statements().try_for_each(|statement| search.gather(workspace, statement))?;
+        match decide(workspace, &search.theorems, self.statement, self.work / GUARD_FRACTION)? {
+            Ok(theorem) => Ok(Finding::Decided(theorem)),
+            Err(lemma) => self.left_open(workspace, &lemma, search.obstacle),
+        }
+    }
+
+    fn left_open(
+        &self,
+        workspace: &mut Workspace<'_>,
+        lemma: &LoweredLemma,
+        missing_law: Option<Obstacle>,
+    ) -> Attempt<Finding> {
+        let or_none = |found: Attempt<Vec<Case>>| {
+            found.or_else(|obstacle| if obstacle.is_final() { Err(obstacle) } else { Ok(Vec::new()) })
+        };
+        let in_gaps = or_none(suspects_of(workspace, lemma, |class| class.gaps.clone()))?;
+        let failing = or_none(suspects_of(workspace, lemma, |class| class.failing.and(&!&class.gaps)))?;
+        let obstacle = match (missing_law, in_gaps.first(), lemma.findings.forgotten) {
+            _ if workspace.decider().decisions.has_cut_closure_short => Obstacle::Stopped(Limit::Effort.into()),
+            (Some(obstacle), ..) => obstacle,
+            (_, _, Some(forgotten)) => Obstacle::Forgets(forgotten),
+            (_, Some(case), _) => {
+                let values = self.statement.variables.iter().zip(case);
+                let values = values.map(|(variable, value)| {
+                    format!("{} = {}", variable.name, value.text(&variable.ty, &mut workspace.machine))
+                });
+                Obstacle::MaybeUndefined { case: joined(values, ", ") }
+            }
+            _ => Obstacle::MaybeUndefined { case: "every value of its first variables".to_owned() },
+        };
+        Ok(Finding::Open { obstacle, suspects: [failing, in_gaps].concat() })
+    }
 }

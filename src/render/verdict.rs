@@ -19,7 +19,7 @@ pub const BOLD: &str = "\x1b[1m";
 pub const DIM: &str = "\x1b[2m";
 pub const RESET: &str = "\x1b[0m";
 
-const MOST_PROOF_LINES: usize = 4;
+const MOST_PROOF_LINES: usize = 16;
 
 pub fn assignment(case: &Assignment) -> String {
     joined(case.iter().map(|(name, value)| format!("{name} = {value}")), ", ")
@@ -128,7 +128,7 @@ pub fn details(checked: &Checked) -> Vec<String> {
         lines.extend(found.abbreviations.iter().map(|(name, value)| format!("  where {name} is {value}")));
     }
     if let Some(proof) = checked.argument() {
-        lines.extend(proof.details.iter().cloned());
+        lines.extend(proof.steps.iter().cloned());
         if checked.verdict == Verdict::Proved {
             let shortcuts = shortcuts_of_tests(checked, &checked.tests_assume);
             let shortcuts = shortcuts.map(|text| format!("; testing {text}")).unwrap_or_default();

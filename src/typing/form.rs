@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::Span;
+use crate::base::{Span, with_stack};
 use crate::file::{Declaration, Graph};
 pub use crate::syntax::Comparison;
 use crate::value::{GameId, Signature, Type, Word};
@@ -224,6 +224,7 @@ pub struct Function {
 
 #[derive(Clone, Debug)]
 pub struct TypedGame {
+    pub parameter_names: Vec<String>,
     pub frame: usize,
     pub requires: Option<Expr>,
     pub rules: Rules,
@@ -234,6 +235,20 @@ pub enum Rules {
     Moves(Vec<(Loop, Span)>),
     Graph(Graph),
     Foreign(usize),
+}
+
+impl Program {
+    /// Whether the expression is a domain in itself, or a definition of one.
+    pub fn is_domain(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            Kind::Op(Op::Domain(_), _) => true,
+            Kind::Call(id, _) => {
+                let function = &self.functions[id.0];
+                !function.is_recursive && with_stack(|| self.is_domain(&function.body))
+            }
+            _ => false,
+        }
+    }
 }
 
 impl Clause {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::typer::Typer;
+use super::typer::{Namespace, Typer};
 use super::*;
 use crate::base::{Diagnostic, Span, limits};
 use crate::file::{Basis, Binding, Body, Lemma, Module, Scope, Table};
@@ -28,6 +28,24 @@ pub struct Statement {
     pub abbreviations: Vec<(String, Expr)>,
     pub claims: Vec<Claim>,
     pub columns: Vec<Expr>,
+    /// The lemmas that it uses, in the same program, and in the order of `Lemma::all_used`.
+    pub used: Vec<Statement>,
+}
+
+impl Statement {
+    /// Its own expressions, and those of its program's definitions and rules.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let rules = self
+            .program
+            .games
+            .iter()
+            .flat_map(|game| if let Rules::Moves(rules) = &game.rules { &rules[..] } else { &[] });
+        (self.claims.iter().flat_map(|claim| claim.premise.iter().chain([&claim.conclusion])))
+            .chain(self.premises.iter().map(|premise| &premise.1))
+            .chain(self.variables.iter().map(|variable| &variable.domain))
+            .chain(self.program.functions.iter().map(|function| &function.body))
+            .chain(rules.flat_map(|(rule, _)| rule.exprs()))
+    }
 }
 
 pub struct Variable {
@@ -63,10 +81,20 @@ pub fn type_statement(
     module: &Arc<Module>,
     library: &Arc<Module>,
 ) -> Result<Statement, Vec<Diagnostic>> {
-    let (statement, mut program) = Typer::settle(module, library, |typer| typer.statement(request))?;
+    let used = request.lemma.map(Lemma::all_used).unwrap_or_default();
+    let (mut statement, mut program) = Typer::settle(module, library, |typer| {
+        let statement = typer.statement(request);
+        let used = used.iter().map(|used| {
+            typer.frame = Namespace::new(&used.module);
+            typer.statement(Request::lemma(&used.lemma))
+        });
+        Statement { used: used.collect(), ..statement }
+    })?;
     let mut seen = rustc_hash::FxHashSet::default();
     program.declarations.retain(|declaration| seen.insert(Arc::as_ptr(declaration)));
-    Ok(Statement { program: Arc::new(program), ..statement })
+    let program = Arc::new(program);
+    statement.used.iter_mut().for_each(|used| used.program = program.clone());
+    Ok(Statement { program, ..statement })
 }
 
 /// The errors that a module's games and definitions have whatever their arguments, so even if nothing uses them.
@@ -101,6 +129,7 @@ impl<'a> Typer<'a> {
             claims: lemma.iter().flat_map(|lemma| &lemma.claims).map(|tree| self.claim(tree)).collect(),
             columns: columns.iter().map(|(_, tree)| self.value(tree)).collect(),
             program: Arc::default(),
+            used: Vec::new(),
             frame: self.frame.slots,
             basis: scope.basis,
             variables,

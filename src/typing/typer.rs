@@ -45,7 +45,7 @@ pub(super) struct Typer<'a> {
 }
 
 impl Namespace<'_> {
-    fn new(module: &Arc<Module>) -> Self {
+    pub fn new(module: &Arc<Module>) -> Self {
         Namespace { module: module.clone(), locals: Vec::new(), slots: 0, case_variables: Vec::new(), scope: None }
     }
 
@@ -337,7 +337,13 @@ impl<'a> Typer<'a> {
     fn type_next_game(&mut self) {
         let index = self.program.games.len();
         let (declaration, module) = self.game_declarations[index].clone();
-        self.program.games.push(TypedGame { frame: 0, requires: None, rules: Rules::Moves(Vec::new()) });
+        let parameter_names = declaration.header.parameters.iter().map(|name| name.text.clone()).collect();
+        self.program.games.push(TypedGame {
+            parameter_names: Vec::new(),
+            frame: 0,
+            requires: None,
+            rules: Rules::Moves(Vec::new()),
+        });
         let frame = Namespace::with_parameters(&module, &declaration, &self.program.signatures[index].parameters);
         let ((requires, rules), slots) = self.in_frame(frame, |typer| {
             let requires = declaration.requires.as_ref().map(|tree| typer.expect(tree, &Type::Truth));
@@ -351,7 +357,7 @@ impl<'a> Typer<'a> {
             };
             (requires, rules)
         });
-        self.program.games[index] = TypedGame { frame: slots.max(1), requires, rules };
+        self.program.games[index] = TypedGame { parameter_names, frame: slots.max(1), requires, rules };
     }
 
     /// A position of the library's nim, whatever the file calls `nim`.

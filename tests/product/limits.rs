@@ -82,7 +82,7 @@ fn ctrl_c_prints_what_is_known() {
     use std::io::{BufRead, BufReader, Read};
     use std::process::Stdio;
 
-    let endless = "{name: endless, for: {n: 0..}, claim: popcount(n) < 64, exhaustive: {n: 0..10**15}}";
+    let endless = "{name: endless, for: {n: 0..}, claim: isqrt(n) <= n, exhaustive: {n: 0..10**15}}";
     let course = Folder::with("lemmas/a.yaml", format!("lemmas:\n  - {{name: quick, claim: true}}\n  - {endless}"));
     let mut child = course
         .command(crate::support::MEXCHECK, &["check"])

@@ -9,6 +9,7 @@ mod escaping;
 mod expressions;
 mod files;
 mod games;
+mod general_proofs;
 mod limits;
 mod messages;
 mod proofs;

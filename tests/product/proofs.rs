@@ -21,7 +21,7 @@ fn arithmetic_is_decided_over_all_numbers() {
          n - 5 + 5 == n for n in 0.. ==> proved automata
          n // 2 * 2 <= n for n in -9.. ==> proved automata
          xor(xs) <= sum(xs) for xs in lists(0.., 3) ==> proved automata
-         xor(xs) <= sum(xs) for xs in lists(0..1) ==> tested
+         xor(xs) <= sum(xs) for xs in lists(0..1) ==> proved automata
          n != 10**12 + 1 for n in 0.. ==> refuted n=1000000000001
          n % 7 != 3 or n < 2**50 for n in 0.. ==> refuted n=1125899906842630
          n // 4 <= 2**62 for n in 0.. ==> refuted n=18446744073709551620
@@ -105,15 +105,18 @@ fn a_table_is_fitted_where_the_claim_states_no_formula() {
 }
 
 #[test]
-fn a_game_that_splits_needs_the_sum_theorem() {
+fn the_law_of_the_sum_is_proved_and_not_assumed() {
     let laskers = "grundy(laskers_nim(4*k + 3)) == 4*k + 4 for k in 0..";
-    assert_has(&run(&["try", laskers]).output(), "by induction; assumes sum theorem");
+    let proof = &run(&["try", laskers, "--json"]).json()["lemmas"][0]["proof"];
+    assert_eq!(proof["assumes"], serde_json::json!([]));
+    assert_has(&proof["details"].to_string(), "obeys the mex rule in G + H");
     assert_tries(
         &["--from", "definition", "--effort", "0.1"],
         &format!(
-            "{laskers} ==> tested
-             grundy(kayles(n)) > 0 for n in 1.. ==> tested
-             grundy(*a + *b) == a xor b for a in 0.. for b in 0.. ==> tested"
+            "{laskers} ==> proved induction
+             grundy(grundys_game(n)) < 999 for n in 1.. ==> tested
+             misere_grundy(*a + *b) >= 0 for a in 0.. for b in 0.. ==> tested
+             grundy(*a + *b) == a xor b for a in 0.. for b in 0.. ==> proved induction"
         ),
     );
 }

@@ -125,3 +125,17 @@ fn a_panic_is_the_error_of_one_lemma() {
     assert_eq!(verdicts, [Verdict::Error, Verdict::Proved]);
     assert_eq!(report.to_json().matches("a panic: out of ideas").count(), 2);
 }
+
+#[test]
+fn every_code_of_two_digits_has_the_values_of_its_rules() {
+    let codes: Vec<String> =
+        "048C".chars().flat_map(|first| (0..16).map(move |second| format!("{first}.{second:X}"))).collect();
+    let table = |basis: &str| {
+        run(&["table", &format!("grundy(octal(code, n)) for code in {codes:?} for n in 0..16"), "--from", basis])
+            .output()
+    };
+    assert_eq!(table("theorems"), table("definition"));
+    for first in "1235679ABDEF".chars() {
+        run(&["eval", &format!("grundy(octal('{first}.7', 3))")]).assert_ends(2, "is not an octal code");
+    }
+}

@@ -27,7 +27,7 @@ fn a_finite_domain_is_proved_only_if_all_of_it_ran() {
     let lemma = check("for: {a: 1..3, b: 1..a}\nclaim: a * b > 0");
     assert_eq!((gist(&lemma), &lemma["exhaustive"]["cases"]), ("proved exhaustion".to_owned(), &json!(6)));
     assert_gist("for: {n: 1..10**9}\nclaim: n * n >= n", "tested");
-    assert_gist("for: {n: 0..70}\nclaim: 2**n > n", "tested");
+    assert_gist("for: {n: 0..70}\nclaim: 3**n > n", "tested");
     assert_gist("for: {n: 0..20}\nclaim: n * n >= n\nexhaustive: {n: 0..5}\nsamples: 0", "tested");
 }
 
@@ -46,7 +46,7 @@ fn a_required_range_must_finish() {
     assert_gist("for: {n: 0..5}\nclaim: n * n >= 0\nexhaustive: {n: 10..20}", "error");
     let lemma = check("for: {n: 1..}\nclaim: n * n > 0\nexhaustive: {n: 0..2_000_000}");
     assert_eq!(lemma["exhaustive"]["range"], "n in 1..2000000");
-    let slow = Folder::with("a.yaml", "for: {n: 0..}\nclaim: popcount(n) < 64\nexhaustive: {n: 0..10**15}");
+    let slow = Folder::with("a.yaml", "for: {n: 0..}\nclaim: isqrt(n) <= n\nexhaustive: {n: 0..10**15}");
     slow.run(&["check", "a.yaml", "--timeout", "0.2"]).assert_ends(3, "--timeout");
 }
 
@@ -80,19 +80,19 @@ fn a_counterexample_shows_the_failed_claim_and_its_sides() {
     assert_eq!((&lemma["failure"]["where"]["m"], &lemma["failure"]["smallest"]), (&json!("4"), &json!(true)));
 }
 
-/// `popcount` keeps the prover out, so these are the random phase's own.
+/// `isqrt` keeps the prover out, so these are the random phase's own.
 #[test]
 fn random_counterexamples_shrink_to_the_boundary() {
     assert_tries(
         &["--effort", "0.2"],
-        "n + 0 * popcount(n) < 10**12 for n in 0.. ==> refuted n=1000000000000
-         n + 0 * popcount(n) < 10**12 for n in 7..10**15 ==> refuted n=1000000000000
+        "n + 0 * isqrt(n) < 10**12 for n in 0.. ==> refuted n=1000000000000
+         n + 0 * isqrt(n) < 10**12 for n in 7..10**15 ==> refuted n=1000000000000
          all(x < 10**9 for x in xs) for xs in lists(0..) ==> refuted xs=[1000000000]
          all(x < 10**9 for x in S) for S in subsets(0..) ==> refuted S={1000000000}
          len(xs) < 20 or sum(xs) < 0 for xs in lists(0..9) ==> refuted xs=[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
          n < 10**12 for n in 0.. ==> refuted n=1000000000000",
     );
-    let lemma = check("for: {n: 0..}\nclaim: n + 0 * popcount(n) < 10**12");
+    let lemma = check("for: {n: 0..}\nclaim: n + 0 * isqrt(n) < 10**12");
     assert_eq!(lemma["failure"]["smallest"], false);
     assert_gist(
         "for: {G: games()}\nclaim: birthday(G) < 9",
@@ -103,7 +103,7 @@ fn random_counterexamples_shrink_to_the_boundary() {
 #[test]
 fn samples_keep_to_for_and_to_random() {
     let lemma =
-        check("for: {n: 10**6..}\nclaim: popcount(n) > 0 and 10**6 <= n < 10**9\nrandom: {n: 0..10**8}\nsamples: 50");
+        check("for: {n: 10**6..}\nclaim: isqrt(n) > 0 and 10**6 <= n < 10**9\nrandom: {n: 0..10**8}\nsamples: 50");
     assert_eq!((gist(&lemma), &lemma["random"]["cases"]), ("tested".to_owned(), &json!(50)));
 }
 
@@ -162,7 +162,7 @@ fn a_stated_counterexample_is_checked() {
 #[test]
 fn the_exit_status_follows_expect() {
     let [proved, tested, refuted, inconclusive, error] =
-        ["n >= 0", "popcount(n) >= 0", "n < 3", "n < 0 implies true", "1 // n > 0"];
+        ["n >= 0", "isqrt(n) >= 0", "n < 3", "n < 0 implies true", "1 // n > 0"];
     let status = |lemmas: &[(&str, &str)]| {
         let lemma = |(at, (claim, expect)): (usize, &(&str, &str))| {
             format!("  - {{name: n{at}, for: {{n: 0..}}, claim: {claim}, expect: {expect}}}\n")
@@ -195,7 +195,7 @@ fn a_report_depends_on_the_seed_but_not_on_the_threads() {
 #[test]
 fn more_effort_reaches_further() {
     let cases = |effort: f64| {
-        check_with_effort("for: {n: 0..}\nclaim: popcount(n) <= n", effort)["exhaustive"]["cases"].as_u64().unwrap()
+        check_with_effort("for: {n: 0..}\nclaim: isqrt(n) <= n", effort)["exhaustive"]["cases"].as_u64().unwrap()
     };
     assert!((9..=11).contains(&(cases(0.1) / cases(0.01))));
 }

@@ -9,18 +9,6 @@ use crate::typing::{DomainOp, Expr, Kind, Op};
 use crate::value::{Store, Type, Word};
 
 impl Compiler<'_> {
-    /// Whether the expression is a domain in itself, or a definition of one.
-    pub fn is_domain(&self, expr: &Expr) -> bool {
-        match &expr.kind {
-            Kind::Op(Op::Domain(_), _) => true,
-            Kind::Call(id, _) => {
-                let function = &self.program.functions[id.0];
-                !function.is_recursive && with_stack(|| self.is_domain(&function.body))
-            }
-            _ => false,
-        }
-    }
-
     pub fn domain(&mut self, expr: &Expr) -> DomainCode {
         let span = expr.span.clone();
         match &expr.kind {
@@ -49,7 +37,7 @@ impl Compiler<'_> {
                     bounded(op, bounds, &mut machine.store).map_err(|stop| stop.at(&span))
                 })
             }
-            Kind::Call(id, arguments) if self.is_domain(expr) => {
+            Kind::Call(id, arguments) if self.program.is_domain(expr) => {
                 let function = &self.program.functions[id.0];
                 let (frame, arguments, body) =
                     (function.frame, self.each(arguments), with_stack(|| self.domain(&function.body)));
@@ -88,7 +76,7 @@ impl Compiler<'_> {
 
     pub fn membership(&mut self, item: &Expr, collection: &Expr) -> Code {
         let item = self.expr(item);
-        if self.is_domain(collection) {
+        if self.program.is_domain(collection) {
             let domain = self.domain(collection);
             return Code::new(move |machine| {
                 let item = item.run(machine)?;

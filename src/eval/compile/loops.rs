@@ -104,7 +104,7 @@ impl Compiler<'_> {
                 Ok(true)
             });
         }
-        if self.is_domain(source) {
+        if self.program.is_domain(source) {
             let domain = self.domain(source);
             return Box::new(move |machine| {
                 let domain = domain.run_finite(machine, &round.span)?;

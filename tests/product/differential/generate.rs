@@ -1,11 +1,18 @@
-//! Random well-typed expressions and games, from a fixed seed.
+//! Random well-typed expressions and games.
+//!
+//! A generator is a list of choices, and where the list ends every choice is the first. So quickcheck shrinks whatever
+//! is made from it, by shrinking the list.
 
-use quickcheck::Gen;
+use quickcheck::{Arbitrary, Gen};
 
 use super::naive::{Expr, Rule};
 
+const CHOICES: usize = 300;
+
+#[derive(Clone, Debug)]
 pub struct Generator {
-    source: Gen,
+    choices: Vec<u8>,
+    made: usize,
     /// Whether to keep to what the prover can decide.
     pub is_linear: bool,
     /// Whether to leave out what is undefined for some numbers.
@@ -17,17 +24,47 @@ pub fn operator(name: &'static str, left: Expr, right: Expr) -> Expr {
     Expr::Operator(name, Box::new([left, right]))
 }
 
+impl Arbitrary for Generator {
+    fn arbitrary(source: &mut Gen) -> Generator {
+        // quickcheck's own bytes favour a few values.
+        let bytes: Vec<u8> = (0..=u8::MAX).collect();
+        Generator::new((0..CHOICES).map(|_| *source.choose(&bytes).unwrap()).collect())
+    }
+
+    fn shrink(&self) -> Box<dyn Iterator<Item = Generator>> {
+        Box::new(self.choices.shrink().map(Generator::new))
+    }
+}
+
 impl Generator {
-    pub fn new(seed: u64) -> Generator {
-        Generator { source: Gen::from_size_and_seed(10, seed), is_linear: true, is_total: false, has_folds: true }
+    fn new(choices: Vec<u8>) -> Generator {
+        Generator { choices, made: 0, is_linear: true, is_total: false, has_folds: true }
+    }
+
+    /// There may be up to 256 numbers to choose from.
+    pub fn between(&mut self, low: i128, high: i128) -> i128 {
+        self.made += 1;
+        low + i128::from(self.choices.get(self.made - 1).copied().unwrap_or(0)) % (high - low + 1)
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        *self.source.choose(choices).unwrap()
+        choices[self.between(0, choices.len() as i128 - 1) as usize]
     }
 
-    pub fn between(&mut self, low: i128, high: i128) -> i128 {
-        self.pick(&(low..=high).collect::<Vec<_>>())
+    pub fn one_in(&mut self, chances: i128) -> bool {
+        self.between(1, chances) == chances
+    }
+
+    /// Fills each `<<name>>` of a template with one of that name's rows, and those in turn. A row is `name: text`.
+    /// Once `depth` is spent, only a name's first `simple_rows` are used.
+    pub fn expand(&mut self, template: &str, grammar: &str, depth: u32, simple_rows: usize) -> String {
+        let Some((before, rest)) = template.split_once("<<") else { return template.to_owned() };
+        let (name, after) = rest.split_once(">>").unwrap();
+        let rows = grammar.lines().filter_map(|row| row.trim().strip_prefix(name)?.strip_prefix(": "));
+        let rows: Vec<&str> = rows.take(if depth == 0 { simple_rows } else { usize::MAX }).collect();
+        let row = self.pick(&rows);
+        let filled = self.expand(row, grammar, depth.saturating_sub(1), simple_rows);
+        format!("{before}{filled}{}", self.expand(after, grammar, depth, simple_rows))
     }
 
     fn constant(&mut self, low: i128, high: i128) -> Expr {

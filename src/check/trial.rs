@@ -1,0 +1,218 @@
+//! Gathers the evidence on one lemma: runs the search, the samples, and the cases that others name.
+
+use super::cases::{Cases, Ending, Values};
+use super::counterexample::describe;
+use super::finite::share_that_ran;
+use super::random::{self, SamplePlan};
+use super::report::{Assignment, Checked, Counterexample, Origin, Trouble};
+use super::search::{SearchPlan, search};
+use super::verdict::{CaseRun, Evidence, ProverEvidence, TestEvidence};
+use crate::base::words::joined;
+use crate::base::{Diagnostic, Fallible, Metered, UNLIMITED};
+use crate::eval::{Judgement, Machine};
+use crate::file::{Basis, Lemma};
+use crate::prove::{Case, Decision, Method, Obstacle, Proof};
+use crate::typing::{Expr, Fold, GameOp, Kind, Op, Statement};
+use crate::value::Type;
+
+const DEFAULT_SAMPLES: u64 = 200;
+/// Shares of a lemma's effort, in percent. The search's includes the definition's.
+const DEFINITION_SHARE: u64 = 12;
+const SEARCH_SHARE: u64 = 80;
+const RANDOM_SHARE: u64 = 25;
+const REPLAY_SHARE: u64 = 50;
+const SUSPECT_SHARE: u64 = 5;
+/// The tests run beside a decided claim too, with this much of their usual effort.
+const CROSS_CHECK_SHARE: u64 = 15;
+
+/// What the prover says, as plain data.
+#[derive(Clone)]
+pub enum Told {
+    Decided(Decision, Proof),
+    Open(Obstacle, Vec<Case>),
+}
+
+pub struct Trial<'a> {
+    pub cases: Cases<'a>,
+    pub machine: Machine,
+    pub lemma: &'a Lemma,
+    pub work: u64,
+    /// The ranges and the counts of cases go here.
+    pub report: &'a mut Checked,
+}
+
+fn share(work: u64, percent: u64) -> u64 {
+    work / 100 * percent
+}
+
+/// Whether any value might come from a theorem, so that a run from the definition checks something more.
+fn has_shortcuts(statement: &Statement) -> bool {
+    let is_sum = |expr: &Expr| {
+        expr.ty == Type::Position && matches!(expr.kind, Kind::Op(Op::Game(GameOp::Add), _) | Kind::Fold(Fold::Sum, _))
+    };
+    statement.program.signatures.iter().any(|game| game.native.is_some())
+        || statement.exprs().any(|expr| expr.contains(&is_sum))
+}
+
+impl Trial<'_> {
+    pub fn gather(&mut self, told: Option<Told>) -> Evidence {
+        let is_decided = matches!(told, Some(Told::Decided(..)));
+        let (tests, progress) = self.test(if is_decided { share(self.work, CROSS_CHECK_SHARE) } else { self.work });
+        self.machine.set_basis(self.cases.statement.basis);
+        let prover = told.map_or(ProverEvidence::NotAsked, |told| self.follow_up(told, &tests, progress));
+        let named =
+            if let ProverEvidence::Fails { counterexample, .. } = &prover { Some(counterexample) } else { None };
+        let known: Vec<&Assignment> = tests.counterexample.iter().chain(named).map(|found| &found.case).collect();
+        let stated = if tests.trouble.is_none() { self.run_stated_case(&known) } else { None };
+        Evidence { variables: self.cases.count(), tests, prover, stated }
+    }
+
+    /// Runs the search and then the samples. Also says how much of a finite `for` ran.
+    fn test(&mut self, work: u64) -> (TestEvidence, Option<String>) {
+        let statement = self.cases.statement;
+        let tries_definition = statement.basis == Basis::Theorems && has_shortcuts(statement);
+        let definition_work = if tries_definition { share(work, DEFINITION_SHARE) } else { 0 };
+        let plan = SearchPlan { obeys_exhaustive: true, work: share(work, SEARCH_SHARE), definition_work };
+        let searched = search(&self.cases, &plan, &mut self.machine);
+        (self.report.exhaustive, self.report.from_definition) = (searched.coverage, searched.from_definition);
+        let (mut ending, mut origin) = (searched.ending, Origin::Search);
+        let samples = self.lemma.samples.unwrap_or(DEFAULT_SAMPLES);
+        if ending.is_none() && !searched.is_exhausted && samples > 0 {
+            let work = share(work, RANDOM_SHARE).saturating_mul((samples / DEFAULT_SAMPLES).max(1)).min(UNLIMITED / 4);
+            let searched_level = searched.level.filter(|_| searched.is_from_the_start);
+            let plan = SamplePlan { samples, seed: self.report.random.seed, work, searched_level };
+            (self.report.random, ending) = random::sample(&self.cases, &plan, &mut self.machine);
+            origin = Origin::Random;
+        }
+        let (exhaustive, random) = (&self.report.exhaustive, &self.report.random);
+        let exhaustion =
+            || Proof { method: Method::Exhaustion, steps: Vec::new(), assumes: self.machine.assumptions.listed() };
+        let mut tests = TestEvidence {
+            counted: exhaustive.cases + exhaustive.beyond + random.cases,
+            exhaustion: (searched.is_exhausted && ending.is_none()).then(exhaustion),
+            first_skipped: exhaustive.skipped.first.clone().or(random.skipped.first.clone()),
+            ..TestEvidence::default()
+        };
+        let is_cut_short = ending.is_none() && !searched.is_exhausted && searched.is_from_the_start;
+        let progress = is_cut_short.then(|| share_that_ran(&self.cases, searched.visited, &mut self.machine)).flatten();
+        match ending {
+            None => {}
+            Some(Ending::Trouble(trouble)) => tests.trouble = Some(trouble),
+            Some(Ending::Fails(values)) if origin == Origin::Search && searched.is_from_the_start => {
+                tests.counterexample = Some(self.counterexample(&values, origin, true));
+            }
+            Some(Ending::Fails(values)) => {
+                tests.counterexample = Some(self.smaller_counterexample(values, origin, work))
+            }
+        }
+        (tests, progress)
+    }
+
+    fn smaller_counterexample(&mut self, mut values: Values, origin: Origin, work: u64) -> Counterexample {
+        if !self.lemma.exhaustive.is_empty() {
+            let plan = SearchPlan { obeys_exhaustive: false, work: share(work, SEARCH_SHARE), definition_work: 0 };
+            let again = search(&self.cases, &plan, &mut self.machine);
+            if let (Some(Ending::Fails(smallest)), true) = (again.ending, again.is_from_the_start) {
+                return self.counterexample(&smallest, Origin::Search, true);
+            }
+        }
+        if origin == Origin::Random {
+            values = random::shrink(&self.cases, values, self.work, &mut self.machine);
+        }
+        self.counterexample(&values, origin, false)
+    }
+
+    fn counterexample(&mut self, values: &[i64], origin: Origin, is_smallest: bool) -> Counterexample {
+        let work = self.work.max(self.machine.meter().work());
+        Counterexample { origin, is_smallest, ..describe(&self.cases, values, work, &mut self.machine) }
+    }
+
+    /// Runs the cases that the prover names, unless the tests have made that needless.
+    fn follow_up(&mut self, told: Told, tests: &TestEvidence, progress: Option<String>) -> ProverEvidence {
+        match told {
+            Told::Decided(Decision::Holds { has_case }, proof) => ProverEvidence::Holds { proof, has_case },
+            Told::Decided(Decision::Vacuous, _) => ProverEvidence::Vacuous,
+            Told::Decided(Decision::Fails { case, is_least }, proof) => {
+                let statement = self.cases.statement;
+                let shown = statement
+                    .variables
+                    .iter()
+                    .zip(&case)
+                    .map(|(variable, value)| (variable.name.clone(), value.text(&variable.ty, &mut self.machine)));
+                let counterexample = Counterexample {
+                    case: shown.collect(),
+                    claim: joined(statement.claims.iter().map(|claim| claim.span.text()), " and "),
+                    origin: Origin::Prover,
+                    is_smallest: is_least,
+                    ..Counterexample::default()
+                };
+                let is_needless = tests.trouble.is_some()
+                    || tests.counterexample.as_ref().is_some_and(|found| found.is_smallest || !is_least);
+                let replay = (!is_needless).then(|| self.run_provers_case(&case, is_least, REPLAY_SHARE));
+                ProverEvidence::Fails { proof, counterexample, replay }
+            }
+            Told::Open(Obstacle::Disagreement(what), _) => ProverEvidence::Broken(what),
+            Told::Open(obstacle, suspects) => {
+                let is_open = tests.trouble.is_none() && tests.counterexample.is_none() && tests.exhaustion.is_none();
+                let suspects =
+                    suspects.iter().filter(|_| is_open).map(|case| self.run_provers_case(case, false, SUSPECT_SHARE));
+                ProverEvidence::Open {
+                    suspects: suspects.collect(),
+                    obstacle: joined([obstacle.to_string()].into_iter().chain(progress), "; "),
+                }
+            }
+        }
+    }
+
+    pub fn run_provers_case(&mut self, case: &Case, is_smallest: bool, percent: u64) -> CaseRun {
+        let variables = &self.cases.statement.variables;
+        let words = |machine: &mut Machine| {
+            case.iter().zip(variables).map(|(value, variable)| value.to_word(&variable.ty, machine)).collect()
+        };
+        self.run_case(words, share(self.work, percent), Origin::Prover, is_smallest)
+    }
+
+    fn run_case(
+        &mut self,
+        words: impl FnOnce(&mut Machine) -> Fallible<Values>,
+        work: u64,
+        origin: Origin,
+        is_smallest: bool,
+    ) -> CaseRun {
+        let (cases, mut bound) = (&self.cases, 0);
+        let result = self.machine.with_budget(work, |machine| {
+            let values = machine.with_scratch(words)?;
+            bound = values.len();
+            cases.run(&values, false, machine).map(|judgement| (values, judgement))
+        });
+        let why = match result {
+            Err(stop) => return CaseRun::Stopped(cases.trouble(*stop, bound, &self.machine)),
+            Ok((values, Some(Judgement::Fails(_)))) => {
+                return CaseRun::Fails(self.counterexample(&values, origin, is_smallest));
+            }
+            Ok((_, Some(Judgement::Holds))) => return CaseRun::Holds,
+            Ok((_, Some(Judgement::NotCounted))) => "does not meet the premises",
+            Ok((_, None)) => "is not in `for`",
+        };
+        let span = self.lemma.counterexample.first().map(|first| first.value.span.clone());
+        let diagnostic = Diagnostic { span, ..Diagnostic::new(format!("the stated case {why}")) };
+        let case = cases.shown(cases.count(), &self.machine);
+        CaseRun::Refused(Trouble {
+            case,
+            ..Trouble::new(diagnostic.help("give a case of `for` that meets the premises"))
+        })
+    }
+
+    /// A case that is `known` to fail needs no run, which may be out of reach.
+    pub fn run_stated_case(&mut self, known: &[&Assignment]) -> Option<CaseRun> {
+        if self.lemma.counterexample.is_empty() {
+            return None;
+        }
+        let witnesses = self.cases.statement.variables.iter().filter_map(|variable| variable.witness.as_ref());
+        let values = self.cases.evaluate(witnesses, &mut self.machine);
+        if values.is_ok() && known.contains(&&self.cases.shown(self.cases.count(), &self.machine)) {
+            return None;
+        }
+        Some(self.run_case(|_| values, UNLIMITED, Origin::Stated, false))
+    }
+}

@@ -1,0 +1,8 @@
+//! Terms and formulas of first-order arithmetic with digit predicates, as data that prints.
+
+mod functions;
+mod print;
+mod syntax;
+mod totals;
+
+pub use syntax::{Formula, FormulaKind, ListTotals, Predicate, Relation, Term, TotalAt, Totalling, Var};

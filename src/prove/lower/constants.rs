@@ -1,0 +1,187 @@
+//! Between symbolic values and the evaluator's.
+
+use super::lowerer::Lowerer;
+use super::symbolic::{Collection, Frame, LONGEST_CONSTANT, NO_VALUE, Summand, Symbolic};
+use super::witness::Witness;
+use super::workspace::Workspace;
+use crate::base::{Stop, with_stack};
+use crate::prove::automata::Point;
+use crate::prove::formula::{Formula, Term};
+use crate::prove::obstacle::{Attempt, Obstacle, Unsupported, unsupported};
+use crate::typing::{Expr, Slot};
+use crate::value::{Position, Shape, Store, Type, Word};
+
+/// Reads a symbolic value at one point. Without a point, it reads only what is plainly constant.
+struct PointReader<'r, 'a> {
+    workspace: &'r mut Workspace<'a>,
+    point: Option<&'r Point>,
+}
+
+/// `Err(None)` where there is no concrete value to read.
+type Reading<T> = Result<T, Option<Obstacle>>;
+
+impl PointReader<'_, '_> {
+    fn number(&mut self, term: &Term) -> Reading<i128> {
+        match self.point {
+            Some(point) => self.workspace.decider().value_at(term, point)?.ok_or(None),
+            None => term.as_constant().ok_or(None),
+        }
+    }
+
+    fn truth(&mut self, formula: &Formula) -> Reading<bool> {
+        match self.point {
+            Some(point) => Ok(self.workspace.decider().holds_at(formula, point)?),
+            None => formula.as_constant().ok_or(None),
+        }
+    }
+
+    fn each(&mut self, values: &[Symbolic]) -> Reading<Vec<Witness>> {
+        values.iter().map(|value| self.value(value)).collect()
+    }
+
+    fn value(&mut self, value: &Symbolic) -> Reading<Witness> {
+        Ok(match value {
+            Symbolic::Number(term) => Witness::Number(self.number(term)?),
+            Symbolic::Exponent(exponent) => Witness::Number(
+                i128::from(self.number(&exponent.power)?.checked_ilog2().ok_or(None)?) + exponent.offset,
+            ),
+            Symbolic::Ones(term) => Witness::Number(self.number(term)?.count_ones().into()),
+            Symbolic::Fraction(above, below) => Witness::Fraction(self.number(above)?, *below),
+            Symbolic::Truth(condition) => match self.truth(&condition.surely)? {
+                holds if holds == self.truth(&condition.possibly)? => Witness::Number(holds.into()),
+                _ => return Err(None),
+            },
+            Symbolic::Text(text) => Witness::Text(text.clone()),
+            Symbolic::Items(items) => Witness::Items(self.each(items)?),
+            Symbolic::Collection(collection) => Witness::Items(self.collection(collection)?),
+            Symbolic::Position(summands) => {
+                Witness::Sum(summands.iter().map(|summand| self.summand(summand)).collect::<Reading<_>>()?)
+            }
+            Symbolic::Cases(cases) => {
+                for (condition, value) in cases {
+                    if self.truth(condition)? {
+                        return self.value(value);
+                    }
+                }
+                return Err(None);
+            }
+            Symbolic::Extreme { .. } | Symbolic::AnyLength(_) => return Err(None),
+        })
+    }
+
+    fn collection(&mut self, collection: &Collection) -> Reading<Vec<Witness>> {
+        let Collection::Range(range) = collection else { return Err(None) };
+        let [low, high] = range.ends().ok_or(None)?;
+        let (low, high) = (self.number(low)?, self.number(high)?);
+        if high - low >= LONGEST_CONSTANT as i128 { Err(None) } else { Ok((low..=high).map(Witness::Number).collect()) }
+    }
+
+    fn summand(&mut self, summand: &Summand) -> Reading<Witness> {
+        match summand {
+            Summand::Made(game, arguments) => Ok(Witness::Made(*game, self.each(arguments)?)),
+            Summand::Listed(options) => match self.value(options)? {
+                Witness::Items(options) => Ok(Witness::Options(options)),
+                _ => Err(None),
+            },
+            Summand::Abstract(_) | Summand::Several(_) => Err(None),
+        }
+    }
+}
+
+impl Workspace<'_> {
+    /// The value at a point or, without one, the value if it is a constant.
+    pub fn witness(&mut self, value: &Symbolic, point: Option<&Point>) -> Attempt<Option<Witness>> {
+        match (PointReader { workspace: self, point }).value(value) {
+            Ok(witness) => Ok(Some(witness)),
+            Err(obstacle) => obstacle.map_or(Ok(None), Err),
+        }
+    }
+
+    /// The evaluator's words for the slots that an expression reads. `None` unless they all have one.
+    pub(super) fn slot_words(
+        &mut self,
+        expr: &Expr,
+        frame: &Frame,
+        point: Option<&Point>,
+    ) -> Attempt<Option<Vec<(Slot, Word)>>> {
+        let mut words = Vec::new();
+        for (slot, ty) in expr.free_slots() {
+            let Some(witness) = self.witness(&frame[slot], point)? else { return Ok(None) };
+            match self.machine.with_scratch(|machine| witness.to_word(&ty, machine)) {
+                Ok(word) => words.push((slot, word)),
+                Err(stop) if stop.limit().is_none() => return Ok(None),
+                Err(stop) => return Err(stop.into()),
+            }
+        }
+        Ok(Some(words))
+    }
+}
+
+impl Lowerer<'_, '_> {
+    /// The value by the ordinary evaluator, if every variable that the expression reads is a constant.
+    pub fn by_evaluator(&mut self, expr: &Expr, frame: &Frame) -> Attempt<Option<Symbolic>> {
+        let Some(slots) = self.workspace.slot_words(expr, frame, None)? else { return Ok(None) };
+        let result = self.workspace.machine.with_scratch(|machine| {
+            let word = machine.evaluate_with(expr, frame.len(), &slots)?;
+            Ok(from_word(&machine.store, word, &expr.ty))
+        });
+        match result {
+            Ok(value) => value.map(Some),
+            Err(stop) if matches!(*stop, Stop::Fault(_)) => self.gap().map(Some),
+            Err(stop) => Err(stop.into()),
+        }
+    }
+}
+
+pub fn from_word(store: &Store, word: Word, ty: &Type) -> Attempt<Symbolic> {
+    ConstantReader { store, room: 4 * LONGEST_CONSTANT }.value(word, ty)
+}
+
+/// Values share their parts, so one that is written out may be exponentially large.
+struct ConstantReader<'a> {
+    store: &'a Store,
+    room: usize,
+}
+
+impl ConstantReader<'_> {
+    fn value(&mut self, word: Word, ty: &Type) -> Attempt<Symbolic> {
+        let store = self.store;
+        self.room = self.room.checked_sub(1).ok_or(Obstacle::TooLarge("a constant in it is too large"))?;
+        Ok(match ty {
+            Type::Never => NO_VALUE,
+            Type::Number => Symbolic::number(i128::from(word)),
+            Type::Fraction => Symbolic::Fraction(i128::from(store.items(word)[0]).into(), store.items(word)[1].into()),
+            Type::Truth | Type::Outcome => Symbolic::truth(word != 0),
+            Type::Text => Symbolic::Text(store.text(word).clone()),
+            Type::Position if store.shape(Position(word)) == Shape::Unordered => {
+                return unsupported(Unsupported::GameStructure);
+            }
+            Type::Position => Symbolic::Position(
+                store.parts(Position(word)).into_iter().map(|part| self.summand(part)).collect::<Attempt<_>>()?,
+            ),
+            Type::Range => self.items(word, &Type::Number)?,
+            Type::List(item) | Type::Set(item) => self.items(word, item)?,
+        })
+    }
+
+    fn items(&mut self, list: Word, item: &Type) -> Attempt<Symbolic> {
+        self.store.items(list).iter().map(|&each| self.value(each, item)).collect::<Attempt<_>>().map(Symbolic::Items)
+    }
+
+    fn summand(&mut self, part: Position) -> Attempt<Summand> {
+        let store = self.store;
+        match store.shape(part) {
+            Shape::Game(game) => {
+                let types = store.signature(game).parameters.iter().enumerate();
+                Ok(Summand::Made(
+                    game,
+                    types.map(|(index, ty)| self.value(store.argument(part, index), ty)).collect::<Attempt<_>>()?,
+                ))
+            }
+            Shape::Options => {
+                Ok(Summand::Listed(Box::new(with_stack(|| self.items(store.members(part), &Type::Position))?)))
+            }
+            Shape::Sum | Shape::Unordered => unsupported(Unsupported::GameStructure),
+        }
+    }
+}

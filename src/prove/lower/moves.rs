@@ -1,0 +1,140 @@
+//! The moves of a family, and the positions from which some move does a given thing.
+
+use std::rc::Rc;
+
+use super::abstractions::Sequence;
+use super::families::{FamilyId, Laws, Question, Subject, WantedLaws};
+use super::lowerer::Lowerer;
+use super::positions::summands;
+use super::scope::{Binder, Scope};
+use super::symbolic::{Comprehension, Summand, Symbolic};
+use super::workspace::{Moves, Target, Workspace};
+use crate::prove::formula::{Formula, Term};
+use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
+
+/// The end of a list from which its places count in dictionary order.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ListEnd {
+    First,
+    Last,
+}
+
+/// The moves, and the laws that the rules would have liked to use.
+pub fn moves_of(workspace: &mut Workspace<'_>, laws: &Laws, family: FamilyId) -> Attempt<(Rc<Moves>, WantedLaws)> {
+    if let Some(known) = workspace.moves.get(&family) {
+        return Ok((known.clone(), Vec::new()));
+    }
+    let title = workspace.family(family).title.clone();
+    let mut lowerer = Lowerer::new(workspace, laws, Scope::new());
+    let moves =
+        Rc::new(lowerer.moves(family).map_err(|obstacle| obstacle.in_expression(|| format!("a move of {title}")))?);
+    let findings = lowerer.findings;
+    // Rules that use a law are right only if that law is, so they are lowered anew each time.
+    if !findings.has_asked_for_law {
+        workspace.moves.insert(family, moves.clone());
+    }
+    Ok((moves, findings.wanted))
+}
+
+impl Lowerer<'_, '_> {
+    fn moves(&mut self, family: FamilyId) -> Attempt<Moves> {
+        let (game, formals) = (self.workspace.family(family).game, self.workspace.family(family).formals.clone());
+        let arguments = self.enter_family(family)?;
+        let is_allowed = self.meets_requirement(game, &arguments)?;
+        let is_allowed = self.exactly(&is_allowed);
+        self.extend_case([Binder::filter(is_allowed)]);
+        // The facts about remainders are left out. A move keeps them true, but that does not follow from them.
+        let filters = self.scope.binders.iter().filter_map(|binder| Some(binder.as_filter()?.surely.clone()));
+        let may_exist = self.scope.projected(Formula::all(filters), &formals);
+        let mut options = Vec::new();
+        for Comprehension { binders, item, fidelity } in self.options(&[Summand::Made(game, arguments)])? {
+            let targets = self.within(&binders, |lowerer| {
+                lowerer.may_be(&true.into())?.then(|| lowerer.targets(&item)).transpose()
+            })?;
+            options.extend(targets.map(|item| Comprehension { binders, item, fidelity }));
+        }
+        let gaps = self.take_gaps();
+        Ok(Moves {
+            defined: may_exist.and(&!self.scope.projected(gaps, &formals)),
+            list: self.scope.lists().pop(),
+            scope: self.scope.clone(),
+            options,
+            probes: std::mem::take(&mut self.findings.probes),
+        })
+    }
+
+    fn targets(&mut self, option: &Symbolic) -> Attempt<Vec<Target>> {
+        let mut targets = Vec::new();
+        for summand in summands(option)? {
+            match summand {
+                Summand::Made(game, arguments) => targets.push(self.family_of(*game, arguments)?),
+                Summand::Listed(options) if options.items().is_ok_and(|options| options.is_empty()) => {}
+                _ => return unsupported(Unsupported::GameStructure),
+            }
+        }
+        // Each of a target's numbers must have a value, or conditions on it would be false for no reason.
+        for number in targets
+            .iter()
+            .flat_map(|target| &target.arguments)
+            .filter(|number| number.as_constant().is_none_or(|number| number < 0))
+        {
+            self.gap_where(&!Formula::for_some(|natural| number.equals(natural)));
+        }
+        Ok(targets)
+    }
+
+    /// Whether a list comes before the family's own in dictionary order, and whether it is the same.
+    fn compare_lists(&mut self, moves: &Moves, target: &Target, end: ListEnd) -> Attempt<(Formula, Formula)> {
+        let (Some(own), Some(changed)) = (&moves.list, &target.list) else { return Ok((false.into(), false.into())) };
+        let Some(places) = changed.changes_to(own) else { return Ok((false.into(), false.into())) };
+        let unchanged = Sequence::Variable(own.clone());
+        let mut changes: Vec<(Term, Term)> = Vec::new();
+        for place in places {
+            let rise = &self.item_at(changed, &place)?.term()? - self.item_at(&unchanged, &place)?.term()?;
+            changes.push((place, rise));
+        }
+        let decides = |(place, rise): &(Term, Term)| {
+            let is_kept_before = |(other, other_rise): &(Term, Term)| {
+                let is_before = if end == ListEnd::First { other.is_below(place) } else { place.is_below(other) };
+                is_before.implies(&other_rise.equals(0))
+            };
+            rise.is_below(0).and(&Formula::all(changes.iter().map(is_kept_before)))
+        };
+        Ok((Formula::any(changes.iter().map(decides)), Formula::all(changes.iter().map(|(_, rise)| rise.equals(0)))))
+    }
+}
+
+/// Compares an option's list with the position's, from one end.
+pub type ListComparer<'c> = dyn FnMut(ListEnd) -> Attempt<(Formula, Formula)> + 'c;
+
+impl Moves {
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.options.iter().flat_map(|option| &option.item)
+    }
+
+    pub fn splits(&self) -> bool {
+        self.options.iter().any(|option| option.item.len() > 1)
+    }
+
+    /// The formals for which some summand of some option may fail a test.
+    pub fn failing(
+        &self,
+        workspace: &mut Workspace<'_>,
+        family: FamilyId,
+        mut test: impl FnMut(&Target, &mut ListComparer<'_>) -> Attempt<Formula>,
+    ) -> Attempt<Formula> {
+        let (formals, no_laws) = (workspace.family(family).formals.clone(), Laws::default());
+        let mut lowerer = Lowerer::new(workspace, &no_laws, self.scope.clone());
+        for option in &self.options {
+            lowerer.within(&option.binders, |lowerer| {
+                for target in &option.item {
+                    let passes = test(target, &mut |end| lowerer.compare_lists(self, target, end))?;
+                    lowerer.gap_where(&!passes);
+                }
+                Ok(())
+            })?;
+        }
+        let failing = lowerer.take_gaps();
+        Ok(self.scope.projected(failing, &formals))
+    }
+}
