@@ -183,6 +183,6 @@ impl LemmaReport<'_> {
 
 impl fmt::Display for LemmaReport<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&without_colour(&verdict::render(self.0, 0, &[])))
+        out.write_str(&without_colour(&verdict::render(self.0, 0, None)))
     }
 }

@@ -73,6 +73,10 @@ impl Span {
         Span { source: self.source.clone(), start: self.end, end: later.start }
     }
 
+    pub fn contains(&self, inner: &Span) -> bool {
+        Arc::ptr_eq(&self.source, &inner.source) && self.start <= inner.start && inner.end <= self.end
+    }
+
     pub fn bytes(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

@@ -130,6 +130,9 @@ pub enum Command {
     /// List the games that come with mexcheck, with their rules
     #[command(after_help = "Example:\n  mexcheck games")]
     Games,
+    /// Print the JSON Schema of a lemma file, for editors
+    #[command(after_help = "Example:\n  mexcheck schema > mexcheck.schema.json")]
+    Schema,
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  mexcheck completions bash")]
     Completions { shell: clap_complete::Shell },

@@ -6,16 +6,15 @@ use std::sync::atomic::Ordering;
 
 use super::Done;
 use super::arguments::{CheckOutput, From, Input, LimitFlags, RunFlags, Seed};
-use super::input::argument;
+
 use super::terminal::{complain, note, print, progress};
+use crate::base::Diagnostic;
 use crate::base::words::joined;
-use crate::base::{Diagnostic, Span};
-use crate::check::{Settings, Status, check_case};
-use crate::file::{Binding, Lemma, LemmaFile, Loaded, Scope};
+use crate::check::{Settings, Status};
+use crate::file::{Lemma, LemmaFile, Loaded, Scope};
+use crate::render::diagnostic::render_warning;
 use crate::render::verdict::{BOLD, RESET};
-use crate::suite::{Finished, Job, LoadedFiles, Outcome, Results, snapshots, write_whole};
-use crate::syntax::{parse_expression, parse_header};
-use crate::typing::{Request, type_statement};
+use crate::suite::{Finished, Job, LoadedFiles, Outcome, Results, replay, snapshots, write_whole};
 
 struct CheckCommand {
     suite: LoadedFiles,
@@ -79,29 +78,16 @@ impl CheckCommand {
                 .help("name its file, and pick it with --only")
                 .into());
         };
-        let binding = |text: &String| {
-            let malformed = || {
-                Diagnostic::at(&Span::whole(&argument(text)), "this is not a case")
-                    .help("write NAME=VALUE, such as `n=4`")
-            };
-            let (name, value) = text.split_once('=').ok_or_else(malformed)?;
-            Ok(Binding { name: parse_header(&argument(name))?.name, value: parse_expression(&argument(value))? })
-        };
         let file = &self.suite.files[file].file;
-        let lemma = Lemma {
-            counterexample: case.iter().map(binding).collect::<Result<_, Diagnostic>>()?,
-            ..file.lemmas[index].clone()
-        };
-        let statement = type_statement(Request::lemma(&lemma), &file.module, &self.settings.environment.library)?;
-        Ok(Finished {
-            job,
-            outcome: Outcome::Lemma(Box::new(check_case(&file.path, &lemma, &statement, &self.settings))),
-        })
+        let checked = replay::run_case(file, &file.lemmas[index], case, &self.settings)?;
+        let arguments = replay::arguments(file, &file.lemmas[index], &checked, &self.settings);
+        Ok(Finished { job, outcome: Outcome::Lemma(Box::new(checked)), replay: arguments })
     }
 
     /// Runs the jobs, and with `is_shown` prints each verdict as it comes.
     fn execute(&self, jobs: &[Job], case: &[String], is_shown: bool) -> Done<Results> {
         self.suite.errors().for_each(complain);
+        self.suite.warnings().for_each(|warning| note(&render_warning(warning)));
         let (mut results, bar) = (Results::default(), progress(Some(jobs.len())));
         // A closed pipe ends the printing but not the run, so that the exit status still tells the truth.
         let mut printed = Ok(Status::Met);
@@ -166,6 +152,7 @@ pub fn check(paths: &[PathBuf], updates: bool, flags: &RunFlags, output: &CheckO
         ..CheckCommand::new(flags, limits)
     };
     run.load(paths);
+    snapshots::refuse_clashes(&mut run.suite, updates);
     let jobs = run.select(&flags.only);
     let mut results = run.execute(&jobs, &output.case, !output.json)?;
     if flags.only.is_empty() {

@@ -82,6 +82,7 @@ fn run(command: Command) -> Done {
         Command::Guess(input) => exploring::guess(&input),
         Command::New { name } => starter::write(&name),
         Command::Games => print(&render::library::games(&library())),
+        Command::Schema => print(&render::json::text(&crate::file::json_schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "mexcheck", &mut script);

@@ -29,7 +29,16 @@ pub enum Content {
 
 impl YamlNode {
     pub fn is_empty(&self) -> bool {
-        matches!(&self.content, Content::Scalar(text, ScalarStyle::Plain) if text.is_empty())
+        self.plain_text() == Some("")
+    }
+
+    pub fn is_broken(&self) -> bool {
+        matches!(self.content, Content::Broken)
+    }
+
+    /// The text of a scalar that has no quotes.
+    pub fn plain_text(&self) -> Option<&str> {
+        if let Content::Scalar(text, ScalarStyle::Plain) = &self.content { Some(text) } else { None }
     }
 }
 
@@ -55,6 +64,12 @@ pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<YamlN
             Ok(root) => return Some(root),
             Err(refusal) => refusal,
         };
+        if let Some(closing) = bracket_at_margin(&text, &refusal) {
+            let message = "YAML needs this bracket to be indented further than its key";
+            let help = "indent it, or move it to the end of the line above";
+            errors.push(Diagnostic::at(&Span::new(source, closing..closing + 1), message).help(help));
+            return None;
+        }
         let candidates = [refusal.last_good_offset, refusal.offset].map(|offset| value_on_line(&text, offset));
         let blamed = candidates.into_iter().find(|value| refusal.help.is_none() && upsets_yaml(&text[value.clone()]));
         let Some(value) = blamed.filter(|_| blanked.len() < MOST_REPAIRS) else {
@@ -63,7 +78,7 @@ pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<YamlN
             errors.push(Diagnostic::at(&span, refusal.message).help(refusal.help.unwrap_or(help)));
             return None;
         };
-        errors.push(Diagnostic::at(&Span::new(source, value.clone()), explain(&text[value.clone()])).help(QUOTE_IT));
+        errors.push(explain(&Span::new(source, value.clone()), &text[value.clone()]));
         // One `&` may be a slip. A file built on anchors would give an error for every line.
         if text[value.clone()].starts_with('&') && std::mem::replace(&mut has_anchor, true) {
             return None;
@@ -71,6 +86,13 @@ pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<YamlN
         text.replace_range(value.clone(), &"_".repeat(value.len()));
         blanked.push(value.start);
     }
+}
+
+/// The offset of a closing bracket that starts the refused line.
+fn bracket_at_margin(text: &str, refusal: &Refusal) -> Option<usize> {
+    let start = text[..refusal.offset].rfind('\n')? + 1;
+    let line = text[start..].trim_start_matches(' ');
+    (refusal.help.is_none() && line.starts_with([']', '}', ')'])).then_some(text.len() - line.len())
 }
 
 /// What follows the dashes and the key on the line that holds `offset`.
@@ -94,8 +116,14 @@ fn upsets_yaml(value: &str) -> bool {
     !value.ends_with(':') && build(&format!("key: {value}"), &[]).is_err()
 }
 
-fn explain(value: &str) -> String {
-    match value.chars().next().unwrap_or(' ') {
+fn explain(span: &Span, value: &str) -> Diagnostic {
+    let first_key = value.strip_prefix('{').and_then(|inside| inside.split_once(": ")).map(|(key, _)| key);
+    if first_key.is_some_and(|key| !key.contains(['{', '[', '}'])) {
+        let message = "inside `{…}`, YAML gives commas, brackets and a leading `*` meanings of its own";
+        return Diagnostic::at(span, message)
+            .help("put each value in quotes, or each key on its own line with no braces");
+    }
+    let message = match value.chars().next().unwrap_or(' ') {
         '*' => "YAML reads a leading `*` as an alias, and aliases are not allowed".to_owned(),
         '&' => "YAML reads a leading `&` as an anchor, and anchors are not allowed".to_owned(),
         '!' => "YAML reads a leading `!` as a tag, and tags are not allowed (to negate, write `not`)".to_owned(),
@@ -103,7 +131,8 @@ fn explain(value: &str) -> String {
             format!("YAML gives a leading `{first}` a meaning of its own, and cannot read this value")
         }
         _ => "YAML reads the `: ` inside this value as the end of a key".to_owned(),
-    }
+    };
+    Diagnostic::at(span, message).help(QUOTE_IT)
 }
 
 fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
@@ -158,9 +187,10 @@ fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some((start, is_flow, items)) = open.pop() else { continue };
-                let content =
-                    if event == Event::SequenceEnd { Content::List(items) } else { Content::Map(pairs(items)) };
-                let closing = text[bytes.start..].find([']', '}']).filter(|_| is_flow);
+                let is_map = event == Event::MappingEnd;
+                let items = if is_flow { rejoin_calls(text, items, is_map) } else { items };
+                let content = if is_map { Content::Map(pairs(items)) } else { Content::List(items) };
+                let closing = if is_flow { text[bytes.start..].find([']', '}']) } else { None };
                 YamlNode { content, bytes: start..closing.map_or(start + 1, |at| bytes.start + at + 1), is_flow }
             }
             Event::Scalar(..) if blanked.contains(&bytes.start) => {
@@ -182,6 +212,38 @@ fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
     }
     let empty = YamlNode { content: Content::Map(Vec::new()), bytes: 0..0, is_flow: false };
     Ok(open.pop().and_then(|(_, _, mut roots)| roots.pop()).unwrap_or(empty))
+}
+
+/// In brackets, YAML splits `lists(0..3, 2)` at its comma. A `(` that is closed later can only mean one value.
+fn rejoin_calls(text: &str, nodes: Vec<YamlNode>, is_map: bool) -> Vec<YamlNode> {
+    let mut joined: Vec<YamlNode> = Vec::new();
+    // The place in `joined` of the value with an open parenthesis, and how many it has open.
+    let mut unclosed: Option<(usize, i64)> = None;
+    let mut drops_empty_value = false;
+    for (index, node) in nodes.into_iter().enumerate() {
+        if std::mem::take(&mut drops_empty_value) && node.is_empty() {
+            continue;
+        }
+        let is_after_colon = is_map && index % 2 == 1 && !node.is_empty();
+        let opened =
+            node.plain_text().map(|piece| piece.matches('(').count() as i64 - piece.matches(')').count() as i64);
+        unclosed = match (unclosed, opened) {
+            (Some((first, open)), Some(opened)) if !is_after_colon => Some((first, open + opened)),
+            (_, Some(opened @ 1..)) => Some((joined.len(), opened)),
+            _ => None,
+        };
+        match unclosed {
+            Some((first, ..=0)) => {
+                let bytes = joined[first].bytes.start..node.bytes.end;
+                let content = Content::Scalar(text[bytes.clone()].to_owned(), ScalarStyle::Plain);
+                joined.truncate(first);
+                joined.push(YamlNode { content, bytes, is_flow: false });
+                (unclosed, drops_empty_value) = (None, is_map && first % 2 == 1);
+            }
+            _ => joined.push(node),
+        }
+    }
+    joined
 }
 
 fn pairs(items: Vec<YamlNode>) -> Vec<(YamlNode, YamlNode)> {

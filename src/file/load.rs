@@ -33,7 +33,11 @@ pub fn load_path(path: &Path) -> Loaded {
 pub fn load_source(source: &Arc<Source>) -> Loaded {
     let mut loader = Loader { has_all_imports: true, ..Loader::default() };
     loader.chain.extend(Path::new(&source.name).canonicalize());
-    let (file, _) = loader.file(source);
+    let (mut file, _) = loader.file(source);
+    if !loader.errors.is_empty() {
+        // What was dropped may be the cause.
+        loader.errors.append(&mut file.warnings);
+    }
     Loaded { file, errors: loader.errors, has_all_imports: loader.has_all_imports }
 }
 

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Diagnostic, Span};
 use crate::syntax::{ClauseTree, Generator, Header, Name, Tree};
@@ -16,6 +18,8 @@ pub struct LemmaFile {
     pub module: Arc<Module>,
     pub lemmas: Vec<Lemma>,
     pub tables: Vec<Table>,
+    /// What was read as YAML has it, and may have been meant otherwise.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// A file's games and definitions, and the files that it imports.
@@ -64,14 +68,16 @@ pub struct Binding {
     pub value: Tree,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Basis {
     Definition,
     #[default]
     Theorems,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Expect {
     #[default]
     Holds,

@@ -1,25 +1,21 @@
-//! YAML nodes to declarations, lemmas and tables. Every error is recorded, and reading goes on.
+//! The entries of a file to declarations, lemmas and tables. Every error is recorded, and reading goes on.
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use saphyr_parser::ScalarStyle;
+use rustc_hash::FxHashSet;
 
-use super::document::{Content, YamlNode};
+use super::document::YamlNode;
+use super::format::*;
+use super::graph::{read_graph, refuse_cycle};
 use super::model::*;
-use super::scalar::expression_source;
-use crate::base::{Diagnostic, Source, Span, limits, nearest};
+use super::quote::{Place, Quoter};
+use super::scalar::{Typed, expression_text, refuse_comma_list};
+use super::schema::FILE_SHAPE;
+use crate::base::{Diagnostic, Source, Span, limits};
 use crate::syntax::{Header, Name, Tree, parse_expression, parse_generator, parse_header};
 
-const FORMAT: u64 = 1;
-const FILE_KEYS: &[&str] = &["format", "title", "about", "source", "import", "games", "define", "lemmas", "tables"];
-#[rustfmt::skip]
-const LEMMA_KEYS: &[&str] = &[
-    "name", "says", "source", "for", "where", "given", "claim", "from", "exhaustive", "random", "samples", "expect",
-    "counterexample", "uses",
-];
-const TABLE_KEYS: &[&str] = &["name", "for", "where", "given", "from", "columns", "cell"];
-const GAME_KEYS: &[&str] = &["moves", "graph", "start", "about", "requires", "example"];
+/// The keys that belong to the file itself. Any other key at the top belongs to its only lemma.
+const FILE_KEYS: [&str; 9] = ["format", "title", "about", "source", "import", "games", "define", "lemmas", "tables"];
 
 pub struct Reader<'a> {
     pub source: &'a Arc<Source>,
@@ -34,15 +30,61 @@ pub struct Unlinked {
     pub imports: Vec<Name>,
 }
 
-type Fields<'n> = FxHashMap<&'n str, &'n YamlNode>;
+type Parse<T> = fn(&Arc<Source>) -> Result<T, Diagnostic>;
+
+fn prose(Prose(text): &Prose) -> Option<String> {
+    (!text.is_empty()).then(|| text.clone())
+}
+
+/// The places of the items under a key.
+fn items_under<'p, 'n>(at: &'p Place<'n>, key: &str) -> &'p [Place<'n>] {
+    at.fields.get(key).map_or(&[], |list| &list.items)
+}
+
+/// The places of the entries under a key.
+fn entries_under<'p, 'n>(at: &'p Place<'n>, key: &str) -> impl Iterator<Item = &'p Place<'n>> + use<'p, 'n> {
+    at.fields.get(key).into_iter().flat_map(|map| map.fields.values())
+}
 
 impl Reader<'_> {
+    pub fn file(&mut self, root: &YamlNode, default_name: &str) -> Unlinked {
+        let (mut read, errors_before) = (Unlinked::default(), self.errors.len());
+        let warnings = &mut read.file.warnings;
+        let mut quoter = Quoter { source: self.source, errors: self.errors, warnings, yaml: String::new() };
+        let at = quoter.value(root, &FILE_SHAPE);
+        let entry: FileEntry = match serde_yaml::from_str(&quoter.yaml) {
+            Ok(entry) => entry,
+            Err(error) => return self.refuse(root, error.to_string(), "see `mexcheck schema`").unwrap_or(read),
+        };
+        if let Some(format) = entry.format.filter(|&format| format != FORMAT) {
+            // The keys of another format are no errors.
+            self.errors.truncate(errors_before);
+            let message = if format > FORMAT { "this file needs a newer mexcheck" } else { "there is no format 0" };
+            let help = format!("this version reads format {FORMAT}");
+            return self.refuse(at.fields["format"].node, message, help).unwrap_or(read);
+        }
+        read.file.title = prose(&entry.title);
+        read.file.about = prose(&entry.about);
+        read.file.source = prose(&entry.only_lemma.source);
+        read.imports = self.names(&entry.import, items_under(&at, "import"));
+        self.declarations(&entry, &at, &mut read.module);
+        read.file.lemmas.extend(self.only_lemma(&entry.only_lemma, &at, default_name));
+        for (lemma, at) in entry.lemmas.iter().zip(items_under(&at, "lemmas")) {
+            read.file.lemmas.extend(self.lemma(lemma, at, None));
+        }
+        for (table, at) in entry.tables.iter().zip(items_under(&at, "tables")) {
+            read.file.tables.extend(self.table(table, at));
+        }
+        self.refuse_repeated_names(&entry, &at);
+        read
+    }
+
     fn span(&self, node: &YamlNode) -> Span {
         Span::new(self.source, node.bytes.clone())
     }
 
     fn refuse<T>(&mut self, node: &YamlNode, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
-        if !matches!(node.content, Content::Broken) {
+        if !node.is_broken() {
             self.errors.push(Diagnostic::at(&self.span(node), message).help(help));
         }
         None
@@ -52,344 +94,191 @@ impl Reader<'_> {
         result.map_err(|error| self.errors.push(error)).ok()
     }
 
-    fn entries<'n>(&mut self, node: &'n YamlNode, example: &str) -> Vec<(&'n str, &'n YamlNode, &'n YamlNode)> {
-        let Content::Map(pairs) = &node.content else {
-            let help = format!("write indented `key: value` lines, such as `{example}`");
-            if !node.is_empty() {
-                self.refuse::<()>(node, "expected keys and their values", help);
-            }
-            return Vec::new();
-        };
-        let mut seen = FxHashSet::default();
-        let entry = |(key, value): &'n (YamlNode, YamlNode)| match &key.content {
-            Content::Scalar(text, _) if seen.insert(text) => Some((text.as_str(), key, value)),
-            Content::Scalar(text, _) => self.refuse(key, format!("duplicate key `{text}`"), "keep one of them"),
-            _ => self.refuse(key, "a key must be plain text", "put it in quotes"),
-        };
-        pairs.iter().filter_map(entry).collect()
+    fn excerpt(&self, Expression(text): &Expression, at: &Place<'_>) -> Option<Arc<Source>> {
+        (!at.has_error).then(|| Source::excerpt(self.source, text.clone(), at.offsets.clone()))
     }
 
-    fn fields<'n>(&mut self, node: &'n YamlNode, known: &[&'static str], example: &str) -> Fields<'n> {
-        let mut fields = Fields::default();
-        for (text, key, value) in self.entries(node, example) {
-            if !known.contains(&text) {
-                let error = Diagnostic::at(&self.span(key), format!("unknown key `{text}`"));
-                let keys = format!("the keys here are {}", known.join(", "));
-                self.errors.push(error.suggest(text, known.iter().copied(), &keys));
-            }
-            // Under its likely name, a misspelt key is not reported as missing too.
-            if let Some(name) = nearest(text, known.iter().copied()) {
-                fields.entry(name).or_insert(value);
-            }
-        }
-        fields
+    fn expression(&mut self, expression: &Expression, at: &Place<'_>) -> Option<Tree> {
+        self.keep(parse_expression(&self.excerpt(expression, at)?))
     }
 
-    fn text(&mut self, node: &YamlNode) -> Option<String> {
-        match &node.content {
-            Content::Scalar(text, _) => Some(text.trim().to_owned()),
-            _ if node.is_flow => Some(self.span(node).text()),
-            _ => self.refuse(node, "expected text", "put it on one line, in quotes"),
-        }
+    fn optional(&mut self, expression: &Expression, at: &Place<'_>, key: &str) -> Option<Tree> {
+        self.expression(expression, at.fields.get(key)?)
     }
 
-    fn prose(&mut self, fields: &Fields<'_>, key: &str) -> Option<String> {
-        self.text(fields.get(key)?).filter(|text| !text.is_empty())
+    /// One of several expressions or rules.
+    fn item<T>(&mut self, expression: &Expression, at: &Place<'_>, parse: Parse<T>) -> Option<T> {
+        let source = self.excerpt(expression, at)?;
+        self.keep(parse(&source).map_err(|error| refuse_comma_list(&source, parse).unwrap_or(error)))
     }
 
-    fn whole_number(&mut self, node: &YamlNode) -> Option<u64> {
-        let number = self.text(node)?.replace('_', "").parse().ok();
-        number.or_else(|| self.refuse(node, "expected a whole number", "write digits only, such as `1`"))
-    }
-
-    fn choice<T: Copy + Default>(&mut self, node: Option<&&YamlNode>, choices: &[(&str, T)]) -> T {
-        let Some((node, text)) = node.and_then(|node| Some((node, self.text(node)?))) else { return T::default() };
-        let names = choices.iter().map(|choice| choice.0);
-        choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1).unwrap_or_else(|| {
-            let all = format!("write one of {}", names.clone().collect::<Vec<_>>().join(", "));
-            self.errors
-                .push(Diagnostic::at(&self.span(node), format!("unknown choice `{text}`")).suggest(&text, names, &all));
-            T::default()
-        })
-    }
-
-    fn parse<T>(&mut self, node: &YamlNode, parse: fn(&Arc<Source>) -> Result<T, Diagnostic>) -> Option<T> {
-        if matches!(node.content, Content::Broken) {
-            return None;
-        }
-        self.keep(expression_source(self.source, node).and_then(|source| parse(&source)))
-    }
-
-    /// One item, or a block list of them. A list in brackets is one expression.
-    fn several<T>(&mut self, node: &YamlNode, parse: fn(&Arc<Source>) -> Result<T, Diagnostic>) -> Option<Vec<T>> {
-        let nodes = match &node.content {
-            Content::List(items) if !node.is_flow => items,
-            _ => std::slice::from_ref(node),
-        };
-        let parsed: Vec<Option<T>> = nodes.iter().map(|node| self.parse(node, parse)).collect();
+    fn conditions(&mut self, conditions: &OneOrMany<Expression>, places: &[Place<'_>]) -> Option<Vec<Tree>> {
+        let each = conditions.items().iter().zip(places);
+        let parsed: Vec<Option<Tree>> = each.map(|(text, at)| self.item(text, at, parse_expression)).collect();
         parsed.into_iter().collect()
     }
 
-    fn bindings(&mut self, node: Option<&&YamlNode>, example: &str) -> Vec<Binding> {
-        let Some(node) = node else { return Vec::new() };
-        let entries = self.entries(node, example);
-        if node.is_empty() || entries.len() > limits::VARIABLES {
-            let help =
-                format!("put from 1 to the limit of {} entries under it, such as `{example}`", limits::VARIABLES);
-            return self.refuse(node, "this key has no entries, or too many", help).unwrap_or_default();
+    fn header(&mut self, at: &Place<'_>) -> Option<Header> {
+        let Typed { text, offsets } = self.keep(expression_text(self.source, at.key))?;
+        self.keep(parse_header(&Source::excerpt(self.source, text, offsets)))
+    }
+
+    fn names(&self, labels: &OneOrMany<Label>, places: &[Place<'_>]) -> Vec<Name> {
+        let sound = labels.items().iter().zip(places).filter(|(_, at)| !at.has_error);
+        sound.map(|(Label(text), at)| Name { text: text.clone(), span: self.span(at.node) }).collect()
+    }
+
+    fn bindings(&mut self, values: &Expressions, at: &Place<'_>, key: &str) -> Vec<Binding> {
+        let Some(at) = at.fields.get(key) else { return Vec::new() };
+        if at.node.is_empty() || values.len() > limits::VARIABLES {
+            let help = format!("put from 1 to the limit of {} `name: value` lines under it", limits::VARIABLES);
+            return self.refuse(at.node, "this key has no entries, or too many", help).unwrap_or_default();
         }
-        let binding = |(_, key, value): (&str, &YamlNode, &YamlNode)| {
-            let (header, value) = (self.parse(key, parse_header), self.parse(value, parse_expression));
+        let binding = |(value, at): (&Expression, &Place<'_>)| {
+            let (header, value) = (self.header(at), self.expression(value, at));
             match header? {
                 Header { name, parameters } if parameters.is_empty() => Some(Binding { name, value: value? }),
-                _ => self.refuse(key, "expected a plain name", "put definitions with parameters under `define`"),
+                _ => self.refuse(at.key, "expected a plain name", "put definitions with parameters under `define`"),
             }
         };
-        entries.into_iter().filter_map(binding).collect()
+        values.values().zip(at.fields.values()).filter_map(binding).collect()
     }
 
-    pub fn file(&mut self, root: &YamlNode, default_name: &str) -> Unlinked {
-        let mut read = Unlinked::default();
-        let keys: Vec<(&str, &YamlNode)> = match &root.content {
-            Content::Map(pairs) => pairs.iter().filter_map(|(key, value)| Some((scalar_text(key)?, value))).collect(),
-            _ => Vec::new(),
-        };
-        if let Some(&(_, node)) = keys.iter().find(|key| key.0 == "format")
-            && let Some(format) = self.whole_number(node).filter(|&format| format != FORMAT)
-        {
-            let message = if format > FORMAT { "this file needs a newer mexcheck" } else { "there is no format 0" };
-            self.refuse::<()>(node, message, format!("this version reads format {FORMAT}"));
-            return read;
-        }
-        let has = |wanted: &[&str]| keys.iter().any(|key| wanted.contains(&key.0) && key.0 != "source");
-        let is_one_lemma = has(LEMMA_KEYS) && !has(&["lemmas"]);
-        let known = if is_one_lemma { [FILE_KEYS, LEMMA_KEYS].concat() } else { FILE_KEYS.to_vec() };
-        let fields = self.fields(root, &known, "claim: 1 + 1 == 2");
-        read.file.title = self.prose(&fields, "title");
-        read.file.about = self.prose(&fields, "about");
-        read.file.source = self.prose(&fields, "source");
-        for node in fields.get("import").map_or(&[][..], |node| items_or_one(node)) {
-            read.imports.extend(self.text(node).map(|text| Name { text, span: self.span(node) }));
-        }
-        self.declarations(&fields, &mut read.module);
-        if is_one_lemma {
-            read.file.lemmas.extend(self.lemma(root, &fields, Some(default_name)));
-        }
-        let mut names = FxHashSet::default();
-        for (node, fields) in self.named_items(fields.get("lemmas"), LEMMA_KEYS, &mut names) {
-            read.file.lemmas.extend(self.lemma(node, &fields, None));
-        }
-        for (node, fields) in self.named_items(fields.get("tables"), TABLE_KEYS, &mut names) {
-            read.file.tables.extend(self.table(node, &fields));
-        }
-        read
-    }
-
-    fn named_items<'n>(
-        &mut self,
-        list: Option<&&'n YamlNode>,
-        keys: &[&'static str],
-        names: &mut FxHashSet<&'n str>,
-    ) -> Vec<(&'n YamlNode, Fields<'n>)> {
-        let Some(list) = list.filter(|list| !list.is_empty()) else { return Vec::new() };
-        let Content::List(items) = &list.content else {
-            return self.refuse(list, "expected a list", "start each item with `- name: …`").unwrap_or_default();
-        };
-        let item = |node: &'n YamlNode| {
-            let fields = self.fields(node, keys, "name: first");
-            if let Some(name) = fields.get("name")
-                && let Some(text) = scalar_text(name).filter(|text| !names.insert(text))
-            {
-                self.refuse::<()>(name, format!("the name `{text}` is used twice in this file"), "rename one of them");
-            }
-            (node, fields)
-        };
-        items.iter().map(item).collect()
-    }
-
-    fn declarations(&mut self, fields: &Fields<'_>, module: &mut Module) {
-        for (section, example) in [("games", "take(n):"), ("define", "g(n): grundy(kayles(n))")] {
-            for (_, key, value) in fields.get(section).map_or(Vec::new(), |node| self.entries(node, example)) {
-                let Some(header) = self.parse(key, parse_header) else { continue };
-                let declaration = if section == "games" {
-                    self.game(header, key, value)
-                } else {
-                    Declaration::new(header, self.parse(value, parse_expression).map_or(Body::Broken, Body::Definition))
-                };
-                self.keep(module.declare(declaration));
+    fn refuse_repeated_names(&mut self, file: &FileEntry, at: &Place<'_>) {
+        let lemmas = file.lemmas.iter().map(|lemma| &lemma.name).zip(items_under(at, "lemmas"));
+        let tables = file.tables.iter().map(|table| &table.name).zip(items_under(at, "tables"));
+        let mut seen = FxHashSet::default();
+        for (Prose(name), at) in lemmas.chain(tables) {
+            if !name.is_empty() && !seen.insert(name) {
+                let message = format!("the name `{name}` is used twice in this file");
+                self.refuse::<()>(at.fields["name"].node, message, "rename one of them");
             }
         }
     }
 
-    fn game(&mut self, header: Header, key: &YamlNode, node: &YamlNode) -> Declaration {
-        let fields = self.fields(node, GAME_KEYS, "moves: take(n - 1) if n > 0");
-        let body = match ["moves", "graph", "start"].map(|key| fields.get(key)) {
-            [Some(moves), None, None] => self.several(moves, parse_generator).map(Body::Moves),
-            [None, Some(_), None] if !header.parameters.is_empty() || fields.contains_key("requires") => {
-                self.refuse(key, "a game given by `graph` has no parameters and no `requires`", "write its name alone")
+    fn declarations(&mut self, file: &FileEntry, at: &Place<'_>, module: &mut Module) {
+        for (game, at) in file.games.values().zip(entries_under(at, "games")) {
+            let Some(header) = self.header(at) else { continue };
+            let declaration = self.game(header, game, at);
+            self.keep(module.declare(declaration));
+        }
+        for (value, at) in file.define.values().zip(entries_under(at, "define")) {
+            let Some(header) = self.header(at) else { continue };
+            let body = self.expression(value, at).map_or(Body::Broken, Body::Definition);
+            self.keep(module.declare(Declaration::new(header, body)));
+        }
+    }
+
+    fn game(&mut self, header: Header, game: &GameEntry, at: &Place<'_>) -> Declaration {
+        let body = match ["moves", "graph", "start"].map(|key| at.fields.get(key)) {
+            [Some(moves), None, None] => self.moves(game, moves),
+            [None, Some(_), None] if !header.parameters.is_empty() || at.fields.contains_key("requires") => {
+                let message = "a game given by `graph` has no parameters and no `requires`";
+                self.refuse(at.key, message, "write its name alone")
             }
-            [None, Some(graph), None] => self.graph(graph).map(Body::Graph),
-            [None, None, Some(start)] => self.parse(start, parse_expression).map(Body::Start),
-            _ => self.refuse(key, "a game needs just one of `moves`, `graph` and `start`", "put `moves:` under it"),
+            [None, Some(graph), None] => self.graph(game, graph),
+            [None, None, Some(start)] => self.expression(&game.start, start).map(Body::Start),
+            _ => self.refuse(at.key, "a game needs just one of `moves`, `graph` and `start`", "put `moves:` under it"),
         };
-        let mut optional = |key: &str| self.parse(fields.get(key)?, parse_expression);
-        let (requires, example) = (optional("requires"), optional("example"));
         Declaration {
-            about: self.prose(&fields, "about"),
-            requires,
-            example,
+            about: prose(&game.about),
+            requires: self.optional(&game.requires, at, "requires"),
+            example: self.optional(&game.example, at, "example"),
             header,
             body: body.unwrap_or(Body::Broken),
         }
     }
 
-    fn graph(&mut self, node: &YamlNode) -> Option<Graph> {
-        let mut graph = Graph::default();
-        let mut places: Vec<&YamlNode> = Vec::new();
-        let mut indices = FxHashMap::default();
-        for (_, from, targets) in self.entries(node, "a: [b, c]") {
-            let mut vertices = Vec::new();
-            for vertex in [from].into_iter().chain(items_or_one(targets)) {
-                let is_unbracketed = |text: &str| std::ptr::eq(vertex, targets) && text.contains([',', ' ']);
-                let Some(text) = scalar_text(vertex).filter(|text| !text.is_empty() && !is_unbracketed(text)) else {
-                    return self.refuse(
-                        vertex,
-                        "expected a vertex",
-                        "list the vertices in brackets, as in `a: [b, c]`",
-                    );
-                };
-                vertices.push(*indices.entry(text).or_insert_with(|| {
-                    graph.vertices.push(text.to_owned());
-                    graph.successors.push(Vec::new());
-                    places.push(vertex);
-                    places.len() - 1
-                }));
-            }
-            places[vertices[0]] = from;
-            graph.successors[vertices[0]] = vertices.split_off(1);
-        }
-        let number =
-            |text: &String| text.parse::<i64>().ok().filter(|number| *number >= 0 && number.to_string() == *text);
-        graph.numbers = graph.vertices.iter().map(number).collect();
-        let Some(cycle) = find_cycle(&graph.successors) else { return Some(graph) };
-        let names: Vec<&str> = cycle.iter().map(|&vertex| graph.vertices[vertex].as_str()).collect();
-        let message = format!("this graph has a cycle: {} -> {}", names.join(" -> "), names[0]);
-        self.refuse(places[cycle[0]], message, "remove one of these moves, so that every play ends")
+    fn moves(&mut self, game: &GameEntry, at: &Place<'_>) -> Option<Body> {
+        let each = game.moves.items().iter().zip(&at.items);
+        let rules: Vec<Option<_>> = each.map(|(rule, at)| self.item(rule, at, parse_generator)).collect();
+        rules.into_iter().collect::<Option<_>>().map(Body::Moves)
     }
 
-    fn scope(&mut self, fields: &Fields<'_>) -> Scope {
-        let variables = self.bindings(fields.get("for"), "n: 1..");
-        let premises = fields.get("given").and_then(|node| self.several(node, parse_expression)).unwrap_or_default();
+    fn graph(&mut self, game: &GameEntry, at: &Place<'_>) -> Option<Body> {
+        if at.has_error {
+            return None;
+        }
+        let (graph, places) = self.keep(read_graph(self.source, &game.graph, at))?;
+        self.keep(refuse_cycle(&graph, &places))?;
+        Some(Body::Graph(graph))
+    }
+
+    fn scope(&mut self, scope: &ScopeEntry, at: &Place<'_>) -> Scope {
+        let variables = self.bindings(&scope.variables, at, "for");
+        let premises = self.conditions(&scope.given, items_under(at, "given")).unwrap_or_default();
         Scope {
             premises: premises.into_iter().map(|premise| (variables.len(), premise)).collect(),
             variables,
-            abbreviations: self.bindings(fields.get("where"), "s: xor(heaps)"),
-            basis: self.choice(fields.get("from"), &[("definition", Basis::Definition), ("theorems", Basis::Theorems)]),
+            abbreviations: self.bindings(&scope.abbreviations, at, "where"),
+            basis: scope.from,
         }
     }
 
-    fn name(&mut self, node: &YamlNode, fields: &Fields<'_>, default: Option<&str>) -> Option<String> {
-        let name = self.prose(fields, "name").or(default.map(str::to_owned));
-        name.or_else(|| self.refuse(node, "this item has no name", "add `name: …`"))
+    fn name(&mut self, name: &Prose, at: &Place<'_>, default: Option<&str>) -> Option<String> {
+        let name = prose(name).or(default.map(str::to_owned));
+        name.or_else(|| self.refuse(at.node, "this item has no name", "add `name: …`"))
     }
 
-    fn lemma(&mut self, node: &YamlNode, fields: &Fields<'_>, default_name: Option<&str>) -> Option<Lemma> {
+    fn only_lemma(&mut self, lemma: &LemmaEntry, at: &Place<'_>, default_name: &str) -> Option<Lemma> {
+        let (key, place) = at.fields.iter().find(|(key, _)| !FILE_KEYS.contains(&key.as_str()))?;
+        if at.fields.contains_key("lemmas") {
+            let message = format!("`{key}` belongs to a lemma, and this file lists its lemmas under `lemmas`");
+            return self.refuse(place.key, message, "indent it under one of them");
+        }
+        self.lemma(lemma, at, Some(default_name))
+    }
+
+    fn lemma(&mut self, entry: &LemmaEntry, at: &Place<'_>, default_name: Option<&str>) -> Option<Lemma> {
         let errors_before = self.errors.len();
-        let expectations = [("holds", Expect::Holds), ("proved", Expect::Proved), ("refuted", Expect::Refuted)];
-        let claims = match fields.get("claim") {
-            Some(claims) => self.several(claims, parse_expression),
-            None => self.refuse(node, "this lemma has no claim", "add `claim: …`"),
+        let claims = match at.fields.get("claim") {
+            Some(claims) => self.conditions(&entry.claim, &claims.items),
+            None => self.refuse(at.node, "this lemma has no claim", "add `claim: …`"),
         };
         let lemma = Lemma {
-            name: self.name(node, fields, default_name).unwrap_or_default(),
-            says: self.prose(fields, "says"),
-            source: self.prose(fields, "source"),
-            scope: self.scope(fields),
-            exhaustive: self.bindings(fields.get("exhaustive"), "n: 1..100"),
-            random: self.bindings(fields.get("random"), "n: 100..1000"),
-            samples: fields.get("samples").and_then(|node| self.whole_number(node)),
-            expect: self.choice(fields.get("expect"), &expectations),
-            counterexample: self.bindings(fields.get("counterexample"), "n: 4"),
-            used_names: (fields.get("uses").map_or(&[][..], |node| items_or_one(node)).iter())
-                .filter_map(|node| Some(Name { text: self.text(node)?, span: self.span(node) }))
-                .collect(),
+            name: self.name(&entry.name, at, default_name).unwrap_or_default(),
+            says: prose(&entry.says),
+            source: prose(&entry.source),
+            scope: self.scope(&entry.scope, at),
+            exhaustive: self.bindings(&entry.exhaustive, at, "exhaustive"),
+            random: self.bindings(&entry.random, at, "random"),
+            samples: entry.samples,
+            expect: entry.expect,
+            counterexample: self.bindings(&entry.counterexample, at, "counterexample"),
+            used_names: self.names(&entry.uses, items_under(at, "uses")),
             uses: Vec::new(),
             claims: claims?,
         };
-        if let Some(stated) = fields.get("counterexample").filter(|_| lemma.expect != Expect::Refuted)
-            && self.errors.len() == errors_before
-        {
-            self.refuse::<()>(
-                stated,
-                "`counterexample` goes with `expect: refuted`",
-                "add `expect: refuted`, or remove it",
-            );
+        let is_own = |key: &str| !FILE_KEYS.contains(&key);
+        if self.errors.len() > errors_before || at.fields.iter().any(|(key, at)| at.has_error && is_own(key)) {
+            return None;
         }
-        (self.errors.len() == errors_before && !fields.values().any(|node| is_broken(node))).then_some(lemma)
+        match at.fields.get("counterexample").filter(|_| lemma.expect != Expect::Refuted) {
+            Some(stated) => {
+                let help = "add `expect: refuted`, or remove it";
+                self.refuse(stated.node, "`counterexample` goes with `expect: refuted`", help)
+            }
+            None => Some(lemma),
+        }
     }
 
-    fn table(&mut self, node: &YamlNode, fields: &Fields<'_>) -> Option<Table> {
+    fn table(&mut self, entry: &TableEntry, at: &Place<'_>) -> Option<Table> {
         let errors_before = self.errors.len();
-        let (name, scope) = (self.name(node, fields, None), self.scope(fields));
-        let columns: Vec<(String, Tree)> = match (fields.get("columns"), fields.get("cell")) {
-            (Some(columns), None) if !columns.is_empty() => {
-                let entries = self.entries(columns, "value: grundy(kayles(n))").into_iter();
-                entries
-                    .filter_map(|(heading, _, value)| Some((heading.to_owned(), self.parse(value, parse_expression)?)))
-                    .collect()
+        let (name, scope) = (self.name(&entry.name, at, None), self.scope(&entry.scope, at));
+        let is_sound = |reader: &Self| reader.errors.len() == errors_before && !at.has_error;
+        let columns: Vec<(String, Tree)> = match (at.fields.get("columns"), at.fields.get("cell")) {
+            (Some(columns), None) if !columns.node.is_empty() => {
+                let each = entry.columns.iter().zip(columns.fields.values());
+                each.filter_map(|((heading, value), at)| Some((heading.clone(), self.expression(value, at)?))).collect()
             }
-            (None, Some(cell)) if scope.variables.len() != 2 && self.errors.len() == errors_before => {
-                self.refuse(cell, "`cell` needs two variables in `for`", "add the other variable, or use `columns`")?
+            (None, Some(cell)) if scope.variables.len() != 2 && is_sound(self) => {
+                let help = "add the other variable, or use `columns`";
+                self.refuse(cell.node, "`cell` needs two variables in `for`", help)?
             }
-            (None, Some(cell)) => self.parse(cell, parse_expression).map(|tree| vec![(tree.span.text(), tree)])?,
-            _ => self.refuse(node, "a table needs either `columns` or `cell`", "give just one of them")?,
+            (None, Some(cell)) => self.expression(&entry.cell, cell).map(|tree| vec![(tree.span.text(), tree)])?,
+            _ => self.refuse(at.node, "a table needs either `columns` or `cell`", "give just one of them")?,
         };
-        let table = Table { name: name?, scope, columns, is_grid: fields.contains_key("cell") };
-        (self.errors.len() == errors_before && !fields.values().any(|node| is_broken(node))).then_some(table)
+        let table = Table { name: name?, scope, columns, is_grid: at.fields.contains_key("cell") };
+        is_sound(self).then_some(table)
     }
-}
-
-fn is_broken(node: &YamlNode) -> bool {
-    match &node.content {
-        Content::Broken => true,
-        Content::Scalar(..) => false,
-        Content::List(items) => items.iter().any(is_broken),
-        Content::Map(pairs) => pairs.iter().any(|pair| is_broken(&pair.1)),
-    }
-}
-
-fn scalar_text(node: &YamlNode) -> Option<&str> {
-    match &node.content {
-        Content::Scalar(text, ScalarStyle::Plain | ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted) => Some(text),
-        _ => None,
-    }
-}
-
-fn items_or_one(node: &YamlNode) -> &[YamlNode] {
-    match &node.content {
-        Content::List(items) => items,
-        _ if node.is_empty() => &[],
-        _ => std::slice::from_ref(node),
-    }
-}
-
-fn find_cycle(successors: &[Vec<usize>]) -> Option<Vec<usize>> {
-    let mut edges_tried = vec![0; successors.len()];
-    let mut is_on_path = vec![false; successors.len()];
-    for root in 0..successors.len() {
-        let mut path = vec![root];
-        while let Some(&vertex) = path.last() {
-            let next = successors[vertex].get(edges_tried[vertex]);
-            is_on_path[vertex] = next.is_some();
-            edges_tried[vertex] += 1;
-            match next {
-                Some(&next) if is_on_path[next] => {
-                    return Some(path.into_iter().skip_while(|&on| on != next).collect());
-                }
-                Some(&next) => path.push(next),
-                None => drop(path.pop()),
-            }
-        }
-    }
-    None
 }

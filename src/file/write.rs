@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_yaml::{Mapping, Value};
-
-use super::{Basis, Body, Declaration, Scope};
+use super::format::{Expression, FileEntry, GameEntry, Label, LemmaEntry, OneOrMany, Prose, ScopeEntry};
+use super::model::{Body, Declaration, Scope};
+use crate::syntax::Tree;
 
 pub struct LemmaSketch<'a> {
     pub says: &'a str,
@@ -12,53 +12,56 @@ pub struct LemmaSketch<'a> {
     pub claim: &'a str,
 }
 
-fn mapping<K: Into<Value>>(entries: impl IntoIterator<Item = (K, Option<Value>)>) -> Option<Value> {
-    let entries: Mapping = entries.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect();
-    (!entries.is_empty()).then_some(Value::Mapping(entries))
+fn expression(tree: &Tree) -> Expression {
+    Expression(tree.span.text())
 }
 
-fn list(items: impl Iterator<Item = String>) -> Option<Value> {
-    let items: Vec<String> = items.collect();
-    (!items.is_empty()).then(|| items.into())
+fn optional(tree: &Option<Tree>) -> Expression {
+    tree.as_ref().map(expression).unwrap_or_default()
 }
 
-fn game(declaration: &Declaration) -> Option<Value> {
-    let rules = match &declaration.body {
-        Body::Moves(rules) => ("moves", list(rules.iter().map(|rule| rule.span.text()))),
-        Body::Start(start) => ("start", Some(start.span.text().into())),
+fn game(declaration: &Declaration) -> Option<GameEntry> {
+    let mut game = GameEntry {
+        about: Prose(declaration.about.clone().unwrap_or_default()),
+        requires: optional(&declaration.requires),
+        example: optional(&declaration.example),
+        ..GameEntry::default()
+    };
+    match &declaration.body {
+        Body::Moves(rules) => {
+            game.moves = OneOrMany::Many(rules.iter().map(|rule| Expression(rule.span.text())).collect())
+        }
+        Body::Start(start) => game.start = expression(start),
         Body::Graph(graph) => {
-            let targets = |successors: &Vec<usize>| successors.iter().map(|&to| graph.vertices[to].as_str()).collect();
-            ("graph", mapping(graph.vertices.iter().cloned().zip(graph.successors.iter().map(targets).map(Some))))
+            let label = |&vertex: &usize| Label(graph.vertices[vertex].clone());
+            let targets = graph.successors.iter().map(|targets| OneOrMany::Many(targets.iter().map(label).collect()));
+            game.graph = graph.vertices.iter().cloned().zip(targets).collect();
         }
         Body::Definition(_) | Body::Foreign(_) | Body::Broken => return None,
-    };
-    mapping([
-        ("about", declaration.about.clone().map(Value::from)),
-        ("requires", declaration.requires.as_ref().map(|tree| tree.span.text().into())),
-        ("example", declaration.example.as_ref().map(|tree| tree.span.text().into())),
-        rules,
-    ])
+    }
+    Some(game)
 }
 
 pub fn standalone_file(declarations: &[Arc<Declaration>], lemma: &LemmaSketch<'_>) -> String {
-    let definition = |declaration: &Declaration| match &declaration.body {
-        Body::Definition(tree) => Some(tree.span.text().into()),
-        _ => None,
-    };
-    let section =
-        |body: fn(&Declaration) -> Option<Value>| mapping(declarations.iter().map(|each| (each.heading(), body(each))));
     let variables = lemma.scope.variables.iter();
-    let file = mapping([
-        ("games", section(game)),
-        ("define", section(definition)),
-        ("says", Some(lemma.says.into())),
-        ("from", (lemma.scope.basis == Basis::Definition).then(|| "definition".into())),
-        (
-            "for",
-            mapping(variables.map(|variable| (variable.name.text.clone(), Some(variable.value.span.text().into())))),
-        ),
-        ("given", list(lemma.scope.premises.iter().map(|premise| premise.1.span.text()))),
-        ("claim", Some(lemma.claim.into())),
-    ]);
+    let scope = ScopeEntry {
+        from: lemma.scope.basis,
+        variables: variables.map(|variable| (variable.name.text.clone(), expression(&variable.value))).collect(),
+        given: OneOrMany::Many(lemma.scope.premises.iter().map(|(_, premise)| expression(premise)).collect()),
+        ..ScopeEntry::default()
+    };
+    let only_lemma = LemmaEntry {
+        says: Prose(lemma.says.to_owned()),
+        scope,
+        claim: OneOrMany::One(Expression(lemma.claim.to_owned())),
+        ..LemmaEntry::default()
+    };
+    let mut file = FileEntry { only_lemma, ..FileEntry::default() };
+    for declaration in declarations {
+        file.games.extend(game(declaration).map(|game| (declaration.heading(), game)));
+        if let Body::Definition(tree) = &declaration.body {
+            file.define.insert(declaration.heading(), expression(tree));
+        }
+    }
     serde_yaml::to_string(&file).expect("maps and lists of strings are always YAML")
 }

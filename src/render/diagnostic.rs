@@ -9,7 +9,15 @@ use crate::base::words::shortened;
 const CONTEXT: usize = 80;
 
 pub fn render(diagnostic: &Diagnostic) -> String {
-    let mut group = Group::with_title(Level::ERROR.primary_title(shortened(&diagnostic.message, 600)));
+    render_as(Level::ERROR, diagnostic)
+}
+
+pub fn render_warning(diagnostic: &Diagnostic) -> String {
+    render_as(Level::WARNING, diagnostic)
+}
+
+fn render_as(level: Level<'_>, diagnostic: &Diagnostic) -> String {
+    let mut group = Group::with_title(level.primary_title(shortened(&diagnostic.message, 600)));
     let mut correction = None;
     if let Some(span) = &diagnostic.span {
         let place = span.location();

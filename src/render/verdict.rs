@@ -155,8 +155,8 @@ pub fn expectation(checked: &Checked) -> Option<&'static str> {
     }
 }
 
-/// `command` checks this lemma alone. Names are padded to `width`.
-pub fn render(checked: &Checked, width: usize, command: &[String]) -> String {
+/// `command` reproduces a refutation. Names are padded to `width`.
+pub fn render(checked: &Checked, width: usize, command: Option<&[String]>) -> String {
     let (colour, mark) = match checked.status() {
         Status::Met => (GREEN, "ok  "),
         Status::Limited | Status::Interrupted => (YELLOW, "??  "),
@@ -177,10 +177,7 @@ pub fn render(checked: &Checked, width: usize, command: &[String]) -> String {
         let hidden = lines.len() - MOST_PROOF_LINES;
         lines.splice(MOST_PROOF_LINES - 1..lines.len() - 1, [format!("and {hidden} more steps, which --json lists")]);
     }
-    if let Some(found) = checked.counterexample.as_ref().filter(|found| found.was_evaluated && !command.is_empty()) {
-        let case = found.case.iter().flat_map(|(name, value)| ["--case".to_owned(), format!("{name}={value}")]);
-        lines.push(format!("reproduce: {}", joined(command.iter().cloned().chain(case).map(|word| shell(&word)), " ")));
-    }
+    lines.extend(command.map(|words| format!("reproduce: {}", joined(words.iter().map(|word| shell(word)), " "))));
     for line in lines {
         let style = if line.starts_with("warning") {
             YELLOW

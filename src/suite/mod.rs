@@ -1,6 +1,7 @@
 //! A run over many files: finds them, checks their lemmas and tables on several threads, and keeps snapshots.
 
 mod files;
+pub mod replay;
 mod results;
 pub mod snapshots;
 
@@ -12,6 +13,7 @@ use std::sync::mpsc;
 pub use files::write_whole;
 pub use results::{Finished, Outcome, Results, plain_errors};
 
+use self::snapshots::Comparison;
 use crate::base::{Diagnostic, Stop, catching_panics, with_stack};
 use crate::check::{Prepared, Settings, check_lemma, prepare};
 use crate::eval::Environment;
@@ -48,6 +50,7 @@ impl LoadedFiles {
                 Err((path, error)) => suite.broken.push((path, vec![error])),
             }
         }
+        snapshots::refuse_clashes(&mut suite, false);
         suite
     }
 
@@ -87,12 +90,24 @@ impl LoadedFiles {
         }
     }
 
-    pub fn snapshot_path(&self, job: Job) -> snapshots::Place {
+    pub fn snapshot_path(&self, job: Job) -> snapshots::SnapshotPath {
         snapshots::place(Path::new(self.path(job)), self.name(job))
     }
 
     /// A panic becomes this job's error, so that the other jobs still run and report.
-    pub fn run_one(&self, job: Job, settings: &Settings) -> Outcome {
+    pub fn run_one(&self, job: Job, settings: &Settings) -> Finished {
+        let outcome = self.outcome(job, settings);
+        let file = &self.files[job.file()].file;
+        let replay = match (&outcome, job) {
+            (Outcome::Lemma(checked), Job::Lemma(_, index)) => {
+                with_stack(|| replay::arguments(file, &file.lemmas[index], checked, settings))
+            }
+            _ => None,
+        };
+        Finished { job, outcome, replay }
+    }
+
+    fn outcome(&self, job: Job, settings: &Settings) -> Outcome {
         let Prepared { file, lemmas, tables } = &self.files[job.file()];
         match job {
             Job::Lemma(_, index) => {
@@ -104,7 +119,7 @@ impl LoadedFiles {
                     Sheet::compute(&file.tables[index], &tables[index], &mut machine)
                 };
                 match catching_panics(compute) {
-                    Ok(Ok(sheet)) => Outcome::Table(sheet, None),
+                    Ok(Ok(sheet)) => Outcome::Table(sheet, Comparison::NotAsked),
                     Ok(Err(stop)) => Outcome::BrokenTable(*stop),
                     Err(panic) => Outcome::BrokenTable(Stop::Fault(panic)),
                 }
@@ -122,7 +137,7 @@ impl LoadedFiles {
                     while !settings.environment.limits.interrupted.load(Ordering::Relaxed) {
                         let index = next.fetch_add(1, Ordering::Relaxed);
                         let Some(&job) = jobs.get(index) else { break };
-                        let _ = sender.send((index, Finished { job, outcome: self.run_one(job, settings) }));
+                        let _ = sender.send((index, self.run_one(job, settings)));
                     }
                 });
             }

@@ -3,7 +3,8 @@
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Job, LoadedFiles, snapshots};
+use super::snapshots::{self, Comparison};
+use super::{Job, LoadedFiles};
 use crate::base::words::counted;
 use crate::base::{Diagnostic, Stop};
 use crate::check::{Checked, Status, Verdict};
@@ -13,14 +14,15 @@ use crate::render::{diagnostic, html, json, junit, table, verdict, without_colou
 
 pub enum Outcome {
     Lemma(Box<Checked>),
-    /// With how it differs from its snapshot, if it does.
-    Table(Sheet, Option<Diagnostic>),
+    Table(Sheet, Comparison),
     BrokenTable(Stop),
 }
 
 pub struct Finished {
     pub job: Job,
     pub outcome: Outcome,
+    /// For a refutation: what to add to the command that checks this lemma, so that it fails again.
+    pub replay: Option<Vec<String>>,
 }
 
 #[derive(Default)]
@@ -34,7 +36,8 @@ impl Finished {
     pub fn status(&self) -> Status {
         match &self.outcome {
             Outcome::Lemma(checked) => checked.status(),
-            Outcome::Table(_, difference) => difference.as_ref().map_or(Status::Met, |_| Status::Unmet),
+            Outcome::Table(_, Comparison::Differs(_)) => Status::Unmet,
+            Outcome::Table(..) => Status::Met,
             Outcome::BrokenTable(stop) => Status::of_limit(stop.limit()),
         }
     }
@@ -47,16 +50,20 @@ impl Finished {
                 .as_ref()
                 .filter(|_| checked.verdict == Verdict::Error)
                 .map(|trouble| trouble.diagnostic.clone()),
-            Outcome::Table(_, difference) => difference.clone(),
+            Outcome::Table(_, Comparison::Differs(difference)) => Some(difference.clone()),
+            Outcome::Table(..) => None,
             Outcome::BrokenTable(stop) => Some(stop.clone().into_diagnostic()),
         }
     }
 
     pub fn compare_snapshot(&mut self, suite: &LoadedFiles, updates: bool) {
-        if let Outcome::Table(sheet, difference) = &mut self.outcome {
+        if let Outcome::Table(sheet, comparison) = &mut self.outcome {
             let (place, text) = (suite.snapshot_path(self.job), table::snapshot(sheet));
-            *difference =
-                if updates { snapshots::update(&place, &text).err() } else { snapshots::compare(&place, &text) };
+            *comparison = if updates {
+                snapshots::update(&place, &text).map_or_else(Comparison::Differs, |()| Comparison::Matches)
+            } else {
+                snapshots::compare(&place, &text)
+            };
         }
     }
 
@@ -68,13 +75,19 @@ impl Finished {
         let name = suite.name(self.job);
         let padding = " ".repeat(width.saturating_sub(name.width()));
         match &self.outcome {
-            Outcome::Lemma(checked) => verdict::render(checked, width, command),
-            Outcome::Table(sheet, None) => format!(
-                "{GREEN}ok  {RESET} {name}{padding}  {GREEN}table  {RESET} {}\n",
-                counted(sheet.rows.len() as u64, "row")
-            ),
-            Outcome::Table(..) => {
+            Outcome::Lemma(checked) => {
+                let command = self.replay.as_ref().map(|arguments| [command, arguments].concat());
+                verdict::render(checked, width, command.as_deref())
+            }
+            Outcome::Table(_, Comparison::Differs(_)) => {
                 format!("{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} does not match its snapshot\n")
+            }
+            Outcome::Table(sheet, comparison) => {
+                let mut facts = counted(sheet.rows.len() as u64, "row");
+                if let Comparison::NoSnapshots = comparison {
+                    facts = format!("{facts}; {}", snapshots::HOW_TO_START);
+                }
+                format!("{GREEN}ok  {RESET} {name}{padding}  {GREEN}table  {RESET} {facts}\n")
             }
             Outcome::BrokenTable(_) => {
                 format!("{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} could not be computed\n")
@@ -91,7 +104,19 @@ impl Finished {
 
 impl LoadedFiles {
     pub fn command(&self, job: Job) -> Vec<String> {
-        ["mexcheck", "check", self.path(job), "--only", self.name(job)].map(str::to_owned).to_vec()
+        // An argument that starts with a dash would be taken for a flag.
+        let (path, name) = (self.path(job), self.name(job));
+        let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
+        let only = if name.starts_with('-') {
+            vec![format!("--only={name}")]
+        } else {
+            vec!["--only".to_owned(), name.to_owned()]
+        };
+        [vec!["mexcheck".to_owned(), "check".to_owned(), path], only].concat()
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.files.iter().flat_map(|prepared| &prepared.file.warnings)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -143,6 +168,7 @@ impl Results {
         json::text(&json!({
             "lemmas": self.lemmas().into_iter().map(json::lemma).collect::<Vec<_>>(),
             "tables": tables.collect::<Vec<_>>(),
+            "warnings": suite.warnings().map(json::diagnostic).collect::<Vec<_>>(),
             "errors": suite.errors().chain(&self.orphans).map(json::diagnostic).collect::<Vec<_>>(),
         }))
     }

@@ -1,6 +1,6 @@
 //! Compares tables with their snapshots, which are files in insta's format.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,14 +8,14 @@ use super::{Job, LoadedFiles, write_whole};
 use crate::base::Diagnostic;
 
 /// `lemmas/a/b.yaml` keeps its table `t` in `snapshots/a__b__t.snap`, beside `lemmas`.
-pub struct Place {
+pub struct SnapshotPath {
     pub folder: PathBuf,
     pub name: String,
     /// A file outside any `lemmas` folder uses `snapshots` in the current folder, if it has a snapshot there.
     pub is_in_course: bool,
 }
 
-impl Place {
+impl SnapshotPath {
     pub fn path(&self) -> PathBuf {
         self.folder.join(format!("{}.snap", self.name))
     }
@@ -40,7 +40,7 @@ fn lemmas_folder(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.file_name().is_some_and(|name| name == "lemmas"))
 }
 
-pub fn place(file: &Path, table: &str) -> Place {
+pub fn place(file: &Path, table: &str) -> SnapshotPath {
     let file =
         if lemmas_folder(file).is_some() { file.to_owned() } else { file.canonicalize().unwrap_or(file.to_owned()) };
     let root = lemmas_folder(&file);
@@ -50,7 +50,7 @@ pub fn place(file: &Path, table: &str) -> Place {
         .with_extension("");
     let parts: Vec<String> =
         inside.iter().map(|part| file_name_part(&part.to_string_lossy())).chain([file_name_part(table)]).collect();
-    Place {
+    SnapshotPath {
         folder: root.and_then(Path::parent).unwrap_or(Path::new("")).join("snapshots"),
         name: parts.join("__"),
         is_in_course: root.is_some(),
@@ -59,18 +59,28 @@ pub fn place(file: &Path, table: &str) -> Place {
 
 const HOW_TO_UPDATE: &str = "if the table is right, run `mexcheck check --update-snapshots`";
 
-fn stored(path: &Path) -> Option<String> {
+pub const HOW_TO_START: &str = "nothing was compared: `mexcheck check --update-snapshots` saves a first snapshot";
+
+pub enum Comparison {
+    NotAsked,
+    /// The course keeps no snapshots yet.
+    NoSnapshots,
+    Matches,
+    Differs(Diagnostic),
+}
+
+pub fn stored(path: &Path) -> Option<String> {
     Some(insta::Snapshot::from_file(path).ok()?.as_text()?.to_string())
 }
 
-/// How the table differs from its snapshot, if it does.
-pub fn compare(place: &Place, table: &str) -> Option<Diagnostic> {
+/// The one judge of snapshots, for `mexcheck check` and for `cargo test`.
+pub fn compare(place: &SnapshotPath, table: &str) -> Comparison {
     let path = place.path();
     if !place.folder.is_dir() || !place.is_in_course && !path.exists() {
-        return None;
+        return Comparison::NoSnapshots;
     }
     let Some(snapshot) = stored(&path) else {
-        return Some(
+        return Comparison::Differs(
             Diagnostic::new(format!("the snapshot {} is missing or unreadable", path.display())).help(HOW_TO_UPDATE),
         );
     };
@@ -80,12 +90,36 @@ pub fn compare(place: &Place, table: &str) -> Option<Diagnostic> {
         .flat_map(|line| [('-', old.get(line)), ('+', new.get(line))])
         .filter_map(|(sign, text)| Some(format!("\n{sign} {}", text?)))
         .collect();
-    (!lines.is_empty())
-        .then(|| Diagnostic::new(format!("the table differs from {}{lines}", path.display())).help(HOW_TO_UPDATE))
+    if lines.is_empty() {
+        return Comparison::Matches;
+    }
+    Comparison::Differs(
+        Diagnostic::new(format!("the table differs from {}{lines}", path.display())).help(HOW_TO_UPDATE),
+    )
 }
 
-pub fn update(place: &Place, table: &str) -> Result<(), Diagnostic> {
-    if stored(&place.path()).is_some() && compare(place, table).is_none() {
+/// Refuses each file that has a table whose snapshot an earlier table has too.
+pub fn refuse_clashes(suite: &mut LoadedFiles, will_update: bool) {
+    let mut owners: HashMap<PathBuf, Job> = HashMap::new();
+    let mut clashes: Vec<(usize, Diagnostic)> = Vec::new();
+    for job in suite.jobs().into_iter().filter(|job| matches!(job, Job::Table(..))) {
+        let place = suite.snapshot_path(job);
+        let owner = *owners.entry(place.path()).or_insert(job);
+        if owner != job && (place.is_in_course || will_update || place.path().exists()) {
+            let [first, second] = [owner, job].map(|job| format!("`{}` of {}", suite.name(job), suite.path(job)));
+            let message =
+                format!("the tables {first} and {second} would share the snapshot {}", place.path().display());
+            clashes.push((job.file(), Diagnostic::new(message).help("rename one of the tables, or one of the files")));
+        }
+    }
+    clashes.dedup_by_key(|(file, _)| *file);
+    for (file, error) in clashes.into_iter().rev() {
+        suite.broken.push((suite.files.remove(file).file.path, vec![error]));
+    }
+}
+
+pub fn update(place: &SnapshotPath, table: &str) -> Result<(), Diagnostic> {
+    if let Comparison::Matches = compare(place, table) {
         return Ok(());
     }
     // If the folder cannot be made, the write says so.

@@ -43,6 +43,16 @@ const REFUSED: &[(&str, &str)] = &[
     ("=<", "write `<=`"),
     ("<>", "write `!=`"),
     ("≡", "write a congruence as `(a - b) % m == 0`"),
+    ("∣", "for “d divides n”, write `n % d == 0`"),
+    ("∤", "for “d does not divide n”, write `n % d != 0`"),
+    (
+        "~",
+        "for the bits of a that are not in b, write `(a - (a & b))`; for a condition, `not`; for equivalent games, `grundy(G) == grundy(H)`",
+    ),
+    (
+        "√",
+        "there are no floats: `floor_phi(n)` is n·φ rounded down; a square root that is rounded down at once is `isqrt(n)`",
+    ),
     ("#", "write `len(xs)` for a size; a comment needs a space on each side of its `#`, outside quotes"),
     ("⌊", "write `floor(…)`"),
     ("⌈", "write `ceil(…)`"),

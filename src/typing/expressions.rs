@@ -65,9 +65,13 @@ impl Typer<'_> {
             (Type::Position, Type::Number) => format!("for a nim heap, write `*({text})`"),
             (Type::Number, Type::Position) => format!("for its value, write `grundy({text})`"),
             (Type::Number, Type::Truth) => format!("write `(1 if {text} else 0)`, or `count` the truths"),
-            (Type::Truth, Type::Number) => format!("compare it, as in `{text} != 0`"),
-            (Type::Truth, Type::Outcome) => format!("compare it, as in `{text} == P`"),
-            (Type::Truth, Type::Position) => format!("write `outcome({text}) == N`"),
+            (Type::Truth, Type::Number) => hints::for_number_as_truth(&expr),
+            (Type::Truth, Type::Outcome) => {
+                format!("write `{text} == N` if the player to move wins, or `{text} == P` if not")
+            }
+            (Type::Truth, Type::Position) => {
+                format!("write `outcome({text}) == N` if the player to move wins, or `outcome({text}) == P` if not")
+            }
             (Type::Truth, Type::List(item)) if **item == Type::Truth => {
                 "wrap it in `all(…)` or `any(…)`; several claims need a block list".to_owned()
             }
@@ -279,7 +283,10 @@ impl Typer<'_> {
             known.filter(|name| !name.starts_with('_')).take(if self.errors.len() < 200 { usize::MAX } else { 0 });
         let error = Diagnostic::at(span, format!("unknown {noun} `{name}`"));
         // One letter is more often a variable that lacks its `for` than a slip for another letter.
-        let error = if noun == "name" && name.chars().count() == 1 {
+        let known: Vec<&str> = known.collect();
+        let error = if let Some(hint) = hints::for_unknown_name(name) {
+            error.help(hint)
+        } else if noun == "name" && name.chars().count() == 1 {
             let slip = nearest(name, known).map_or(String::new(), |near| format!("; or did you mean `{near}`?"));
             error.help(format!("give it a domain, as in `for {name} in 0..`{slip}"))
         } else {

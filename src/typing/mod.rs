@@ -7,6 +7,7 @@ mod builtins;
 mod expressions;
 mod form;
 mod generators;
+mod hints;
 mod operators;
 mod statement;
 mod typer;

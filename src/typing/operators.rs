@@ -148,6 +148,7 @@ impl Typer<'_> {
             return if comparison == Comparison::In { test } else { test.negated(span) };
         }
         let (one, other) = (left.span.text(), right.span.text());
+        let outcome_hint = (left.ty != right.ty).then(|| hints::for_outcome_comparison([&left, &right]));
         let [left, right] = match self.unify(left, right) {
             Ok(operands) => operands,
             Err(types) => {
@@ -157,9 +158,7 @@ impl Typer<'_> {
                     }
                     [Type::Position, Type::Outcome] | [Type::Outcome, Type::Position] => "write `outcome(G) == P`",
                     [Type::Position, _] | [_, Type::Position] => "write `grundy(G)` for the value of a position",
-                    [Type::Outcome, _] | [_, Type::Outcome] => {
-                        "an outcome is `N` or `P`, with no quotes; `grundy` gives a number"
-                    }
+                    [Type::Outcome, _] | [_, Type::Outcome] => outcome_hint.as_deref().unwrap_or_default(),
                     _ => "give both sides one type",
                 };
                 return self.refuse(span, format!("cannot compare {} with {}", types[0], types[1]), help);
@@ -168,7 +167,13 @@ impl Typer<'_> {
         let is_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         match &left.ty {
             Type::Position => {
-                let help = format!("write `grundy({one}) == grundy({other})` or `same({one}, {other})`");
+                let help = match comparison {
+                    Comparison::Equal => format!("write `grundy({one}) == grundy({other})` or `same({one}, {other})`"),
+                    Comparison::NotEqual => {
+                        format!("write `grundy({one}) != grundy({other})` or `not same({one}, {other})`")
+                    }
+                    _ => format!("compare `grundy({one})` with `grundy({other})`"),
+                };
                 self.refuse(span, "positions are not compared directly", help)
             }
             Type::Range if is_order => {

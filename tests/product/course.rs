@@ -14,7 +14,7 @@ fn check_guards_tables_with_snapshots() {
         )
     };
     write("n + n");
-    course.run(&["check"]).output();
+    course.run(&["check"]).assert_ends(0, "nothing was compared");
     assert!(!course.path("snapshots").exists());
     course.run(&["check", "--update-snapshots"]).output();
     let snapshot = insta::Snapshot::from_file(&course.path("snapshots/a__b__t.snap")).unwrap();
@@ -31,6 +31,14 @@ fn check_guards_tables_with_snapshots() {
     assert!(!Checker::new().load(course.path("lemmas")).check().is_ok());
     std::fs::remove_file(course.path("snapshots/a__b__t.snap")).unwrap();
     course.run(&["check"]).assert_ends(1, "missing");
+}
+
+#[test]
+fn two_tables_never_share_a_snapshot() {
+    let yaml = "claim: true\ntables:\n  - {name: t, for: {n: 1..3}, columns: {c: n}}";
+    let course = Folder::with("lemmas/a/b.yaml", yaml);
+    course.write("lemmas/a__b.yaml", yaml);
+    course.run(&["check", "--update-snapshots"]).assert_ends(2, "would share the snapshot");
 }
 
 /// Lowers its one number by each of these steps that fits, or that does not.

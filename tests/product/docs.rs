@@ -1,12 +1,13 @@
 //! Runs every example in the README and in `docs/`.
 //!
 //! A `yaml` block is saved under the name in its first line. In a `console` block, each `$ ` line is run, and must
-//! print the lines after it. There, `…` stands for any text. A `rust` block must come from a test.
+//! print the lines after it. There, `…` stands for any text. It must end with status 0, unless a comment says
+//! `# exit status N`. A `rust` block must come from a test.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Folder, MEXCHECK, assert_has, run};
+use crate::support::{Folder, Ran, assert_has, run};
 
 fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
@@ -33,10 +34,9 @@ fn run_examples(page: &Path) -> usize {
         } else if language == "console" {
             for example in format!("\n{block}").split("\n$ ").skip(1) {
                 let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-                let script = format!("exec 2>&1; mexcheck() {{ \"$0\" \"$@\"; }}; {command}");
-                let printed =
-                    String::from_utf8(folder.command("sh", &["-c", &script, MEXCHECK]).output().unwrap().stdout)
-                        .unwrap();
+                let Ran { status, out: printed, .. } = folder.shell(&format!("exec 2>&1; {command}"));
+                let stated = command.split_once("# exit status ").map_or(0, |(_, status)| status.parse().unwrap());
+                assert_eq!(status, stated, "{}: `{command}`", page.display());
                 assert!(
                     matches(expected.trim_end(), printed.trim_end()),
                     "{}: `{command}` prints\n{printed}",

@@ -10,10 +10,14 @@ mod expressions;
 mod files;
 mod games;
 mod general_proofs;
+mod hints;
 mod limits;
 mod messages;
+mod misreadings;
 mod proofs;
 mod properties;
+#[path = "../seeded/mod.rs"]
+mod seeded;
 mod soundness;
 mod support;
 mod verdicts;

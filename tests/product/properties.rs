@@ -3,6 +3,7 @@
 use mexcheck::Checker;
 use quickcheck_macros::quickcheck;
 
+use crate::seeded::Seeded;
 use crate::support::{check, gist};
 
 fn holds(claim: &str) -> bool {
@@ -10,7 +11,8 @@ fn holds(claim: &str) -> bool {
 }
 
 #[quickcheck]
-fn arithmetic_is_exact_or_reports_overflow(a: i64, b: i64) -> bool {
+fn arithmetic_is_exact_or_reports_overflow(case: Seeded<(i64, i64)>) -> bool {
+    let Seeded((a, b)) = case;
     // The least number has no literal.
     let write = |number: i64| if number < 0 { format!("({} - 1)", number + 1) } else { number.to_string() };
     [("+", a.checked_add(b)), ("-", a.checked_sub(b)), ("*", a.checked_mul(b))].iter().all(|(operator, exact)| {
@@ -23,19 +25,22 @@ fn arithmetic_is_exact_or_reports_overflow(a: i64, b: i64) -> bool {
 }
 
 #[quickcheck]
-fn mex_is_the_least_missing_number(bytes: Vec<u8>) -> bool {
+fn mex_is_the_least_missing_number(case: Seeded<Vec<u8>>) -> bool {
+    let Seeded(bytes) = case;
     let numbers: Vec<u8> = bytes.iter().map(|byte| byte % 16).collect();
     holds(&format!("mex({numbers:?}) == {}", (0..).find(|number| !numbers.contains(number)).unwrap()))
 }
 
 #[quickcheck]
-fn the_plain_solver_gives_the_nim_sum(a: u8, b: u8, c: u8) -> bool {
+fn the_plain_solver_gives_the_nim_sum(case: Seeded<(u8, u8, u8)>) -> bool {
+    let Seeded((a, b, c)) = case;
     let [a, b, c] = [a % 20, b % 20, c % 20];
     holds(&format!("grundy(nim({a}, {b}) + *{c}) == {}", a ^ b ^ c))
 }
 
 #[quickcheck]
-fn sets_are_sorted_and_distinct(mut numbers: Vec<i16>) -> bool {
+fn sets_are_sorted_and_distinct(case: Seeded<Vec<i16>>) -> bool {
+    let Seeded(mut numbers) = case;
     let set = format!("set({numbers:?})");
     numbers.sort_unstable();
     numbers.dedup();
@@ -43,7 +48,8 @@ fn sets_are_sorted_and_distinct(mut numbers: Vec<i16>) -> bool {
 }
 
 #[quickcheck]
-fn any_text_is_loaded_or_refused_with_its_place(text: String) -> bool {
+fn any_text_is_loaded_or_refused_with_its_place(case: Seeded<String>) -> bool {
+    let Seeded(text) = case;
     [format!("claim: {text}"), text]
         .iter()
         .all(|yaml| Checker::new().load_text("any.yaml", yaml).errors().iter().all(|error| error.contains("any.yaml")))

@@ -101,13 +101,22 @@ impl Folder {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
-        let output = self.command(MEXCHECK, arguments).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().expect("it was not killed"), out, err }
+        Ran::of(self.command(MEXCHECK, arguments))
+    }
+
+    /// Runs a line as a user would type it.
+    pub fn shell(&self, line: &str) -> Ran {
+        let script = format!("mexcheck() {{ \"$0\" \"$@\"; }}; {line}");
+        Ran::of(self.command("sh", &["-c", &script, MEXCHECK]))
     }
 }
 
 impl Ran {
+    fn of(mut command: Command) -> Ran {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { status: output.status.code().expect("it was not killed"), out, err }
+    }
     /// Standard output, of a run that must have succeeded.
     #[track_caller]
     pub fn output(self) -> String {

@@ -1,7 +1,7 @@
 //! Compiles `for` and `if` clauses into nested loops round an innermost step.
 
 use super::compiler::{Compiler, weight};
-use crate::base::{Fallible, Limit, Span, cost, fault, limits, with_stack};
+use crate::base::{Fallible, Limit, Span, Stop, cost, fault, limits, with_stack};
 use crate::domain::Walk;
 use crate::eval::runtime::{Machine, Step};
 use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot, Target};
@@ -54,11 +54,32 @@ impl Round {
     }
 }
 
+/// An `if` after the first clause, a `for`, that uses none of the variables bound since. It may be meant to guard
+/// the domain of that `for`.
+fn late_guard(clauses: &[Clause]) -> Option<&Expr> {
+    let bound: Vec<Slot> = clauses.iter().flat_map(Clause::targets).map(|target| target.slot).collect();
+    let is_independent = |condition: &&Expr| condition.free_slots().iter().all(|(slot, _)| !bound.contains(slot));
+    clauses.iter().filter(|clause| matches!(clause, Clause::If(_))).map(Clause::expr).find(is_independent)
+}
+
+fn blaming_guard(looping: Step, domain: Span, guard: String) -> Step {
+    Box::new(move |machine| {
+        looping(machine).map_err(|mut stop| {
+            if let Stop::Fault(fault) = &mut *stop
+                && fault.span.as_ref().is_some_and(|span| domain.contains(span))
+            {
+                fault.help = Some(format!("clauses run from left to right: move `if {guard}` before this `for`"));
+            }
+            stop
+        })
+    })
+}
+
 impl Compiler<'_> {
     /// `work` is the cost of `innermost`.
     pub fn clauses(&mut self, clauses: &[Clause], innermost: Step, mut work: u64, mode: LoopMode) -> Step {
         let mut step = innermost;
-        for clause in clauses.iter().rev() {
+        for (index, clause) in clauses.iter().enumerate().rev() {
             let inner = step;
             step = match clause {
                 Clause::If(condition) => {
@@ -79,7 +100,11 @@ impl Compiler<'_> {
                     let slots = targets.iter().map(|target| target.slot).collect();
                     let round = Round { slots, inner, work: cost::ROUND + work, mode, span: source.span.clone() };
                     work = weight(source);
-                    with_stack(|| self.for_clause(source, round))
+                    let looping = with_stack(|| self.for_clause(source, round));
+                    match late_guard(&clauses[index..]) {
+                        Some(guard) => blaming_guard(looping, source.span.clone(), guard.span.text()),
+                        None => looping,
+                    }
                 }
             };
         }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::abstractions::Sequence;
-use super::families::{FamilyId, Laws, Question, Subject, WantedLaws};
+use super::families::{FamilyId, Laws, WantedLaws};
 use super::lowerer::Lowerer;
 use super::positions::summands;
 use super::scope::{Binder, Scope};

@@ -1,0 +1,191 @@
+//! The format of a lemma file. Reading, writing and the JSON Schema are all derived from these types.
+//!
+//! The comments on the fields are the descriptions that editors show.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::model::{Basis, Expect};
+
+pub const FORMAT: u64 = 1;
+
+/// YAML may take an expression for any type: `[1, 2]` for a list, and `{1, 2}` for a map.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[schemars(title = "expression", extend("type" = ["string", "number", "boolean", "array", "object"]))]
+pub struct Expression(pub String);
+
+/// Words, as they were typed.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[schemars(title = "text", extend("type" = ["string", "number", "boolean", "array", "object", "null"]))]
+pub struct Prose(pub String);
+
+/// The name of a vertex, a file or a lemma.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[schemars(title = "name", extend("type" = ["string", "number", "boolean", "null"]))]
+pub struct Label(pub String);
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum OneOrMany<T> {
+    Many(Vec<T>),
+    One(T),
+}
+
+impl<T> OneOrMany<T> {
+    pub fn items(&self) -> &[T] {
+        match self {
+            OneOrMany::Many(items) => items,
+            OneOrMany::One(item) => std::slice::from_ref(item),
+        }
+    }
+}
+
+impl<T> Default for OneOrMany<T> {
+    fn default() -> OneOrMany<T> {
+        OneOrMany::Many(Vec::new())
+    }
+}
+
+pub type Expressions = IndexMap<String, Expression>;
+
+fn is_absent<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Games, definitions, lemmas and tables. A file with one lemma may put that lemma's keys at the top.
+#[derive(Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+#[schemars(title = "mexcheck lemma file", deny_unknown_fields, example = &"claim: 1 + 1 == 2")]
+pub struct FileEntry {
+    /// The version of the file format, which is 1.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub format: Option<u64>,
+    /// The heading of this file's section in the report.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub title: Prose,
+    /// A paragraph for the report.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub about: Prose,
+    /// Files whose games, definitions and lemmas this one uses, by their paths from this file.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub import: OneOrMany<Label>,
+    /// Games, each under its name and parameters.
+    #[serde(skip_serializing_if = "is_absent")]
+    #[schemars(example = &"take(n):")]
+    pub games: IndexMap<String, GameEntry>,
+    /// Constants and functions, each under its name and parameters.
+    #[serde(skip_serializing_if = "is_absent")]
+    #[schemars(example = &"g(n): grundy(kayles(n))")]
+    pub define: Expressions,
+    /// The claims to check.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub lemmas: Vec<LemmaEntry>,
+    /// Tables of values, which are compared with their snapshots.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub tables: Vec<TableEntry>,
+    #[serde(flatten)]
+    pub only_lemma: LemmaEntry,
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+#[schemars(deny_unknown_fields, example = &"moves: take(n - 1) if n > 0")]
+pub struct GameEntry {
+    /// The rules in words.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub about: Prose,
+    /// A condition that every position meets.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub requires: Expression,
+    /// One position, which fixes the types of the parameters.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub example: Expression,
+    /// The options of a position: one rule, or a block list of rules.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub moves: OneOrMany<Expression>,
+    /// The game as a graph: each vertex, and the vertices that it moves to.
+    #[serde(skip_serializing_if = "is_absent")]
+    #[schemars(example = &"a: [b, c]")]
+    pub graph: IndexMap<String, OneOrMany<Label>>,
+    /// The position of another game that this name stands for.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub start: Expression,
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+#[schemars(deny_unknown_fields, example = &"name: first")]
+pub struct LemmaEntry {
+    /// The name in reports and for `--only`. A file's only lemma is named after the file.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub name: Prose,
+    /// The claim in words.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub says: Prose,
+    /// Where it comes from, such as a page of the notes.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub source: Prose,
+    #[serde(flatten)]
+    pub scope: ScopeEntry,
+    /// What must hold in every case: one condition, or a block list of them.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub claim: OneOrMany<Expression>,
+    /// Finite domains in which every case must run.
+    #[serde(skip_serializing_if = "is_absent")]
+    #[schemars(example = &"n: 1..100")]
+    pub exhaustive: Expressions,
+    /// The domains that random cases are drawn from.
+    #[serde(skip_serializing_if = "is_absent")]
+    #[schemars(example = &"n: 100..1000")]
+    pub random: Expressions,
+    /// The number of random cases.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub samples: Option<u64>,
+    /// What counts as passing: no counterexample (holds), a proof, or a counterexample.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub expect: Expect,
+    /// A case where the claim fails. It goes with `expect: refuted`.
+    #[serde(skip_serializing_if = "is_absent")]
+    #[schemars(example = &"n: 4")]
+    pub counterexample: Expressions,
+    /// Earlier lemmas that this one's proof may use.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub uses: OneOrMany<Label>,
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+#[schemars(deny_unknown_fields, example = &"name: first")]
+pub struct TableEntry {
+    /// The name in reports, and of the snapshot.
+    pub name: Prose,
+    #[serde(flatten)]
+    pub scope: ScopeEntry,
+    /// Each column's heading and expression.
+    #[serde(skip_serializing_if = "is_absent")]
+    #[schemars(example = &"value: grundy(kayles(n))")]
+    pub columns: Expressions,
+    /// The entry of a grid over two variables.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub cell: Expression,
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+pub struct ScopeEntry {
+    /// Where values come from: the mex rule alone (definition), or theorems too.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub from: Basis,
+    /// Each variable and its domain. A domain may use the variables above it.
+    #[serde(rename = "for", skip_serializing_if = "is_absent")]
+    #[schemars(example = &"n: 1..")]
+    pub variables: Expressions,
+    /// Names for expressions in the variables.
+    #[serde(rename = "where", skip_serializing_if = "is_absent")]
+    #[schemars(example = &"s: xor(heaps)")]
+    pub abbreviations: Expressions,
+    /// Premises: a case that fails one is passed over.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub given: OneOrMany<Expression>,
+}
