@@ -17,6 +17,18 @@ games:
       - stairs(replace(steps, 0, steps[0] - k)) for k in 1..steps[0]
       - stairs(replace(replace(steps, i, steps[i] - k), i - 1, steps[i - 1] + k))
         for i in 1..len(steps)-1 for k in 1..steps[i]
+  trominoes(free, columns):
+    moves:
+      - trominoes(free - {x, x + 1, x + 2}, columns) for x in free if x % columns < columns - 2 and x + 1 in free and x + 2 in free
+      - trominoes(free - {x, x + columns, x + 2*columns}, columns) for x in free if x + columns in free and x + 2*columns in free
+  flip(xs):
+    moves: flip(xs[:i] + [0, 0] + xs[i+2:]) for i in 0..len(xs)-2 if xs[i] == 1 and xs[i + 1] == 1
+  take_digit(n):
+    moves: take_digit(n - d) for d in digits(n, 10) if d > 0
+  guarded(n):
+    moves: guarded(n - k) for k in 1..n if (k * n) % 7 < 4
+  half(n):
+    moves: half(n - k) for k in 1..n // 2
 
 lemmas:
   - name: pairs

@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,14 +52,24 @@ def typed_game(game: str, size: int) -> Program:
     expression = {
         "queen": f"sum(grundy(queen(a, b)) for a in 0..{size - 1} for b in 0..{size - 1})",
         "stairs": f"grundy(stairs([{size}] * 5))",
+        "trominoes": f"grundy(trominoes(set(range(5 * {size})), {size}))",
+        "flip": f"grundy(flip([1] * {size}))",
     }.get(game, f"sum(grundy({game}(n)) for n in 0..{size})")
     basis = "definition" if game == "stairs" else "theorems"
     return mexcheck("eval", expression, "--with", str(HERE / "games.yaml"), "--from", basis)
 
 
-def own_game(game: str, size: int) -> list[Program]:
-    script = Program("Python", (sys.executable, str(HERE / "scripts.py"), game, str(size)))
-    return [typed_game(game, size), script, by_hand(game, size)]
+def script(game: str, size: int) -> Program:
+    return Program("Python", (sys.executable, str(HERE / "scripts.py"), game, str(size)))
+
+
+def own_game(game: str, size: int, *peers: Callable[[str, int], Program]) -> list[Program]:
+    return [typed_game(game, size), *(peer(game, size) for peer in peers)]
+
+
+def cram(rows: int, columns: int) -> list[Program]:
+    peer = ("igsolve", "-m", "lv", "cram", "-r", str(rows), "-c", str(columns))
+    return [mexcheck("eval", f"grundy(cram({rows}, {columns}))"), Program("igsolve", peer, r"initial position: (\d+)")]
 
 
 def period(code: str, preperiod: int, length: int) -> list[Program]:
@@ -69,10 +80,15 @@ def period(code: str, preperiod: int, length: int) -> list[Program]:
 
 
 ROWS = {
-    "even/odd to 10,000": own_game("even_odd", 10_000),
-    "splitting to 10,000": own_game("splitting", 10_000),
-    "queen on 300×300": own_game("queen", 300),
-    "staircase, five steps of 7": own_game("stairs", 7),
+    "even/odd to 10,000": own_game("even_odd", 10_000, script, by_hand),
+    "splitting to 10,000": own_game("splitting", 10_000, script, by_hand),
+    "queen on 1000×1000": own_game("queen", 1_000, by_hand),
+    "staircase, five steps of 7": own_game("stairs", 7, script, by_hand),
+    "trominoes on 5×6": own_game("trominoes", 6, script),
+    "flipping two of 26": own_game("flip", 26, script),
+    "taking a digit, to 10^6": own_game("take_digit", 10**6, script),
+    "a guard modulo 7, to 6,000": own_game("guarded", 6_000, script),
+    "Cram 5×5": cram(5, 5),
     "Officers, 2^20 heaps": [mexcheck("eval", 'grundy(octal("0.6", 2**20 - 1))'), ogsolve("0.6", 2**20 - 1)],
     "Grundy's game, 2^20 heaps": [mexcheck("eval", "grundy(grundys_game(2**20 - 1))"), ogsolve("0.6", 2**20 - 1, None)],
     "0.007, 2^16 heaps": [mexcheck("eval", 'grundy(octal("0.007", 2**16 - 1))'), ogsolve("0.007", 2**16 - 1)],
@@ -91,8 +107,14 @@ ROWS = {
     ],
 }
 
-# Each second size has about ten times the moves of the first.
-SCALING = {"even_odd": (10_000, 31_623), "splitting": (10_000, 31_623), "queen": (300, 646), "stairs": (7, 11)}
+# Each second size has about ten times the positions of the first.
+SCALING = {
+    "even_odd": (10**5, 10**6),
+    "half": (10**5, 10**6),
+    "queen": (1_000, 3_162),
+    "flip": (26, 31),
+    "stairs": (7, 11),
+}
 
 
 def run_once(program: Program) -> Run:

@@ -43,10 +43,36 @@ def stairs(steps):
     return mex(values)
 
 
+@cache
+def trominoes(free, columns):
+    lying = ({x, x + 1, x + 2} for x in free if x % columns < columns - 2 and x + 1 in free and x + 2 in free)
+    standing = ({x, x + columns, x + 2 * columns} for x in free if x + columns in free and x + 2 * columns in free)
+    return mex({trominoes(free - cells, columns) for pieces in (lying, standing) for cells in pieces})
+
+
+@cache
+def flip(xs):
+    return mex({flip(xs[:i] + (0, 0) + xs[i + 2 :]) for i in range(len(xs) - 1) if xs[i] == 1 and xs[i + 1] == 1})
+
+
+@cache
+def take_digit(n):
+    return mex({take_digit(n - int(d)) for d in str(n) if d != "0"})
+
+
+@cache
+def guarded(n):
+    return mex({guarded(n - k) for k in range(1, n + 1) if (k * n) % 7 < 4})
+
+
 game, size = sys.argv[1], int(sys.argv[2])
 if game == "queen":
     print(sum(queen(a, b) for a in range(size) for b in range(size)))
 elif game == "stairs":
     print(stairs((size,) * 5))
+elif game == "trominoes":
+    print(trominoes(frozenset(range(5 * size)), size))
+elif game == "flip":
+    print(flip((1,) * size))
 else:
-    print(sum(map({"even_odd": even_odd, "splitting": splitting}[game], range(size + 1))))
+    print(sum(map(globals()[game], range(size + 1))))

@@ -21,6 +21,7 @@ pub const DEAREST_SORT_COMPARISON: u64 = 200;
 /// One comparison in a binary search.
 pub const SEARCH_STEP: u64 = 10;
 /// One item of a set operation.
+pub const COMPONENT_STEP: u64 = 25;
 pub const MERGE_SCALAR: u64 = 5;
 pub const MERGE_COLLECTION: u64 = 15;
 
@@ -83,6 +84,12 @@ pub const LANE: u64 = 2;
 pub const LANE_COMPARISON: u64 = 4;
 pub const LIST_LINE_HIT: u64 = 12;
 pub const LIST_LINE_MISS: u64 = 9;
+pub const LINE: u64 = 30;
+pub const LINE_STEP: u64 = 4;
+pub const BOARD_POSITION: u64 = 60;
+pub const BOARD_MOVE: u64 = 15;
+pub const BOARD_CASE: u64 = 100;
+pub const CRAM_MOVE: u64 = 70;
 pub const NEW_HEAP_RULE: u64 = 1_000;
 pub const HEAP: u64 = 20;
 pub const HEAP_OPTION: u64 = 2;

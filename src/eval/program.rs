@@ -1,10 +1,11 @@
-//! Compiles a program for a machine, and expressions for a machine that is running.
+//! Compiles a program for a machine.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::compile::Compiler;
-use super::runtime::{Code, Compiled, DomainCode, ForeignRules, Machine};
+use super::fast::solve_as_board;
+use super::runtime::{Compiled, ForeignRules, Machine};
 use crate::base::{Fallible, Limits, Meter};
 use crate::file::Module;
 use crate::typing::{Expr, Kind, Op, Slot, Statement};
@@ -27,32 +28,11 @@ impl Machine {
         compiler.watches_all = false;
         let typed_games = program.games.iter().zip(&program.signatures);
         let games = typed_games.map(|(game, signature)| compiler.game(game, signature)).collect();
-        let compiled = Compiled { program: program.clone(), functions, games, foreign: environment.foreign.clone() };
+        let compiled = Compiled { program: program.clone(), functions, games, foreign: environment.foreign.clone(), solve_as_board };
         let store = Store::new(program.signatures.clone(), meter);
         let mut machine = Machine::running(compiled, store, statement.frame, statement.basis);
         (machine.constants, machine.universals) = (compiler.constants, compiler.universals);
         machine
-    }
-
-    fn with_compiler<T>(&mut self, work: impl FnOnce(&mut Compiler<'_>) -> T) -> T {
-        let (constants, universals) = (std::mem::take(&mut self.constants), std::mem::take(&mut self.universals));
-        let mut compiler = Compiler { program: &self.compiled.program, constants, universals, watches_all: true };
-        let compiled = work(&mut compiler);
-        (self.constants, self.universals) = (compiler.constants, compiler.universals);
-        compiled
-    }
-
-    pub fn compile(&mut self, expr: &Expr) -> Code {
-        self.with_compiler(|compiler| compiler.charged(expr))
-    }
-
-    pub fn compile_domain(&mut self, expr: &Expr) -> DomainCode {
-        self.with_compiler(|compiler| compiler.domain(expr))
-    }
-
-    /// Compiles and runs an expression that is needed once.
-    pub fn evaluate(&mut self, expr: &Expr) -> Fallible<Word> {
-        self.compile(expr).run(self)
     }
 
     /// The numbers that the expressions spell out, such as `10**15`, in ascending order.

@@ -1,9 +1,10 @@
 //! Compiles a game's rules, each by the fastest way that suits it.
 
 use super::compile::{Compiler, LoopMode, weight};
-use super::runtime::{GameCode, Step};
+use super::runtime::{GameCode, Step, uses_fast_paths};
 use crate::base::cost;
-use crate::typing::{Clause, Loop, Rules, TypedGame};
+use crate::file::GameTheorem;
+use crate::typing::{Clause, Expr, Loop, Rules, TypedGame};
 use crate::value::Signature;
 
 impl Compiler<'_> {
@@ -13,18 +14,33 @@ impl Compiler<'_> {
         GameCode {
             requires: game.requires.as_ref().map(|condition| (self.charged(condition), condition.span.text())),
             rules: rules.iter().map(|(rule, span)| (self.rule(rule), span.clone())).collect(),
+            theorem: game.theorem.as_ref().map(|theorem| GameTheorem {
+                name: theorem.name,
+                function: theorem.function.clone(),
+                gives: theorem.gives,
+                formula: self.charged(&theorem.formula),
+                tries: theorem.tries.as_ref().map(|rule| self.plain_rule(&rule.clauses, &rule.element)),
+                parts: theorem.parts.as_ref().map(|rule| self.plain_rule(&rule.clauses, &rule.element)),
+            }),
             is_numeric: signature.is_numeric(),
             vertices: vertices.iter().cloned().zip(0..).collect(),
         }
     }
 
+    fn plain_rule(&mut self, clauses: &[Clause], element: &Expr) -> Step {
+        let emit = self.emit(element);
+        self.clauses(clauses, emit, cost::EMIT + weight(element), LoopMode::OF_RULES)
+    }
+
     fn rule(&mut self, rule: &Loop) -> Step {
+        if !uses_fast_paths() {
+            return self.plain_rule(&rule.clauses, &rule.element);
+        }
         let work = cost::EMIT + weight(&rule.element);
         let last_loop = rule.clauses.iter().rposition(|clause| matches!(clause, Clause::For(..))).unwrap_or(0);
         let (outer, inner) = rule.clauses.split_at(last_loop);
         let step = self.list_loop(inner, &rule.element).unwrap_or_else(|| {
-            let emit = self.emit(&rule.element);
-            let one_by_one = self.clauses(inner, emit, work, LoopMode::OF_RULES);
+            let one_by_one = self.plain_rule(inner, &rule.element);
             self.batched(inner, &rule.element, one_by_one)
         });
         let has_loop = matches!(inner.first(), Some(Clause::For(..)));

@@ -67,29 +67,6 @@ fn change(store: &Store, from: Position, to: Position) -> String {
     format!("{}{} → {}", place.replace(',', ":"), show(old), show(new))
 }
 
-/// Misère nim is nim, but for its last moves (Bouton). So a huge position needs no search.
-fn misere_nim(position: Position, machine: &mut Machine) -> Fallible<Option<(u64, Vec<Position>)>> {
-    let (Some(heaps), Shape::Game(nim)) =
-        (nim_heaps(&machine.store, position).map(<[i64]>::to_vec), machine.store.shape(position))
-    else {
-        return Ok(None);
-    };
-    let value =
-        |heaps: &[i64]| heaps.iter().fold(i64::from(heaps.iter().all(|&heap| heap < 2)), |sum, heap| sum ^ heap);
-    let sum = heaps.iter().fold(0, |sum, heap| sum ^ heap);
-    let mut moves = Vec::new();
-    for (index, &heap) in heaps.iter().enumerate() {
-        for lower in std::collections::BTreeSet::from([0, 1, heap ^ sum]).into_iter().filter(|&lower| lower < heap) {
-            let option = [&heaps[..index], &[lower], &heaps[index + 1..]].concat();
-            if value(&option) == 0 {
-                let list = machine.store.list(option)?;
-                moves.push(machine.make(nim, &[list])?);
-            }
-        }
-    }
-    Ok(Some((value(&heaps) as u64, moves)))
-}
-
 fn listed_options(position: Position, convention: Convention, machine: &mut Machine) -> Fallible<Vec<(String, u64)>> {
     let options = machine.options(position)?;
     machine.store.meter.spend(cost::LIST_OPTION * options.len() as u64)?;
@@ -103,17 +80,11 @@ fn listed_options(position: Position, convention: Convention, machine: &mut Mach
 /// The search for winning moves may take `work` more than the value did.
 pub fn explain(position: Position, convention: Convention, work: u64, machine: &mut Machine) -> Fallible<AnswerKey> {
     let has_theorems = machine.basis() == Basis::Theorems;
-    let by_theorem =
-        if has_theorems && convention == Convention::Misere { misere_nim(position, machine)? } else { None };
-    let (value, winning_moves) = match by_theorem {
-        Some((value, moves)) => (value, Some(moves)),
-        None => match machine.value(position, convention)? {
-            0 => (0, Some(Vec::new())),
-            value => {
-                let work = work + machine.store.meter.work();
-                (value, machine.within(work, |machine| machine.winning_moves(position, convention))?)
-            }
-        },
+    let value = machine.value(position, convention)?;
+    let work = work + machine.store.meter.work();
+    let winning_moves = match value {
+        0 => Some(Vec::new()),
+        _ => machine.within(work, |machine| machine.winning_moves(position, convention))?,
     };
     let (summands, mut parts) = (machine.store.parts(position), Vec::new());
     for &part in summands.iter().filter(|_| has_theorems && convention == Convention::Normal) {

@@ -111,6 +111,27 @@ pub struct GameEntry {
     /// The position of another game that this name stands for.
     #[serde(skip_serializing_if = "is_absent")]
     pub start: Expression,
+    /// What is known of the game. Only the library may say, since nothing here is checked when it is used.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub theorem: TheoremEntry,
+}
+
+/// It has one of `grundy`, `misere_grundy`, `is_p` and `worth`.
+#[derive(Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+pub struct TheoremEntry {
+    pub name: Prose,
+    /// The name under which lemmas can call the formula, and so check it.
+    pub function: Prose,
+    pub grundy: Expression,
+    pub misere_grundy: Expression,
+    pub is_p: Expression,
+    /// A position with the same value.
+    pub worth: Expression,
+    /// A rule that gives only options, and among them every winning move.
+    pub tries: Expression,
+    /// A rule that gives positions whose values add up to this one's, for an answer key.
+    pub parts: Expression,
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]

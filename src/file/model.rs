@@ -38,6 +38,29 @@ pub struct Declaration {
     /// A position of the game. It fixes the types of the parameters.
     pub example: Option<Tree>,
     pub body: Body,
+    pub theorem: Option<GameTheorem<Tree, Generator>>,
+}
+
+/// What the library knows of one of its games, as expressions `E` and rules `R` in the game's parameters.
+#[derive(Clone, Debug)]
+pub struct GameTheorem<E, R> {
+    pub name: &'static str,
+    pub function: String,
+    pub gives: TheoremKind,
+    pub formula: E,
+    /// Options, among which is every winning move.
+    pub tries: Option<R>,
+    /// Positions whose values add up to this one's.
+    pub parts: Option<R>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TheoremKind {
+    Grundy,
+    MisereGrundy,
+    IsP,
+    /// A position with the same value.
+    Worth,
 }
 
 #[derive(Debug)]
@@ -169,7 +192,7 @@ impl Module {
 
 impl Declaration {
     pub fn new(header: Header, body: Body) -> Declaration {
-        Declaration { header, about: None, requires: None, example: None, body }
+        Declaration { header, about: None, requires: None, example: None, body, theorem: None }
     }
 
     pub fn name(&self) -> &str {

@@ -10,9 +10,9 @@ use super::graph::{read_graph, refuse_cycle};
 use super::model::*;
 use super::quote::{Place, Quoter};
 use super::scalar::{Typed, expression_text, refuse_comma_list};
-use super::schema::FILE_SHAPE;
+use super::schema::{FILE_SHAPE, LIBRARY_SHAPE};
 use crate::base::{Diagnostic, Source, Span, limits};
-use crate::syntax::{Header, Name, Tree, parse_expression, parse_generator, parse_header};
+use crate::syntax::{Generator, Header, Name, Tree, parse_expression, parse_generator, parse_header};
 
 /// The keys that belong to the file itself. Any other key at the top belongs to its only lemma.
 const FILE_KEYS: [&str; 9] = ["format", "title", "about", "source", "import", "games", "define", "lemmas", "tables"];
@@ -51,7 +51,7 @@ impl Reader<'_> {
         let (mut read, errors_before) = (Unlinked::default(), self.errors.len());
         let warnings = &mut read.file.warnings;
         let mut quoter = Quoter { source: self.source, errors: self.errors, warnings, yaml: String::new() };
-        let at = quoter.value(root, &FILE_SHAPE);
+        let at = quoter.value(root, if self.source.is_library { &LIBRARY_SHAPE } else { &FILE_SHAPE });
         let entry: FileEntry = match serde_yaml::from_str(&quoter.yaml) {
             Ok(entry) => entry,
             Err(error) => return self.refuse(root, error.to_string(), "see `mexcheck schema`").unwrap_or(read),
@@ -160,6 +160,11 @@ impl Reader<'_> {
         for (game, at) in file.games.values().zip(entries_under(at, "games")) {
             let Some(header) = self.header(at) else { continue };
             let declaration = self.game(header, game, at);
+            if let Some(theorem) = &declaration.theorem {
+                let name = Name { text: theorem.function.clone(), span: declaration.span().clone() };
+                let header = Header { name, parameters: declaration.header.parameters.clone() };
+                self.keep(module.declare(Declaration::new(header, Body::Definition(theorem.formula.clone()))));
+            }
             self.keep(module.declare(declaration));
         }
         for (value, at) in file.define.values().zip(entries_under(at, "define")) {
@@ -186,7 +191,27 @@ impl Reader<'_> {
             example: self.optional(&game.example, at, "example"),
             header,
             body: body.unwrap_or(Body::Broken),
+            theorem: at.fields.get("theorem").and_then(|at| self.theorem(&game.theorem, at)),
         }
+    }
+
+    fn theorem(&mut self, theorem: &TheoremEntry, at: &Place<'_>) -> Option<GameTheorem<Tree, Generator>> {
+        let formulas = [
+            (TheoremKind::Grundy, &theorem.grundy, "grundy"),
+            (TheoremKind::MisereGrundy, &theorem.misere_grundy, "misere_grundy"),
+            (TheoremKind::IsP, &theorem.is_p, "is_p"),
+            (TheoremKind::Worth, &theorem.worth, "worth"),
+        ];
+        let (gives, formula, key) = formulas.into_iter().find(|(.., key)| at.fields.contains_key(*key))?;
+        Some(GameTheorem {
+            // The library is read once, and lasts as long as the program.
+            name: theorem.name.0.clone().leak(),
+            function: theorem.function.0.clone(),
+            gives,
+            formula: self.optional(formula, at, key)?,
+            tries: at.fields.get("tries").and_then(|at| self.item(&theorem.tries, at, parse_generator)),
+            parts: at.fields.get("parts").and_then(|at| self.item(&theorem.parts, at, parse_generator)),
+        })
     }
 
     fn moves(&mut self, game: &GameEntry, at: &Place<'_>) -> Option<Body> {

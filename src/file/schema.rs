@@ -29,15 +29,21 @@ pub enum Shape {
     OneOrMany(Box<Shape>),
 }
 
-pub static FILE_SHAPE: LazyLock<Shape> = LazyLock::new(|| shape_of(&derived_schema()));
+pub static FILE_SHAPE: LazyLock<Shape> = LazyLock::new(|| shape_of(&json_schema()));
+pub static LIBRARY_SHAPE: LazyLock<Shape> = LazyLock::new(|| shape_of(&derived_schema()));
 
 fn derived_schema() -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
     settings.into_generator().into_root_schema_for::<FileEntry>().to_value()
 }
 
+/// The schema of a user's file, which cannot assert theorems.
 pub fn json_schema() -> Value {
-    derived_schema()
+    let mut schema = derived_schema();
+    if let Value::Object(game_keys) = &mut schema["properties"]["games"]["additionalProperties"]["properties"] {
+        game_keys.shift_remove("theorem");
+    }
+    schema
 }
 
 fn shape_of(schema: &Value) -> Shape {

@@ -5,6 +5,12 @@ games:
     about: Lower one heap. Heaps keep their places, empty ones too.
     example: nim([1, 4, 7])
     moves: nim(replace(heaps, i, m)) for i in indices(heaps) for m in 0..heaps[i]-1
+    theorem:
+      name: misère nim theorem
+      function: misere_nim_value
+      misere_grundy: xor(heaps) xor (1 if all(h < 2 for h in heaps) else 0)
+      tries: nim(replace(heaps, i, m))
+        for s in [xor(heaps)] for i in indices(heaps) for m in {0, 1, heaps[i] xor s} if m < heaps[i]
 
   subtraction(S, n):
     about: Take s chips, for some s in the set S.
@@ -57,6 +63,10 @@ games:
     moves:
       - laskers_nim(m) for m in 0..n-1
       - laskers_nim(a) + laskers_nim(n - a) for a in 1..n // 2
+    theorem:
+      name: Lasker's theorem
+      function: laskers_nim_value
+      grundy: n + 1 if n % 4 == 3 else n - 1 if n % 4 == 0 and n > 0 else n
 
   chomp_rows(rows):
     about: >
@@ -99,6 +109,14 @@ games:
       - wythoff(m, b) for m in 0..a-1
       - wythoff(a, m) for m in 0..b-1
       - wythoff(a - k, b - k) for k in 1..min(a, b)
+    theorem:
+      name: Wythoff's theorem
+      function: wythoff_is_p
+      is_p: min(a, b) == floor_phi(abs(a - b))
+      tries: wythoff(x, y)
+        for d in {abs(a - b)} | {k for h in [a, b] for j in [floor_phi(h) - h, 2*h - floor_phi(h)] for k in j-1..j+1 if k >= 0}
+        for x, y in [[floor_phi(d), floor_phi(d) + d], [floor_phi(d) + d, floor_phi(d)]]
+        if x + y < a + b and (x == a or y == b or a - x == b - y)
 
   euclid(a, b):
     about: Take a positive multiple of the smaller number from the larger. Both stay positive.
@@ -107,11 +125,22 @@ games:
     moves:
       - euclid(a - k*b, b) for k in 1..(a - 1) // b
       - euclid(a, b - k*a) for k in 1..(b - 1) // a
+    theorem:
+      name: Nivasch's theorem
+      function: euclid_value
+      grundy: abs(a*a - b*b) // (a*b)
+      tries: euclid(x, y) for low in [min(a, b)] for r in [(max(a, b) - 1) % low + 1] for m in [r, r + low] if m < max(a, b)
+        for x, y in [[m, b] if a > b else [a, m]]
 
   fibonacci_nim(n, q):
     about: Take k chips, from 1 to the quota q. The next quota is 2k.
     example: fibonacci_nim(13, 12)
     moves: fibonacci_nim(n - k, 2*k) for k in 1..min(n, q)
+    theorem:
+      name: Whinihan's theorem
+      function: fibonacci_nim_is_p
+      is_p: n == 0 or q < min(zeckendorf(n))
+      tries: fibonacci_nim(n - k, 2*k) for terms in [zeckendorf(n)] for t in terms for k in [sum(u for u in terms if u <= t)] if k <= q
 
   moore_nim(k, heaps):
     about: Lower from 1 to k heaps.
@@ -119,6 +148,10 @@ games:
     requires: k >= 1
     moves: moore_nim(k, heaps[:i] + [m] + rest)
       for i in indices(heaps) for m in 0..heaps[i]-1 for rest in _lowered(heaps[i+1:], k - 1)
+    theorem:
+      name: Moore's theorem
+      function: moore_nim_is_p
+      is_p: all(sum(bit(h, i) for h in heaps) % (k + 1) == 0 for i in range(bit_length(max([0] + heaps))))
 
   staircase_nim(steps):
     about: Move some coins from one step to the step below. The coins of steps[0], the lowest, leave play.
@@ -127,29 +160,55 @@ games:
       - staircase_nim(replace(steps, 0, m)) if len(steps) > 0 for m in 0..steps[0]-1
       - staircase_nim(replace(replace(steps, i, steps[i] - k), i - 1, steps[i - 1] + k))
         for i in 1..len(steps)-1 for k in 1..steps[i]
+    theorem:
+      name: staircase theorem
+      function: staircase_nim_value
+      grundy: xor(steps[::2])
+      tries: staircase_nim([steps[j] - (k if j == source else 0) + (k if j == source - 1 else 0) for j in indices(steps)])
+        for s in [xor(steps[::2])] for i in range(0, len(steps), 2) for gain in [(steps[i] xor s) - steps[i]]
+        for source, k in [[i, -gain] if gain < 0 else [i + 1, gain]] if source < len(steps) and 0 < k <= steps[source]
 
   welter(coins):
     about: Move a coin to a lower empty square. Squares are numbered from 0.
     example: welter({1, 4, 7})
     moves: welter(coins xor {c, m}) for c in coins for m in 0..c-1 if m not in coins
+    theorem:
+      name: Welter's theorem
+      function: welter_value
+      grundy: xor(coins) xor xor(2*low_bit(a - b) - 1 for a in coins for b in coins if b < a)
 
   turning_turtles(heads):
     about: Turn a head to tails, and at most one coin to its left over. Places are numbered from 1.
     example: turning_turtles({2, 5})
     requires: 0 not in heads
     moves: turning_turtles(heads xor {h} xor T) for h in heads for T in subsets(1..h-1, 0..1)
+    theorem:
+      name: coin-turning theorem
+      function: turning_turtles_value
+      parts: turning_turtles({h}) for h in heads
+      grundy: xor(heads)
 
   mock_turtles(heads):
     about: Turn a head to tails, and at most two coins to its left over. Places are numbered from 1.
     example: mock_turtles({2, 5})
     requires: 0 not in heads
     moves: mock_turtles(heads xor {h} xor T) for h in heads for T in subsets(1..h-1, 0..2)
+    theorem:
+      name: coin-turning theorem
+      function: mock_turtles_value
+      parts: mock_turtles({h}) for h in heads
+      grundy: xor(2*h - 1 - popcount(h - 1) % 2 for h in heads)
 
   ruler(heads):
     about: Turn over a run of coins whose rightmost is a head. Places are numbered from 1.
     example: ruler({2, 5})
     requires: 0 not in heads
     moves: ruler(heads xor (a..h)) for h in heads for a in 1..h
+    theorem:
+      name: coin-turning theorem
+      function: ruler_value
+      parts: ruler({h}) for h in heads
+      grundy: xor(low_bit(h) for h in heads)
 
   cram(r, c):
     about: Place a domino, either way round, on a board of r rows and c columns.
@@ -164,6 +223,11 @@ games:
     moves:
       - cram_on(columns, free - {x, x + 1}) for x in free if (x + 1) % columns != 0 and x + 1 in free
       - cram_on(columns, free - {x, x + columns}) for x in free if x + columns in free
+    theorem:
+      name: connected parts
+      function: cram_parts
+      worth: sum(dawsons_kayles(len(C)) if _is_strip(columns, C) else cram_on(columns, C)
+        for C in components(free, [[x, x + 1] for x in free if (x + 1) % columns != 0] + [[x, x + columns] for x in free]))
 
   node_kayles(n, edges):
     about: Remove a vertex and its neighbours, from a graph on the vertices 0 to n - 1.
@@ -177,6 +241,11 @@ games:
     requires: _is_graph(vertices, edges)
     moves: node_kayles_on(left, {e for e in edges if e[0] in left and e[1] in left})
       for v in vertices for left in [vertices - {v} - {a + b - v for a, b in edges if a == v or b == v}]
+    theorem:
+      name: connected parts
+      function: node_kayles_parts
+      worth: sum(dawsons_chess(len(C)) if _is_path(C, E) else node_kayles_on(C, E)
+        for C in components(vertices, edges) for E in [{e for e in edges if e[0] in C}])
 
   graph_chomp(n, edges):
     about: Remove an edge, or a vertex with its edges, from a graph on the vertices 0 to n - 1.
@@ -191,6 +260,11 @@ games:
     moves:
       - graph_chomp_on(vertices, edges - {e}) for e in edges
       - graph_chomp_on(vertices - {v}, {e for e in edges if v not in e}) for v in vertices
+    theorem:
+      name: graph Chomp on connected parts and trees
+      function: graph_chomp_parts
+      worth: sum(*(2 - len(C) % 2) if len(E) == len(C) - 1 else graph_chomp_on(C, E)
+        for C in components(vertices, edges) for E in [{e for e in edges if e[0] in C}])
 
   hackenbush(edges):
     about: >
@@ -199,6 +273,11 @@ games:
     example: hackenbush([[0, 1], [1, 2]])
     requires: all(len(e) == 2 for e in edges)
     moves: hackenbush(_grounded(live[:i] + live[i+1:])) for live in [_grounded(edges)] for i in indices(live)
+    theorem:
+      name: colon and fusion principles
+      function: hackenbush_value
+      parts: hackenbush(branch) for branch in _branches(edges)
+      grundy: _stalk(0, -1, edges, _bridges(edges))
 
 define:
   path(n): '{[i, i + 1] for i in 0..n-2}'
@@ -219,3 +298,18 @@ define:
   _reached(edges, S): |
     [S if wider == S else _reached(edges, wider) for wider in [S | {v for e in edges if e[0] in S or e[1] in S for v in e}]][0]
   _grounded(edges): '[e for S in [_reached(edges, {0})] for e in edges if e[0] in S]'
+  _is_strip(columns, C): len({x // columns for x in C}) == 1 or len({x % columns for x in C}) == 1
+  _is_path(C, E): len(E) == len(C) - 1 and all(ends[i] != ends[i + 2] for ends in [sorted([v for e in E for v in e])] for i in 0..len(ends)-3)
+  _ends(edges): '{0} | {v for e in edges for v in e}'
+  _bridges(edges): |
+    {edges[i] for V in [_ends(edges)] for i in indices(edges)
+      if not any(edges[i][0] in C and edges[i][1] in C for C in components(V, edges[:i] + edges[i+1:]))}
+  _fused(edges, bridges): components(_ends(edges), [e for e in edges if e not in bridges])
+  _stalk(v, below, edges, bridges): |
+    xor(count(e[0] in C and e not in bridges for e in edges) % 2 xor
+          xor(1 + _stalk(a + b - near, near, edges, bridges)
+            for a, b in bridges for near in [a, b] if near in C and a + b - near != below)
+      for C in _fused(edges, bridges) if v in C)
+  _branches(edges): |
+    [[e for e in live if e[0] in C or e[1] in C] for live in [_grounded(edges)] for C in components(_ends(live) - {0}, live)]
+      + [[e] for e in edges if e == [0, 0]]

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::verdict::{BOLD, DIM, RESET};
 use crate::base::words::one_line;
-use crate::file::{Body, Declaration, Module};
+use crate::file::{Body, Declaration, Module, TheoremKind};
 
 fn game(declaration: &Declaration) -> Option<String> {
     let rules: Vec<(&str, String)> = match &declaration.body {
@@ -25,6 +25,17 @@ fn game(declaration: &Declaration) -> Option<String> {
         rules.into_iter().chain(extras.iter().filter_map(|(label, tree)| Some((*label, tree.as_ref()?.span.text()))))
     {
         let _ = writeln!(text, "  {DIM}{label:<8}{RESET} {line}");
+    }
+    if let Some(theorem) = &declaration.theorem {
+        let heading = declaration.heading().replacen(declaration.name(), &theorem.function, 1);
+        let meaning = match theorem.gives {
+            TheoremKind::Grundy => "its value is",
+            TheoremKind::MisereGrundy => "its misère value is",
+            TheoremKind::IsP => "it is P just when",
+            TheoremKind::Worth => "it has the value of",
+        };
+        let _ = writeln!(text, "  {DIM}theorem{RESET}  {}: {meaning} {heading}, which is", theorem.name);
+        let _ = writeln!(text, "           {}", theorem.formula.span.text());
     }
     Some(text + "\n")
 }

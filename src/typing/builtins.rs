@@ -12,7 +12,7 @@ pub const BUILTIN_NAMES: &[&str] = &[
     "grundy", "outcome", "misere_grundy", "misere_outcome", "options", "winning_moves", "followers", "is_terminal",
     "birthday", "same", "parts", "state", "unordered", "period", "preperiod", "game",
     "all", "any", "count", "len", "sum", "product", "min", "max", "mex", "xor", "sorted", "reversed", "list", "set",
-    "indices", "replace", "chars", "range",
+    "indices", "replace", "chars", "range", "components",
     "abs", "gcd", "lcm", "isqrt", "floor", "ceil", "bit", "bit_length", "popcount", "top_bit", "low_bit", "binary",
     "digits", "divisors", "prime_factors", "is_prime", "is_square", "valuation", "is_fibonacci", "fib", "zeckendorf",
     "floor_phi", "nim_product", "code_digits",
@@ -102,6 +102,8 @@ impl Typer<'_> {
             ("lists" | "subsets", [_] | [_, _]) | ("partitions", [] | [_, _]) | ("games" | "graphs", [] | [_]) => {
                 return self.domain(name, arguments, span);
             }
+            ("components", [vertices, edges]) => return self.components(vertices, edges, span),
+            ("components", _) => ("vertices, edges", "2 arguments"),
             ("replace", _) => ("xs, i, v", "3 arguments"),
             ("range", _) => ("start, stop, step", "1 to 3 arguments"),
             ("lists" | "subsets", _) => ("items, lengths", "1 or 2 arguments"),
@@ -178,6 +180,17 @@ impl Typer<'_> {
         let joined = held.join(&item.ty).unwrap_or(held);
         let item = self.coerce(item, &joined);
         Expr::op(Op::Collection(CollectionOp::Replace), [list, index, item], Type::list(joined), span)
+    }
+
+    fn components(&mut self, vertices: &Tree, edges: &Tree, span: &Span) -> Expr {
+        let ((vertices, vertex), (edges, edge)) = (self.collection(vertices), self.collection(edges));
+        let end = if edge == Type::Never { Some(&edge) } else { edge.item() };
+        let Some(vertex) = end.and_then(|end| end.join(&vertex)) else {
+            let message = format!("expected pairs of vertices, found {}", edges.ty);
+            return self.refuse(&edges.span, message, "write each edge as `[a, b]`");
+        };
+        let operands = [Self::to_set(vertices, span), edges];
+        Expr::op(Op::Collection(CollectionOp::Components), operands, Type::list(Type::set(vertex)), span)
     }
 
     fn domain(&mut self, name: &str, arguments: &[Tree], span: &Span) -> Expr {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::{Span, with_stack};
-use crate::file::{Declaration, Graph};
+use crate::file::{Declaration, GameTheorem, Graph};
 pub use crate::syntax::Comparison;
 use crate::value::{GameId, Signature, Type, Word};
 
@@ -142,6 +142,8 @@ pub enum CollectionOp {
     /// `Or`, `And`, `Xor` or `Subtract`, on sets.
     SetAlgebra(Arithmetic),
     Subset,
+    /// Of vertices and edges.
+    Components,
     Chars,
     Binary,
     Digits,
@@ -228,6 +230,7 @@ pub struct TypedGame {
     pub frame: usize,
     pub requires: Option<Expr>,
     pub rules: Rules,
+    pub theorem: Option<GameTheorem<Expr, Loop>>,
 }
 
 #[derive(Clone, Debug)]

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::*;
 use crate::base::words::joined;
 use crate::base::{Diagnostic, Span, limits};
-use crate::file::{Binding, Body, Declaration, Module};
-use crate::syntax::{Node, Tree};
+use crate::file::{Binding, Body, Declaration, GameTheorem, Module, TheoremKind};
+use crate::syntax::{Generator, Node, Tree};
 use crate::value::{GameId, Native, Signature, Type};
 
 const MOST_PASSES: usize = 100;
@@ -82,6 +82,7 @@ fn native(declaration: &Declaration) -> Option<Native> {
         "laskers_nim" => Native::Laskers,
         "chomp_rows" => Native::Chomp,
         "moore_nim" => Native::Moore,
+        "cram_on" => Native::Cram,
         _ => return None,
     })
 }
@@ -343,9 +344,10 @@ impl<'a> Typer<'a> {
             frame: 0,
             requires: None,
             rules: Rules::Moves(Vec::new()),
+            theorem: None,
         });
         let frame = Namespace::with_parameters(&module, &declaration, &self.program.signatures[index].parameters);
-        let ((requires, rules), slots) = self.in_frame(frame, |typer| {
+        let ((requires, rules, theorem), slots) = self.in_frame(frame, |typer| {
             let requires = declaration.requires.as_ref().map(|tree| typer.expect(tree, &Type::Truth));
             let rules = match &declaration.body {
                 Body::Graph(graph) => Rules::Graph(graph.clone()),
@@ -355,9 +357,25 @@ impl<'a> Typer<'a> {
                 }
                 Body::Definition(_) | Body::Start(_) | Body::Broken => unreachable!("`apply` makes no game of these"),
             };
-            (requires, rules)
+            (requires, rules, declaration.theorem.as_ref().map(|theorem| typer.theorem(theorem)))
         });
-        self.program.games[index] = TypedGame { parameter_names, frame: slots.max(1), requires, rules };
+        self.program.games[index] = TypedGame { parameter_names, frame: slots.max(1), requires, rules, theorem };
+    }
+
+    fn theorem(&mut self, theorem: &GameTheorem<Tree, Generator>) -> GameTheorem<Expr, Loop> {
+        let ty = match theorem.gives {
+            TheoremKind::Grundy | TheoremKind::MisereGrundy => Type::Number,
+            TheoremKind::IsP => Type::Truth,
+            TheoremKind::Worth => Type::Position,
+        };
+        GameTheorem {
+            name: theorem.name,
+            function: theorem.function.clone(),
+            gives: theorem.gives,
+            formula: self.expect(&theorem.formula, &ty),
+            tries: theorem.tries.as_ref().map(|rule| self.rule(rule)),
+            parts: theorem.parts.as_ref().map(|rule| self.rule(rule)),
+        }
     }
 
     /// A position of the library's nim, whatever the file calls `nim`.

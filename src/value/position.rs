@@ -30,6 +30,7 @@ pub enum Native {
     Laskers,
     Chomp,
     Moore,
+    Cram,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,6 +6,7 @@ mod domains;
 mod expressions;
 mod folds;
 mod loops;
+mod on_demand;
 mod positions;
 
 pub use compiler::{Compiler, is_plain, summands, weight};

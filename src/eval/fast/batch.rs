@@ -4,6 +4,7 @@
 //! skipped. Every other round, and every loop that might fail or overflow, goes to the ordinary code.
 
 use super::lanes::{Column, LaneExpr, Rounds};
+use super::lines::LineRule;
 use crate::base::{Fallible, cost};
 use crate::domain::{Domain, Extent};
 use crate::eval::compile::{Compiler, LoopMode, summands, weight};
@@ -26,6 +27,7 @@ struct Batch {
     /// The ordinary code for one round, and its work.
     round: Step,
     round_work: u64,
+    line: Option<LineRule>,
 }
 
 impl Compiler<'_> {
@@ -38,14 +40,25 @@ impl Compiler<'_> {
             return ordinary;
         };
         let domain = self.domain(source);
+        let whole_line = match &source.kind {
+            Kind::Op(Op::Domain(DomainOp::Range), ends) if plan.guards.is_empty() => self.each(ends),
+            _ => Vec::new(),
+        };
         Box::new(move |machine| {
             let Sink::Solver(play) = machine.solving.sink else { return ordinary(machine) };
+            if let (Some(line), [low, high]) = (&plan.line, &whole_line[..]) {
+                let (low, high) = (low.run(machine)?, high.run(machine)?);
+                let last = high.saturating_sub(low).max(0) as u64;
+                if (FEWEST_ROUNDS..MOST_ROUNDS).contains(&last) && line.take([low, low + 1, high], last, play, machine)? {
+                    return Ok(true);
+                }
+            }
             let domain = domain.run(machine)?;
             match (&domain, domain.extent()) {
                 (Domain::Numbers(numbers), Extent::UpTo(last @ FEWEST_ROUNDS..MOST_ROUNDS))
                     if plan.parts.len() == 1 || play == Play::Theorems =>
                 {
-                    plan.run(Rounds::progression(numbers.low, numbers.step, last as usize + 1), play, machine)
+                    plan.run(Rounds::progression(numbers.low, numbers.step, last as usize + 1), &plan.guards, play, machine)
                         .map(|()| true)
                 }
                 _ => ordinary(machine),
@@ -81,7 +94,9 @@ impl Compiler<'_> {
         let round_work = cost::BATCH_FALLBACK
             + weight(element)
             + clauses[1..].iter().map(|clause| weight(clause.expr())).sum::<u64>();
+        let is_line = bound.len() == 1 && parts.len() == 1 && parts.iter().flat_map(|part: &(GameId, Vec<LaneExpr>)| &part.1).all(LaneExpr::is_linear);
         Some(Batch {
+            line: is_line.then(|| self.line_rule(target.slot, element)).flatten(),
             slot: target.slot,
             guards,
             parts,
@@ -92,13 +107,22 @@ impl Compiler<'_> {
 }
 
 impl Batch {
-    fn run(&self, mut rounds: Rounds, play: Play, machine: &mut Machine) -> Fallible<()> {
+    fn run(&self, mut rounds: Rounds, mut guards: &[LaneExpr], play: Play, machine: &mut Machine) -> Fallible<()> {
         machine.store.meter.spend(cost::BATCH)?;
-        let mut guards = &self.guards[..];
-        while let [guard, rest @ ..] = guards
-            && rounds.narrow(guard, machine)
-        {
-            guards = rest;
+        while let [guard, rest @ ..] = guards {
+            if rounds.narrow(guard, machine) {
+                guards = rest;
+            } else if let Some(classes) = rounds.residue_classes(guard, machine) {
+                return classes.into_iter().try_for_each(|class| self.run(class, rest, play, machine));
+            } else {
+                break;
+            }
+        }
+        if let Some(line) = self.line.as_ref().filter(|_| guards.is_empty() && rounds.len() as u64 > FEWEST_ROUNDS) {
+            let last = rounds.len() - 1;
+            if line.take([0, 1, last].map(|index| rounds.at(index)), last as u64, play, machine)? {
+                return Ok(());
+            }
         }
         let is_strided = guards.is_empty() && self.parts.iter().flat_map(|part| &part.1).all(LaneExpr::is_linear);
         let most = if is_strided { 1 << 16 } else { LISTED_ROUNDS };

@@ -158,7 +158,7 @@ impl Rounds {
         self.column.recycle(machine);
     }
 
-    fn at(&self, index: usize) -> Word {
+    pub fn at(&self, index: usize) -> Word {
         match &self.column {
             Column::Linear { first, step } => first.wrapping_add(step.wrapping_mul(index as Word)),
             Column::Listed { numbers, .. } => numbers[index].into(),
@@ -191,28 +191,32 @@ impl Rounds {
         self.narrowed(guard, machine).map(|narrowed| *self = narrowed).is_some()
     }
 
-    fn narrowed(&self, guard: &LaneExpr, machine: &mut Machine) -> Option<Rounds> {
+    /// The progressions that pass a guard which compares a remainder of something linear with something fixed.
+    pub fn residue_classes(&self, guard: &LaneExpr, machine: &mut Machine) -> Option<Vec<Rounds>> {
         const LONGEST_PERIOD: Word = 64;
+        /// Shorter classes are not worth setting up.
+        const FEWEST_IN_A_CLASS: usize = 8;
+        let LaneExpr::Compare(comparison, sides) = guard else { return None };
+        let [LaneExpr::Arithmetic(Arithmetic::Remainder, operands), right] = &**sides else { return None };
+        let ((first, step), (modulus @ 1..=LONGEST_PERIOD, 0), (target, 0)) =
+            (self.linear(&operands[0], machine)?, self.linear(&operands[1], machine)?, self.linear(right, machine)?)
+        else {
+            return None;
+        };
+        let rest = |at: Word| (first.rem_euclid(modulus) + at * step.rem_euclid(modulus)) % modulus;
+        let passing = (0..modulus).filter(|&at| numbers::compare(*comparison, rest(at), target));
+        let classes: Vec<Rounds> = passing.map(|at| self.every(at as usize, modulus as usize, self.count)).collect();
+        (classes.len() <= 1 || self.count >= FEWEST_IN_A_CLASS * modulus as usize).then_some(classes)
+    }
+
+    fn narrowed(&self, guard: &LaneExpr, machine: &mut Machine) -> Option<Rounds> {
         let (comparison, [left, right]) = match guard {
             LaneExpr::Compare(comparison, operands) => (*comparison, &**operands),
             LaneExpr::Always(value) => return self.linear(value, machine).map(|_| self.piece(0, self.count)),
             _ => return None,
         };
-        let (target, target_step) = self.linear(right, machine)?;
-        if let LaneExpr::Arithmetic(Arithmetic::Remainder, operands) = left {
-            let ((first, step), (modulus @ 1..=LONGEST_PERIOD, 0), 0) =
-                (self.linear(&operands[0], machine)?, self.linear(&operands[1], machine)?, target_step)
-            else {
-                return None;
-            };
-            let rest = |at: Word| (first.rem_euclid(modulus) + at * step.rem_euclid(modulus)) % modulus;
-            let mut passing = (0..modulus).filter(|&at| numbers::compare(comparison, rest(at), target));
-            return match (passing.next(), passing.next()) {
-                (Some(at), None) => Some(self.every(at as usize, modulus as usize, self.count)),
-                _ => None,
-            };
-        }
         let (first, step) = self.linear(left, machine)?;
+        let (target, target_step) = self.linear(right, machine)?;
         let holds =
             |at: usize| numbers::compare(comparison, first + at as Word * step, target + at as Word * target_step);
         if matches!(comparison, Comparison::Equal | Comparison::NotEqual) || self.count == 0 {

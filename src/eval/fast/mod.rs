@@ -1,5 +1,10 @@
 //! Faster ways to run a move rule. Each gives the options that the ordinary code would.
 
 mod batch;
+mod board_moves;
+mod boards;
 mod lanes;
+mod lines;
 mod lists;
+
+pub use boards::solve_as_board;

@@ -5,3 +5,4 @@ mod play;
 mod positions;
 mod queries;
 mod shortcuts;
+mod theorems;

@@ -108,11 +108,7 @@ impl Machine {
                 }
             }
             Rules::Moves(_) => {
-                let base = self.frames.slots.len();
-                for index in 0..self.store.signature(game).parameters.len() {
-                    self.frames.slots.push(self.store.argument(position, index));
-                }
-                return self.in_frame(base, typed.frame, |machine| {
+                return self.at_position(game, position, |machine| {
                     for (rule, span) in &code.rules {
                         if !rule(machine).map_err(|stop| machine.in_move_from(position, span, stop))? {
                             return Ok(false);

@@ -3,8 +3,8 @@
 use crate::base::words::{joined, shortened};
 use crate::base::{Diagnostic, Fallible, Meter, Metered, Stop, cost};
 use crate::eval::runtime::{Machine, Play, Sink};
-use crate::file::Basis;
-use crate::solve::{Combine, Expander, Move, Solver, ValueTable};
+use crate::file::{Basis, TheoremKind};
+use crate::solve::{Combine, Expander, Move, Options, Solver, ValueTable};
 use crate::typing::Convention;
 use crate::value::Position;
 
@@ -22,9 +22,9 @@ impl Expander for Playing<'_> {
         {
             return Ok(combine);
         }
-        let mark = machine.store.scratch_mark();
-        machine.send_options(position, Sink::Solver(*play))?;
-        machine.store.free_scratch(mark);
+        if let Some(value) = machine.send_options_to_solver(position, *play)? {
+            return Ok(Combine::Known(value));
+        }
         Ok(match play {
             Play::Definition | Play::Theorems => Combine::Mex,
             Play::Misere => Combine::MisereMex,
@@ -49,6 +49,40 @@ impl Expander for Playing<'_> {
 }
 
 impl Machine {
+    /// If some options lie on lines and all the others are solved, the value is known at once.
+    #[inline]
+    fn send_options_to_solver(&mut self, position: Position, play: Play) -> Fallible<Option<u64>> {
+        let Options { moves, values } = &self.solving.solver.options;
+        let starts = (moves.len(), values.len());
+        let (scratch, lines) = (self.store.scratch_mark(), self.kernels.lines.mark());
+        let sent = self.send_options(position, Sink::Solver(play));
+        self.store.free_scratch(scratch);
+        if self.kernels.lines.mark() == lines {
+            return sent.map(|_| None);
+        }
+        let value = sent.and_then(|_| self.mex_with_lines(lines, starts, play));
+        self.kernels.lines.release(lines);
+        value
+    }
+
+    fn mex_with_lines(&mut self, lines: usize, (first_move, first_value): (usize, usize), play: Play) -> Fallible<Option<u64>> {
+        let (table, Options { moves, values }) = (&self.solving.tables[play as usize], &mut self.solving.solver.options);
+        let value_of = |&Move(first, second): &Move| Some(table.value(first)? ^ second.map_or(Some(0), |part| table.value(part))?);
+        while let Some(value) = moves[first_move..].last().and_then(value_of) {
+            self.store.meter.spend(cost::SOLVE_OPTION)?;
+            self.store.meter.push(values, value)?;
+            moves.pop();
+        }
+        if moves.len() == first_move {
+            return Ok(Some(self.kernels.lines.mex(lines, values.drain(first_value..))));
+        }
+        // The windows will have moved by the time that the other options are solved.
+        for value in self.kernels.lines.values(lines) {
+            self.store.meter.spend(cost::LANE)?;
+            self.store.meter.push(values, value)?;
+        }
+        Ok(None)
+    }
     fn play(&self, convention: Convention) -> Play {
         match (convention, self.basis()) {
             (Convention::Misere, _) => Play::Misere,
@@ -58,12 +92,38 @@ impl Machine {
     }
 
     pub fn value(&mut self, position: Position, convention: Convention) -> Fallible<u64> {
+        if convention == Convention::Misere
+            && self.basis() == Basis::Theorems
+            && let Some(nim) = self.as_one_nim(&self.store.parts(position))?
+            && let Some(value) = self.by_theorem(nim, TheoremKind::MisereGrundy)?
+        {
+            return Ok(value as u64);
+        }
         self.solve(position, self.play(convention))
+    }
+
+    /// The outcome by a theorem that gives no value.
+    pub fn is_p_by_theorem(&mut self, position: Position, convention: Convention) -> Fallible<Option<bool>> {
+        if convention == Convention::Misere {
+            return Ok(None);
+        }
+        Ok(self.by_theorem(position, TheoremKind::IsP)?.map(|truth| truth != 0))
+    }
+
+    pub fn is_p(&mut self, position: Position, convention: Convention) -> Fallible<bool> {
+        match self.is_p_by_theorem(position, convention)? {
+            Some(is_p) => Ok(is_p),
+            None => Ok(self.value(position, convention)? == 0),
+        }
     }
 
     /// The value of the sum of two or more staged summands, which is never made in its written order.
     pub(in crate::eval) fn staged_sum_value(&mut self, mark: usize, convention: Convention) -> Fallible<u64> {
         let play = self.play(convention);
+        if play == Play::Misere && self.basis() == Basis::Theorems {
+            let sum = self.store.finish_sum(mark)?;
+            return self.value(sum, convention);
+        }
         let Move(first, rest) = self.sum_as_move(mark, play)?;
         Ok(self.solve_sorted(first, play)? ^ rest.map_or(Ok(0), |rest| self.solve_sorted(rest, play))?)
     }
@@ -88,6 +148,9 @@ impl Machine {
         if let Some(value) = self.solving.tables[play as usize].value(position) {
             return Ok(value);
         }
-        self.deeper(|machine| Solver::solve(&mut Playing { machine, play }, position))
+        self.deeper(|machine| match (machine.compiled.solve_as_board)(machine, position, play)? {
+            Some(value) => Ok(value),
+            None => Solver::solve(&mut Playing { machine, play }, position),
+        })
     }
 }

@@ -15,7 +15,7 @@ impl Machine {
         let (position, mark) = (Position(operands[0]), self.store.stage_mark());
         match op {
             GameOp::Grundy(convention) => Ok(self.value(position, convention)? as Word),
-            GameOp::Outcome(convention) => Ok((self.value(position, convention)? != 0).into()),
+            GameOp::Outcome(convention) => Ok((!self.is_p(position, convention)?).into()),
             GameOp::Birthday => Ok(self.solve(position, Play::Birthday)? as Word),
             GameOp::IsTerminal => Ok(self.is_terminal(position)?.into()),
             GameOp::Options => self.option_set(position),
@@ -86,10 +86,20 @@ impl Machine {
 
     /// The options that are P, in ascending order.
     pub fn winning_moves(&mut self, position: Position, convention: Convention) -> Fallible<Vec<Position>> {
-        if (convention, self.basis()) != (Convention::Normal, Basis::Theorems) {
+        let tries = match self.tries(position, convention)? {
+            None if self.is_p_by_theorem(position, convention)?.is_some() => Some(self.options(position)?),
+            tries => tries,
+        };
+        let mut moves = Vec::new();
+        if let Some(tries) = tries {
+            for option in tries {
+                moves.extend(self.is_p(option, convention)?.then_some(option));
+            }
+        } else if (convention, self.basis()) == (Convention::Normal, Basis::Theorems) {
+            moves = self.options_worth(position, 0)?;
+        } else {
             return self.options_with_value(position, 0, convention);
         }
-        let mut moves = self.options_worth(position, 0)?;
         moves.sort_by(|a, b| self.store.compare(a.0, b.0, &Type::Position));
         moves.dedup();
         Ok(moves)

@@ -1,9 +1,10 @@
 //! Values by theorem and by kernel. Only play under `from: theorems` comes here.
 
 use crate::base::{Fallible, cost, fault};
-use crate::eval::runtime::{Assumption, Machine};
+use crate::eval::runtime::{Assumption, Machine, uses_fast_paths};
+use crate::file::TheoremKind;
 use crate::solve::period::Period;
-use crate::solve::{ChompTable, Combine, HeapRule, HeapValues, Move, OctalCode};
+use crate::solve::{ChompTable, Combine, CramTable, HeapRule, HeapValues, Move, OctalCode};
 use crate::value::{Native, Position, Shape, Store, Type, Word};
 
 /// A subtraction set whose members are all beyond this visits few of the heaps below it, so the solver does better.
@@ -25,7 +26,9 @@ impl Machine {
         let parts = match self.store.shape(position) {
             Shape::Sum => self.store.parts(position),
             Shape::Unordered => vec![self.store.inside(position)],
-            _ => return Ok(self.known_value(position)?.map(Combine::Known)),
+            _ if let Some(value) = self.known_value(position)? => return Ok(Some(Combine::Known(value))),
+            _ if let Some(sum) = self.by_theorem(position, TheoremKind::Worth)? => vec![Position(sum)],
+            _ => return Ok(None),
         };
         if parts.len() > 1 {
             self.assumptions.insert(Assumption::SumTheorem);
@@ -38,7 +41,10 @@ impl Machine {
 
     pub(in crate::eval) fn known_value(&mut self, position: Position) -> Fallible<Option<u64>> {
         match self.store.native(position) {
-            None | Some(Native::Moore | Native::Laskers) => Ok(None),
+            None | Some(Native::Moore | Native::Laskers) => {
+                Ok(self.by_theorem(position, TheoremKind::Grundy)?.map(|value| value as u64))
+            }
+            Some(Native::Cram) => self.cram_value(position),
             Some(Native::Nim) => {
                 self.assumptions.insert(Assumption::NimTheorem);
                 Ok(Some(
@@ -58,6 +64,15 @@ impl Machine {
                 Ok(Some(value.into()))
             }
         }
+    }
+
+    fn cram_value(&mut self, position: Position) -> Fallible<Option<u64>> {
+        let (columns, free) = (self.store.argument(position, 0), self.store.items(self.store.argument(position, 1)));
+        let cells: Vec<[Word; 2]> = free.iter().map(|cell| [cell / columns, cell % columns]).collect();
+        let Some(board) = CramTable::board(&cells).filter(|_| uses_fast_paths()) else { return Ok(None) };
+        self.assumptions.insert(Assumption::SumTheorem);
+        self.assumptions.insert(Assumption::OfGame("connected parts"));
+        self.kernels.cram.value(board, &mut self.store.meter).map(|value| Some(value.into()))
     }
 
     fn chomp_value(&mut self, position: Position) -> Fallible<Option<u64>> {

@@ -80,6 +80,8 @@ pub fn apply(op: CollectionOp, operands: &[Word], item: &Type, store: &mut Store
         }
         SetAlgebra(operator) => merge(operator, first, operands[1], item, store),
         Subset => Ok((Store::len(merge(Arithmetic::Subtract, first, operands[1], item, store)?) == 0).into()),
+        Components => components(first, operands[1], item, store),
+        Digits if operands[1] == 10 && first >= 0 => decimal_digits(first, store),
         Chars => {
             for c in store.text(first).clone().chars() {
                 let single = store.intern_text(c.encode_utf8(&mut [0; 4]))?;
@@ -130,6 +132,46 @@ fn merge(operator: Arithmetic, left: Word, right: Word, item: &Type, store: &mut
             store.stage(member)?;
         }
     }
+}
+
+/// The connected parts, in the order of their least vertices. An edge that leaves `vertices` joins nothing.
+fn components(vertices: Word, edges: Word, vertex: &Type, store: &mut Store) -> Fallible<Word> {
+    store.meter.spend(cost::COMPONENT_STEP * (Store::len(vertices) + 2 * Store::len(edges)) as u64)?;
+    // Each vertex points to a lesser one of its part, and the least to itself.
+    let mut lesser: Vec<usize> = (0..Store::len(vertices)).collect();
+    let least = |lesser: &mut [usize], mut at: usize| {
+        while lesser[at] != at {
+            lesser[at] = lesser[lesser[at]];
+            at = lesser[at];
+        }
+        at
+    };
+    let place = |end: Word| store.items(vertices).binary_search_by(|&each| store.compare(each, end, vertex)).ok();
+    for &edge in store.items(edges) {
+        let (&[from, to] | &[from @ to]) = store.items(edge) else {
+            return fault(format!("an edge has {} ends", Store::len(edge)), "write each edge as `[a, b]`");
+        };
+        if let Some((from, to)) = place(from).zip(place(to)) {
+            let (from, to) = (least(&mut lesser, from), least(&mut lesser, to));
+            lesser[from.max(to)] = from.min(to);
+        }
+    }
+    let mut members: Vec<(usize, Word)> = (0..).zip(store.items(vertices)).map(|(at, &member)| (least(&mut lesser, at), member)).collect();
+    members.sort_by_key(|&(part, _)| part);
+    let parts = members.chunk_by(|one, next| one.0 == next.0).map(|part| store.list(part.iter().map(|member| member.1)));
+    let parts: Vec<Word> = parts.collect::<Fallible<_>>()?;
+    store.list(parts)
+}
+
+/// The commonest base, where division is by a constant and so much quicker.
+fn decimal_digits(number: Word, store: &mut Store) -> Fallible<Word> {
+    const MOST_DIGITS: usize = 19;
+    let (mut digits, mut first, mut rest) = ([0; MOST_DIGITS], MOST_DIGITS, number as u64);
+    while rest > 0 || first == MOST_DIGITS {
+        first -= 1;
+        (digits[first], rest) = ((rest % 10) as Word, rest / 10);
+    }
+    store.list(digits[first..].iter().copied())
 }
 
 fn number_list(op: CollectionOp, operands: &[Word], store: &mut Store) -> Fallible<Vec<Word>> {

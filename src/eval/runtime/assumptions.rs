@@ -8,6 +8,8 @@ pub enum Assumption {
     SumTheorem,
     NimTheorem,
     ProvedPeriod,
+    /// A library game's own theorem, by its name.
+    OfGame(&'static str),
 }
 
 impl fmt::Display for Assumption {
@@ -16,22 +18,24 @@ impl fmt::Display for Assumption {
             Assumption::SumTheorem => "sum theorem",
             Assumption::NimTheorem => "nim theorem",
             Assumption::ProvedPeriod => "proved period",
+            Assumption::OfGame(name) => name,
         })
     }
 }
 
-/// The assumptions that a run has really used.
-#[derive(Clone, Copy, Default)]
-pub struct Assumptions(u32);
+/// The assumptions that a run has really used. They are few, so a list is the quickest set.
+#[derive(Default)]
+pub struct Assumptions(Vec<Assumption>);
 
 impl Assumptions {
     #[inline]
     pub fn insert(&mut self, assumption: Assumption) {
-        self.0 |= 1 << assumption as u32;
+        if !self.0.contains(&assumption) {
+            self.0.push(assumption);
+        }
     }
 
-    pub fn listed(self) -> BTreeSet<Assumption> {
-        let all = [Assumption::SumTheorem, Assumption::NimTheorem, Assumption::ProvedPeriod];
-        all.into_iter().filter(|&assumption| self.0 >> assumption as u32 & 1 == 1).collect()
+    pub fn listed(&self) -> BTreeSet<Assumption> {
+        self.0.iter().copied().collect()
     }
 }

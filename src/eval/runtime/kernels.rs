@@ -1,9 +1,28 @@
 //! What the fast paths keep from one position to the next.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashMap;
 
-use crate::solve::{ChompTable, HeapRule, HeapValues};
-use crate::value::Word;
+use crate::solve::{BitGame, ChompTable, CramTable, HeapRule, HeapValues, Lines};
+use crate::value::{GameId, Word};
+
+/// `MEXCHECK_FAST_PATHS=off` leaves every move to the plain solver, so that the two can be compared.
+pub fn uses_fast_paths() -> bool {
+    static IS_ON: LazyLock<bool> = LazyLock::new(|| std::env::var("MEXCHECK_FAST_PATHS").as_deref() != Ok("off"));
+    *IS_ON
+}
+
+/// A game whose positions, for one size of board, are words of bits.
+pub struct BoardGame {
+    pub game: GameId,
+    /// The position's other arguments, which no move changes.
+    pub fixed: Vec<Word>,
+    /// For a set, the members that it may have. For a list, the items.
+    pub symbols: Vec<Word>,
+    pub cells: usize,
+    pub bits: BitGame,
+}
 
 #[derive(Default)]
 pub struct Kernels {
@@ -12,6 +31,11 @@ pub struct Kernels {
     /// The entry of `heaps` for a game and its rule argument.
     pub heap_of_game: FxHashMap<(u32, Word), usize>,
     pub chomp: Option<ChompTable>,
+    pub cram: CramTable,
+    pub lines: Lines,
+    pub boards: Vec<BoardGame>,
+    /// How often each game has failed to become a `BoardGame`.
+    pub board_failures: FxHashMap<GameId, u32>,
     /// Lists that batches are free to use again.
     pub spare_lists: Vec<Vec<i32>>,
 }

@@ -9,13 +9,13 @@ use super::assumptions::Assumptions;
 use super::frames::Frames;
 use super::kernels::Kernels;
 use super::memo::Memo;
-use super::solving::Solving;
+use super::solving::{Play, Solving};
 use super::universals::Universals;
 use crate::base::{Fallible, Limit, Meter, Metered, Span, fault};
 use crate::domain::{Domain, Extent};
-use crate::file::Basis;
+use crate::file::{Basis, GameTheorem};
 use crate::typing::{Program, Slot};
-use crate::value::{Store, Word};
+use crate::value::{GameId, Position, Store, Word};
 
 /// The options of a position, for a game written in Rust.
 pub type ForeignRules = Arc<dyn Fn(&[i64]) -> Vec<Vec<i64>> + Send + Sync>;
@@ -25,6 +25,8 @@ pub struct Compiled {
     pub functions: Vec<Code>,
     pub games: Vec<GameCode>,
     pub foreign: Vec<ForeignRules>,
+    /// Solves a position as a board of bits, if that can be done. It is a field because it compiles expressions.
+    pub solve_as_board: fn(&mut Machine, Position, Play) -> Fallible<Option<u64>>,
 }
 
 pub type Closure<T> = Box<dyn Fn(&mut Machine) -> Fallible<T>>;
@@ -80,6 +82,7 @@ impl DomainCode {
 pub struct GameCode {
     pub requires: Option<(Code, String)>,
     pub rules: Vec<(Step, Span)>,
+    pub theorem: Option<GameTheorem<Code, Step>>,
     pub is_numeric: bool,
     /// Each vertex's index, by its name or its number in decimal.
     pub vertices: FxHashMap<String, usize>,
@@ -175,6 +178,21 @@ impl Machine {
         result
     }
 
+    /// Runs `body` in a game's frame, with its parameters bound to a position's arguments.
+    #[inline]
+    pub(in crate::eval) fn at_position<T>(
+        &mut self,
+        game: GameId,
+        position: Position,
+        body: impl FnOnce(&mut Machine) -> Fallible<T>,
+    ) -> Fallible<T> {
+        let base = self.frames.slots.len();
+        for index in 0..self.store.signature(game).parameters.len() {
+            self.frames.slots.push(self.store.argument(position, index));
+        }
+        self.in_frame(base, self.compiled.program.games[game.0 as usize].frame, body)
+    }
+
     /// Runs one case, and frees what it leaves behind, even if it fails half-way.
     pub fn with_scratch<T>(&mut self, case: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<T> {
         let (scratch, staged, slots) = (self.store.scratch_mark(), self.store.stage_mark(), self.frames.slots.len());
@@ -185,7 +203,7 @@ impl Machine {
         result
     }
 
-    /// Runs a step with_scratch, and gives `None` if it takes more than `work`.
+    /// Runs a step as `with_scratch` does, and gives `None` if it takes more than `work`.
     pub fn within<T>(&mut self, work: u64, step: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<Option<T>> {
         match self.with_budget(work, |machine| machine.with_scratch(step)) {
             Err(stop) if stop.limit() == Some(Limit::Effort) => Ok(None),

@@ -76,7 +76,8 @@ impl Lowerer<'_, '_> {
                     list => lowerer.on_items(op, list.items()?, &operands[1..], item),
                 })?
             }
-            Chars | CodeDigits | StandardCode => return unsupported(Unsupported::Text),
+            Chars | Join | Substring | CodeDigits | StandardCode => return unsupported(Unsupported::Text),
+            Components => return unsupported(Unsupported::Function),
             Binary | Digits | Divisors | PrimeFactors => return unsupported(Unsupported::Function),
         })
     }

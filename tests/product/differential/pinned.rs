@@ -118,7 +118,8 @@ const GRAMMAR: &str = "
     domain: range(<<var>>, b + 4, <<small>>)
     domain: <<list>>
     domain: <<set>>
-    domain: (<<domain>> if <<truth>> else [])
+    domain: ((<<var>>..) if <<truth>> else [])
+domain: (upto(<<var>>) if <<truth>> else <<list>>)
     list: [a, b]
     list: [<<var>>]
     list: [k for k in [a] if k < 0]

@@ -1,0 +1,34 @@
+//! Compiles expressions for a machine that is running.
+
+use super::compiler::Compiler;
+use crate::base::Fallible;
+use crate::eval::runtime::{Code, DomainCode, Machine};
+use crate::typing::Expr;
+use crate::value::Word;
+
+impl Machine {
+    fn with_compiler<T>(&mut self, watches_all: bool, work: impl FnOnce(&mut Compiler<'_>) -> T) -> T {
+        let (constants, universals) = (std::mem::take(&mut self.constants), std::mem::take(&mut self.universals));
+        let mut compiler = Compiler { program: &self.compiled.program, constants, universals, watches_all };
+        let compiled = work(&mut compiler);
+        (self.constants, self.universals) = (compiler.constants, compiler.universals);
+        compiled
+    }
+
+    pub fn compile(&mut self, expr: &Expr) -> Code {
+        self.with_compiler(true, |compiler| compiler.charged(expr))
+    }
+
+    pub(in crate::eval) fn compile_part_of_rule(&mut self, expr: &Expr) -> Code {
+        self.with_compiler(false, |compiler| compiler.charged(expr))
+    }
+
+    pub fn compile_domain(&mut self, expr: &Expr) -> DomainCode {
+        self.with_compiler(true, |compiler| compiler.domain(expr))
+    }
+
+    /// Compiles and runs an expression that is needed once.
+    pub fn evaluate(&mut self, expr: &Expr) -> Fallible<Word> {
+        self.compile(expr).run(self)
+    }
+}

@@ -1,0 +1,84 @@
+//! Applies the theorems that stand beside the library's games.
+
+use crate::base::{Fallible, Metered, Stop};
+use crate::eval::runtime::{Assumption, Code, Machine, Sink, Step};
+use crate::file::{Basis, GameTheorem, TheoremKind};
+use crate::typing::Convention;
+use crate::value::{Native, Position, Shape, Word};
+
+type Theorem = GameTheorem<Code, Step>;
+
+impl Machine {
+    /// Runs a piece of the position's theorem. There is none `from: definition`, or where the formula overflows.
+    fn with_theorem<T>(
+        &mut self,
+        position: Position,
+        apply: impl FnOnce(&Theorem, &mut Machine) -> Fallible<Option<T>>,
+    ) -> Fallible<Option<T>> {
+        let (Shape::Game(game), Basis::Theorems) = (self.store.shape(position), self.basis()) else { return Ok(None) };
+        if self.compiled.games[game.0 as usize].theorem.is_none() {
+            return Ok(None);
+        }
+        let compiled = self.compiled.clone();
+        let Some(theorem) = &compiled.games[game.0 as usize].theorem else { return Ok(None) };
+        let run = |machine: &mut Machine| machine.at_position(game, position, |machine| apply(theorem, machine));
+        match self.with_scratch(|machine| machine.deeper(run)) {
+            Err(stop) if matches!(*stop, Stop::Overflow(_)) => Ok(None),
+            result => result,
+        }
+    }
+
+    /// The value of the formula, if the position has a theorem of this kind.
+    pub(in crate::eval) fn by_theorem(&mut self, position: Position, kind: TheoremKind) -> Fallible<Option<Word>> {
+        self.with_theorem(position, |theorem, machine| {
+            if theorem.gives != kind {
+                return Ok(None);
+            }
+            let value = theorem.formula.run(machine)?;
+            // That a position is worth itself says nothing.
+            if kind == TheoremKind::Worth && value == position.0 {
+                return Ok(None);
+            }
+            machine.assumptions.insert(Assumption::OfGame(theorem.name));
+            Ok(Some(value))
+        })
+    }
+
+    fn listed_by(&mut self, rule: &Step) -> Fallible<Vec<Position>> {
+        let (outer, mark) = (std::mem::replace(&mut self.solving.sink, Sink::Stage), self.store.stage_mark());
+        let ran = rule(self);
+        self.solving.sink = outer;
+        ran.map(|_| self.store.staged(mark).iter().copied().map(Position).collect())
+    }
+
+    /// A few options, among which is every winning move.
+    pub(in crate::eval) fn tries(&mut self, position: Position, convention: Convention) -> Fallible<Option<Vec<Position>>> {
+        self.with_theorem(position, |theorem, machine| {
+            let is_misere = theorem.gives == TheoremKind::MisereGrundy;
+            let Some(rule) = theorem.tries.as_ref().filter(|_| is_misere == (convention == Convention::Misere)) else {
+                return Ok(None);
+            };
+            machine.assumptions.insert(Assumption::OfGame(theorem.name));
+            machine.listed_by(rule).map(Some)
+        })
+    }
+
+    /// Positions whose values add up to this one's: the position itself, if no theorem splits it.
+    pub fn parts_by_theorem(&mut self, position: Position) -> Fallible<Vec<Position>> {
+        if let Some(sum) = self.by_theorem(position, TheoremKind::Worth)? {
+            return Ok(self.store.parts(Position(sum)));
+        }
+        let listed = |theorem: &Theorem, machine: &mut Machine| theorem.parts.as_ref().map(|rule| machine.listed_by(rule)).transpose();
+        Ok(self.with_theorem(position, listed)?.unwrap_or(vec![position]))
+    }
+
+    /// A sum of nim positions is one nim position.
+    pub(in crate::eval) fn as_one_nim(&mut self, parts: &[Position]) -> Fallible<Option<Position>> {
+        if self.basis() == Basis::Definition || parts.iter().any(|&part| self.store.native(part) != Some(Native::Nim)) {
+            return Ok(None);
+        }
+        let mark = self.store.stage_mark();
+        parts.iter().try_for_each(|&part| self.store.stage_items(self.store.argument(part, 0)))?;
+        self.store.finish_nim(mark).map(Some)
+    }
+}

@@ -1,0 +1,86 @@
+//! The mex rule for a game whose positions are words of bits, and whose moves are one fixed table.
+
+use rustc_hash::FxHashMap;
+
+use super::plain::mex;
+use crate::base::{Fallible, Meter, cost};
+
+/// Where the bits of `mask` are those of `pattern`, flipping those of `flip` is a move.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BitMove {
+    pub mask: u64,
+    pub pattern: u64,
+    pub flip: u64,
+}
+
+const ON_PATH: u32 = u32::MAX;
+
+pub struct BitGame {
+    moves: Vec<BitMove>,
+    /// For normal play, and for misère play.
+    values: [FxHashMap<u64, u32>; 2],
+}
+
+/// A position that is being solved. Its options begin at `first_option`, and those before `next` are solved.
+struct Visit {
+    position: u64,
+    first_option: usize,
+    next: usize,
+}
+
+impl BitGame {
+    pub fn new(mut moves: Vec<BitMove>) -> BitGame {
+        moves.sort_unstable();
+        moves.dedup();
+        BitGame { moves, values: Default::default() }
+    }
+
+    /// `None` if play can go round in a cycle. After that, or an error, the game must not be asked again.
+    pub fn value(&mut self, root: u64, is_misere: bool, meter: &mut Meter) -> Fallible<Option<u64>> {
+        let values = &mut self.values[usize::from(is_misere)];
+        // Each option is replaced by its value. The root is the one option of a visit that is never finished.
+        let (mut options, mut seen) = (vec![root], Vec::new());
+        let (mut visit, mut path) = (Visit { position: root, first_option: 0, next: 0 }, Vec::new());
+        loop {
+            let Some(&option) = options.get(visit.next) else {
+                let Some(parent) = path.pop() else { return Ok(Some(options[0])) };
+                let is_terminal = visit.first_option == options.len();
+                let value = if is_misere && is_terminal { 1 } else { mex(options.drain(visit.first_option..), &mut seen) };
+                values.insert(visit.position, value as u32);
+                visit = parent;
+                options[visit.next] = value;
+                visit.next += 1;
+                continue;
+            };
+            match values.get(&option) {
+                Some(&ON_PATH) => return Ok(None),
+                Some(&value) => {
+                    options[visit.next] = value.into();
+                    visit.next += 1;
+                }
+                None => {
+                    meter.before_insert(values.len(), values.capacity(), size_of::<(u64, u32)>())?;
+                    values.insert(option, ON_PATH);
+                    let first_option = options.len();
+                    meter.reserve(&mut options, self.moves.len())?;
+                    append_options(&self.moves, option, &mut options);
+                    let found = (options.len() - first_option) as u64;
+                    meter.spend(cost::BOARD_POSITION + self.moves.len() as u64 + cost::BOARD_MOVE * found)?;
+                    meter.push(&mut path, visit)?;
+                    visit = Visit { position: option, first_option, next: first_option };
+                }
+            }
+        }
+    }
+}
+
+/// Every move is written, and kept only if it is legal: a branch here would be mispredicted half of the time.
+fn append_options(moves: &[BitMove], position: u64, options: &mut Vec<u64>) {
+    let mut end = options.len();
+    options.resize(end + moves.len(), 0);
+    for each in moves {
+        options[end] = position ^ each.flip;
+        end += usize::from(position & each.mask == each.pattern);
+    }
+    options.truncate(end);
+}
