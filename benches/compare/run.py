@@ -68,7 +68,7 @@ def own_game(game: str, size: int, *peers: Callable[[str, int], Program]) -> lis
 
 
 def cram(rows: int, columns: int) -> list[Program]:
-    peer = ("igsolve", "-m", "lv", "cram", "-r", str(rows), "-c", str(columns))
+    peer = ("igsolve", "-m", "lvb", "cram", "-r", str(rows), "-c", str(columns))
     return [mexcheck("eval", f"grundy(cram({rows}, {columns}))"), Program("igsolve", peer, r"initial position: (\d+)")]
 
 

@@ -1,4 +1,5 @@
 title: Games on boards and graphs
+order: 13
 
 define:
   # A tree in which vertex v + 1 hangs from the vertex parents[v].

@@ -1,4 +1,5 @@
 title: Chomp
+order: 12
 about: Take an element of an order, and everything above it.
 
 define:

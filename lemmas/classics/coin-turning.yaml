@@ -1,4 +1,5 @@
 title: Coin turning
+order: 11
 about: The value of a row of coins is the nim-sum of the values of its heads, each taken alone.
 source: Berlekamp, Conway and Guy, Winning Ways, chapter 14
 

@@ -1,4 +1,5 @@
 title: Nim and its relatives
+order: 9
 about: Games on several heaps whose solutions come down to binary digits.
 
 define:

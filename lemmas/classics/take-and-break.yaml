@@ -1,4 +1,5 @@
 title: Take-and-break games
+order: 10
 about: Games in which a move may split a heap, so that their values rest on the sum theorem.
 
 lemmas:

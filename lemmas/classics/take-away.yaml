@@ -1,4 +1,5 @@
 title: Take-away games
+order: 8
 about: Games in which a move takes chips from one heap, or from two.
 
 games:

@@ -1,4 +1,5 @@
 title: Patterns that fail late
+order: 16
 about: Each of these holds in every case that anyone would work by hand. None needs a bound or a hint to be refuted.
 
 games:

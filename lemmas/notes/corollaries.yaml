@@ -1,4 +1,5 @@
 title: What the sum theorem gives
+order: 6
 about: A P-position has value 0, so it changes no sum. Outcomes alone do not settle a sum of two N-positions.
 
 lemmas:

@@ -1,4 +1,5 @@
 title: Errors in the notes
+order: 7
 about: Each statement as it was transcribed, with its counterexample, and after it the correction.
 import: even-odd.yaml
 

@@ -1,4 +1,5 @@
 title: The even/odd game
+order: 4
 about: >
   Take an even number of chips but not the whole pile, or take the whole of an odd pile. The first rule can also
   be read as allowing any whole even pile except 2.

@@ -1,4 +1,5 @@
 title: Grundy labels and the nim-sum
+order: 1
 about: >
   A position's value is the least number that is not the value of one of its options. The nim-sum, or xor, adds
   binary numerals column by column and drops every carry.

@@ -1,4 +1,5 @@
 title: The nim theorem
+order: 2
 about: >
   The value of a nim position is the nim-sum s of its heaps. One move can reach every smaller nim-sum t, and none
   reaches s again, so s is the mex of the options' nim-sums, and induction does the rest.

@@ -1,4 +1,5 @@
 title: The sum theorem
+order: 5
 about: >
   In G + H a player moves in just one of the two games. Its value b is the nim-sum of their values: one move
   reaches every smaller value a (A1), and none reaches b (A2).

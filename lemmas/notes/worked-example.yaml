@@ -1,4 +1,5 @@
 title: Nim with heaps of 8, 7, 6 and 10
+order: 3
 about: The example ends "reduce 9 to 0", but has no heap of 9. We read it as "reduce g to 0".
 
 define:

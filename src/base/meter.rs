@@ -4,7 +4,7 @@
 //! case on every machine. Memory is claimed before it is allocated.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{Fallible, Limit, STACK_RESERVE, STACK_SEGMENT, limits};
@@ -25,6 +25,8 @@ pub struct Limits {
     pub timeout: Duration,
     pub threads: usize,
     pub interrupted: Arc<AtomicBool>,
+    /// The work of all jobs so far, roughly, for a progress bar.
+    pub progress: Arc<AtomicU64>,
     /// Held by the one job that may use over a quarter of the memory limit. Others wait, so that the
     /// process stays near the limit, yet no verdict depends on the number of threads.
     large_memory_in_use: Arc<AtomicBool>,
@@ -37,6 +39,7 @@ impl Default for Limits {
             timeout: Duration::from_secs(300),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             interrupted: Arc::default(),
+            progress: Arc::default(),
             large_memory_in_use: Arc::default(),
         }
     }
@@ -44,6 +47,7 @@ impl Default for Limits {
 
 pub struct Meter {
     work: u64,
+    work_reported: u64,
     work_limit: u64,
     next_checkpoint: u64,
     bytes: usize,
@@ -62,6 +66,7 @@ impl Meter {
     pub fn started_at(limits: &Limits, started: Instant) -> Meter {
         Meter {
             work: 0,
+            work_reported: 0,
             work_limit: UNLIMITED,
             next_checkpoint: 0,
             bytes: 0,
@@ -109,6 +114,9 @@ impl Meter {
         if self.work > self.work_limit {
             return Err(Limit::Effort.into());
         }
+        self.limits
+            .progress
+            .fetch_add(self.work - std::mem::replace(&mut self.work_reported, self.work), Ordering::Relaxed);
         self.next_checkpoint = self.work_limit.min(self.work + WORK_BETWEEN_CLOCK_READINGS);
         Ok(())
     }
@@ -183,10 +191,13 @@ impl Meter {
         if !is_long || self.limits.threads < 2 {
             return (one(), other());
         }
-        std::thread::scope(|scope| {
-            let (one, other) = (scope.spawn(one), other());
-            (one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), other)
-        })
+        // A new thread stays on its parent's core for too long, so a lasting pool does the work.
+        let mut first = None;
+        let second = rayon_core::in_place_scope(|scope| {
+            scope.spawn(|_| first = Some(one()));
+            other()
+        });
+        (first.expect("the scope waits for its work"), second)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Spans, diagnostics and the work budget.
 
 pub mod cost;
+mod cycle;
 mod diagnostic;
 pub mod limits;
 mod meter;
@@ -9,6 +10,7 @@ mod source;
 mod stop;
 pub mod words;
 
+pub use cycle::find_cycle;
 pub use diagnostic::{Diagnostic, nearest};
 pub use meter::{Budget, Limits, Meter, Metered, UNLIMITED, work_for_effort};
 pub use source::{Source, Span};

@@ -102,6 +102,8 @@ pub struct Counterexample {
     pub claim: String,
     /// Expressions inside the claim, and their values.
     pub sides: Assignment,
+    /// What else helps to see why it fails, in sentences.
+    pub remarks: Vec<String>,
     pub origin: Origin,
     pub is_smallest: bool,
     /// False if only the prover vouches for it.

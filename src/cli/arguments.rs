@@ -1,10 +1,13 @@
 //! The commands and their flags.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::terminal::note;
+use crate::render::key::ProseFormat;
 use crate::render::table::Format;
 
 /// Checks claims about impartial games: a proof, a smallest counterexample, or an exact account of what was tested.
@@ -27,9 +30,8 @@ pub enum Command {
     Check {
         #[arg(default_value = "lemmas", value_name = "PATH")]
         paths: Vec<PathBuf>,
-        /// Rewrite the tables' snapshots, in place of comparing them
-        #[arg(long)]
-        update_snapshots: bool,
+        #[command(flatten)]
+        mode: CheckMode,
         #[command(flatten)]
         run: RunFlags,
         #[command(flatten)]
@@ -57,26 +59,16 @@ pub enum Command {
     Table {
         #[command(flatten)]
         input: Input,
-        #[arg(long, value_enum, default_value = "text")]
-        format: Format,
-        /// Also draw a scatter plot (one variable) or a heat map (two)
-        #[arg(long, value_name = "FILE.svg")]
-        plot: Option<PathBuf>,
-        /// Of a file's tables, print only this one
-        #[arg(long, value_name = "NAME")]
-        only: Option<String>,
+        #[command(flatten)]
+        flags: TableFlags,
     },
-    /// Print the answer key for a position
+    /// Print the answer key for a position, or mark a move
     #[command(after_help = "Example:\n  mexcheck explain 'nim(8, 7, 6, 10)'")]
     Explain {
         #[command(flatten)]
         input: Input,
-        /// The last player to move loses
-        #[arg(long)]
-        misere: bool,
-        /// Print one JSON object
-        #[arg(long)]
-        json: bool,
+        #[command(flatten)]
+        flags: ExplainFlags,
     },
     /// Draw the game graph of a position
     #[command(after_help = "Example:\n  mexcheck graph 'chomp(2, 3)' -o chomp.svg")]
@@ -151,8 +143,8 @@ pub struct Input {
     /// In the lemma language; put it in single quotes
     #[arg(allow_hyphen_values = true)]
     pub expression: String,
-    /// Use the games and definitions of this file
-    #[arg(long, value_name = "FILE")]
+    /// Use the games and definitions of this file, or of the files in this folder
+    #[arg(long, value_name = "PATH")]
     pub with: Option<PathBuf>,
     /// Where values come from
     #[arg(long, value_enum, default_value = "theorems")]
@@ -188,6 +180,61 @@ pub struct RunFlags {
 }
 
 #[derive(Args)]
+pub struct CheckMode {
+    /// Rewrite the tables' snapshots, in place of comparing them
+    #[arg(long)]
+    pub update_snapshots: bool,
+    /// Give the full account of every lemma, even in a run over several files
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Check a file again whenever it, or one that it imports, is saved
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Args)]
+pub struct TableFlags {
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+    /// Also draw a scatter plot (one variable) or a heat map (two)
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+    /// Of a file's tables, print only this one
+    #[arg(long, value_name = "NAME")]
+    pub only: Option<String>,
+    /// Put the variable along the top
+    #[arg(long)]
+    pub across: bool,
+    /// Draw this many different rows at random
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub sample: Option<u32>,
+    /// For --sample: a number, or `random`
+    #[arg(long, value_name = "N", default_value = "1", value_parser = seed)]
+    pub seed: Seed,
+    /// Number a b-file's values from here
+    #[arg(long, value_name = "I", allow_negative_numbers = true)]
+    pub terms_from: Option<i64>,
+}
+
+#[derive(Args)]
+pub struct ExplainFlags {
+    /// The last player to move loses
+    #[arg(long)]
+    pub misere: bool,
+    /// Mark this answer: the position that a student moves to
+    #[arg(long = "move", value_name = "POSITION")]
+    pub answer: Option<String>,
+    /// Print only the outcome, the value and the winning moves
+    #[arg(long)]
+    pub brief: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: ProseFormat,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
 pub struct CheckOutput {
     /// Run just this case of one lemma; give it once for each variable
     #[arg(long, value_name = "NAME=VALUE")]
@@ -204,6 +251,18 @@ pub struct CheckOutput {
 pub enum Seed {
     Fixed(u64),
     Random,
+}
+
+impl Seed {
+    /// A random seed is printed, so that the run can be repeated.
+    pub fn number(self) -> u64 {
+        if let Seed::Fixed(seed) = self {
+            return seed;
+        }
+        let seed = RandomState::new().hash_one(0) >> 32;
+        note(&format!("seed {seed}\n"));
+        seed
+    }
 }
 
 fn positive(text: &str) -> Result<f64, String> {

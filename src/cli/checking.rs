@@ -1,13 +1,13 @@
 //! `check`, `try` and `report`.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use super::Done;
-use super::arguments::{CheckOutput, From, Input, LimitFlags, RunFlags, Seed};
+use super::arguments::{CheckMode, CheckOutput, From, Input, LimitFlags, RunFlags};
+use super::watching::Watch;
 
-use super::terminal::{complain, note, print, progress};
+use super::terminal::{complain, interrupt_flag, note, print, print_wrapped, progress};
 use crate::base::Diagnostic;
 use crate::base::words::joined;
 use crate::check::{Settings, Status};
@@ -22,6 +22,8 @@ struct CheckCommand {
     /// The command that checks one lemma alone, if it is not `mexcheck check`.
     command: Option<Vec<String>>,
     snapshots: Snapshots,
+    /// Whether a lemma that is as expected gets one line.
+    is_brief: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,16 +35,15 @@ enum Snapshots {
 
 impl CheckCommand {
     fn new(flags: &RunFlags, limits: &LimitFlags) -> CheckCommand {
-        let seed = match flags.seed {
-            Seed::Fixed(seed) => seed,
-            Seed::Random => {
-                let seed = RandomState::new().hash_one(0) >> 32;
-                note(&format!("seed {seed}\n"));
-                seed
-            }
-        };
+        let seed = flags.seed.number();
         let settings = Settings { environment: limits.environment(), seed, effort: limits.effort };
-        CheckCommand { suite: LoadedFiles::default(), settings, command: None, snapshots: Snapshots::Ignore }
+        CheckCommand {
+            suite: LoadedFiles::default(),
+            settings,
+            command: None,
+            snapshots: Snapshots::Ignore,
+            is_brief: false,
+        }
     }
 
     fn load(&mut self, paths: &[PathBuf]) {
@@ -88,7 +89,7 @@ impl CheckCommand {
     fn execute(&self, jobs: &[Job], case: &[String], is_shown: bool) -> Done<Results> {
         self.suite.errors().for_each(complain);
         self.suite.warnings().for_each(|warning| note(&render_warning(warning)));
-        let (mut results, bar) = (Results::default(), progress(Some(jobs.len())));
+        let (mut results, bar) = (Results::default(), progress(Some(jobs.len()), &self.settings.environment.limits));
         // A closed pipe ends the printing but not the run, so that the exit status still tells the truth.
         let mut printed = Ok(Status::Met);
         let mut take = |mut finished: Finished| {
@@ -104,7 +105,7 @@ impl CheckCommand {
             let command = self.command.clone().unwrap_or_else(|| self.suite.command(finished.job));
             bar.suspend(|| {
                 if is_shown && printed.is_ok() {
-                    printed = print(&(heading + &finished.text(&self.suite, &command)));
+                    printed = print_wrapped(&(heading + &finished.text(&self.suite, &command, self.is_brief)));
                 }
                 finished.error().iter().for_each(complain);
             });
@@ -146,12 +147,42 @@ fn quietly(printed: Done) -> Done<()> {
     printed.map(drop).or_else(|failure| if failure.errors.is_empty() { Ok(()) } else { Err(failure) })
 }
 
-pub fn check(paths: &[PathBuf], updates: bool, flags: &RunFlags, output: &CheckOutput, limits: &LimitFlags) -> Done {
+pub fn check(paths: &[PathBuf], mode: &CheckMode, flags: &RunFlags, output: &CheckOutput, limits: &LimitFlags) -> Done {
+    let check = |paths: &[PathBuf], is_whole: bool| check_once(paths, is_whole, mode, flags, output, limits);
+    if !mode.watch {
+        return check(paths, true);
+    }
+    let (mut watch, interrupted) = (Watch::new(paths)?, interrupt_flag());
+    let mut checked = check(paths, true);
+    loop {
+        checked.err().iter().flat_map(|failure| &failure.errors).for_each(complain);
+        note("Watching for changes. Ctrl-C stops.\n");
+        let Some(changed) = watch.wait(&interrupted) else { return Ok(Status::Interrupted) };
+        note("\n");
+        checked = check(&changed, false);
+    }
+}
+
+/// `is_whole` is false where `paths` are only the files that have changed, which need not hold any lemma.
+fn check_once(
+    paths: &[PathBuf],
+    is_whole: bool,
+    mode: &CheckMode,
+    flags: &RunFlags,
+    output: &CheckOutput,
+    limits: &LimitFlags,
+) -> Done {
+    let updates = mode.update_snapshots;
     let mut run = CheckCommand {
         snapshots: if updates { Snapshots::Update } else { Snapshots::Compare },
         ..CheckCommand::new(flags, limits)
     };
-    run.load(paths);
+    if is_whole {
+        run.load(paths);
+    } else {
+        run.suite = LoadedFiles::load(paths, &run.settings.environment);
+    }
+    run.is_brief = !mode.verbose && flags.only.is_empty() && run.suite.files.len() + run.suite.broken.len() > 1;
     snapshots::refuse_clashes(&mut run.suite, updates);
     let jobs = run.select(&flags.only);
     let mut results = run.execute(&jobs, &output.case, !output.json)?;

@@ -1,42 +1,50 @@
-//! `eval`, `table`, `explain`, `graph`, `period` and `guess`.
+//! `eval`, `explain`, `graph`, `period` and `guess`.
 
-use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::arguments::Input;
+use super::arguments::{ExplainFlags, Input};
 use super::terminal::{note, print, progress};
 use super::{Done, Failure};
-use crate::base::words::{counted, grouped, joined};
+use crate::base::words::{counted, grouped};
 use crate::base::{Diagnostic, Fallible, Meter, work_for_effort};
-use crate::check::{Settings, Status, prepare};
-use crate::eval::{Environment, Machine};
-use crate::explore::{self, Sheet, Tabulator, machine_for};
-use crate::file::{Basis, Table, load_path};
-use crate::render::table::{Cells, Format, TableWriter, caption};
+use crate::check::{Settings, Status};
+use crate::eval::Machine;
+use crate::explore::{self, Marking, MoveVerdict, machine_for};
 use crate::render::verdict::assignment;
-use crate::render::{answer, graph, json, plot};
+use crate::render::{graph, json, key, period};
 use crate::suite::write_whole;
 use crate::typing::{Convention, Statement};
 use crate::value::{Position, Type};
 
-/// Rows that are held back to find the widths of the columns. The rest are streamed.
-const ROWS_MEASURED: usize = 20_000;
 /// Times a lemma's effort. Some known periods begin only after millions of heaps.
 const PERIOD_EFFORT: f64 = 20.0;
 
 fn working<T>(input: &Input, statement: &Statement, work: impl FnOnce(&mut Machine) -> Fallible<T>) -> Done<T> {
-    let _spinner = progress(None);
-    Ok(work(&mut machine_for(statement, &input.limits.environment()))?)
+    let environment = input.limits.environment();
+    let _spinner = progress(None, &environment.limits);
+    Ok(work(&mut machine_for(statement, &environment))?)
 }
 
-fn on_position<T>(input: &Input, work: impl FnOnce(Position, &mut Machine) -> Fallible<T>) -> Done<T> {
-    let statement = input.single()?;
-    let expr = &statement.columns[0];
-    if !matches!(expr.ty, Type::Position | Type::Never) {
+/// `work` gets the position of the input, and after it the second one if there is one.
+fn on_positions<T>(
+    input: &Input,
+    second: Option<&str>,
+    work: impl FnOnce(&[Position], &mut Machine) -> Fallible<T>,
+) -> Done<T> {
+    let statement = input.single(second)?;
+    if let Some(expr) = statement.columns.iter().find(|expr| !matches!(expr.ty, Type::Position | Type::Never)) {
         let help = "write a position such as `nim(1, 4, 7)` or `kayles(5) + *3`";
         return Err(Diagnostic::at(&expr.span, format!("expected a position, found {}", expr.ty)).help(help).into());
     }
-    working(input, &statement, |machine| work(Position(machine.evaluate(expr)?), machine))
+    working(input, &statement, |machine| {
+        let mut positions = vec![Position(machine.evaluate(&statement.columns[0])?)];
+        match statement.columns.get(1).map(|answer| machine.evaluate(answer)) {
+            // An answer that is no position at all is an illegal move.
+            Some(Err(stop)) if stop.limit().is_none() => note(&format!("{}\n", stop.into_diagnostic().message)),
+            answer => positions.extend(answer.transpose()?.map(Position)),
+        }
+        work(&positions, machine)
+    })
 }
 
 fn convention(is_misere: bool) -> Convention {
@@ -44,29 +52,48 @@ fn convention(is_misere: bool) -> Convention {
 }
 
 pub fn eval(input: &Input) -> Done {
-    let statement = input.single()?;
+    let statement = input.single(None)?;
     let expr = &statement.columns[0];
     let text = working(input, &statement, |machine| {
         let value = machine.evaluate(expr)?;
+        machine
+            .take_defeat()?
+            .filter(|_| expr.ty == Type::Truth && value == 0)
+            .inspect(|play| note(&format!("{play}\n")));
         machine.store.show_whole(value, &expr.ty)
     })?;
     print(&text)?;
     print("\n")
 }
 
-pub fn explain(input: &Input, is_misere: bool, as_json: bool) -> Done {
-    let work = work_for_effort(input.limits.effort);
-    let key = on_position(input, |position, machine| explore::explain(position, convention(is_misere), work, machine))?;
-    print(&if as_json { json::text(&json::answer_key(&key)) } else { answer::answer_key(&key) })?;
-    Ok(if key.winning_moves.is_some() { Status::Met } else { Status::Limited })
+pub fn explain(input: &Input, flags: &ExplainFlags) -> Done {
+    let (work, convention) = (work_for_effort(input.limits.effort), convention(flags.misere));
+    let (key, marking) = on_positions(input, flags.answer.as_deref(), |positions, machine| {
+        let key = explore::explain(positions[0], convention, work, machine)?;
+        let marking = match positions.get(1) {
+            Some(&answer) => Some(explore::mark(positions[0], answer, convention, machine)?),
+            None => flags.answer.clone().map(Marking::illegal),
+        };
+        Ok((key, marking))
+    })?;
+    if flags.json {
+        print(&json::text(&json::answer_key(&key, marking.as_ref())))?;
+    } else {
+        print(&key::answer_key(&key, marking.as_ref(), flags.brief, flags.format))?;
+    }
+    Ok(match marking {
+        Some(marking) if marking.verdict != MoveVerdict::Winning => Status::Unmet,
+        None if key.winning_moves.is_none() => Status::Limited,
+        _ => Status::Met,
+    })
 }
 
-fn ending(path: &Path) -> String {
+pub fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done {
-    let draw: fn(&explore::GameGraph, &Meter) -> Fallible<String> = match ending(output).as_str() {
+    let draw: fn(&explore::GameGraph, &mut Meter) -> Fallible<String> = match ending(output).as_str() {
         "svg" => graph::svg,
         "dot" | "gv" => |drawn, _| Ok(graph::dot(drawn)),
         "tex" => graph::tikz,
@@ -76,9 +103,9 @@ pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done
                 .into());
         }
     };
-    let drawn = on_position(input, |position, machine| {
-        Ok(match explore::game_graph(position, convention(is_misere), most, machine)? {
-            Ok(drawn) => Ok((draw(&drawn, &machine.store.meter)?, drawn)),
+    let drawn = on_positions(input, None, |positions, machine| {
+        Ok(match explore::game_graph(positions[0], convention(is_misere), most, machine)? {
+            Ok(drawn) => Ok((draw(&drawn, &mut machine.store.meter)?, drawn)),
             Err(too_many) => Err(too_many),
         })
     })?;
@@ -95,6 +122,11 @@ pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done
         Failure { errors: vec![Diagnostic::new(message).help(help)], status: Status::Limited }
     })?;
     write_whole(output, picture.as_bytes())?;
+    if ending(output) == "tex" && graph::is_wider_than_a_page(&drawn) {
+        note(
+            "The picture is scaled down to the text width. `unordered(…)` merges positions that differ only in order.\n",
+        );
+    }
     print(&format!(
         "Wrote {}: {}, {}\n",
         output.display(),
@@ -129,7 +161,7 @@ pub fn period(input: &Input, limit: Option<usize>, as_json: bool) -> Done {
             _ => {}
         }
     }
-    print(&if as_json { json::text(&json::period(&found)) } else { answer::period(&found) })?;
+    print(&if as_json { json::text(&json::period(&found)) } else { period::describe(&found) })?;
     Ok(if found.pattern.is_some() { Status::Met } else { Status::Limited })
 }
 
@@ -147,98 +179,4 @@ pub fn guess(input: &Input) -> Done {
             Ok(Status::Limited)
         }
     }
-}
-
-pub fn table(input: &Input, format: Format, plot: Option<&Path>, only: Option<&str>) -> Done {
-    let environment = input.limits.environment();
-    let path = Path::new(&input.expression);
-    let mut tables: Vec<(Table, Statement)> = if path.is_file() || ["yaml", "yml"].contains(&ending(path).as_str()) {
-        let prepared = prepare(load_path(path), &environment.library)?;
-        prepared.file.tables.into_iter().zip(prepared.tables).collect()
-    } else {
-        vec![input.table(input.generator()?)?]
-    };
-    let names = joined(tables.iter().map(|table| &table.0.name), ", ");
-    tables.retain(|table| only.is_none_or(|only| table.0.name == only));
-    if tables.is_empty() || tables.len() > 1 && plot.is_some() {
-        let help = if names.is_empty() {
-            "add one under `tables`".to_owned()
-        } else {
-            format!("pick one with --only: {names}")
-        };
-        return Err(Diagnostic::new(format!(
-            "{} has {} to print here",
-            path.display(),
-            counted(tables.len() as u64, "table")
-        ))
-        .help(help)
-        .into());
-    } else if let Some(plot) = plot.filter(|plot| ending(plot) != "svg") {
-        return Err(Diagnostic::new(format!("a plot is SVG, but {} is not named so", plot.display()))
-            .help("end its name in .svg")
-            .into());
-    }
-    let mut out = BufWriter::new(io::stdout().lock());
-    let has_captions = tables.len() > 1;
-    for (index, (table, mut statement)) in tables.into_iter().enumerate() {
-        if input.basis() == Basis::Definition {
-            statement.basis = Basis::Definition;
-        }
-        if has_captions {
-            write!(out, "{}{}", if index > 0 { "\n" } else { "" }, caption(&table.name, format))?;
-        }
-        print_table(&table, &statement, format, plot, &environment, &mut out)?;
-    }
-    out.flush()?;
-    Ok(Status::Met)
-}
-
-fn print_table(
-    table: &Table,
-    statement: &Statement,
-    format: Format,
-    plot: Option<&Path>,
-    environment: &Environment,
-    out: &mut dyn Write,
-) -> Done<()> {
-    let mut sheet = Sheet::outline(table, statement);
-    if format == Format::Bfile && sheet.types != [Type::Number, Type::Number] {
-        return Err(Diagnostic::new("a b-file holds one number for each value of one variable")
-            .help("tabulate a number over one range, or use --format csv")
-            .into());
-    }
-    let mut machine = machine_for(statement, environment);
-    if sheet.is_grid || plot.is_some() {
-        let sheet = Sheet::compute(table, statement, &mut machine)?;
-        if let Some(path) = plot {
-            machine.store.meter.claim(plot::bytes_needed(&sheet))?;
-            let unfit = || {
-                Diagnostic::new("this table cannot be plotted").help(
-                    "a plot needs one or two variables that are numbers, and a number, outcome or truth for each case",
-                )
-            };
-            write_whole(path, plot::render(&sheet).ok_or_else(unfit)?.as_bytes())?;
-        }
-        return Ok(TableWriter::begin(&Cells::of(&sheet), format, out)?.end()?);
-    }
-    let (mut unused, mut writer, mut written) = (Some(out), None::<TableWriter<'_>>, Ok(()));
-    let mut begin =
-        |sheet: &Sheet| unused.take().map(|out| TableWriter::begin(&Cells::of(sheet), format, out)).transpose();
-    let computed = Tabulator::new(statement, &mut machine).each(&mut machine, &mut |machine, words| {
-        let row = Sheet::row(&sheet.types, words, machine)?;
-        match &mut writer {
-            Some(writer) => written = writer.row(&row),
-            None => sheet.keep(row, machine)?,
-        }
-        if writer.is_none() && sheet.rows.len() == ROWS_MEASURED {
-            written = begin(&sheet).map(|begun| writer = begun);
-        }
-        Ok(written.is_ok())
-    });
-    written?;
-    // The rows before a failure are still worth having.
-    if computed.is_ok() || !sheet.rows.is_empty() {
-        begin(&sheet)?.or(writer).map_or(Ok(()), TableWriter::end)?;
-    }
-    Ok(computed?)
 }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::Done;
 use super::arguments::{From, Input, LimitFlags};
 use super::terminal::interrupt_flag;
+use crate::base::words::joined;
 use crate::base::{Diagnostic, Limits, Source, Span};
 use crate::check::prepare;
 use crate::eval::Environment;
 use crate::file::{Basis, Module, Scope, Table, load_path};
 use crate::library::library;
-use crate::syntax::{ClauseTree, Generator, parse_generator};
+use crate::suite::discover;
+use crate::syntax::{ClauseTree, Generator, Tree, parse_columns, parse_expression, parse_generator};
 use crate::typing::{Request, Statement, type_statement};
 
 impl LimitFlags {
@@ -34,23 +36,49 @@ impl Input {
 
     pub fn module(&self) -> Done<Arc<Module>> {
         let Some(path) = &self.with else { return Ok(Arc::default()) };
-        Ok(prepare(load_path(path), &library())?.file.module)
+        let mut files = Vec::new();
+        for found in discover(std::slice::from_ref(path)) {
+            files.push(prepare(load_path(&found.map_err(|(_, error)| error)?), &library())?.file);
+        }
+        if !path.is_dir() {
+            return Ok(files.remove(0).module);
+        }
+        // Two files may well use one name, which matters only if the expression does too.
+        for word in self.expression.split(|c: char| !c.is_alphanumeric() && c != '_') {
+            let owners: Vec<&str> =
+                files.iter().filter(|file| file.module.own(word).is_some()).map(|file| &*file.path).collect();
+            if let [one, other, ..] = owners[..] {
+                return Err(Diagnostic::new(format!("`{word}` is defined in both {one} and {other}"))
+                    .help("give --with one of them")
+                    .into());
+            }
+        }
+        let mut all = Module::default();
+        all.imports.extend(files.into_iter().map(|file| file.module));
+        Ok(Arc::new(all))
+    }
+
+    /// `A, B for …` as a table.
+    pub fn columns(&self) -> Done<(Table, Statement)> {
+        let (columns, clauses) = parse_columns(&argument(&self.expression))?;
+        self.table(columns, clauses)
     }
 
     pub fn generator(&self) -> Done<Generator> {
         Ok(parse_generator(&argument(&self.expression))?)
     }
 
-    /// `EXPR for …` as a table of one column.
-    pub fn table(&self, Generator { element, clauses, .. }: Generator) -> Done<(Table, Statement)> {
-        let (scope, name) = (Scope::from_clauses(clauses, self.basis())?, element.span.text());
-        let table = Table { is_grid: scope.variables.len() == 2, scope, columns: vec![(name.clone(), element)], name };
+    fn table(&self, columns: Vec<Tree>, clauses: Vec<ClauseTree>) -> Done<(Table, Statement)> {
+        let scope = Scope::from_clauses(clauses, self.basis())?;
+        let columns: Vec<(String, Tree)> = columns.into_iter().map(|column| (column.span.text(), column)).collect();
+        let name = joined(columns.iter().map(|(heading, _)| heading), ", ");
+        let table = Table { is_grid: scope.variables.len() == 2 && columns.len() == 1, scope, columns, name };
         let statement = type_statement(Request::table(&table), &self.module()?, &library())?;
         Ok((table, statement))
     }
 
-    /// An expression with no `for` after it.
-    pub fn single(&self) -> Done<Statement> {
+    /// An expression with no `for` after it, and beside it a second one if there is one.
+    pub fn single(&self, second: Option<&str>) -> Done<Statement> {
         let generator = self.generator()?;
         if let Some(clause) = generator.clauses.first() {
             let help = if matches!(clause, ClauseTree::If(_)) {
@@ -60,16 +88,17 @@ impl Input {
             };
             return Err(Diagnostic::at(&clause.tree().span, "this command takes one value").help(help).into());
         }
-        Ok(self.table(generator)?.1)
+        let second = second.map(|text| parse_expression(&argument(text))).transpose()?;
+        Ok(self.table([generator.element].into_iter().chain(second).collect(), Vec::new())?.1)
     }
 
-    /// As `table`, but `for n in 0..` may be left out.
+    /// A table of one column, where `for n in 0..` may be left out.
     pub fn sequence(&self) -> Done<(Table, Statement)> {
         let mut generator = self.generator()?;
         if generator.clauses.is_empty() {
             generator.clauses = parse_generator(&argument("n for n in 0.."))?.clauses;
         }
-        self.table(generator)
+        self.table(vec![generator.element], generator.clauses)
     }
 
     pub fn span(&self) -> Span {

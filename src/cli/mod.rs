@@ -6,7 +6,9 @@ mod exploring;
 pub mod harness;
 mod input;
 mod starter;
+mod tabulating;
 mod terminal;
+mod watching;
 
 use std::process::ExitCode;
 
@@ -65,16 +67,12 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Done {
     match command {
-        Command::Check { paths, update_snapshots, run, output, limits } => {
-            checking::check(&paths, update_snapshots, &run, &output, &limits)
-        }
+        Command::Check { paths, mode, run, output, limits } => checking::check(&paths, &mode, &run, &output, &limits),
         Command::Try { input, run, output } => checking::try_claim(&input, &run, &output),
         Command::Report { paths, output, run, limits } => checking::report(&paths, &output, &run, &limits),
         Command::Eval(input) => exploring::eval(&input),
-        Command::Table { input, format, plot, only } => {
-            exploring::table(&input, format, plot.as_deref(), only.as_deref())
-        }
-        Command::Explain { input, misere, json } => exploring::explain(&input, misere, json),
+        Command::Table { input, flags } => tabulating::table(&input, &flags),
+        Command::Explain { input, flags } => exploring::explain(&input, &flags),
         Command::Graph { input, output, misere, max_positions } => {
             exploring::graph(&input, &output, misere, max_positions)
         }

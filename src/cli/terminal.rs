@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::Done;
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, Limits};
 use crate::check::Status;
 use crate::render::diagnostic;
 
@@ -20,6 +20,26 @@ pub fn print(text: &str) -> Done {
     Ok(Status::Met)
 }
 
+/// `COLUMNS` if it is set, or the terminal's width. Output to a pipe or a file has none.
+fn columns() -> Option<usize> {
+    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    stated
+        .or_else(|| Some(terminal_size::terminal_size_of(std::io::stdout())?.0.0.into()))
+        .filter(|&columns| columns > 0)
+}
+
+pub fn print_wrapped(text: &str) -> Done {
+    const HANGING_INDENT: &str = "         ";
+    let Some(columns) = columns() else { return print(text) };
+    let options = textwrap::Options::new(columns)
+        .subsequent_indent(HANGING_INDENT)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    // A command must stay on one line, to be pasted.
+    let wrapped =
+        |line: &str| if line.contains("reproduce: ") { line.to_owned() } else { textwrap::fill(line, &options) };
+    print(&text.lines().map(|line| wrapped(line) + "\n").collect::<String>())
+}
+
 pub fn note(text: &str) {
     // With standard error closed, there is nobody left to tell.
     let _ = anstream::stderr().write_all(text.as_bytes());
@@ -29,10 +49,19 @@ pub fn complain(error: &Diagnostic) {
     note(&diagnostic::render(error));
 }
 
-/// A bar on standard error, if that is a terminal. Without a length it shows only the time.
-pub fn progress(length: Option<usize>) -> ProgressBar {
-    let template = if length.is_some() { "[{bar:30}] {pos}/{len} {elapsed} {wide_msg}" } else { "{spinner} {elapsed}" };
-    let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar()).progress_chars("=> ");
+/// A bar on standard error, if that is a terminal. Inside one long job, the count of steps moves.
+pub fn progress(length: Option<usize>, limits: &Limits) -> ProgressBar {
+    let template = if length.is_some() {
+        "{spinner} [{bar:30}] {pos}/{len} {elapsed} {steps} {wide_msg}"
+    } else {
+        "{spinner} {elapsed} {steps}"
+    };
+    let work = limits.progress.clone();
+    let steps = move |_: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = write!(out, "{}M steps", work.load(Ordering::Relaxed) / 1_000_000);
+    };
+    let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar());
+    let style = style.with_key("steps", steps).progress_chars("=> ");
     let bar = ProgressBar::new(length.unwrap_or(0) as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));

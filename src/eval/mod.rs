@@ -10,12 +10,13 @@
 //! | `games/` | Options, sums, conventions of play, and theorems that give values |
 //! | `compile/` | Typed expressions to closures |
 //! | `fast/` | Ways to run a move rule that change no value |
-//! | `rules.rs`, `program.rs`, `conditions.rs` | Whole games, programs and statements to closures |
+//! | `rules.rs`, `program.rs`, `conditions.rs`, `move_names.rs` | Whole games, programs, statements and names to closures |
 
 mod compile;
 mod conditions;
 mod fast;
 mod games;
+mod move_names;
 mod ops;
 mod program;
 mod rules;

@@ -8,7 +8,7 @@ use super::fast::solve_as_board;
 use super::runtime::{Compiled, ForeignRules, Machine};
 use crate::base::{Fallible, Limits, Meter};
 use crate::file::Module;
-use crate::typing::{Expr, Kind, Op, Slot, Statement};
+use crate::typing::{Expr, Kind, Op, Program, Rules, Slot, Statement, TypedGame};
 use crate::value::{Store, Type, Word};
 
 /// What every run shares.
@@ -17,6 +17,32 @@ pub struct Environment {
     pub library: Arc<Module>,
     pub foreign: Vec<ForeignRules>,
     pub limits: Limits,
+}
+
+/// It errs towards true: a game counts if its rules so much as mention one that does.
+fn games_that_may_draw(program: &Program) -> Vec<bool> {
+    let mut games: Vec<bool> =
+        program.games.iter().map(|game| game.endings.is_endless || game.endings.has_other_results()).collect();
+    let mut functions = vec![false; program.functions.len()];
+    while program.has_draws {
+        let mentions = |expr: &Expr| {
+            expr.contains(&|inner| match inner.kind {
+                Kind::Make(game, _) => games[game.0 as usize],
+                Kind::Call(function, _) => functions[function.0],
+                _ => false,
+            })
+        };
+        let rules_mention = |game: &TypedGame| matches!(&game.rules, Rules::Moves(rules) if rules.iter().flat_map(|(rule, _)| rule.exprs()).any(mentions));
+        let wider: (Vec<bool>, Vec<bool>) = (
+            program.games.iter().zip(&games).map(|(game, &known)| known || rules_mention(game)).collect(),
+            program.functions.iter().map(|function| mentions(&function.body)).collect(),
+        );
+        if (&wider.0, &wider.1) == (&games, &functions) {
+            break;
+        }
+        (games, functions) = wider;
+    }
+    games
 }
 
 impl Machine {
@@ -28,7 +54,14 @@ impl Machine {
         compiler.watches_all = false;
         let typed_games = program.games.iter().zip(&program.signatures);
         let games = typed_games.map(|(game, signature)| compiler.game(game, signature)).collect();
-        let compiled = Compiled { program: program.clone(), functions, games, foreign: environment.foreign.clone(), solve_as_board };
+        let compiled = Compiled {
+            program: program.clone(),
+            functions,
+            games,
+            foreign: environment.foreign.clone(),
+            may_draw: games_that_may_draw(program),
+            solve_as_board,
+        };
         let store = Store::new(program.signatures.clone(), meter);
         let mut machine = Machine::running(compiled, store, statement.frame, statement.basis);
         (machine.constants, machine.universals) = (compiler.constants, compiler.universals);

@@ -22,6 +22,7 @@ impl Compiler<'_> {
                 tries: theorem.tries.as_ref().map(|rule| self.plain_rule(&rule.clauses, &rule.element)),
                 parts: theorem.parts.as_ref().map(|rule| self.plain_rule(&rule.clauses, &rule.element)),
             }),
+            endings: game.endings.map(|condition| self.charged(condition)),
             is_numeric: signature.is_numeric(),
             vertices: vertices.iter().cloned().zip(0..).collect(),
         }

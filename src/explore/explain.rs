@@ -1,116 +1,144 @@
 //! The answer key for a position.
 
-use crate::base::words::joined;
 use crate::base::{Fallible, cost};
 use crate::eval::Machine;
 use crate::file::Basis;
 use crate::typing::Convention;
-use crate::value::{Native, Position, Shape, Store};
+use crate::value::{D, N, P, Position, Shape, Word};
 
-/// Options are listed only if that takes less work than this.
-const LISTING_WORK: u64 = 30_000_000;
+/// The working is shown only if it takes less than this.
+const WORKING_WORK: u64 = 30_000_000;
+/// Nim with more chips than this has too many options to list.
+const MOST_CHIPS_LISTED: u128 = 100_000;
 
 pub struct AnswerKey {
     pub position: String,
     pub convention: Convention,
-    pub value: u64,
-    /// Each option and its value. `None` if there are too many to list.
-    pub options: Option<Vec<(String, u64)>>,
-    /// How many options there are, where that is known.
-    pub option_count: Option<u128>,
+    pub worth: Worth,
+    /// Only for a game that may be drawn.
+    pub remoteness: Option<u32>,
+    /// `None` if there are too many options to search.
+    pub winning_moves: Option<Vec<NamedMove>>,
+    /// Only for a position that is D.
+    pub drawing_moves: Vec<NamedMove>,
+    /// The name of a theorem that settles it, the game that it is about, and its formula.
+    pub theorem: Option<[String; 3]>,
     /// The heaps or summands whose values add up to the whole. Empty if no theorem says that they do.
     pub parts: Vec<(String, u64)>,
-    /// Each option that is P, and what the move changes. `None` if there are too many options to search.
-    pub winning_moves: Option<Vec<(String, String)>>,
+    /// `None` if there are too many to list.
+    pub options: Option<Vec<(NamedMove, Worth)>>,
+    /// How many options there are, where that is known.
+    pub option_count: Option<u128>,
 }
 
-fn nim_heaps(store: &Store, position: Position) -> Option<&[i64]> {
-    (store.native(position) == Some(Native::Nim)).then(|| store.items(store.argument(position, 0)))
+#[derive(Clone, Copy)]
+pub struct Worth {
+    pub outcome: Word,
+    /// `None` where there is no finite value, or only the outcome is within reach.
+    pub value: Option<u64>,
 }
 
-/// What differs between a position and its option.
-fn change(store: &Store, from: Position, to: Position) -> String {
-    let (before, after) = (store.parts(from), store.parts(to));
-    let same_start = before.iter().zip(&after).take(before.len() - 1).take_while(|(old, new)| old == new).count();
-    let same_end = before[same_start + 1..]
-        .iter()
-        .rev()
-        .zip(after[same_start..].iter().rev())
-        .take_while(|(old, new)| old == new)
-        .count();
-    let (old, new) = (&before[same_start..before.len() - same_end], &after[same_start..after.len() - same_end]);
-    let place = if before.len() > 1 && store.shape(from) != Shape::Unordered {
-        format!("part {}, ", same_start + 1)
-    } else {
-        String::new()
-    };
-    if let ([old], [new]) = (old, new)
-        && let Some((old, new)) = nim_heaps(store, *old).zip(nim_heaps(store, *new))
-        && let [index] = (0..old.len()).filter(|&index| old.get(index) != new.get(index)).collect::<Vec<_>>()[..]
-        && old.len() == new.len()
-    {
-        return format!(
-            "{place}heap {}: {} → {} (take {})",
-            index + 1,
-            old[index],
-            new[index],
-            old[index] - new[index]
-        );
-    }
-    let show = |parts: &[Position]| {
-        if parts.is_empty() {
-            "nothing".to_owned()
+pub struct NamedMove {
+    pub name: String,
+    pub option: String,
+}
+
+impl Worth {
+    pub fn of(position: Position, convention: Convention, machine: &mut Machine) -> Fallible<Worth> {
+        let outcome = machine.outcome(position, convention)?;
+        let value = if machine.may_draw(position) {
+            let has_none = |stop: &crate::base::Stop| !stop.limit().is_some_and(crate::base::Limit::ends_the_run);
+            let found = machine.within(WORKING_WORK / 10, |machine| machine.value(position, convention));
+            found.or_else(|stop| if has_none(&stop) { Ok(None) } else { Err(stop) })?
+        } else if outcome == P {
+            Some(0)
+        } else if machine.is_p_by_theorem(position, convention)?.is_some() {
+            machine.within(WORKING_WORK * 10, |machine| machine.value(position, convention))?
         } else {
-            joined(parts.iter().map(|&part| store.show_position(part)), " + ")
-        }
-    };
-    format!("{}{} → {}", place.replace(',', ":"), show(old), show(new))
+            Some(machine.value(position, convention)?)
+        };
+        Ok(Worth { outcome, value })
+    }
 }
 
-fn listed_options(position: Position, convention: Convention, machine: &mut Machine) -> Fallible<Vec<(String, u64)>> {
+pub fn named(position: Position, options: &[Position], machine: &mut Machine) -> Fallible<Vec<NamedMove>> {
+    let names = machine.describe_moves(position, options)?;
+    names
+        .into_iter()
+        .zip(options)
+        .map(|(name, &option)| Ok(NamedMove { name, option: machine.store.keep_text(option)? }))
+        .collect()
+}
+
+/// `has_values` is false where the options' values would be asked for in vain.
+fn listed_options(
+    position: Position,
+    convention: Convention,
+    has_values: bool,
+    machine: &mut Machine,
+) -> Fallible<Vec<(NamedMove, Worth)>> {
     let options = machine.options(position)?;
     machine.store.meter.spend(cost::LIST_OPTION * options.len() as u64)?;
-    let mut listed = Vec::new();
-    for option in options {
-        listed.push((machine.store.keep_text(option)?, machine.value(option, convention)?));
+    let mut worths = Vec::new();
+    for &option in &options {
+        worths.push(if has_values {
+            Worth::of(option, convention, machine)?
+        } else {
+            Worth { outcome: machine.outcome(option, convention)?, value: None }
+        });
     }
-    Ok(listed)
+    Ok(named(position, &options, machine)?.into_iter().zip(worths).collect())
+}
+
+fn valued_parts(position: Position, machine: &mut Machine) -> Fallible<Vec<(String, u64)>> {
+    let mut valued = Vec::new();
+    for summand in machine.store.parts(position) {
+        for part in machine.parts_by_theorem(summand)? {
+            match machine.nim_heaps(part) {
+                Some(heaps) => valued.extend(heaps.iter().map(|&heap| (format!("*{heap}"), heap as u64))),
+                None => valued.push((machine.store.show_position(part), machine.value(part, Convention::Normal)?)),
+            }
+        }
+    }
+    Ok(if valued.len() > 1 { valued } else { Vec::new() })
 }
 
 /// The search for winning moves may take `work` more than the value did.
 pub fn explain(position: Position, convention: Convention, work: u64, machine: &mut Machine) -> Fallible<AnswerKey> {
-    let has_theorems = machine.basis() == Basis::Theorems;
-    let value = machine.value(position, convention)?;
+    let (worth, may_draw) = (Worth::of(position, convention, machine)?, machine.may_draw(position));
     let work = work + machine.store.meter.work();
-    let winning_moves = match value {
-        0 => Some(Vec::new()),
-        _ => machine.within(work, |machine| machine.winning_moves(position, convention))?,
+    let winning_moves = match worth.outcome {
+        N => machine.within(work, |machine| machine.winning_moves(position, convention))?,
+        _ => Some(Vec::new()),
     };
-    let (summands, mut parts) = (machine.store.parts(position), Vec::new());
-    for &part in summands.iter().filter(|_| has_theorems && convention == Convention::Normal) {
-        match nim_heaps(&machine.store, part) {
-            Some(heaps) => parts.extend(heaps.iter().map(|&heap| (format!("*{heap}"), heap as u64))),
-            None => parts.push((machine.store.show_position(part), machine.value(part, convention)?)),
-        }
-    }
-    let chips = |part: &Position| {
-        nim_heaps(&machine.store, *part).map(|heaps| heaps.iter().map(|&heap| heap as u128).sum::<u128>())
+    let drawing_moves = if worth.outcome == D { machine.drawing_moves(position, convention)? } else { Vec::new() };
+    let is_normal = convention == Convention::Normal;
+    let remoteness = if may_draw && is_normal {
+        machine.within(WORKING_WORK, |machine| machine.remoteness(position))?
+    } else {
+        None
     };
-    let nim_moves: Option<u128> =
+    let adds_up = machine.basis() == Basis::Theorems && is_normal && !may_draw && worth.value.is_some();
+    let parts = if adds_up { machine.within(work, |machine| valued_parts(position, machine))? } else { None };
+
+    let summands = machine.store.parts(position);
+    let chips = |part: &Position| Some(machine.nim_heaps(*part)?.iter().map(|&heap| heap as u128).sum::<u128>());
+    let nim_moves =
         summands.iter().map(chips).sum::<Option<u128>>().filter(|_| machine.store.shape(position) != Shape::Unordered);
-    let listing_work = if summands.iter().filter_map(chips).sum::<u128>() > 100_000 { 0 } else { LISTING_WORK };
-    let options = machine.within(listing_work, |machine| listed_options(position, convention, machine))?;
-    let store = &mut machine.store;
-    let described = |option: Position| Ok((store.keep_text(option)?, change(store, position, option)));
-    let winning_moves =
-        winning_moves.map(|moves| moves.into_iter().map(described).collect::<Fallible<_>>()).transpose()?;
+    let listing_work =
+        if summands.iter().filter_map(chips).sum::<u128>() > MOST_CHIPS_LISTED { 0 } else { WORKING_WORK };
+    let options =
+        machine.within(listing_work, |machine| listed_options(position, convention, worth.value.is_some(), machine))?;
     Ok(AnswerKey {
-        position: store.keep_text(position)?,
+        position: machine.store.keep_text(position)?,
         convention,
-        value,
+        worth,
+        remoteness: remoteness.flatten(),
+        winning_moves: winning_moves.map(|moves| named(position, &moves, machine)).transpose()?,
+        drawing_moves: named(position, &drawing_moves, machine)?,
+        theorem: machine.theorem_of(position, convention),
+        parts: parts.unwrap_or_default(),
         option_count: options.as_ref().map(|options| options.len() as u128).or(nim_moves),
         options,
-        parts: if parts.len() > 1 { parts } else { Vec::new() },
-        winning_moves,
     })
 }

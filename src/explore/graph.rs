@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::explain::Worth;
 use crate::base::words::joined;
 use crate::base::{Fallible, Meter};
 use crate::eval::Machine;
@@ -17,7 +18,8 @@ pub struct GameGraph {
     pub title: String,
     pub convention: Convention,
     pub nodes: Vec<GraphNode>,
-    /// From the root down, each in its order across the page. Every arrow leads to a later layer.
+    /// From the root down, each in its order across the page. Only an arrow that closes a cycle leads
+    /// to no later layer.
     pub layers: Vec<Vec<usize>>,
 }
 
@@ -25,7 +27,7 @@ pub struct GraphNode {
     pub position: String,
     /// Its arguments alone, if every position is of one game.
     pub label: String,
-    pub value: u64,
+    pub worth: Worth,
     pub options: Vec<usize>,
 }
 
@@ -59,6 +61,35 @@ impl GameGraph {
     }
 }
 
+/// A node's layer is the longest play that leads to it, without the moves that close a cycle.
+fn layers(nodes: &[GraphNode], root: usize) -> Vec<Vec<usize>> {
+    let (mut finished, mut is_seen) = (Vec::new(), vec![false; nodes.len()]);
+    let mut path = vec![(root, nodes[root].options.iter())];
+    is_seen[root] = true;
+    while let Some((node, options)) = path.last_mut() {
+        match options.find(|&&option| !std::mem::replace(&mut is_seen[option], true)) {
+            Some(&option) => path.push((option, nodes[option].options.iter())),
+            None => {
+                finished.push(*node);
+                path.pop();
+            }
+        }
+    }
+    // In the reverse of this order, every move goes forwards unless it closes a cycle.
+    let (mut depths, mut is_placed) = (vec![0; nodes.len()], vec![false; nodes.len()]);
+    let mut layers: Vec<Vec<usize>> = Vec::new();
+    for node in finished.into_iter().rev() {
+        is_placed[node] = true;
+        for &option in nodes[node].options.iter().filter(|&&option| !is_placed[option]) {
+            depths[option] = depths[option].max(depths[node] + 1);
+        }
+        layers.resize(layers.len().max(depths[node] + 1), Vec::new());
+        layers[depths[node]].push(node);
+    }
+    layers.iter_mut().for_each(|layer| layer.sort_unstable());
+    layers
+}
+
 /// The graph, or if it has more than `most` positions, a lower bound on their number and whether that is exact.
 pub fn game_graph(
     root: Position,
@@ -80,9 +111,15 @@ pub fn game_graph(
             .flat_map(|&each| machine.store.parts(each))
             .all(|part| machine.store.shape(part) == first_shape);
     let mut nodes = Vec::new();
-    machine.value(root, convention)?;
+    let has_values = !machine.may_draw(root) || positions.iter().all(|&each| machine.keeps_normal_ending(each));
+    Worth::of(root, convention, machine)?;
     for &position in &positions {
-        let (options, value) = (machine.options(position)?, machine.value(position, convention)?);
+        let options = machine.options(position)?;
+        let worth = if has_values {
+            Worth::of(position, convention, machine)?
+        } else {
+            Worth { outcome: machine.outcome(position, convention)?, value: None }
+        };
         machine.store.meter.claim(ARROW_BYTES * options.len())?;
         let text = machine.store.keep_text(position)?;
         let store = &machine.store;
@@ -96,22 +133,11 @@ pub fn game_graph(
         nodes.push(GraphNode {
             position: text,
             label,
-            value,
+            worth,
             options: options.iter().map(|option| index[option]).collect(),
         });
     }
-    // A node's layer is the longest play that leads to it.
-    let mut waiting = vec![0; nodes.len()];
-    nodes.iter().flat_map(|node| &node.options).for_each(|&option| waiting[option] += 1);
-    let (mut layers, mut layer) = (Vec::new(), vec![index[&root]]);
-    while !layer.is_empty() {
-        let mut next = Vec::new();
-        for &option in layer.iter().flat_map(|&node| &nodes[node].options) {
-            waiting[option] -= 1;
-            next.extend((waiting[option] == 0).then_some(option));
-        }
-        layers.push(std::mem::replace(&mut layer, next));
-    }
+    let layers = layers(&nodes, index[&root]);
     let mut graph = GameGraph { title: machine.store.show_position(root), convention, nodes, layers };
     graph.untangle(&machine.store.meter)?;
     Ok(Ok(graph))

@@ -4,13 +4,15 @@ mod explain;
 mod formulas;
 mod graph;
 mod guess;
+mod marking;
 mod pattern_text;
 mod period;
 mod table;
 
-pub use explain::{AnswerKey, explain};
+pub use explain::{AnswerKey, NamedMove, Worth, explain};
 pub use graph::{GameGraph, game_graph};
 pub use guess::guess;
+pub use marking::{Marking, MoveVerdict, mark};
 pub use period::{FoundPeriod, find_period};
 pub use table::{Row, Sheet, Tabulator};
 

@@ -1,8 +1,10 @@
 //! The rows of a table, one at a time.
 
-use crate::base::words::joined;
-use crate::base::{Fallible, Stop};
-use crate::domain::Walk;
+use indexmap::IndexSet;
+
+use crate::base::words::{counted, joined};
+use crate::base::{Fallible, Stop, cost, fault};
+use crate::domain::{Dice, Domain, Extent, TOP_SCALE, Walk};
 use crate::eval::{Code, Conditions, DomainCode, Machine};
 use crate::file::Table;
 use crate::typing::Statement;
@@ -26,6 +28,8 @@ pub struct Tabulator<'a> {
     conditions: Conditions,
     domains: Vec<DomainCode>,
     columns: Vec<Code>,
+    /// The cases to print, if not all.
+    sample: Option<Vec<Vec<Word>>>,
 }
 
 /// Takes the machine and a row's words, and says whether to go on.
@@ -38,11 +42,84 @@ impl<'a> Tabulator<'a> {
             conditions: Conditions::compile(statement, machine),
             domains: statement.variables.iter().map(|variable| machine.compile_domain(&variable.domain)).collect(),
             columns: statement.columns.iter().map(|column| machine.compile(column)).collect(),
+            sample: None,
         }
     }
 
     pub fn each(&self, machine: &mut Machine, take: &mut Take<'_>) -> Fallible<()> {
-        self.descend(&mut Vec::new(), machine, take).map(drop)
+        let mut with_cells = |machine: &mut Machine, case: &[Word]| {
+            let cells = self.columns.iter().map(|column| column.run(machine)).collect::<Fallible<Vec<Word>>>();
+            let cells = cells.map_err(|stop| self.in_row(case, machine, stop))?;
+            take(machine, &[case, &cells].concat())
+        };
+        let Some(sample) = &self.sample else {
+            return self.descend(&mut Vec::new(), machine, &mut with_cells).map(drop);
+        };
+        for case in sample {
+            case.iter().enumerate().for_each(|(slot, &value)| machine.set(slot, value));
+            if !machine.with_scratch(|machine| with_cells(machine, case))? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn persisted(&self, case: &[Word], machine: &mut Machine) -> Fallible<Vec<Word>> {
+        case.iter()
+            .zip(&self.statement.variables)
+            .map(|(&value, variable)| machine.store.persist(value, &variable.ty))
+            .collect()
+    }
+
+    /// Keeps only `count` different cases, in random order. Where the cases can be listed, each is as likely.
+    pub fn keep_sample(&mut self, count: usize, seed: u64, machine: &mut Machine) -> Fallible<()> {
+        const LISTING_WORK: u64 = 50_000_000;
+        let (mut dice, mut sample, mut seen) = (Dice::new(seed), Vec::new(), 0);
+        let mut take = |machine: &mut Machine, case: &[Word]| {
+            machine.store.meter.spend(cost::CASE)?;
+            // Reservoir sampling, which also shuffles.
+            let place = dice.up_to(seen) as usize;
+            seen += 1;
+            if place < count {
+                sample.push(self.persisted(case, machine)?);
+                let last = sample.len() - 1;
+                sample.swap(place, last);
+                sample.truncate(count);
+            }
+            Ok(true)
+        };
+        if machine.within(LISTING_WORK, |machine| self.descend(&mut Vec::new(), machine, &mut take))?.is_none() {
+            let mut drawn = IndexSet::new();
+            while drawn.len() < count {
+                drawn.extend(machine.with_scratch(|machine| self.draw(&mut dice, machine))?);
+            }
+            sample = drawn.into_iter().collect();
+        } else if sample.len() < count {
+            return fault(
+                format!("the table has only {}", counted(seen, "row")),
+                "ask for fewer with --sample, or widen a domain",
+            );
+        }
+        self.sample = Some(sample);
+        Ok(())
+    }
+
+    /// `None` if the case misses a premise.
+    fn draw(&self, dice: &mut Dice, machine: &mut Machine) -> Fallible<Option<Vec<Word>>> {
+        machine.store.meter.spend(cost::SAMPLE)?;
+        let mut case = Vec::new();
+        while self.conditions.admits(case.len(), machine)? {
+            let Some(domain) = self.domains.get(case.len()) else { return self.persisted(&case, machine).map(Some) };
+            let domain = domain.run_finite(machine, &self.statement.variables[case.len()].span)?;
+            let value = match (&domain, domain.extent()) {
+                (Domain::Numbers(numbers), Extent::UpTo(last)) => numbers.nth(dice.up_to(last)),
+                _ => domain.sample(&mut machine.store, dice, TOP_SCALE)?,
+            };
+            let Some(value) = value else { break };
+            machine.set(case.len(), value);
+            case.push(value);
+        }
+        Ok(None)
     }
 
     fn descend(&self, row: &mut Vec<Word>, machine: &mut Machine, take: &mut Take<'_>) -> Fallible<bool> {
@@ -51,11 +128,7 @@ impl<'a> Tabulator<'a> {
             return Ok(true);
         }
         machine.with_scratch(|machine| {
-            let Some(domain) = self.domains.get(slot) else {
-                let cells = self.columns.iter().map(|column| column.run(machine)).collect::<Fallible<Vec<Word>>>();
-                let cells = cells.map_err(|stop| self.in_row(row, machine, stop))?;
-                return take(machine, &[&row[..], &cells].concat());
-            };
+            let Some(domain) = self.domains.get(slot) else { return take(machine, row) };
             let domain = domain.run_finite(machine, &self.statement.variables[slot].span)?;
             Walk::freeing().all(&domain, machine, &mut |machine, value| {
                 machine.set(slot, value);
@@ -120,9 +193,13 @@ impl Sheet {
 
     pub fn compute(table: &Table, statement: &Statement, machine: &mut Machine) -> Fallible<Sheet> {
         let mut sheet = Sheet::outline(table, statement);
-        Tabulator::new(statement, machine).each(machine, &mut |machine, words| {
-            sheet.keep(Sheet::row(&sheet.types, words, machine)?, machine).map(|()| true)
-        })?;
+        sheet.fill(&Tabulator::new(statement, machine), machine)?;
         Ok(sheet)
+    }
+
+    pub fn fill(&mut self, tabulator: &Tabulator<'_>, machine: &mut Machine) -> Fallible<()> {
+        tabulator.each(machine, &mut |machine, words| {
+            self.keep(Sheet::row(&self.types, words, machine)?, machine).map(|()| true)
+        })
     }
 }

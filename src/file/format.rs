@@ -41,6 +41,13 @@ impl<T> OneOrMany<T> {
     }
 }
 
+impl RuleEntry {
+    pub fn rule(&self) -> &Expression {
+        let (RuleEntry::Plain(rule) | RuleEntry::Named(NamedRuleEntry { rule, .. })) = self;
+        rule
+    }
+}
+
 impl<T> Default for OneOrMany<T> {
     fn default() -> OneOrMany<T> {
         OneOrMany::Many(Vec::new())
@@ -64,6 +71,9 @@ pub struct FileEntry {
     /// The heading of this file's section in the report.
     #[serde(skip_serializing_if = "is_absent")]
     pub title: Prose,
+    /// This file's place in the report. Files without one come last, in the order of their paths.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub order: Option<u64>,
     /// A paragraph for the report.
     #[serde(skip_serializing_if = "is_absent")]
     pub about: Prose,
@@ -103,7 +113,19 @@ pub struct GameEntry {
     pub example: Expression,
     /// The options of a position: one rule, or a block list of rules.
     #[serde(skip_serializing_if = "is_absent")]
-    pub moves: OneOrMany<Expression>,
+    pub moves: OneOrMany<RuleEntry>,
+    /// With `draw`, positions may repeat, and a play that never ends is a draw.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub endless: Option<Endless>,
+    /// Where this holds, play is over and the player to move has won.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub wins: Expression,
+    /// Where this holds, play is over and the player to move has lost.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub loses: Expression,
+    /// Where this holds, and neither `wins` nor `loses` does, play is over and drawn.
+    #[serde(skip_serializing_if = "is_absent")]
+    pub draws: Expression,
     /// The game as a graph: each vertex, and the vertices that it moves to.
     #[serde(skip_serializing_if = "is_absent")]
     #[schemars(example = &"a: [b, c]")]
@@ -114,6 +136,30 @@ pub struct GameEntry {
     /// What is known of the game. Only the library may say, since nothing here is checked when it is used.
     #[serde(skip_serializing_if = "is_absent")]
     pub theorem: TheoremEntry,
+}
+
+#[derive(Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Endless {
+    Draw,
+}
+
+#[derive(Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum RuleEntry {
+    Named(NamedRuleEntry),
+    Plain(Expression),
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+#[schemars(deny_unknown_fields, example = &"move: take(n - 1) if n > 0")]
+pub struct NamedRuleEntry {
+    /// The rule.
+    #[serde(rename = "move")]
+    pub rule: Expression,
+    /// What answer keys call the move. `{…}` holds an expression in the parameters and the rule's variables.
+    pub name: Prose,
 }
 
 /// It has one of `grundy`, `misere_grundy`, `is_p` and `worth`.

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::format::{Label, OneOrMany};
 use super::model::Graph;
 use super::quote::Place;
-use crate::base::{Diagnostic, Source, Span};
+use crate::base::{Diagnostic, Source, Span, find_cycle};
 
 /// What people write for a vertex with no moves, in any case.
 const WORDS_FOR_NOTHING: [&str; 5] = ["null", "~", "none", "nil", "∅"];
@@ -87,26 +87,6 @@ pub fn refuse_cycle(graph: &Graph, places: &[Span]) -> Result<(), Diagnostic> {
     let Some(cycle) = find_cycle(&graph.successors) else { return Ok(()) };
     let names: Vec<&str> = cycle.iter().map(|&vertex| graph.vertices[vertex].as_str()).collect();
     let message = format!("this graph has a cycle: {} -> {}", names.join(" -> "), names[0]);
-    Err(Diagnostic::at(&places[cycle[0]], message).help("remove one of these moves, so that every play ends"))
-}
-
-fn find_cycle(successors: &[Vec<usize>]) -> Option<Vec<usize>> {
-    let mut edges_tried = vec![0; successors.len()];
-    let mut is_on_path = vec![false; successors.len()];
-    for root in 0..successors.len() {
-        let mut path = vec![root];
-        while let Some(&vertex) = path.last() {
-            let next = successors[vertex].get(edges_tried[vertex]);
-            is_on_path[vertex] = next.is_some();
-            edges_tried[vertex] += 1;
-            match next {
-                Some(&next) if is_on_path[next] => {
-                    return Some(path.into_iter().skip_while(|&on| on != next).collect());
-                }
-                Some(&next) => path.push(next),
-                None => drop(path.pop()),
-            }
-        }
-    }
-    None
+    Err(Diagnostic::at(&places[cycle[0]], message)
+        .help("remove one of these moves, so that every play ends, or add `endless: draw`"))
 }

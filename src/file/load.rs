@@ -41,6 +41,15 @@ pub fn load_source(source: &Arc<Source>) -> Loaded {
     Loaded { file, errors: loader.errors, has_all_imports: loader.has_all_imports }
 }
 
+/// The file and all that it imports or tries to, even if it has errors.
+pub fn paths_read_by(path: &Path) -> Vec<PathBuf> {
+    let mut loader = Loader { paths: vec![path.to_owned()], ..Loader::default() };
+    if let Ok(source) = read_source(path) {
+        loader.file(&source);
+    }
+    loader.paths
+}
+
 fn read_source(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let name = path.display().to_string();
     let mut bytes = Vec::new();
@@ -64,6 +73,7 @@ struct Imported {
 struct Loader {
     errors: Vec<Diagnostic>,
     has_all_imports: bool,
+    paths: Vec<PathBuf>,
     /// The files being read, each imported by the one before.
     chain: Vec<PathBuf>,
     /// A file that is imported by two routes is one module.
@@ -108,6 +118,7 @@ impl Loader {
 
     fn import(&mut self, folder: &Path, import: &Name) -> Result<Arc<Imported>, Diagnostic> {
         let path = folder.join(import.text.replace('\\', "/"));
+        self.paths.push(path.clone());
         let Some(identity) = path.canonicalize().ok().filter(|path| path.is_file()) else {
             let message = format!("cannot import {}: there is no such file", path.display());
             return Err(Diagnostic::new(message).help("give the path relative to this file"));

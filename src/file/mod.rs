@@ -9,6 +9,7 @@ mod format;
 mod graph;
 mod load;
 mod model;
+mod move_name;
 mod quote;
 mod read;
 mod scalar;
@@ -16,7 +17,7 @@ mod schema;
 mod uses;
 mod write;
 
-pub use load::{Loaded, load_path, load_source};
+pub use load::{Loaded, load_path, load_source, paths_read_by};
 pub use model::*;
 pub use schema::json_schema;
 pub use write::{LemmaSketch, standalone_file};

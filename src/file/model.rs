@@ -13,6 +13,7 @@ use crate::syntax::{ClauseTree, Generator, Header, Name, Tree};
 pub struct LemmaFile {
     pub path: String,
     pub title: Option<String>,
+    pub order: Option<u64>,
     pub about: Option<String>,
     pub source: Option<String>,
     pub module: Arc<Module>,
@@ -39,6 +40,51 @@ pub struct Declaration {
     pub example: Option<Tree>,
     pub body: Body,
     pub theorem: Option<GameTheorem<Tree, Generator>>,
+    pub endings: Endings<Tree>,
+    /// For each rule of `moves`.
+    pub move_names: Vec<Option<MoveName>>,
+}
+
+/// The ways in which play can end, other than for want of a move.
+#[derive(Clone, Debug)]
+pub struct Endings<E> {
+    /// Whether play may go on for ever, which is a draw.
+    pub is_endless: bool,
+    pub wins: Option<E>,
+    pub loses: Option<E>,
+    pub draws: Option<E>,
+}
+
+impl<E> Default for Endings<E> {
+    fn default() -> Endings<E> {
+        Endings { is_endless: false, wins: None, loses: None, draws: None }
+    }
+}
+
+impl<E> Endings<E> {
+    pub fn map<T>(&self, mut change: impl FnMut(&E) -> T) -> Endings<T> {
+        let [wins, loses, draws] =
+            [&self.wins, &self.loses, &self.draws].map(|condition| condition.as_ref().map(&mut change));
+        Endings { is_endless: self.is_endless, wins, loses, draws }
+    }
+
+    /// Each condition, with its key.
+    pub fn conditions(&self) -> impl Iterator<Item = (&'static str, &E)> {
+        let keyed = [("wins", &self.wins), ("loses", &self.loses), ("draws", &self.draws)];
+        keyed.into_iter().filter_map(|(key, condition)| Some((key, condition.as_ref()?)))
+    }
+
+    /// Whether a finished play can be anything but a loss for the player to move.
+    pub fn has_other_results(&self) -> bool {
+        self.wins.is_some() || self.draws.is_some()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct MoveName {
+    pub typed: String,
+    /// Its plain text, as strings, and the expressions between.
+    pub pieces: Vec<Tree>,
 }
 
 /// What the library knows of one of its games, as expressions `E` and rules `R` in the game's parameters.
@@ -76,7 +122,6 @@ pub enum Body {
     Broken,
 }
 
-/// A graph with no cycle.
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
     pub vertices: Vec<String>,
@@ -192,7 +237,16 @@ impl Module {
 
 impl Declaration {
     pub fn new(header: Header, body: Body) -> Declaration {
-        Declaration { header, about: None, requires: None, example: None, body, theorem: None }
+        Declaration {
+            header,
+            about: None,
+            requires: None,
+            example: None,
+            body,
+            theorem: None,
+            endings: Endings::default(),
+            move_names: Vec::new(),
+        }
     }
 
     pub fn name(&self) -> &str {

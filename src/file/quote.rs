@@ -43,7 +43,8 @@ impl Quoter<'_> {
         let (offsets, fields, items) = Default::default();
         let mut place = Place { node, key: node, offsets, fields, items, has_error: false };
         match shape {
-            Shape::Expression => place.offsets = self.expression(node),
+            Shape::FieldsOrExpression(fields) if has_a_field(node, fields) => return self.value(node, fields),
+            Shape::Expression | Shape::FieldsOrExpression(_) => place.offsets = self.expression(node),
             Shape::Prose | Shape::Label => {
                 let text = self.text(node).unwrap_or_default();
                 self.write_quoted(&text);
@@ -233,6 +234,12 @@ impl Quoter<'_> {
         }
         self.map(meant.into_iter().map(|(name, pair)| (name, pair, &shapes[name])))
     }
+}
+
+/// Any other map is a set, or an expression with a `: ` in it.
+fn has_a_field(node: &YamlNode, shape: &Shape) -> bool {
+    let (Content::Map(pairs), Shape::Fields { keys, .. }) = (&node.content, shape) else { return false };
+    pairs.iter().any(|(key, _)| key.plain_text().is_some_and(|key| keys.contains_key(key)))
 }
 
 /// A list in brackets is one expression, but several names.

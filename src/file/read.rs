@@ -8,6 +8,7 @@ use super::document::YamlNode;
 use super::format::*;
 use super::graph::{read_graph, refuse_cycle};
 use super::model::*;
+use super::move_name::read_move_name;
 use super::quote::{Place, Quoter};
 use super::scalar::{Typed, expression_text, refuse_comma_list};
 use super::schema::{FILE_SHAPE, LIBRARY_SHAPE};
@@ -15,7 +16,8 @@ use crate::base::{Diagnostic, Source, Span, limits};
 use crate::syntax::{Generator, Header, Name, Tree, parse_expression, parse_generator, parse_header};
 
 /// The keys that belong to the file itself. Any other key at the top belongs to its only lemma.
-const FILE_KEYS: [&str; 9] = ["format", "title", "about", "source", "import", "games", "define", "lemmas", "tables"];
+const FILE_KEYS: [&str; 10] =
+    ["format", "title", "order", "about", "source", "import", "games", "define", "lemmas", "tables"];
 
 pub struct Reader<'a> {
     pub source: &'a Arc<Source>,
@@ -64,6 +66,7 @@ impl Reader<'_> {
             return self.refuse(at.fields["format"].node, message, help).unwrap_or(read);
         }
         read.file.title = prose(&entry.title);
+        read.file.order = entry.order;
         read.file.about = prose(&entry.about);
         read.file.source = prose(&entry.only_lemma.source);
         read.imports = self.names(&entry.import, items_under(&at, "import"));
@@ -191,7 +194,49 @@ impl Reader<'_> {
             example: self.optional(&game.example, at, "example"),
             header,
             body: body.unwrap_or(Body::Broken),
+            endings: self.endings(game, at),
+            move_names: game
+                .moves
+                .items()
+                .iter()
+                .zip(items_under(at, "moves"))
+                .map(|(rule, at)| self.move_name(rule, at))
+                .collect(),
             theorem: at.fields.get("theorem").and_then(|at| self.theorem(&game.theorem, at)),
+        }
+    }
+
+    fn endings(&mut self, game: &GameEntry, at: &Place<'_>) -> Endings<Tree> {
+        let keys: &[&str] = if at.fields.contains_key("graph") {
+            &["wins", "loses", "draws"]
+        } else {
+            &["endless", "wins", "loses", "draws"]
+        };
+        let misplaced =
+            keys.iter().find_map(|&key| at.fields.get_key_value(key)).filter(|_| !at.fields.contains_key("moves"));
+        if let Some((key, place)) = misplaced {
+            let message = format!("`{key}` needs a game with `moves`");
+            return self.refuse(place.key, message, "put it in the game that has the rules").unwrap_or_default();
+        }
+        Endings {
+            is_endless: game.endless.is_some(),
+            wins: self.optional(&game.wins, at, "wins"),
+            loses: self.optional(&game.loses, at, "loses"),
+            draws: self.optional(&game.draws, at, "draws"),
+        }
+    }
+
+    fn move_name(&mut self, rule: &RuleEntry, at: &Place<'_>) -> Option<MoveName> {
+        let RuleEntry::Named(NamedRuleEntry { name: Prose(name), .. }) = rule else { return None };
+        self.keep(read_move_name(self.source, name, at.fields.get("name")?.node))
+    }
+
+    fn rule(&mut self, rule: &RuleEntry, at: &Place<'_>) -> Option<Generator> {
+        match (rule, at.fields.get("move")) {
+            (RuleEntry::Named(_), None) => {
+                self.refuse(at.node, "this rule has no `move`", "add `move: …` beside its name")
+            }
+            (_, inner) => self.item(rule.rule(), inner.unwrap_or(at), parse_generator),
         }
     }
 
@@ -216,7 +261,7 @@ impl Reader<'_> {
 
     fn moves(&mut self, game: &GameEntry, at: &Place<'_>) -> Option<Body> {
         let each = game.moves.items().iter().zip(&at.items);
-        let rules: Vec<Option<_>> = each.map(|(rule, at)| self.item(rule, at, parse_generator)).collect();
+        let rules: Vec<Option<_>> = each.map(|(rule, at)| self.rule(rule, at)).collect();
         rules.into_iter().collect::<Option<_>>().map(Body::Moves)
     }
 
@@ -225,7 +270,9 @@ impl Reader<'_> {
             return None;
         }
         let (graph, places) = self.keep(read_graph(self.source, &game.graph, at))?;
-        self.keep(refuse_cycle(&graph, &places))?;
+        if game.endless.is_none() {
+            self.keep(refuse_cycle(&graph, &places))?;
+        }
         Some(Body::Graph(graph))
     }
 

@@ -27,6 +27,8 @@ pub enum Shape {
     },
     List(Box<Shape>),
     OneOrMany(Box<Shape>),
+    /// A map with these fields, or else an expression.
+    FieldsOrExpression(Box<Shape>),
 }
 
 pub static FILE_SHAPE: LazyLock<Shape> = LazyLock::new(|| shape_of(&json_schema()));
@@ -64,8 +66,12 @@ fn shape_of(schema: &Value) -> Shape {
         Shape::Entries { value: inner(&schema["additionalProperties"]), example }
     } else if schema["items"].is_object() {
         Shape::List(inner(&schema["items"]))
-    } else if let Some([_many, one]) = schema["anyOf"].as_array().map(Vec::as_slice) {
-        Shape::OneOrMany(inner(one))
+    } else if let Some([first, second]) = schema["anyOf"].as_array().map(Vec::as_slice) {
+        if first["items"].is_object() {
+            Shape::OneOrMany(inner(second))
+        } else {
+            Shape::FieldsOrExpression(inner(first))
+        }
     } else {
         Shape::Number
     }

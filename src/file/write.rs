@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::format::{Expression, FileEntry, GameEntry, Label, LemmaEntry, OneOrMany, Prose, ScopeEntry};
-use super::model::{Body, Declaration, Scope};
-use crate::syntax::Tree;
+use super::format::*;
+use super::model::{Body, Declaration, MoveName, Scope};
+use crate::syntax::{Generator, Tree};
 
 pub struct LemmaSketch<'a> {
     pub says: &'a str,
@@ -20,16 +20,28 @@ fn optional(tree: &Option<Tree>) -> Expression {
     tree.as_ref().map(expression).unwrap_or_default()
 }
 
+fn rule((rule, name): (&Generator, &Option<MoveName>)) -> RuleEntry {
+    let rule = Expression(rule.span.text());
+    match name {
+        Some(name) => RuleEntry::Named(NamedRuleEntry { rule, name: Prose(name.typed.clone()) }),
+        None => RuleEntry::Plain(rule),
+    }
+}
+
 fn game(declaration: &Declaration) -> Option<GameEntry> {
     let mut game = GameEntry {
         about: Prose(declaration.about.clone().unwrap_or_default()),
         requires: optional(&declaration.requires),
         example: optional(&declaration.example),
+        endless: declaration.endings.is_endless.then_some(Endless::Draw),
+        wins: optional(&declaration.endings.wins),
+        loses: optional(&declaration.endings.loses),
+        draws: optional(&declaration.endings.draws),
         ..GameEntry::default()
     };
     match &declaration.body {
         Body::Moves(rules) => {
-            game.moves = OneOrMany::Many(rules.iter().map(|rule| Expression(rule.span.text())).collect())
+            game.moves = OneOrMany::Many(rules.iter().zip(&declaration.move_names).map(rule).collect())
         }
         Body::Start(start) => game.start = expression(start),
         Body::Graph(graph) => {

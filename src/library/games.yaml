@@ -4,7 +4,9 @@ games:
   nim(heaps):
     about: Lower one heap. Heaps keep their places, empty ones too.
     example: nim([1, 4, 7])
-    moves: nim(replace(heaps, i, m)) for i in indices(heaps) for m in 0..heaps[i]-1
+    moves:
+      - move: nim(replace(heaps, i, m)) for i in indices(heaps) for m in 0..heaps[i]-1
+        name: take {heaps[i] - m} from heap {i + 1}
     theorem:
       name: misère nim theorem
       function: misere_nim_value
@@ -16,7 +18,9 @@ games:
     about: Take s chips, for some s in the set S.
     example: subtraction({1, 3, 4}, 10)
     requires: _all_positive(S)
-    moves: subtraction(S, n - s) for s in S if s <= n
+    moves:
+      - move: subtraction(S, n - s) for s in S if s <= n
+        name: take {s}
 
   octal(code, n):
     about: >
@@ -24,45 +28,60 @@ games:
       Hexadecimal digits allow three heaps.
     example: octal("0.77", 10)
     moves:
-      - octal(code, 0) if n in _takes(code, 0)
-      - octal(code, n - k) for k in _takes(code, 1) if k < n
-      - octal(code, a) + octal(code, n - k - a) for k in _takes(code, 2) for a in 1..(n - k) // 2
-      - octal(code, a) + octal(code, b) + octal(code, n - k - a - b)
-        for k in _takes(code, 3) for a in 1..(n - k) // 3 for b in a..(n - k - a) // 2
+      - move: octal(code, 0) if n in _takes(code, 0)
+        name: take all {n}
+      - move: octal(code, n - k) for k in _takes(code, 1) if k < n
+        name: take {k}
+      - move: octal(code, a) + octal(code, n - k - a) for k in _takes(code, 2) for a in 1..(n - k) // 2
+        name: take {k} and leave heaps of {a} and {n - k - a}
+      - move: octal(code, a) + octal(code, b) + octal(code, n - k - a - b)
+          for k in _takes(code, 3) for a in 1..(n - k) // 3 for b in a..(n - k - a) // 2
+        name: take {k} and leave heaps of {a}, {b} and {n - k - a - b}
 
   kayles(n):
     about: Knock down one pin of a row, or two that stand together. The octal game 0.77.
     example: kayles(10)
     moves:
-      - kayles(n - k) for k in 1..2 if k <= n
-      - kayles(a) + kayles(n - k - a) for k in 1..2 for a in 1..(n - k) // 2
+      - move: kayles(n - k) for k in 1..2 if k <= n
+        name: knock down {k} at the end
+      - move: kayles(a) + kayles(n - k - a) for k in 1..2 for a in 1..(n - k) // 2
+        name: knock down {k} and leave rows of {a} and {n - k - a}
 
   dawsons_chess(n):
     about: Take a counter of a row, and its neighbours with it. The octal game 0.137.
     example: dawsons_chess(10)
     moves:
-      - dawsons_chess(0) if n == 1
-      - dawsons_chess(n - k) for k in 2..3 if k <= n
-      - dawsons_chess(a) + dawsons_chess(n - 3 - a) for a in 1..(n - 3) // 2
+      - move: dawsons_chess(0) if n == 1
+        name: take the only counter
+      - move: dawsons_chess(n - k) for k in 2..3 if k <= n
+        name: take {k} at the end
+      - move: dawsons_chess(a) + dawsons_chess(n - 3 - a) for a in 1..(n - 3) // 2
+        name: take 3 and leave rows of {a} and {n - 3 - a}
 
   dawsons_kayles(n):
     about: Knock down two pins that stand together. The octal game 0.07.
     example: dawsons_kayles(10)
     moves:
-      - dawsons_kayles(n - 2) if n >= 2
-      - dawsons_kayles(a) + dawsons_kayles(n - 2 - a) for a in 1..(n - 2) // 2
+      - move: dawsons_kayles(n - 2) if n >= 2
+        name: knock down 2 at the end
+      - move: dawsons_kayles(a) + dawsons_kayles(n - 2 - a) for a in 1..(n - 2) // 2
+        name: knock down 2 and leave rows of {a} and {n - 2 - a}
 
   grundys_game(n):
     about: Split a heap into two unequal nonempty heaps.
     example: grundys_game(6)
-    moves: grundys_game(a) + grundys_game(n - a) for a in 1..(n - 1) // 2
+    moves:
+      - move: grundys_game(a) + grundys_game(n - a) for a in 1..(n - 1) // 2
+        name: split {n} into {a} and {n - a}
 
   laskers_nim(n):
     about: Lower a heap, or split it into two nonempty heaps.
     example: laskers_nim(7)
     moves:
-      - laskers_nim(m) for m in 0..n-1
-      - laskers_nim(a) + laskers_nim(n - a) for a in 1..n // 2
+      - move: laskers_nim(m) for m in 0..n-1
+        name: take {n - m}
+      - move: laskers_nim(a) + laskers_nim(n - a) for a in 1..n // 2
+        name: split {n} into {a} and {n - a}
     theorem:
       name: Lasker's theorem
       function: laskers_nim_value
@@ -75,8 +94,10 @@ games:
     example: chomp_rows([4, 4, 2])
     requires: len(rows) > 0 and rows[-1] > 0 and all(rows[i - 1] >= rows[i] for i in 1..len(rows)-1)
     moves:
-      - chomp_rows(rows[:r]) for r in 1..len(rows)-1
-      - chomp_rows(rows[:r] + [min(row, c) for row in rows[r:]]) for r in indices(rows) for c in 1..rows[r]-1
+      - move: chomp_rows(rows[:r]) for r in 1..len(rows)-1
+        name: bite row {r + 1}, column 1
+      - move: chomp_rows(rows[:r] + [min(row, c) for row in rows[r:]]) for r in indices(rows) for c in 1..rows[r]-1
+        name: bite row {r + 1}, column {c + 1}
 
   chomp(r, c):
     about: Chomp on r rows of c cells.
@@ -94,21 +115,28 @@ games:
     about: Divisor Chomp on the numbers that are left.
     example: divisor_chomp_on({2, 3, 6})
     requires: 0 not in numbers
-    moves: divisor_chomp_on({m for m in numbers if m % d != 0}) for d in numbers
+    moves:
+      - move: divisor_chomp_on({m for m in numbers if m % d != 0}) for d in numbers
+        name: remove {d} and its multiples
 
   poset_chomp(elements, below):
     about: Remove an element and all above it. The order is the closure of the pairs [lower, upper].
     example: poset_chomp({1, 2, 3}, {[1, 2], [1, 3]})
     requires: _is_acyclic(below)
-    moves: poset_chomp(elements - _upwards(below, {x}), below) for x in elements
+    moves:
+      - move: poset_chomp(elements - _upwards(below, {x}), below) for x in elements
+        name: remove {x} and all above it
 
   wythoff(a, b):
     about: Lower one heap, or both by the same amount.
     example: wythoff(3, 5)
     moves:
-      - wythoff(m, b) for m in 0..a-1
-      - wythoff(a, m) for m in 0..b-1
-      - wythoff(a - k, b - k) for k in 1..min(a, b)
+      - move: wythoff(m, b) for m in 0..a-1
+        name: take {a - m} from heap 1
+      - move: wythoff(a, m) for m in 0..b-1
+        name: take {b - m} from heap 2
+      - move: wythoff(a - k, b - k) for k in 1..min(a, b)
+        name: take {k} from both heaps
     theorem:
       name: Wythoff's theorem
       function: wythoff_is_p
@@ -123,8 +151,10 @@ games:
     example: euclid(7, 19)
     requires: a > 0 and b > 0
     moves:
-      - euclid(a - k*b, b) for k in 1..(a - 1) // b
-      - euclid(a, b - k*a) for k in 1..(b - 1) // a
+      - move: euclid(a - k*b, b) for k in 1..(a - 1) // b
+        name: take {k} × {b} from {a}
+      - move: euclid(a, b - k*a) for k in 1..(b - 1) // a
+        name: take {k} × {a} from {b}
     theorem:
       name: Nivasch's theorem
       function: euclid_value
@@ -135,7 +165,9 @@ games:
   fibonacci_nim(n, q):
     about: Take k chips, from 1 to the quota q. The next quota is 2k.
     example: fibonacci_nim(13, 12)
-    moves: fibonacci_nim(n - k, 2*k) for k in 1..min(n, q)
+    moves:
+      - move: fibonacci_nim(n - k, 2*k) for k in 1..min(n, q)
+        name: take {k}
     theorem:
       name: Whinihan's theorem
       function: fibonacci_nim_is_p
@@ -146,8 +178,10 @@ games:
     about: Lower from 1 to k heaps.
     example: moore_nim(2, [3, 5, 6])
     requires: k >= 1
-    moves: moore_nim(k, heaps[:i] + [m] + rest)
-      for i in indices(heaps) for m in 0..heaps[i]-1 for rest in _lowered(heaps[i+1:], k - 1)
+    moves:
+      - move: moore_nim(k, heaps[:i] + [m] + rest)
+          for i in indices(heaps) for m in 0..heaps[i]-1 for rest in _lowered(heaps[i+1:], k - 1)
+        name: take {[h - left for h, left in zip(heaps, heaps[:i] + [m] + rest)]} from the heaps
     theorem:
       name: Moore's theorem
       function: moore_nim_is_p
@@ -157,9 +191,11 @@ games:
     about: Move some coins from one step to the step below. The coins of steps[0], the lowest, leave play.
     example: staircase_nim([2, 0, 3])
     moves:
-      - staircase_nim(replace(steps, 0, m)) if len(steps) > 0 for m in 0..steps[0]-1
-      - staircase_nim(replace(replace(steps, i, steps[i] - k), i - 1, steps[i - 1] + k))
-        for i in 1..len(steps)-1 for k in 1..steps[i]
+      - move: staircase_nim(replace(steps, 0, m)) if len(steps) > 0 for m in 0..steps[0]-1
+        name: move {steps[0] - m} off step 1
+      - move: staircase_nim(replace(replace(steps, i, steps[i] - k), i - 1, steps[i - 1] + k))
+          for i in 1..len(steps)-1 for k in 1..steps[i]
+        name: move {k} from step {i + 1} to step {i}
     theorem:
       name: staircase theorem
       function: staircase_nim_value
@@ -171,7 +207,9 @@ games:
   welter(coins):
     about: Move a coin to a lower empty square. Squares are numbered from 0.
     example: welter({1, 4, 7})
-    moves: welter(coins xor {c, m}) for c in coins for m in 0..c-1 if m not in coins
+    moves:
+      - move: welter(coins xor {c, m}) for c in coins for m in 0..c-1 if m not in coins
+        name: move the coin on {c} to {m}
     theorem:
       name: Welter's theorem
       function: welter_value
@@ -181,7 +219,9 @@ games:
     about: Turn a head to tails, and at most one coin to its left over. Places are numbered from 1.
     example: turning_turtles({2, 5})
     requires: 0 not in heads
-    moves: turning_turtles(heads xor {h} xor T) for h in heads for T in subsets(1..h-1, 0..1)
+    moves:
+      - move: turning_turtles(heads xor {h} xor T) for h in heads for T in subsets(1..h-1, 0..1)
+        name: turn {T | {h}}
     theorem:
       name: coin-turning theorem
       function: turning_turtles_value
@@ -192,7 +232,9 @@ games:
     about: Turn a head to tails, and at most two coins to its left over. Places are numbered from 1.
     example: mock_turtles({2, 5})
     requires: 0 not in heads
-    moves: mock_turtles(heads xor {h} xor T) for h in heads for T in subsets(1..h-1, 0..2)
+    moves:
+      - move: mock_turtles(heads xor {h} xor T) for h in heads for T in subsets(1..h-1, 0..2)
+        name: turn {T | {h}}
     theorem:
       name: coin-turning theorem
       function: mock_turtles_value
@@ -203,7 +245,9 @@ games:
     about: Turn over a run of coins whose rightmost is a head. Places are numbered from 1.
     example: ruler({2, 5})
     requires: 0 not in heads
-    moves: ruler(heads xor (a..h)) for h in heads for a in 1..h
+    moves:
+      - move: ruler(heads xor (a..h)) for h in heads for a in 1..h
+        name: turn places {a} to {h}
     theorem:
       name: coin-turning theorem
       function: ruler_value
@@ -221,8 +265,10 @@ games:
     example: cram_on(2, {0, 1, 2})
     requires: columns > 0 or len(free) == 0
     moves:
-      - cram_on(columns, free - {x, x + 1}) for x in free if (x + 1) % columns != 0 and x + 1 in free
-      - cram_on(columns, free - {x, x + columns}) for x in free if x + columns in free
+      - move: cram_on(columns, free - {x, x + 1}) for x in free if (x + 1) % columns != 0 and x + 1 in free
+        name: cover row {x // columns + 1}, columns {x % columns + 1} and {x % columns + 2}
+      - move: cram_on(columns, free - {x, x + columns}) for x in free if x + columns in free
+        name: cover column {x % columns + 1}, rows {x // columns + 1} and {x // columns + 2}
     theorem:
       name: connected parts
       function: cram_parts
@@ -239,8 +285,10 @@ games:
     about: Node Kayles on the vertices and edges that are left.
     example: node_kayles_on({0, 1}, {[0, 1]})
     requires: _is_graph(vertices, edges)
-    moves: node_kayles_on(left, {e for e in edges if e[0] in left and e[1] in left})
-      for v in vertices for left in [vertices - {v} - {a + b - v for a, b in edges if a == v or b == v}]
+    moves:
+      - move: node_kayles_on(left, {e for e in edges if e[0] in left and e[1] in left})
+          for v in vertices for left in [vertices - {v} - {a + b - v for a, b in edges if a == v or b == v}]
+        name: remove vertex {v} and its neighbours
     theorem:
       name: connected parts
       function: node_kayles_parts
@@ -258,8 +306,10 @@ games:
     example: graph_chomp_on({0, 1}, {[0, 1]})
     requires: _is_graph(vertices, edges)
     moves:
-      - graph_chomp_on(vertices, edges - {e}) for e in edges
-      - graph_chomp_on(vertices - {v}, {e for e in edges if v not in e}) for v in vertices
+      - move: graph_chomp_on(vertices, edges - {e}) for e in edges
+        name: remove the edge {e}
+      - move: graph_chomp_on(vertices - {v}, {e for e in edges if v not in e}) for v in vertices
+        name: remove vertex {v}
     theorem:
       name: graph Chomp on connected parts and trees
       function: graph_chomp_parts
@@ -272,7 +322,9 @@ games:
       A list of edges may hold loops and repeats.
     example: hackenbush([[0, 1], [1, 2]])
     requires: all(len(e) == 2 for e in edges)
-    moves: hackenbush(_grounded(live[:i] + live[i+1:])) for live in [_grounded(edges)] for i in indices(live)
+    moves:
+      - move: hackenbush(_grounded(live[:i] + live[i+1:])) for live in [_grounded(edges)] for i in indices(live)
+        name: cut the edge {live[i]}
     theorem:
       name: colon and fusion principles
       function: hackenbush_value

@@ -65,6 +65,10 @@ pub struct Problem<'a> {
 
 impl Problem<'_> {
     pub fn solve(&self) -> Finding {
+        // Every method takes "not P" for N.
+        if self.statement.program.has_draws {
+            return Obstacle::Draws.into();
+        }
         stacker::grow(STACK_BYTES, || {
             let by_periods =
                 self.machine().with_budget(self.work, |machine| decide_by_periods(self.statement, machine));

@@ -16,6 +16,7 @@ pub enum Obstacle {
     },
     /// The claim needs digits of the other numeration.
     WrongNumeration,
+    Draws,
     /// A bound of the prover's own, which no effort lifts.
     TooLarge(&'static str),
     NoFormula {
@@ -159,6 +160,9 @@ impl fmt::Display for Obstacle {
             Obstacle::Unsupported { reason, .. } => write!(out, "the claim {}", reason.explanation()),
             Obstacle::WrongNumeration => {
                 write!(out, "it needs both binary and Zeckendorf digits, and no automaton reads both")
+            }
+            Obstacle::Draws => {
+                write!(out, "no proof method covers `D`, `endless`, `wins` or `draws`; a finite `for` can be exhausted")
             }
             Obstacle::TooLarge(what) => write!(out, "{what}"),
             Obstacle::NoFormula { subject } => {

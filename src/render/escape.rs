@@ -1,5 +1,7 @@
 //! Keeps users' text as text in each output format.
 
+pub use super::latex::latex;
+
 /// For HTML and SVG too. XML has no way to write control characters, so they are replaced.
 pub fn xml(text: &str) -> String {
     escape(text, |c| match c {
@@ -21,41 +23,6 @@ pub fn dot(text: &str) -> String {
         '&' => Some("&amp;"),
         '\n' => Some("\\n"),
         _ => None,
-    })
-}
-
-/// Needs no package. A `[` or `*` is braced because `\\` would take it as an argument.
-pub fn latex(text: &str) -> String {
-    escape(text, |c| {
-        Some(match c {
-            '\\' => "\\textbackslash{}",
-            '{' => "\\{",
-            '}' => "\\}",
-            '&' => "\\&",
-            '%' => "\\%",
-            '$' => "\\$",
-            '#' => "\\#",
-            '_' => "\\_",
-            '^' => "\\textasciicircum{}",
-            '~' => "\\textasciitilde{}",
-            '<' => "\\textless{}",
-            '>' => "\\textgreater{}",
-            '|' => "\\textbar{}",
-            '"' => "\\texttt{\\char34}",
-            '[' => "{[}",
-            ']' => "{]}",
-            '*' | '∗' => "{*}",
-            '-' | '−' => "-{}",
-            '\n' | '\u{a0}' => " ",
-            '⊕' => "$\\oplus$",
-            '≤' => "$\\le$",
-            '≥' => "$\\ge$",
-            '≠' => "$\\ne$",
-            '∈' => "$\\in$",
-            '×' => "$\\times$",
-            'φ' => "$\\varphi$",
-            _ => return None,
-        })
     })
 }
 

@@ -3,25 +3,40 @@
 use std::fmt::Write;
 
 use super::escape::{dot as dot_text, latex, xml};
-use super::layout::{Layout, NODE_HEIGHT, Point};
-use crate::base::words::shortened;
+use super::layout::{Layout, NODE_HEIGHT, Point, layer_width};
+use crate::base::words::{joined, shortened};
 use crate::base::{Fallible, Meter};
-use crate::explore::GameGraph;
+use crate::explore::{GameGraph, Worth};
 use crate::typing::Convention;
+use crate::value::{D, P, outcome_name};
 
 const WINNING: &str = "#c2352b";
 const P_FILL: &str = "#dcecfb";
 const KEY: &str = "Double border: P-position. Heavy arrow: winning move.";
 
-fn value_label(value: u64) -> String {
-    if value == 0 { "g = 0 (P)".to_owned() } else { format!("g = {value}") }
+const DRAW_FILL: &str = "#ececec";
+/// Points in TikZ for each unit of the layout.
+const TIKZ_UNIT: f64 = 0.7;
+
+fn value_label(worth: Worth) -> String {
+    match worth.value {
+        Some(0) => "g = 0 (P)".to_owned(),
+        Some(value) => format!("g = {value}"),
+        None => outcome_name(worth.outcome).to_owned(),
+    }
+}
+
+pub fn is_wider_than_a_page(graph: &GameGraph) -> bool {
+    /// In points, for LaTeX's `article`.
+    const TEXT_WIDTH: f64 = 345.0;
+    graph.layers.iter().any(|layer| layer_width(graph, layer) * TIKZ_UNIT > TEXT_WIDTH)
 }
 
 fn title(graph: &GameGraph) -> String {
     format!("{}{}", shortened(&graph.title, 40), if graph.convention == Convention::Misere { ", misère" } else { "" })
 }
 
-pub fn svg(graph: &GameGraph, meter: &Meter) -> Fallible<String> {
+pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     let layout = Layout::new(graph, 60.0, 400.0, meter)?;
     let [width, height] = layout.size;
     let marker = |id: &str, colour: &str| {
@@ -40,11 +55,12 @@ pub fn svg(graph: &GameGraph, meter: &Meter) -> Fallible<String> {
         xml(&title(graph))
     );
     for arrow in &layout.arrows {
-        let [start, control, end] = arrow.points.map(|[x, y]| format!("{x:.1} {y:.1}"));
+        let at = |[x, y]: Point| format!("{x:.1} {y:.1}");
+        let (start, curves) = (at(arrow.start), joined(arrow.curves.iter().map(|curve| curve.map(at).join(" ")), " "));
         let (class, colour, weight) = if arrow.is_winning { ("win", WINNING, 2.4) } else { ("move", "#999", 1.0) };
         let _ = writeln!(
             svg,
-            "<path class=\"{class}\" d=\"M{start}Q{control} {end}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{weight}\" marker-end=\"url(#{class})\"/>"
+            "<path class=\"{class}\" d=\"M{start}C{curves}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{weight}\" marker-end=\"url(#{class})\"/>"
         );
     }
     for (node, &([x, y], width)) in graph.nodes.iter().zip(&layout.nodes) {
@@ -57,7 +73,11 @@ pub fn svg(graph: &GameGraph, meter: &Meter) -> Fallible<String> {
                 7.0 - inset
             )
         };
-        let borders = if node.value == 0 { border(0.0, "white") + &border(3.0, P_FILL) } else { border(0.0, "white") };
+        let borders = match node.worth.outcome {
+            P => border(0.0, "white") + &border(3.0, P_FILL),
+            D => border(0.0, DRAW_FILL),
+            _ => border(0.0, "white"),
+        };
         let _ = writeln!(
             svg,
             "<g class=\"position\"><title>{}</title>{borders}<text x=\"{x:.1}\" y=\"{:.1}\" font-family=\"monospace\">{}</text><text x=\"{x:.1}\" y=\"{:.1}\" font-size=\"10\">{}</text></g>",
@@ -65,7 +85,7 @@ pub fn svg(graph: &GameGraph, meter: &Meter) -> Fallible<String> {
             y - 3.0,
             xml(&node.label),
             y + 11.0,
-            value_label(node.value)
+            value_label(node.worth)
         );
     }
     Ok(svg + "</svg>\n")
@@ -77,19 +97,19 @@ pub fn dot(graph: &GameGraph) -> String {
         dot_text(&title(graph))
     );
     for (index, node) in graph.nodes.iter().enumerate() {
-        let style = if node.value == 0 {
+        let style = if node.worth.outcome == P {
             format!(", peripheries=2, style=\"rounded,filled\", fillcolor=\"{P_FILL}\"")
         } else {
             String::new()
         };
-        let _ = writeln!(dot, "  n{index} [label=\"{}\\n{}\"{style}];", dot_text(&node.label), value_label(node.value));
+        let _ = writeln!(dot, "  n{index} [label=\"{}\\n{}\"{style}];", dot_text(&node.label), value_label(node.worth));
     }
     for layer in graph.layers.iter().filter(|layer| layer.len() > 1) {
         let _ =
             writeln!(dot, "  {{ rank=same;{} }}", layer.iter().map(|node| format!(" n{node};")).collect::<String>());
     }
     for (from, to) in graph.arrows() {
-        let style = if graph.nodes[to].value == 0 {
+        let style = if graph.nodes[to].worth.outcome == P {
             format!("color=\"{WINNING}\", penwidth=2.4")
         } else {
             "color=gray55".to_owned()
@@ -99,41 +119,44 @@ pub fn dot(graph: &GameGraph) -> String {
     dot + "}\n"
 }
 
-pub fn tikz(graph: &GameGraph, meter: &Meter) -> Fallible<String> {
+pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     /// TeX has no length beyond 16,383 pt.
     const LARGEST: f64 = 12_000.0;
+    /// Opens two boxes, which shrink the picture to the width and then to the height of the text if it needs that.
+    const SHRINK_TO_FIT: &str = "\\resizebox{!}{\\ifdim\\height>.95\\textheight .95\\textheight\\else\\height\\fi}{%\n\
+        \\resizebox{\\ifdim\\width>.99\\linewidth .99\\linewidth\\else\\width\\fi}{!}{";
     let layout = Layout::new(graph, 0.0, 0.0, meter)?;
-    let unit = 0.7_f64.min(LARGEST / layout.size[0].max(layout.size[1]));
+    let unit = TIKZ_UNIT.min(LARGEST / layout.size[0].max(layout.size[1]));
     let at = |[x, y]: Point| format!("({:.1}pt,{:.1}pt)", x * unit, -y * unit);
     let mut tikz = format!(
-        "% Needs \\usepackage{{tikz}}. {KEY}\n\\begin{{tikzpicture}}[>=stealth,\n  position/.style={{draw, rounded corners, fill=white, align=center, \
+        "% Needs \\usepackage{{tikz}}. {KEY}\n\\noindent{SHRINK_TO_FIT}%\n\\begin{{tikzpicture}}[>=stealth,\n  position/.style={{draw, rounded corners, fill=white, align=center, \
          font=\\scriptsize, inner sep=2pt, minimum height={:.1}pt}},\n  P/.style={{position, double, fill=blue!10}},\n  \
          move/.style={{->, gray}},\n  win/.style={{->, very thick, red!75!black}}]\n",
         NODE_HEIGHT * unit
     );
+    let _ = writeln!(
+        tikz,
+        "  \\node[above, font=\\small] at {} {{{}}};",
+        at([layout.size[0] / 2.0, -4.0]),
+        latex(&title(graph))
+    );
     for arrow in &layout.arrows {
-        let [start, control, end] = arrow.points;
-        let cubic = |near: Point| at([0, 1].map(|axis| (near[axis] + 2.0 * control[axis]) / 3.0));
-        let _ = writeln!(
-            tikz,
-            "  \\draw[{}] {} .. controls {} and {} .. {};",
-            if arrow.is_winning { "win" } else { "move" },
-            at(start),
-            cubic(start),
-            cubic(end),
-            at(end)
-        );
+        let curve =
+            |curve: &[Point; 3]| format!(" .. controls {} and {} .. {}", at(curve[0]), at(curve[1]), at(curve[2]));
+        let (style, curves) =
+            (if arrow.is_winning { "win" } else { "move" }, String::from_iter(arrow.curves.iter().map(curve)));
+        let _ = writeln!(tikz, "  \\draw[{style}] {}{curves};", at(arrow.start));
     }
     for (node, &(centre, width)) in graph.nodes.iter().zip(&layout.nodes) {
-        let style = if node.value == 0 { "P" } else { "position" };
+        let style = if node.worth.outcome == P { "P" } else { "position" };
         let _ = writeln!(
             tikz,
             "  \\node[{style}, minimum width={:.1}pt] at {} {{{}\\\\{}}};",
             width * unit,
             at(centre),
             latex(&node.label),
-            value_label(node.value)
+            value_label(node.worth)
         );
     }
-    Ok(tikz + "\\end{tikzpicture}\n")
+    Ok(tikz + "\\end{tikzpicture}}}\n")
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::escape::xml;
 use super::table::Cells;
-use super::{plot, verdict};
+use super::{mathematics, plot, verdict};
 use crate::base::words::{grouped, joined};
 use crate::check::{Checked, Verdict};
 use crate::explore::Sheet;
@@ -23,8 +23,23 @@ fn heading(file: &LemmaFile) -> String {
     xml(file.title.as_ref().unwrap_or(&file.path))
 }
 
+/// Text, with what stands between backticks set as code.
+fn with_code(text: &str) -> String {
+    let pieces: Vec<&str> = text.split('`').collect();
+    let is_code = |index: usize| index % 2 == 1 && index + 1 < pieces.len();
+    let piece = |(index, piece): (usize, &&str)| {
+        if is_code(index) { format!("<code>{}</code>", xml(piece)) } else { xml(piece) }
+    };
+    pieces.iter().enumerate().map(piece).collect()
+}
+
+/// A line of a verdict. Its ranges of games are put in words.
+fn finding(text: &str) -> String {
+    with_code(&text.replace(" in the first ", " among the simplest ").replace(" of games()", " games"))
+}
+
 fn paragraph(class: &str, text: Option<&String>) -> String {
-    text.map_or(String::new(), |text| format!("<p class=\"{class}\">{}</p>\n", xml(text)))
+    text.map_or(String::new(), |text| format!("<p class=\"{class}\">{}</p>\n", with_code(text)))
 }
 
 /// `problems` are errors in the input, as plain text.
@@ -51,7 +66,7 @@ pub fn page(sections: &[Section<'_>], problems: &[String]) -> String {
                 .lemmas
                 .iter()
                 .enumerate()
-                .map(|(place, (written, checked))| lemma(&format!("f{index}-{place}"), written, checked)),
+                .map(|(place, (written, checked))| lemma(&format!("f{index}-{place}"), written, checked, file)),
         );
     }
     if sections.iter().any(|section| !section.sheets.is_empty()) {
@@ -64,7 +79,7 @@ pub fn page(sections: &[Section<'_>], problems: &[String]) -> String {
 fn summary(sections: &[Section<'_>], problems: &[String]) -> String {
     let all: Vec<&Checked> = sections.iter().flat_map(|section| &section.lemmas).map(|lemma| lemma.1).collect();
     let mut html = format!("<p><strong>{}</strong></p>\n", xml(&verdict::summary(&all)));
-    html += "<p class=\"note\">Proved means true in every case. Tested means no counterexample in the range and samples given, and is not a proof.</p>\n";
+    html += "<p class=\"note\">Proved means true in every case. Tested means no counterexample in the range and samples given, and is not a proof. 𝒢(<i>G</i>) is the Grundy value of <i>G</i>, and <i>o</i>(<i>G</i>) its outcome; a raised minus marks misère play.</p>\n";
     html.extend(problems.iter().map(|problem| format!("<pre class=\"miss\">{}</pre>\n", xml(problem))));
     html += "<table>\n<tr><th>Topic</th><th class=\"number\">Proved</th><th class=\"number\">Tested</th><th class=\"number\">Refuted</th></tr>\n";
     let mut misses = String::new();
@@ -103,8 +118,14 @@ fn declarations(file: &LemmaFile) -> String {
     let lines = modules.flat_map(|module| &module.declarations).filter_map(|declaration| match &declaration.body {
         Body::Definition(tree) | Body::Start(tree) => Some(format!("{} = {}", declaration.heading(), tree.span.text())),
         Body::Moves(rules) => Some(format!(
-            "{} moves to\n  {}",
+            "{}{} moves to\n  {}",
             declaration.heading(),
+            String::from_iter(
+                declaration
+                    .endings
+                    .conditions()
+                    .map(|(key, condition)| format!(" {key} if {};", condition.span.text()))
+            ),
             joined(rules.iter().map(|rule| rule.span.text()), "\n  ")
         )),
         Body::Graph(graph) => {
@@ -120,7 +141,7 @@ fn declarations(file: &LemmaFile) -> String {
         .map_or(String::new(), |text| format!("<pre>{}</pre>\n", xml(&text)))
 }
 
-fn lemma(id: &str, lemma: &Lemma, checked: &Checked) -> String {
+fn lemma(id: &str, lemma: &Lemma, checked: &Checked, file: &LemmaFile) -> String {
     let scope = &lemma.scope;
     let statement = (scope
         .variables
@@ -131,7 +152,7 @@ fn lemma(id: &str, lemma: &Lemma, checked: &Checked) -> String {
     .chain(lemma.claims.iter().map(|claim| format!("claim {}", claim.span.text())));
     let details = verdict::details(checked);
     let details =
-        joined(details.iter().filter(|line| !line.starts_with("also tested")).map(|line| xml(line.trim())), "<br>");
+        joined(details.iter().filter(|line| !line.starts_with("also tested")).map(|line| finding(line.trim())), "<br>");
     let word = checked.verdict.as_str();
     let note = verdict::expectation(checked).or((!checked.is_ok()).then_some("not as expected")).unwrap_or_default();
     let rows = [
@@ -140,15 +161,15 @@ fn lemma(id: &str, lemma: &Lemma, checked: &Checked) -> String {
             if checked.verdict == Verdict::Tested {
                 "no counterexample found".to_owned()
             } else {
-                xml(&format!("{word} {}", verdict::finding(checked)))
+                finding(&format!("{word} {}", verdict::finding(checked)))
             },
         ),
         (if checked.counterexample.is_some() { "Failure" } else { "Details" }, details),
         (
             if checked.argument().is_some() { "Also run" } else { "Range" },
-            if scope.variables.is_empty() { String::new() } else { xml(&verdict::tests(checked)) },
+            if scope.variables.is_empty() { String::new() } else { finding(&verdict::tests(checked, false)) },
         ),
-        ("Basis", xml(&verdict::assumptions(checked).unwrap_or("assumes no theorem".to_owned()))),
+        ("Basis", finding(&verdict::assumptions(checked).unwrap_or("assumes no theorem".to_owned()))),
         ("Source", xml(lemma.source.as_deref().unwrap_or_default())),
     ];
     let rows: String = rows
@@ -157,10 +178,11 @@ fn lemma(id: &str, lemma: &Lemma, checked: &Checked) -> String {
         .map(|(term, text)| format!("<dt>{term}</dt><dd>{text}</dd>\n"))
         .collect();
     format!(
-        "<article id=\"{id}\" class=\"{}\">\n<h3>{} <span class=\"verdict {word}\">{word}</span> <small class=\"note\">{note}</small></h3>\n{}<pre>{}</pre>\n<dl>\n{rows}</dl>\n</article>\n",
+        "<article id=\"{id}\" class=\"{}\">\n<h3>{} <span class=\"verdict {word}\">{word}</span> <small class=\"note\">{note}</small></h3>\n{}<p class=\"statement\">{}</p>\n<pre>{}</pre>\n<dl>\n{rows}</dl>\n</article>\n",
         if checked.is_ok() { "met" } else { "unmet" },
         xml(&lemma.name),
         paragraph("says", lemma.says.as_ref()),
+        mathematics::sentence(lemma, &file.module),
         xml(&joined(statement, "\n"))
     )
 }

@@ -7,8 +7,9 @@ use serde_json::{Map, Value, json};
 use crate::base::Diagnostic;
 use crate::check::{Assignment, Checked};
 use crate::eval::Assumption;
-use crate::explore::{AnswerKey, FoundPeriod};
+use crate::explore::{AnswerKey, FoundPeriod, Marking, MoveVerdict, NamedMove, Worth};
 use crate::typing::Convention;
+use crate::value::outcome_name;
 
 fn object(pairs: &Assignment) -> Value {
     Value::Object(pairs.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect::<Map<_, _>>())
@@ -34,6 +35,7 @@ pub fn lemma(checked: &Checked) -> Value {
     json!({
         "file": checked.file,
         "name": checked.name,
+        "remarks": found.map_or(&[][..], |found| &found.remarks),
         "verdict": checked.verdict.as_str(),
         "ok": checked.is_ok(),
         "assumes": names(&checked.assumes()),
@@ -55,18 +57,42 @@ pub fn lemma(checked: &Checked) -> Value {
     })
 }
 
-pub fn answer_key(key: &AnswerKey) -> Value {
-    let valued = |entries: &Vec<(String, u64)>| {
-        entries.iter().map(|(position, value)| json!({"position": position, "grundy": value})).collect::<Vec<_>>()
-    };
-    json!({
+pub fn answer_key(key: &AnswerKey, marking: Option<&Marking>) -> Value {
+    let options = |moves: &Vec<NamedMove>| json!(Vec::from_iter(moves.iter().map(|each| &each.option)));
+    let names = |moves: &Vec<NamedMove>| json!(Vec::from_iter(moves.iter().map(|each| &each.name)));
+    let option = |(each, worth): &(NamedMove, Worth)| json!({"position": each.option, "grundy": worth.value, "outcome": outcome_name(worth.outcome), "name": each.name});
+    let parts = key.parts.iter().map(|(position, value)| json!({"position": position, "grundy": value}));
+    let mut object = json!({
         "position": key.position,
         "misere": key.convention == Convention::Misere,
-        "grundy": key.value,
-        "outcome": if key.value == 0 { "P" } else { "N" },
-        "winning_moves": key.winning_moves.as_ref().map(|moves| moves.iter().map(|each| &each.0).collect::<Vec<_>>()),
-        "options": key.options.as_ref().map(valued),
-        "parts": valued(&key.parts),
+        "grundy": key.worth.value,
+        "outcome": outcome_name(key.worth.outcome),
+        "remoteness": key.remoteness,
+        "winning_moves": key.winning_moves.as_ref().map(options),
+        "winning_move_names": key.winning_moves.as_ref().map(names),
+        "drawing_moves": options(&key.drawing_moves),
+        "options": key.options.as_ref().map(|options| Vec::from_iter(options.iter().map(option))),
+        "parts": Vec::from_iter(parts),
+    });
+    if let Some(marking) = marking {
+        object["move"] = marked(marking);
+    }
+    object
+}
+
+fn marked(marking: &Marking) -> Value {
+    let verdict = match marking.verdict {
+        MoveVerdict::Winning => "winning",
+        MoveVerdict::Drawing => "drawing",
+        MoveVerdict::Losing => "losing",
+        MoveVerdict::Illegal => "illegal",
+    };
+    json!({
+        "position": marking.answer,
+        "verdict": verdict,
+        "name": marking.meant.as_ref().map(|meant| &meant.name),
+        "reply": marking.reply.as_ref().map(|reply| &reply.option),
+        "reply_name": marking.reply.as_ref().map(|reply| &reply.name),
     })
 }
 

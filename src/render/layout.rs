@@ -1,14 +1,27 @@
 //! Places a game graph on the page, for SVG and TikZ alike.
+//!
+//! Nodes stand in horizontal bands. An arrow crosses a band only upright, through a gap between its nodes, and bends
+//! only between bands. So no arrow can pass behind a node.
+
+use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::{Fallible, Meter};
 use crate::explore::GameGraph;
+use crate::value::{P, Word};
 
 pub const NODE_HEIGHT: f64 = 38.0;
+const LEAST_NODE_WIDTH: f64 = 62.0;
 const CHARACTER_WIDTH: f64 = 7.4;
+const PADDING: f64 = 18.0;
 const GAP: f64 = 44.0;
 const MARGIN: f64 = 16.0;
+/// How near an arrow may come to a node that it passes, or to a corner of its own.
+const CLEARANCE: f64 = 9.0;
+/// The distance between arrows that pass outside a band.
+const LANE_WIDTH: f64 = 7.0;
+const LOOP_HEIGHT: f64 = 30.0;
 
 pub type Point = [f64; 2];
 
@@ -19,89 +32,142 @@ pub struct Layout {
     pub size: Point,
 }
 
-/// A quadratic curve: its start, its control point and its end.
 pub struct Arrow {
-    pub points: [Point; 3],
+    pub start: Point,
+    /// Cubic curves: two control points and an end.
+    pub curves: Vec<[Point; 3]>,
     pub is_winning: bool,
 }
 
-fn along([start, control, end]: [Point; 3], t: f64) -> Point {
-    [0, 1].map(|axis| (1.0 - t) * (1.0 - t) * start[axis] + 2.0 * t * (1.0 - t) * control[axis] + t * t * end[axis])
+/// Where an arrow crosses each band between its ends.
+struct Route {
+    from: usize,
+    to: usize,
+    crossings: Vec<Point>,
+}
+
+pub fn node_width(label: &str) -> f64 {
+    (label.width() as f64 * CHARACTER_WIDTH + PADDING).max(LEAST_NODE_WIDTH)
+}
+
+pub fn layer_width(graph: &GameGraph, layer: &[usize]) -> f64 {
+    layer.iter().map(|&node| node_width(&graph.nodes[node].label) + GAP).sum()
 }
 
 impl Layout {
     /// `top` is left free for a title, and the picture is at least `least_width` wide.
-    pub fn new(graph: &GameGraph, top: f64, least_width: f64, meter: &Meter) -> Fallible<Layout> {
+    pub fn new(graph: &GameGraph, top: f64, least_width: f64, meter: &mut Meter) -> Fallible<Layout> {
         let widest_layer = graph.layers.iter().map(Vec::len).max().unwrap_or(1) as f64;
-        let pitch = NODE_HEIGHT + (34.0 + 2.0 * widest_layer).min(110.0);
-        let mut nodes: Vec<(Point, f64)> = graph
-            .nodes
-            .iter()
-            .map(|node| ([0.0; 2], (node.label.width() as f64 * CHARACTER_WIDTH + 18.0).max(62.0)))
-            .collect();
+        let pitch = NODE_HEIGHT + (38.0 + 4.0 * widest_layer).min(130.0);
+        let mut nodes: Vec<(Point, f64)> = graph.nodes.iter().map(|node| ([0.0; 2], node_width(&node.label))).collect();
         let mut depths = vec![0; nodes.len()];
         for (depth, layer) in graph.layers.iter().enumerate() {
-            let mut x = -layer.iter().map(|&node| nodes[node].1 + GAP).sum::<f64>() / 2.0;
+            let mut x = -layer_width(graph, layer) / 2.0;
             for &node in layer {
                 nodes[node].0 = [x + (nodes[node].1 + GAP) / 2.0, top + NODE_HEIGHT / 2.0 + pitch * depth as f64];
                 (x, depths[node]) = (x + nodes[node].1 + GAP, depth);
             }
         }
-        let arrow = |(from, to): (usize, usize)| {
-            let between = &graph.layers[depths[from] + 1..depths[to]];
-            meter.check_clock()?;
-            Ok(Arrow { points: route(&nodes, from, to, between), is_winning: graph.nodes[to].value == 0 })
-        };
-        let mut arrows: Vec<Arrow> = graph.arrows().map(arrow).collect::<Fallible<_>>()?;
+        let outcome = |node: usize| -> Word { graph.nodes[node].worth.outcome };
+        let routes = routes(graph, &nodes, &depths, meter)?;
+        let mut arrows: Vec<Arrow> = routes.iter().map(|route| arrow(route, &nodes, outcome(route.to) == P)).collect();
         // Winning moves are drawn last, over the rest.
         arrows.sort_by_key(|arrow| arrow.is_winning);
+
         let edges = nodes.iter().flat_map(|([x, _], width)| [x - width / 2.0, x + width / 2.0]);
-        let extent = edges.chain(arrows.iter().flat_map(|arrow| [0.3, 0.5, 0.7].map(|t| along(arrow.points, t)[0])));
+        let extent = edges.chain(routes.iter().flat_map(|route| &route.crossings).map(|point| point[0]));
         let (left, right) = extent.fold((0.0_f64, 0.0_f64), |(left, right), x| (left.min(x), right.max(x)));
         let width = (right - left + 2.0 * MARGIN).max(least_width).ceil();
-        let points =
-            nodes.iter_mut().map(|node| &mut node.0).chain(arrows.iter_mut().flat_map(|arrow| &mut arrow.points));
-        points.for_each(|point| point[0] += (width - left - right) / 2.0);
-        Ok(Layout {
-            nodes,
-            arrows,
-            size: [width, top + pitch * (graph.layers.len() - 1) as f64 + NODE_HEIGHT + MARGIN],
-        })
+        let on_arrows = arrows.iter_mut().flat_map(|arrow| arrow.curves.iter_mut().flatten().chain([&mut arrow.start]));
+        nodes
+            .iter_mut()
+            .map(|node| &mut node.0)
+            .chain(on_arrows)
+            .for_each(|point| point[0] += (width - left - right) / 2.0);
+        let height = top + pitch * (graph.layers.len() - 1) as f64 + NODE_HEIGHT + LOOP_HEIGHT;
+        Ok(Layout { nodes, arrows, size: [width, height] })
     }
 }
 
-/// The least bent curve that misses the nodes in the layers between, or else the one that hits the fewest.
-fn route(nodes: &[(Point, f64)], from: usize, to: usize, between: &[Vec<usize>]) -> [Point; 3] {
-    let ((start, start_width), (end, end_width)) = (nodes[from], nodes[to]);
-    let outwards = if start[0] + end[0] == 0.0 { [1.0, -1.0][between.len() % 2] } else { (start[0] + end[0]).signum() };
-    let curve = |step: u32| {
-        let bend = f64::from(step.div_ceil(2))
-            * (28.0 + 4.0 * between.len().min(20) as f64)
-            * if step % 2 == 1 { outwards } else { -outwards };
-        let control = [(start[0] + end[0]) / 2.0 + bend, (start[1] + end[1]) / 2.0];
-        // Arrows fan out along the edge of a node, each towards where it is going.
-        let port = |centre: Point, width: f64, side: f64| {
-            let lean = (control[0] - centre[0]) / (control[1] - centre[1]).abs();
-            [
-                centre[0] + (lean * 22.0).clamp(4.0 - width / 2.0, width / 2.0 - 4.0),
-                centre[1] + side * NODE_HEIGHT / 2.0,
-            ]
+/// Each arrow takes the gap that is nearest to its straight line, and the arrows in one gap share it evenly.
+fn routes(graph: &GameGraph, nodes: &[(Point, f64)], depths: &[usize], meter: &mut Meter) -> Fallible<Vec<Route>> {
+    const CROSSING_BYTES: usize = 300;
+    // For each layer, and the number of its nodes to the left: the routes there, and which of their crossings it is.
+    let mut gaps: BTreeMap<(usize, usize), Vec<(usize, usize)>> = BTreeMap::new();
+    let mut routes = Vec::new();
+    for (index, (from, to)) in graph.arrows().enumerate() {
+        meter.check_clock()?;
+        let (start, end, span) = (nodes[from].0, nodes[to].0, depths[from].abs_diff(depths[to]));
+        meter.claim(CROSSING_BYTES * span)?;
+        // Arrows along the middle pass on the two sides in turn.
+        let nudge = if span % 2 == 0 { 0.01 } else { -0.01 };
+        let crossing = |step: usize| {
+            let share = step as f64 / span as f64;
+            let point = [start[0] + share * (end[0] - start[0]) + nudge, start[1] + share * (end[1] - start[1])];
+            let depth = if depths[from] < depths[to] { depths[from] + step } else { depths[from] - step };
+            let gap = graph.layers[depth].partition_point(|&node| nodes[node].0[0] < point[0]);
+            gaps.entry((depth, gap)).or_default().push((index, step - 1));
+            point
         };
-        [port(start, start_width, 1.0), control, port(end, end_width, -1.0)]
-    };
-    let hits = |points: [Point; 3]| {
-        let blocks = |layer: &&Vec<usize>| {
-            let [one, other] = [-0.55, 0.55].map(|side| {
-                along(
-                    points,
-                    (nodes[layer[0]].0[1] + side * NODE_HEIGHT - points[0][1]) / (points[2][1] - points[0][1]),
-                )[0]
-            });
-            layer.iter().any(|&node| {
-                (nodes[node].0[0] - (one + other) / 2.0).abs() < (nodes[node].1 + (one - other).abs()) / 2.0 + 5.0
-            })
+        routes.push(Route { from, to, crossings: (1..span).map(crossing).collect() });
+    }
+    for ((depth, gap), mut crossings) in gaps {
+        let side = |node: &usize, sign: f64| nodes[*node].0[0] + sign * (nodes[*node].1 / 2.0 + CLEARANCE);
+        let left = graph.layers[depth][..gap].last().map(|node| side(node, 1.0));
+        let right = graph.layers[depth].get(gap).map(|node| side(node, -1.0));
+        // Outside a band, longer arrows keep further out.
+        let outwards = f64::from(i8::from(right.is_none()) - i8::from(left.is_none()));
+        let order = |&(route, place): &(usize, usize)| {
+            routes[route].crossings[place][0] + outwards * routes[route].crossings.len() as f64
         };
-        between.iter().take(6).chain(between.iter().skip(6).rev().take(6)).filter(blocks).count()
+        crossings.sort_by(|one, other| order(one).total_cmp(&order(other)));
+        let count = crossings.len() as f64;
+        if left.is_none() {
+            crossings.reverse();
+        }
+        let mut nearest_free = left.or(right).unwrap_or(0.0);
+        for (rank, (route, place)) in crossings.into_iter().enumerate() {
+            let x = &mut routes[route].crossings[place][0];
+            *x = match (left, right) {
+                (Some(left), Some(right)) => left + (right - left) * (rank as f64 + 0.5) / count,
+                (Some(_), None) => x.max(nearest_free),
+                _ => x.min(nearest_free),
+            };
+            nearest_free = *x + outwards * LANE_WIDTH;
+        }
+    }
+    Ok(routes)
+}
+
+fn arrow(route: &Route, nodes: &[(Point, f64)], is_winning: bool) -> Arrow {
+    let (from, to) = (nodes[route.from], nodes[route.to]);
+    if route.from == route.to {
+        let ([x, y], bottom) = ([from.0[0] + from.1 / 2.0 - 2.0 * CLEARANCE, from.0[1]], NODE_HEIGHT / 2.0);
+        let [below, edge] = [y + bottom + LOOP_HEIGHT, y + bottom];
+        let curve = [[x - 3.0 * CLEARANCE, below], [x + 3.0 * CLEARANCE, below], [x + CLEARANCE, edge]];
+        return Arrow { start: [x - CLEARANCE, edge], curves: vec![curve], is_winning };
+    }
+    let half = (to.0[1] - from.0[1]).signum() * NODE_HEIGHT / 2.0;
+    // Arrows fan out along the edge of a node, each towards where it is going. Those that go up keep to one side.
+    let port = |([x, y], width): (Point, f64), towards: Point, side: f64| {
+        let shift = (towards[0] - x) / 3.0 + if half < 0.0 { 2.0 * CLEARANCE } else { 0.0 };
+        [x + shift.clamp(CLEARANCE - width / 2.0, width / 2.0 - CLEARANCE), y + side]
     };
-    (0..if between.is_empty() { 1 } else { 21 }).map(curve).min_by_key(|&points| hits(points)).unwrap_or(curve(0))
+    let start = port(from, *route.crossings.first().unwrap_or(&to.0), half);
+    let end = port(to, *route.crossings.last().unwrap_or(&from.0), -half);
+    // An arrow is straight at a node, so that its head points the way that it came.
+    let between = |one: Point, other: Point, are_upright: [bool; 2]| {
+        let control = |near: Point, far: Point, is_upright: bool| {
+            [if is_upright { near[0] } else { near[0] + (far[0] - near[0]) / 3.0 }, near[1] + (far[1] - near[1]) * 0.4]
+        };
+        [control(one, other, are_upright[0]), control(other, one, are_upright[1]), other]
+    };
+    let (mut curves, mut at) = (Vec::new(), start);
+    for &[x, y] in &route.crossings {
+        curves.push(between(at, [x, y - half], [at != start, true]));
+        at = [x, y + half];
+        curves.push(between([x, y - half], at, [true; 2]));
+    }
+    curves.push(between(at, end, [at != start, false]));
+    Arrow { start, curves, is_winning }
 }

@@ -1,15 +1,19 @@
 //! Data to text, JSON, LaTeX, SVG and HTML. Text is coloured; whoever prints it strips the colour if need be.
 
-pub mod answer;
 pub mod diagnostic;
 mod escape;
 pub mod graph;
 pub mod html;
 pub mod json;
 pub mod junit;
+pub mod key;
+mod latex;
 mod layout;
 pub mod library;
+mod mathematics;
+pub mod period;
 pub mod plot;
+mod prose;
 pub mod table;
 pub mod verdict;
 

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::escape::xml;
 use crate::base::words::shortened;
 use crate::explore::Sheet;
-use crate::value::Type;
+use crate::value::{D, Type};
 
 const LEFT: f64 = 64.0;
 const TOP: f64 = 44.0;
@@ -14,12 +14,17 @@ const SERIES_COLOURS: [&str; 5] = ["#1f5fa8", "#d1495b", "#2a9d6f", "#8c5fb3", "
 const ZERO_COLOUR: &str = "#111111";
 /// From small values to large. All are far lighter than the colour of 0.
 const RAMP: [&str; 8] = ["#fff7e0", "#feeab8", "#fdd98e", "#fcc46a", "#f9aa52", "#f38d46", "#e8703f", "#d9553b"];
+const DRAW_SHADE: usize = RAMP.len();
 /// Beyond this many cells a side, neighbouring cells share a square.
 const MOST_SQUARES: i64 = 480;
 
-/// A number, or 0 for P and false and 1 for N and true.
+/// A number, or 0 for P and false, 1 for N and true, and 2 for D.
 fn number(cell: &str) -> i64 {
-    cell.parse().unwrap_or(i64::from(matches!(cell, "N" | "true")))
+    cell.parse().unwrap_or(match cell {
+        "N" | "true" => 1,
+        "D" => 2,
+        _ => 0,
+    })
 }
 
 fn is_plottable(ty: &Type) -> bool {
@@ -57,12 +62,12 @@ fn tick_label(tick: f64) -> String {
     if tick.abs() < 1e7 { format!("{tick}") } else { format!("{tick:.2e}") }
 }
 
-/// Everything round the marks. `words` replace the numbers 0 and 1 on the upright axis.
+/// Everything round the marks. `words` replace the numbers 0 to 2 on the upright axis.
 fn frame(
     title: &str,
     names: [&str; 2],
     [across, up]: [&Axis; 2],
-    words: Option<[&str; 2]>,
+    words: Option<[&str; 3]>,
     right: f64,
     marks: &str,
 ) -> String {
@@ -87,7 +92,7 @@ fn frame(
     for tick in up.ticks() {
         let (y, label) = (
             bottom - up.at(tick),
-            words.map_or_else(|| tick_label(tick), |words| words[usize::from(tick > 0.5)].to_owned()),
+            words.map_or_else(|| tick_label(tick), |words| words[tick.round().clamp(0.0, 2.0) as usize].to_owned()),
         );
         let _ = writeln!(
             svg,
@@ -144,7 +149,9 @@ pub fn render(sheet: &Sheet) -> Option<String> {
         .filter(|&column| sheet.types[column] == sheet.types[first])
         .take(SERIES_COLOURS.len())
         .collect();
-    let words = sheet.types[first].word_for(0).zip(sheet.types[first].word_for(1)).map(Into::into);
+    let words = sheet.types[first]
+        .word_for(0)
+        .map(|_| [0, 1, 2].map(|value| sheet.types[first].word_for(value).unwrap_or_default()));
     match sheet.variables {
         1 => Some(scatter(sheet, &alike, words)),
         2 => Some(heat_map(sheet, first, words)),
@@ -152,7 +159,7 @@ pub fn render(sheet: &Sheet) -> Option<String> {
     }
 }
 
-fn scatter(sheet: &Sheet, columns: &[usize], words: Option<[&str; 2]>) -> String {
+fn scatter(sheet: &Sheet, columns: &[usize], words: Option<[&str; 3]>) -> String {
     let values = |column: usize| sheet.rows.iter().map(move |row| number(&row[column]));
     let (across, up) = (
         Axis::over(values(0), 600.0),
@@ -183,7 +190,7 @@ fn scatter(sheet: &Sheet, columns: &[usize], words: Option<[&str; 2]>) -> String
     frame(&sheet.name, [&sheet.headings[0], up_name], [&across, &up], words, right, &marks)
 }
 
-fn heat_map(sheet: &Sheet, column: usize, words: Option<[&str; 2]>) -> String {
+fn heat_map(sheet: &Sheet, column: usize, words: Option<[&str; 3]>) -> String {
     let values = |column: usize| sheet.rows.iter().map(move |row| number(&row[column]));
     let (across, up) = (Axis::over(values(0), 480.0), Axis::over(values(1), 480.0));
     let (low, high) = values(column)
@@ -196,7 +203,7 @@ fn heat_map(sheet: &Sheet, column: usize, words: Option<[&str; 2]>) -> String {
         if (value == 0) != is_truth {
             0
         } else if words.is_some() {
-            2
+            if value == D { DRAW_SHADE } else { 2 }
         } else {
             1 + (value.abs_diff(low) / band as u64) as usize
         }
@@ -229,6 +236,7 @@ fn heat_map(sheet: &Sheet, column: usize, words: Option<[&str; 2]>) -> String {
         entries.push((
             colour,
             match (words, index) {
+                (Some(words), DRAW_SHADE) => words[D as usize].to_owned(),
                 (Some(words), _) => words[usize::from((index > 0) != is_truth)].to_owned(),
                 (None, 0) => "0".to_owned(),
                 _ if band == 1 || from == high => from.to_string(),

@@ -137,6 +137,32 @@ impl<'a> TableWriter<'a> {
     }
 }
 
+/// The textbook layout, with rows and columns exchanged. LaTeX gets it in bands that fit a page.
+pub fn write_across(sheet: &Sheet, format: Format, out: &mut dyn Write) -> io::Result<()> {
+    /// In characters, of which the space between two columns takes about three.
+    const PAGE_WIDTH: usize = 64;
+    let mut cells = Cells::of(sheet);
+    if sheet.is_grid {
+        cells.headings[0] = format!("{} \\ {}", sheet.headings[1], sheet.headings[0]);
+    }
+    let width = |row: &Row| 3 + row.iter().map(|cell| cell.width()).max().unwrap_or(0);
+    let per_band = match (format, cells.rows.iter().map(width).max()) {
+        (Format::Latex, Some(widest)) => (PAGE_WIDTH.saturating_sub(width(&cells.headings)) / widest).max(1),
+        _ => usize::MAX,
+    };
+    for (index, band) in cells.rows.chunks(per_band).enumerate() {
+        let line =
+            |column: usize| [&cells.headings].into_iter().chain(band).map(|row| row[column].clone()).collect::<Row>();
+        let is_numeric = (0..=band.len()).map(|place| place > 0).collect();
+        let turned = Cells { headings: line(0), is_numeric, rows: (1..cells.headings.len()).map(line).collect() };
+        if index > 0 {
+            writeln!(out, "\n\\medskip")?;
+        }
+        TableWriter::begin(&turned, format, out)?.end()?;
+    }
+    Ok(())
+}
+
 /// A table's name as its format writes a caption or a comment.
 pub fn caption(name: &str, format: Format) -> String {
     match format {

@@ -20,6 +20,8 @@ pub const DIM: &str = "\x1b[2m";
 pub const RESET: &str = "\x1b[0m";
 
 const MOST_PROOF_LINES: usize = 16;
+const LONGEST_SKIPPED_CASE: usize = 40;
+const LONGEST_BRIEF_HEADLINE: usize = 64;
 
 pub fn assignment(case: &Assignment) -> String {
     joined(case.iter().map(|(name, value)| format!("{name} = {value}")), ", ")
@@ -34,14 +36,17 @@ fn trouble(trouble: &Trouble) -> String {
     }
 }
 
-fn skipped(skipped: &Skipped) -> Option<String> {
+fn skipped(skipped: &Skipped, names_first: bool) -> Option<String> {
     let first = skipped.first.as_ref()?;
     let reason = match first.limit {
         None => "overflow",
         Some(Limit::CallDepth | Limit::PlayDepth) => "too deep",
         Some(_) => "too costly",
     };
-    Some(format!("{} skipped, first {} ({reason})", grouped(skipped.count), shortened(&assignment(&first.case), 40)))
+    let case = assignment(&first.case);
+    let first =
+        if names_first && case.len() <= LONGEST_SKIPPED_CASE { format!(", first {case}") } else { String::new() };
+    Some(format!("{} skipped{first} ({reason})", grouped(skipped.count)))
 }
 
 fn coverage(coverage: &Coverage) -> String {
@@ -53,16 +58,21 @@ fn coverage(coverage: &Coverage) -> String {
 }
 
 /// What ran: the exhaustive range, the samples, and what was skipped.
-pub fn tests(checked: &Checked) -> String {
+pub fn tests(checked: &Checked, names_skipped: bool) -> String {
     let random = &checked.random;
     let samples = random.has_run.then(|| match random.cases {
         0 => "no random case finished".to_owned(),
         cases => format!("{} (seed {})", counted(cases, "random case"), random.seed),
     });
     joined(
-        [Some(coverage(&checked.exhaustive)), skipped(&checked.exhaustive.skipped), samples, skipped(&random.skipped)]
-            .into_iter()
-            .flatten(),
+        [
+            Some(coverage(&checked.exhaustive)),
+            skipped(&checked.exhaustive.skipped, names_skipped),
+            samples,
+            skipped(&random.skipped, names_skipped),
+        ]
+        .into_iter()
+        .flatten(),
         "; ",
     )
 }
@@ -110,7 +120,7 @@ pub fn finding(checked: &Checked) -> String {
         (_, Some(proof), ..) => format!("by {}", proof.method),
         (Verdict::Proved, ..) if checked.exhaustive.range.is_empty() => "by computation".to_owned(),
         (Verdict::Proved, ..) => format!("by exhaustion: {}", coverage(&checked.exhaustive)),
-        _ => tests(checked),
+        _ => tests(checked, true),
     }
 }
 
@@ -127,16 +137,17 @@ pub fn details(checked: &Checked) -> Vec<String> {
         lines.extend(sides.into_iter().map(|(text, value)| format!("  {text} is {value}")));
         lines.extend(found.abbreviations.iter().map(|(name, value)| format!("  where {name} is {value}")));
     }
+    lines.extend(checked.counterexample.iter().flat_map(|found| found.remarks.iter().cloned()));
     if let Some(proof) = checked.argument() {
         lines.extend(proof.steps.iter().cloned());
         if checked.verdict == Verdict::Proved {
             let shortcuts = shortcuts_of_tests(checked, &checked.tests_assume);
             let shortcuts = shortcuts.map(|text| format!("; testing {text}")).unwrap_or_default();
-            lines.push(format!("also tested: {}{shortcuts}", tests(checked)));
+            lines.push(format!("also tested: {}{shortcuts}", tests(checked, true)));
         }
     }
     if checked.verdict == Verdict::Inconclusive && checked.exhaustive.cases + checked.exhaustive.beyond > 0 {
-        lines.push(format!("no counterexample so far: {}", tests(checked)));
+        lines.push(format!("no counterexample so far: {}", tests(checked, true)));
     }
     lines.extend(checked.obstacle.iter().map(|obstacle| format!("no proof: {obstacle}")));
     lines.extend(checked.warnings.iter().map(|warning| format!("warning: {warning}")));
@@ -155,23 +166,36 @@ pub fn expectation(checked: &Checked) -> Option<&'static str> {
     }
 }
 
-/// `command` reproduces a refutation. Names are padded to `width`.
-pub fn render(checked: &Checked, width: usize, command: Option<&[String]>) -> String {
+fn first_line(checked: &Checked, width: usize, headline: &str) -> String {
     let (colour, mark) = match checked.status() {
         Status::Met => (GREEN, "ok  "),
         Status::Limited | Status::Interrupted => (YELLOW, "??  "),
         _ => (RED, "FAIL"),
     };
-    let padding = " ".repeat(width.saturating_sub(checked.name.width()));
-    let headline = joined(
-        [Some(finding(checked)), assumptions(checked), expectation(checked).map(str::to_owned)].into_iter().flatten(),
-        "; ",
-    );
-    let mut text = format!(
-        "{colour}{mark}{RESET} {}{padding}  {colour}{:<7}{RESET} {headline}\n",
-        checked.name,
-        checked.verdict.as_str()
-    );
+    let (name, verdict) = (&checked.name, checked.verdict.as_str());
+    let padding = " ".repeat(width.saturating_sub(name.width()));
+    format!("{colour}{mark}{RESET} {name}{padding}  {colour}{verdict:<7}{RESET} {headline}\n")
+}
+
+/// One line, for a lemma that is as expected.
+pub fn render_briefly(checked: &Checked, width: usize) -> String {
+    let cases = checked.exhaustive.cases + checked.exhaustive.beyond + checked.random.cases;
+    let (finding, assumes) = match (checked.verdict, checked.argument(), &checked.counterexample) {
+        (_, _, Some(found)) if found.case.is_empty() => ("as expected".to_owned(), BTreeSet::new()),
+        (_, _, Some(found)) => (format!("as expected, at {}", assignment(&found.case)), BTreeSet::new()),
+        (_, Some(proof), _) => (format!("by {}", proof.method), proof.assumes.clone()),
+        (Verdict::Proved, ..) if checked.exhaustive.range.is_empty() => (finding(checked), checked.assumes()),
+        (Verdict::Proved, ..) => ("by exhaustion".to_owned(), checked.assumes()),
+        _ => (counted(cases, "case"), checked.assumes()),
+    };
+    let assumes = (!assumes.is_empty()).then(|| format!("; assumes {}", joined(&assumes, ", ")));
+    first_line(checked, width, &shortened(&(finding + &assumes.unwrap_or_default()), LONGEST_BRIEF_HEADLINE))
+}
+
+/// `command` reproduces a refutation. Names are padded to `width`.
+pub fn render(checked: &Checked, width: usize, command: Option<&[String]>) -> String {
+    let headline = [Some(finding(checked)), assumptions(checked), expectation(checked).map(str::to_owned)];
+    let mut text = first_line(checked, width, &joined(headline.into_iter().flatten(), "; "));
     let mut lines = details(checked);
     if checked.verdict == Verdict::Proved && lines.len() > MOST_PROOF_LINES + 2 && checked.warnings.is_empty() {
         let hidden = lines.len() - MOST_PROOF_LINES;

@@ -45,7 +45,8 @@ impl BitGame {
             let Some(&option) = options.get(visit.next) else {
                 let Some(parent) = path.pop() else { return Ok(Some(options[0])) };
                 let is_terminal = visit.first_option == options.len();
-                let value = if is_misere && is_terminal { 1 } else { mex(options.drain(visit.first_option..), &mut seen) };
+                let value =
+                    if is_misere && is_terminal { 1 } else { mex(options.drain(visit.first_option..), &mut seen) };
                 values.insert(visit.position, value as u32);
                 visit = parent;
                 options[visit.next] = value;

@@ -63,7 +63,12 @@ impl LineWindow {
     }
 
     /// False if it met a position that is not solved. It is then a true window still, but a shorter one.
-    fn move_to(&mut self, wanted: Range<Word>, value_at: impl Fn(Word) -> Option<usize>, meter: &mut Meter) -> Fallible<bool> {
+    fn move_to(
+        &mut self,
+        wanted: Range<Word>,
+        value_at: impl Fn(Word) -> Option<usize>,
+        meter: &mut Meter,
+    ) -> Fallible<bool> {
         let must_shrink = self.places.start < wanted.start || wanted.end < self.places.end;
         let distance = self.places.start.abs_diff(wanted.start) + self.places.end.abs_diff(wanted.end);
         let length = wanted.end.abs_diff(wanted.start);

@@ -39,6 +39,9 @@ impl Grid {
 
     #[inline]
     fn index(&self, packed: &Packed) -> Option<usize> {
+        if packed.numbers[1..] == [0; Packed::MOST - 1] && self.widths[1..] == [0; Packed::MOST - 1] {
+            return Some(packed.numbers[0] as usize).filter(|&index| index < self.cells.len());
+        }
         let (mut index, mut excess) = (0, 0);
         for (&number, &width) in packed.numbers.iter().zip(&self.widths) {
             index = index << width | number as usize;
@@ -95,6 +98,13 @@ impl ValueTable {
         if let Entry::Value(value) = self.get(position) { Some(value) } else { None }
     }
 
+    /// The value of a game's one number, if it is solved and in the grid.
+    #[inline]
+    pub fn value_of_heap(&self, game: GameId, heap: Word) -> Option<u64> {
+        let cell = self.grid(game)?.cells.get(usize::try_from(heap).ok()?)?;
+        cell.checked_sub(Grid::BIAS).map(u64::from)
+    }
+
     #[inline]
     fn cell(&mut self, position: Position) -> Option<&mut u32> {
         let Some(packed) = position.unpack() else { return self.by_serial.get_mut(position.serial()) };
@@ -123,7 +133,9 @@ impl ValueTable {
             Entry::OnPath => self.make_cell(position, meter).map(|()| Some(ON_PATH))?,
             Entry::Value(value) => u32::try_from(value + u64::from(Grid::BIAS)).ok(),
         };
-        self.forget(position);
+        if !self.elsewhere.is_empty() || encoded.is_none() {
+            self.forget(position);
+        }
         if let (Some(cell), Some(encoded)) = (self.cell(position), encoded) {
             *cell = encoded;
             return Ok(());

@@ -65,8 +65,12 @@ impl ValueSet {
     }
 
     pub fn members(&self) -> impl Iterator<Item = u64> + '_ {
-        let bits_of = |word: u64| std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0);
+        let bits_of = |word: u64| {
+            std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0)
+        };
         let each_word = self.words.iter().enumerate();
-        each_word.flat_map(move |(index, &word)| bits_of(word).map(move |rest| (index * BITS) as u64 + u64::from(rest.trailing_zeros())))
+        each_word.flat_map(move |(index, &word)| {
+            bits_of(word).map(move |rest| (index * BITS) as u64 + u64::from(rest.trailing_zeros()))
+        })
     }
 }

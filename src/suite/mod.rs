@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
-pub use files::write_whole;
+pub use files::{discover, write_whole};
 pub use results::{Finished, Outcome, Results, plain_errors};
 
 use self::snapshots::Comparison;

@@ -68,13 +68,16 @@ impl Finished {
     }
 
     /// The report's lines. `command` checks this job's lemma alone.
-    pub fn text(&self, suite: &LoadedFiles, command: &[String]) -> String {
+    pub fn text(&self, suite: &LoadedFiles, command: &[String], is_brief: bool) -> String {
         let file = &suite.files[self.job.file()].file;
         let names = file.lemmas.iter().map(|lemma| &lemma.name).chain(file.tables.iter().map(|table| &table.name));
         let width = names.take(200).map(|name| name.width()).filter(|&width| width <= 40).max().unwrap_or(0);
         let name = suite.name(self.job);
         let padding = " ".repeat(width.saturating_sub(name.width()));
         match &self.outcome {
+            Outcome::Lemma(checked) if is_brief && checked.is_ok() && checked.warnings.is_empty() => {
+                verdict::render_briefly(checked, width)
+            }
             Outcome::Lemma(checked) => {
                 let command = self.replay.as_ref().map(|arguments| [command, arguments].concat());
                 verdict::render(checked, width, command.as_deref())
@@ -97,7 +100,7 @@ impl Finished {
 
     /// The lines and the error together, without colour.
     pub fn full_text(&self, suite: &LoadedFiles) -> String {
-        let text = self.text(suite, &suite.command(self.job));
+        let text = self.text(suite, &suite.command(self.job), false);
         without_colour(&(text + &self.error().as_ref().map(diagnostic::render).unwrap_or_default()))
     }
 }
@@ -212,6 +215,7 @@ impl Results {
             }
             sections.push(section);
         }
+        sections.sort_by_key(|section| section.file.order.unwrap_or(u64::MAX));
         html::page(&sections, &problems)
     }
 }

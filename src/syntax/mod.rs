@@ -5,5 +5,5 @@ mod lexer;
 mod parser;
 mod tree;
 
-pub use parser::{parse_expression, parse_generator, parse_header};
+pub use parser::{parse_columns, parse_expression, parse_generator, parse_header};
 pub use tree::{Binary, ClauseTree, Comparison, Generator, Header, Name, Node, Tree};

@@ -19,6 +19,20 @@ pub fn parse_generator(source: &Arc<Source>) -> Parsed<Generator> {
     parse_all(source, Parser::generator)
 }
 
+/// Expressions with commas between them, and then their clauses.
+pub fn parse_columns(source: &Arc<Source>) -> Parsed<(Vec<Tree>, Vec<ClauseTree>)> {
+    parse_all(source, |parser| {
+        let mut columns = Vec::new();
+        loop {
+            let Generator { element, clauses, .. } = parser.generator()?;
+            columns.push(element);
+            if !clauses.is_empty() || !parser.eat(",") {
+                return Ok((columns, clauses));
+            }
+        }
+    })
+}
+
 pub fn parse_header(source: &Arc<Source>) -> Parsed<Header> {
     parse_all(source, |parser| {
         let name = parser.name()?;

@@ -12,7 +12,8 @@ pub const BUILTIN_NAMES: &[&str] = &[
     "grundy", "outcome", "misere_grundy", "misere_outcome", "options", "winning_moves", "followers", "is_terminal",
     "birthday", "same", "parts", "state", "unordered", "period", "preperiod", "game",
     "all", "any", "count", "len", "sum", "product", "min", "max", "mex", "xor", "sorted", "reversed", "list", "set",
-    "indices", "replace", "chars", "range", "components",
+    "indices", "replace", "chars", "range", "components", "first", "zip", "enumerate", "join",
+    "drawing_moves", "misere_winning_moves", "remoteness", "wins_by",
     "abs", "gcd", "lcm", "isqrt", "floor", "ceil", "bit", "bit_length", "popcount", "top_bit", "low_bit", "binary",
     "digits", "divisors", "prime_factors", "is_prime", "is_square", "valuation", "is_fibonacci", "fib", "zeckendorf",
     "floor_phi", "nim_product", "code_digits",
@@ -34,6 +35,10 @@ fn fixed(name: &str) -> Option<(Op, &'static str, Vec<Type>, Type)> {
         "misere_outcome" => of_game(GameOp::Outcome(Convention::Misere), Outcome),
         "options" => of_game(GameOp::Options, Type::set(Position)),
         "winning_moves" => of_game(GameOp::WinningMoves, Type::set(Position)),
+        "misere_winning_moves" => of_game(GameOp::MisereWinningMoves, Type::set(Position)),
+        "drawing_moves" => of_game(GameOp::DrawingMoves, Type::set(Position)),
+        "remoteness" => of_game(GameOp::Remoteness, Number),
+        "join" => Some((Op::Collection(CollectionOp::Join), "strings", vec![Type::list(Text)], Text)),
         "followers" => of_game(GameOp::Followers, Type::set(Position)),
         "is_terminal" => of_game(GameOp::IsTerminal, Truth),
         "birthday" => of_game(GameOp::Birthday, Number),
@@ -103,6 +108,10 @@ impl Typer<'_> {
                 return self.domain(name, arguments, span);
             }
             ("components", [vertices, edges]) => return self.components(vertices, edges, span),
+            ("first", [items]) => return self.first(items, span),
+            ("zip" | "enumerate", _) => return self.listed_pairs(name, arguments, span),
+            ("wins_by", [start, strategy]) => return self.wins_by(start, strategy, span),
+            ("wins_by", _) => ("G, strategy", "2 arguments"),
             ("components", _) => ("vertices, edges", "2 arguments"),
             ("replace", _) => ("xs, i, v", "3 arguments"),
             ("range", _) => ("start, stop, step", "1 to 3 arguments"),
@@ -129,7 +138,7 @@ impl Typer<'_> {
         }
     }
 
-    fn range_below(start: Expr, stop: Expr, span: &Span) -> Expr {
+    pub fn range_below(start: Expr, stop: Expr, span: &Span) -> Expr {
         let last = Expr::arithmetic(Arithmetic::Subtract, stop, Expr::number(1, span), span);
         Expr::op(Op::Domain(DomainOp::Range), [start, last], Type::Range, span)
     }
@@ -176,10 +185,14 @@ impl Typer<'_> {
     }
 
     fn replace(&mut self, list: &Tree, index: &Tree, item: &Tree, span: &Span) -> Expr {
-        let ((list, held), index, item) = (self.list(list), self.expect(index, &Type::Number), self.whole(item));
+        let ((list, held, source), index, item) =
+            (self.list(list), self.expect(index, &Type::Number), self.whole(item));
         let joined = held.join(&item.ty).unwrap_or(held);
         let item = self.coerce(item, &joined);
-        Expr::op(Op::Collection(CollectionOp::Replace), [list, index, item], Type::list(joined), span)
+        Self::like(
+            &source,
+            Expr::op(Op::Collection(CollectionOp::Replace), [list, index, item], Type::list(joined), span),
+        )
     }
 
     fn components(&mut self, vertices: &Tree, edges: &Tree, span: &Span) -> Expr {

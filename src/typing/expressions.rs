@@ -9,7 +9,7 @@ use crate::base::words::counted;
 use crate::base::{Diagnostic, Span, limits, nearest, with_stack};
 use crate::file::{Body, Declaration, Module};
 use crate::syntax::{Name, Node, Tree};
-use crate::value::{P, Type};
+use crate::value::{D, N, P, Type};
 
 const CONSTANTS: [&str; 6] = ["true", "false", "True", "False", "N", "P"];
 
@@ -75,7 +75,7 @@ impl Typer<'_> {
             (Type::Truth, Type::List(item)) if **item == Type::Truth => {
                 "wrap it in `all(…)` or `any(…)`; several claims need a block list".to_owned()
             }
-            (Type::Text, Type::Number) => "write the code in quotes".to_owned(),
+            (Type::Text, Type::Number) => "write it in quotes".to_owned(),
             (Type::Set(_), Type::List(_)) => format!("write `set({text})`"),
             (Type::List(_), Type::Set(_)) => format!("write `list({text})`"),
             _ => format!("put {wanted} here"),
@@ -112,13 +112,20 @@ impl Typer<'_> {
     /// A collection and the type of its items.
     pub fn collection(&mut self, tree: &Tree) -> (Expr, Type) {
         let expr = self.value(tree);
+        self.as_collection(expr, tree)
+    }
+
+    fn as_collection(&mut self, expr: Expr, tree: &Tree) -> (Expr, Type) {
+        let expr = Self::as_characters(expr);
         match expr.ty.item().cloned() {
             Some(item) => (expr, item),
             None if expr.ty == Type::Never => (expr, Type::Never),
             None => {
                 let help = match expr.ty {
                     Type::Position => "write `options(G)`, `parts(G)` or `state(G)`",
-                    Type::Text => "write `chars(s)`",
+                    Type::Outcome if tree.span.text() == "D" => {
+                        "`D` is the outcome of a draw; bind the name to use it for a domain"
+                    }
                     _ => "write a range such as `1..n`, a list such as `[1, 2]`, or a set",
                 };
                 (self.refuse(&tree.span, format!("expected a collection, found {}", expr.ty), help), Type::Never)
@@ -126,9 +133,12 @@ impl Typer<'_> {
         }
     }
 
-    pub fn list(&mut self, tree: &Tree) -> (Expr, Type) {
-        let (expr, item) = self.collection(tree);
-        (self.coerce(expr, &Type::list(item.clone())), item)
+    /// A list or a string as a list, the type of its items, and the type that it had.
+    pub fn list(&mut self, tree: &Tree) -> (Expr, Type, Type) {
+        let expr = self.value(tree);
+        let source = expr.ty.clone();
+        let (expr, item) = self.as_collection(expr, tree);
+        (self.coerce(expr, &Type::list(item.clone())), item, source)
     }
 
     fn node(&mut self, tree: &Tree) -> Expr {
@@ -148,7 +158,7 @@ impl Typer<'_> {
             }
             Node::Call(name, arguments) => self.call(name, arguments, span),
             Node::Index(list, index) => {
-                let (list, item) = self.list(list);
+                let (list, item, _) = self.list(list);
                 if matches!(index.node, Node::Range(..)) {
                     return self.refuse(
                         &index.span,
@@ -159,13 +169,16 @@ impl Typer<'_> {
                 Expr::op(Op::Collection(CollectionOp::Index), [list, self.expect(index, &Type::Number)], item, span)
             }
             Node::Slice(list, bounds) => {
-                let (list, item) = self.list(list);
+                let (list, item, source) = self.list(list);
                 let bound = |bound: &Option<Tree>| {
                     bound.as_ref().map_or(Expr::number(0, span), |tree| self.expect(tree, &Type::Number))
                 };
                 let operands: Vec<Expr> = [list].into_iter().chain(bounds.iter().map(bound)).collect();
                 let written = bounds.each_ref().map(Option::is_some);
-                Expr::op(Op::Collection(CollectionOp::Slice(written)), operands, Type::list(item), span)
+                Self::like(
+                    &source,
+                    Expr::op(Op::Collection(CollectionOp::Slice(written)), operands, Type::list(item), span),
+                )
             }
             Node::Negate(operand) => self.negate(operand, span),
             Node::Star(heap) => {
@@ -236,7 +249,7 @@ impl Typer<'_> {
         list.unwrap_or_else(|| Expr::op(Op::Collection(CollectionOp::Literal), [], ty, span))
     }
 
-    fn declaration(&self, name: &str) -> Option<(Arc<Declaration>, Arc<Module>)> {
+    pub fn declaration(&self, name: &str) -> Option<(Arc<Declaration>, Arc<Module>)> {
         self.frame.module.find(name).or_else(|| self.library.find(name).filter(|_| !name.starts_with('_')))
     }
 
@@ -256,7 +269,11 @@ impl Typer<'_> {
         match (self.declaration(name), name) {
             (Some(found), _) => self.call_declared(&found, &[], span),
             (None, "true" | "True" | "false" | "False") => Expr::truth(name.eq_ignore_ascii_case("true"), span),
-            (None, "P" | "N") => Expr::new(Kind::Constant(if name == "P" { P } else { 1 }), Type::Outcome, span),
+            (None, "P" | "N") => Expr::new(Kind::Constant(if name == "P" { P } else { N }), Type::Outcome, span),
+            (None, "D") => {
+                self.program.has_draws = true;
+                Expr::new(Kind::Constant(D), Type::Outcome, span)
+            }
             _ if BUILTIN_NAMES.contains(&name) => {
                 self.refuse(span, format!("`{name}` is a function"), format!("call it: `{name}(…)`"))
             }
@@ -341,7 +358,10 @@ impl Typer<'_> {
     /// One collection, or its items spread out.
     pub fn spread(&mut self, arguments: &[Tree], span: &Span) -> Expr {
         let [only] = arguments else { return self.literal(arguments, span) };
-        let expr = self.whole(only);
+        Self::one_or_collection(self.whole(only), only)
+    }
+
+    pub fn one_or_collection(expr: Expr, only: &Tree) -> Expr {
         if expr.ty.item().is_some() || expr.ty == Type::Never {
             return expr;
         }

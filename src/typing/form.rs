@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::{Span, with_stack};
-use crate::file::{Declaration, GameTheorem, Graph};
+use crate::file::{Declaration, Endings, GameTheorem, Graph};
 pub use crate::syntax::Comparison;
 use crate::value::{GameId, Signature, Type, Word};
 
@@ -30,8 +30,8 @@ pub enum Kind {
     Fold(Fold, Box<Loop>),
     Call(FunctionId, Vec<Expr>),
     Make(GameId, Vec<Expr>),
-    /// An error with this message.
-    Fail(String),
+    /// An error with this message and this help.
+    Fail(String, &'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +69,10 @@ pub enum Fold {
     Min,
     Max,
     Mex,
+    /// Its domains may be infinite.
+    First,
+    /// The one clause binds a position, and the element is a strategy's move from it.
+    WinsBy,
     /// Combines numbers, from this starting value.
     Combine(Arithmetic, Word),
 }
@@ -145,6 +149,9 @@ pub enum CollectionOp {
     /// Of vertices and edges.
     Components,
     Chars,
+    Join,
+    /// Whether the first string stands within the second.
+    Substring,
     Binary,
     Digits,
     Divisors,
@@ -180,6 +187,9 @@ pub enum GameOp {
     Outcome(Convention),
     Options,
     WinningMoves,
+    MisereWinningMoves,
+    DrawingMoves,
+    Remoteness,
     Followers,
     IsTerminal,
     Birthday,
@@ -212,6 +222,8 @@ pub struct Program {
     pub signatures: Vec<Signature>,
     /// The users' own declarations that it uses.
     pub declarations: Vec<Arc<Declaration>>,
+    /// Whether the outcome D is named, or some game is endless or has `wins` or `draws`.
+    pub has_draws: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -224,13 +236,17 @@ pub struct Function {
     pub is_recursive: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct TypedGame {
     pub parameter_names: Vec<String>,
     pub frame: usize,
     pub requires: Option<Expr>,
     pub rules: Rules,
     pub theorem: Option<GameTheorem<Expr, Loop>>,
+    /// The rules give no move where one of these conditions holds.
+    pub endings: Endings<Expr>,
+    /// For each rule, the pieces of its move's name. They may read the rule's variables.
+    pub move_names: Vec<Vec<Expr>>,
 }
 
 #[derive(Clone, Debug)]
@@ -238,6 +254,12 @@ pub enum Rules {
     Moves(Vec<(Loop, Span)>),
     Graph(Graph),
     Foreign(usize),
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules::Moves(Vec::new())
+    }
 }
 
 impl Program {
@@ -312,7 +334,7 @@ impl Expr {
 
     pub fn children(&self) -> Vec<&Expr> {
         match &self.kind {
-            Kind::Constant(_) | Kind::Text(_) | Kind::Slot(_) | Kind::Fail(_) => Vec::new(),
+            Kind::Constant(_) | Kind::Text(_) | Kind::Slot(_) | Kind::Fail(..) => Vec::new(),
             Kind::Let(_, parts) => parts.iter().collect(),
             Kind::If(parts) => parts.iter().collect(),
             Kind::Op(_, operands) | Kind::Call(_, operands) | Kind::Make(_, operands) => operands.iter().collect(),

@@ -9,10 +9,23 @@ use crate::value::Type;
 impl Typer<'_> {
     fn generator(&mut self, generator: &Generator) -> Loop {
         let outer = self.frame.locals.len();
-        let clauses = generator.clauses.iter().map(|clause| self.clause(clause)).collect();
+        let clauses = self.clauses(&generator.clauses);
         let element = self.value(&generator.element);
         self.frame.locals.truncate(outer);
         Loop { clauses, element }
+    }
+
+    pub fn clauses(&mut self, trees: &[syntax::ClauseTree]) -> Vec<Clause> {
+        let mut clauses = Vec::new();
+        for tree in trees {
+            match tree {
+                syntax::ClauseTree::For(names, domain) if let Some(pairs) = self.unpacked_pairs(names, domain) => {
+                    clauses.extend(pairs)
+                }
+                _ => clauses.push(self.clause(tree)),
+            }
+        }
+        clauses
     }
 
     fn clause(&mut self, clause: &syntax::ClauseTree) -> Clause {
@@ -38,13 +51,31 @@ impl Typer<'_> {
         Clause::For(names.iter().map(|name| self.frame.bind(&name.text, part.clone())).collect(), source)
     }
 
-    pub fn rule(&mut self, rule: &Generator) -> Loop {
-        let Loop { clauses, element } = self.generator(rule);
+    pub fn first(&mut self, argument: &Tree, span: &Span) -> Expr {
+        let Loop { clauses, element } = self.items(std::slice::from_ref(argument), span);
+        let ty = element.ty.clone();
+        Expr::new(Kind::Fold(Fold::First, Box::new(Loop { clauses, element })), ty, span)
+    }
+
+    pub fn wins_by(&mut self, start: &Tree, strategy: &Tree, span: &Span) -> Expr {
+        let start = self.expect(start, &Type::Position);
+        let declared = if let Node::Name(name) = &strategy.node { self.declaration(name) } else { None };
+        let Some(declared) = declared.filter(|(declaration, _)| declaration.header.parameters.len() == 1) else {
+            let help = "write its name alone, and under `define` something like `greedy(G): first(options(G))`";
+            return self.refuse(&strategy.span, "a strategy is a definition with one parameter, a position", help);
+        };
+        let target = Target { name: String::new(), slot: self.frame.fresh_slot(), ty: Type::Position };
+        let position = Expr::new(Kind::Slot(target.slot), Type::Position, &strategy.span);
+        let element = self.apply(&declared, vec![position], &strategy.span);
         if !matches!(element.ty, Type::Position | Type::Never) {
-            let help = "name the game and its new arguments, as in `take(n - k) for k in 1..n`";
-            self.refuse(&element.span, format!("a move leads to a position, but this is {}", element.ty), help);
+            let message = format!("a strategy gives the option to move to, but this gives {}", element.ty);
+            return self.refuse(&strategy.span, message, "make it give a position, one of `options(G)`");
         }
-        Loop { clauses, element }
+        Expr::new(
+            Kind::Fold(Fold::WinsBy, Box::new(Loop { clauses: vec![Clause::Let(target, start)], element })),
+            Type::Truth,
+            span,
+        )
     }
 
     pub fn comprehension(&mut self, generator: &Generator, fold: Fold, span: &Span) -> Expr {
@@ -61,7 +92,11 @@ impl Typer<'_> {
             [_, _, ..] if !arguments.iter().any(|item| matches!(item.node, Node::Range(..))) => {
                 self.exact_literal(arguments, span)
             }
-            _ => self.spread(arguments, span),
+            [only] => {
+                let collection = Self::as_characters(self.whole(only));
+                Self::one_or_collection(collection, only)
+            }
+            _ => self.literal(arguments, span),
         };
         let target = Target {
             name: String::new(),

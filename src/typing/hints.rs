@@ -55,6 +55,6 @@ pub fn for_outcome_comparison(sides: [&Expr; 2]) -> String {
         Some(name) => {
             format!("your own `{name}` hides the outcome {name}: rename it, to `{}` say", name.to_lowercase())
         }
-        None => "an outcome is `N` or `P`, with no quotes; `grundy` gives a number".to_owned(),
+        None => "an outcome is `N`, `P` or `D`, with no quotes; `grundy` gives a number".to_owned(),
     }
 }

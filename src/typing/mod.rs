@@ -6,10 +6,13 @@
 mod builtins;
 mod expressions;
 mod form;
+mod games;
 mod generators;
 mod hints;
 mod operators;
+mod pairs;
 mod statement;
+mod strings;
 mod typer;
 
 pub use form::*;

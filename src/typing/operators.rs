@@ -50,6 +50,8 @@ impl Typer<'_> {
             Arithmetic::Add if either(|ty| matches!(ty, Type::Set(_))) => {
                 self.refuse(span, "`+` does not join sets", "write `|` for a union")
             }
+            Arithmetic::Add if either(|ty| *ty == Type::Text) && !has_collection => self.add_strings(left, right, span),
+            Arithmetic::Multiply if either(|ty| *ty == Type::Text) => self.repeat_string(left, right, span),
             Arithmetic::Add if has_collection => self.concatenate(left, right, span),
             Arithmetic::Multiply if has_collection => {
                 let (list, times) = if left.ty.item().is_some() { (left, right) } else { (right, left) };
@@ -179,7 +181,7 @@ impl Typer<'_> {
             Type::Range if is_order => {
                 self.refuse(span, "an order between ranges reads two ways", "write `set(…)` for subset, or `list(…)`")
             }
-            Type::Truth | Type::Outcome | Type::Text if is_order => self.refuse(
+            Type::Truth | Type::Outcome if is_order => self.refuse(
                 span,
                 format!("{} has no order", left.ty),
                 "compare with `==`; for an implication write `implies`",
@@ -212,6 +214,14 @@ impl Typer<'_> {
     fn membership(&mut self, item: Expr, collection: Expr, span: &Span) -> Expr {
         if collection.ty == Type::Never {
             return Expr { ty: Type::Truth, ..collection };
+        }
+        if collection.ty == Type::Text {
+            return Expr::op(
+                Op::Collection(CollectionOp::Substring),
+                [self.coerce(item, &Type::Text), collection],
+                Type::Truth,
+                span,
+            );
         }
         let Some(joined) = collection.ty.item().and_then(|held| held.join(&item.ty)) else {
             let message = format!("cannot look for {} in {}", item.ty, collection.ty);

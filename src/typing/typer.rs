@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::*;
 use crate::base::words::joined;
 use crate::base::{Diagnostic, Span, limits};
-use crate::file::{Binding, Body, Declaration, GameTheorem, Module, TheoremKind};
-use crate::syntax::{Generator, Node, Tree};
+use crate::file::{Binding, Body, Declaration, Module};
+use crate::syntax::{Node, Tree};
 use crate::value::{GameId, Native, Signature, Type};
 
 const MOST_PASSES: usize = 100;
@@ -82,6 +82,7 @@ fn native(declaration: &Declaration) -> Option<Native> {
         "laskers_nim" => Native::Laskers,
         "chomp_rows" => Native::Chomp,
         "moore_nim" => Native::Moore,
+        "wythoff" | "euclid" => Native::TwoHeaps,
         "cram_on" => Native::Cram,
         _ => return None,
     })
@@ -250,7 +251,7 @@ impl<'a> Typer<'a> {
             Expr::choice(
                 typer.expect(requires, &Type::Truth),
                 value,
-                Expr::new(Kind::Fail(message), Type::Never, span),
+                Expr::new(Kind::Fail(message, "these arguments make no position"), Type::Never, span),
                 span,
             )
         };
@@ -338,44 +339,10 @@ impl<'a> Typer<'a> {
     fn type_next_game(&mut self) {
         let index = self.program.games.len();
         let (declaration, module) = self.game_declarations[index].clone();
-        let parameter_names = declaration.header.parameters.iter().map(|name| name.text.clone()).collect();
-        self.program.games.push(TypedGame {
-            parameter_names: Vec::new(),
-            frame: 0,
-            requires: None,
-            rules: Rules::Moves(Vec::new()),
-            theorem: None,
-        });
+        self.program.games.push(TypedGame::default());
         let frame = Namespace::with_parameters(&module, &declaration, &self.program.signatures[index].parameters);
-        let ((requires, rules, theorem), slots) = self.in_frame(frame, |typer| {
-            let requires = declaration.requires.as_ref().map(|tree| typer.expect(tree, &Type::Truth));
-            let rules = match &declaration.body {
-                Body::Graph(graph) => Rules::Graph(graph.clone()),
-                Body::Foreign(index) => Rules::Foreign(*index),
-                Body::Moves(rules) => {
-                    Rules::Moves(rules.iter().map(|rule| (typer.rule(rule), rule.span.clone())).collect())
-                }
-                Body::Definition(_) | Body::Start(_) | Body::Broken => unreachable!("`apply` makes no game of these"),
-            };
-            (requires, rules, declaration.theorem.as_ref().map(|theorem| typer.theorem(theorem)))
-        });
-        self.program.games[index] = TypedGame { parameter_names, frame: slots.max(1), requires, rules, theorem };
-    }
-
-    fn theorem(&mut self, theorem: &GameTheorem<Tree, Generator>) -> GameTheorem<Expr, Loop> {
-        let ty = match theorem.gives {
-            TheoremKind::Grundy | TheoremKind::MisereGrundy => Type::Number,
-            TheoremKind::IsP => Type::Truth,
-            TheoremKind::Worth => Type::Position,
-        };
-        GameTheorem {
-            name: theorem.name,
-            function: theorem.function.clone(),
-            gives: theorem.gives,
-            formula: self.expect(&theorem.formula, &ty),
-            tries: theorem.tries.as_ref().map(|rule| self.rule(rule)),
-            parts: theorem.parts.as_ref().map(|rule| self.rule(rule)),
-        }
+        let (game, slots) = self.in_frame(frame, |typer| typer.game(&declaration));
+        self.program.games[index] = TypedGame { frame: slots.max(1), ..game };
     }
 
     /// A position of the library's nim, whatever the file calls `nim`.

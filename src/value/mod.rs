@@ -16,5 +16,11 @@ pub use types::Type;
 
 pub type Word = i64;
 
-/// The outcome P. N is 1.
+/// The outcomes: the previous player wins, the next player wins, or neither can force a win.
 pub const P: Word = 0;
+pub const N: Word = 1;
+pub const D: Word = 2;
+
+pub fn outcome_name(outcome: Word) -> &'static str {
+    ["P", "N", "D"][outcome as usize]
+}

@@ -31,6 +31,8 @@ pub enum Native {
     Chomp,
     Moore,
     Cram,
+    /// Two heaps that play the same part.
+    TwoHeaps,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -361,7 +363,7 @@ impl Store {
     }
 
     /// Only library heaps count: a user's game may well have moves from 0.
-    fn is_empty_heap(&self, position: Position) -> bool {
+    pub fn is_empty_heap(&self, position: Position) -> bool {
         let Shape::Game(game) = self.shape(position) else { return false };
         match self.signature(game).native {
             Some(Native::Subtraction | Native::Octal) => self.argument(position, 1) == 0,

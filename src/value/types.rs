@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{P, Word};
+use super::{Word, outcome_name};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -77,7 +77,7 @@ impl Type {
     pub fn word_for(&self, value: Word) -> Option<&'static str> {
         match self {
             Type::Truth => Some(if value == 0 { "false" } else { "true" }),
-            Type::Outcome => Some(if value == P { "P" } else { "N" }),
+            Type::Outcome => Some(outcome_name(value)),
             _ => None,
         }
     }

@@ -43,9 +43,9 @@ impl Compiler<'_> {
                 let text = text.clone();
                 Code::new(move |machine| machine.store.intern_text(&text))
             }
-            Kind::Fail(message) => {
-                let message = message.clone();
-                Code::new(move |_| fault(message.clone(), "these arguments make no position"))
+            Kind::Fail(message, help) => {
+                let (message, help) = (message.clone(), *help);
+                Code::new(move |_| fault(message.clone(), help).map_err(|stop| stop.at(&span)))
             }
             Kind::Let(slot, parts) => {
                 let (slot, [value, body]) = (*slot, parts.each_ref().map(|part| self.expr(part)));
@@ -82,7 +82,8 @@ impl Compiler<'_> {
             }
             Kind::Op(Op::Collection(op), operands) => self.collection(*op, operands, expr),
             Kind::Op(Op::Game(op @ (GameOp::Grundy(convention) | GameOp::Outcome(convention))), operands)
-                if let parts @ [_, _, ..] = &summands(&operands[0])[..] =>
+                if !self.program.has_draws
+                    && let parts @ [_, _, ..] = &summands(&operands[0])[..] =>
             {
                 let parts: Vec<Code> = parts.iter().map(|part| self.expr(part)).collect();
                 let (convention, most) = (*convention, if matches!(op, GameOp::Outcome(_)) { 1 } else { u64::MAX });
@@ -150,14 +151,18 @@ impl Compiler<'_> {
     fn compare(&mut self, comparison: Comparison, operands: &[Expr]) -> Code {
         let (ty, span) = (operands[0].ty.clone(), operands[0].span.clone());
         match comparison {
-            _ if !ty.is_scalar() => self.with_operands(operands, span, move |machine, [a, b]| {
-                machine.store.meter.spend(machine.store.comparison_work(a, &ty))?;
-                let holds = match machine.store.partial_compare(a, b, &ty) {
-                    Some(order) => numbers::compare(comparison, order as Word, 0),
-                    None => comparison == Comparison::NotEqual,
-                };
-                Ok(holds.into())
-            }),
+            _ if !ty.is_scalar()
+                || ty == Type::Text && !matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
+            {
+                self.with_operands(operands, span, move |machine, [a, b]| {
+                    machine.store.meter.spend(machine.store.comparison_work(a, &ty))?;
+                    let holds = match machine.store.partial_compare(a, b, &ty) {
+                        Some(order) => numbers::compare(comparison, order as Word, 0),
+                        None => comparison == Comparison::NotEqual,
+                    };
+                    Ok(holds.into())
+                })
+            }
             Comparison::Equal => self.with_operands(operands, span, |_, [a, b]| Ok((a == b).into())),
             _ => self.with_operands(operands, span, move |_, [a, b]| Ok(numbers::compare(comparison, a, b).into())),
         }

@@ -24,8 +24,9 @@ impl Compiler<'_> {
         let (element, span) = (self.expr(&looped.element), expr.span.clone());
         let innermost =
             Box::new(move |machine: &mut Machine| element.run(machine).and_then(|value| take(machine, value)));
-        let may_stop_early = matches!(expr.kind, Kind::Fold(Fold::All | Fold::Any, _));
-        let mode = LoopMode { frees: looped.element.ty.is_scalar(), may_stop_early };
+        let may_stop_early = matches!(expr.kind, Kind::Fold(Fold::All | Fold::Any | Fold::First, _));
+        let may_be_infinite = matches!(expr.kind, Kind::Fold(Fold::First, _));
+        let mode = LoopMode { frees: looped.element.ty.is_scalar(), may_stop_early, may_be_infinite };
         let run = self.clauses(&looped.clauses, innermost, cost::CLAUSE + weight(&looped.element), mode);
         Code::new(move |machine| {
             let start = start(machine)?;
@@ -98,7 +99,32 @@ impl Compiler<'_> {
                 self.folding(looped, expr, |_| Ok(0), take, |_, result| Ok(result))
             }
             Fold::All => self.all(looped, expr),
+            Fold::First => {
+                let take = |machine: &mut Machine, element: Word| machine.store.stage(element).map(|()| false);
+                self.one_staged(
+                    looped,
+                    expr,
+                    take,
+                    "`first` found no item",
+                    "add a premise that there is one, or an item to fall back on",
+                )
+            }
+            Fold::WinsBy => self.wins_by(looped, expr),
         }
+    }
+
+    fn wins_by(&mut self, looped: &Loop, expr: &Expr) -> Code {
+        let (slot, start) = (looped.clauses[0].targets()[0].slot, self.expr(looped.clauses[0].expr()));
+        let (strategy, span) = (self.expr(&looped.element), expr.span.clone());
+        Code::new(move |machine| {
+            let start = Position(start.run(machine)?);
+            let choose = |machine: &mut Machine, position: Position| {
+                machine.set(slot, position.0);
+                strategy.run(machine).map(Position)
+            };
+            machine.defeat = machine.defeat_of(start, choose).map_err(|stop| stop.at(&span))?;
+            Ok(machine.defeat.is_none().into())
+        })
     }
 
     fn all(&mut self, looped: &Loop, expr: &Expr) -> Code {
@@ -137,24 +163,29 @@ impl Compiler<'_> {
             }
             Ok(true)
         };
-        self.folding(
+        self.one_staged(
             looped,
             expr,
-            |machine| Ok(machine.store.stage_mark() as Word),
             take,
-            |machine, mark| {
-                let best = machine.store.staged(mark as usize).first().copied();
-                machine.store.unstage(mark as usize);
-                best.map_or_else(
-                    || {
-                        fault(
-                            "`min` and `max` of nothing are not defined",
-                            "add a premise that there is at least one item",
-                        )
-                    },
-                    Ok,
-                )
-            },
+            "`min` and `max` of nothing are not defined",
+            "add a premise that there is at least one item",
         )
+    }
+
+    /// The one element that `take` leaves staged. If there is none, that is a fault.
+    fn one_staged(
+        &mut self,
+        looped: &Loop,
+        expr: &Expr,
+        take: impl Fn(&mut Machine, Word) -> Fallible<bool> + 'static,
+        message: &'static str,
+        help: &'static str,
+    ) -> Code {
+        let finish = move |machine: &mut Machine, mark: Word| {
+            let chosen = machine.store.staged(mark as usize).first().copied();
+            machine.store.unstage(mark as usize);
+            chosen.map_or_else(|| fault(message, help), Ok)
+        };
+        self.folding(looped, expr, |machine| Ok(machine.store.stage_mark() as Word), take, finish)
     }
 }

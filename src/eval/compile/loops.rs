@@ -13,10 +13,11 @@ pub struct LoopMode {
     /// Whether the collections made in a round are dead at its end.
     pub frees: bool,
     pub may_stop_early: bool,
+    pub may_be_infinite: bool,
 }
 
 impl LoopMode {
-    pub const OF_RULES: LoopMode = LoopMode { frees: true, may_stop_early: true };
+    pub const OF_RULES: LoopMode = LoopMode { frees: true, may_stop_early: true, may_be_infinite: false };
 }
 
 /// What each round of a loop does besides binding its variables.
@@ -132,7 +133,11 @@ impl Compiler<'_> {
         if self.program.is_domain(source) {
             let domain = self.domain(source);
             return Box::new(move |machine| {
-                let domain = domain.run_finite(machine, &round.span)?;
+                let domain = if round.mode.may_be_infinite {
+                    domain.run(machine)?
+                } else {
+                    domain.run_finite(machine, &round.span)?
+                };
                 Walk { frees: round.mode.frees }.all(&domain, machine, &mut |machine, item| round.run(machine, item))
             });
         }

@@ -7,7 +7,11 @@ use crate::typing::Expr;
 use crate::value::Word;
 
 impl Machine {
-    fn with_compiler<T>(&mut self, watches_all: bool, work: impl FnOnce(&mut Compiler<'_>) -> T) -> T {
+    pub(in crate::eval) fn with_compiler<T>(
+        &mut self,
+        watches_all: bool,
+        work: impl FnOnce(&mut Compiler<'_>) -> T,
+    ) -> T {
         let (constants, universals) = (std::mem::take(&mut self.constants), std::mem::take(&mut self.universals));
         let mut compiler = Compiler { program: &self.compiled.program, constants, universals, watches_all };
         let compiled = work(&mut compiler);

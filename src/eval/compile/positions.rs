@@ -2,13 +2,20 @@
 
 use super::compiler::{Compiler, summands};
 use crate::base::{Fallible, Span};
-use crate::eval::runtime::{Code, Machine, Step};
-use crate::typing::{Expr, Rules};
+use crate::eval::runtime::{Code, Machine, Sink, Step, uses_fast_paths};
+use crate::typing::{Expr, Kind, Rules};
 use crate::value::{GameId, Position};
 
 impl Compiler<'_> {
     /// Hands the rule's result to the sink. A sum is not interned if the sink has no need of it.
     pub fn emit(&mut self, element: &Expr) -> Step {
+        if let Kind::Make(game, arguments) = &element.kind
+            && let [heap] = &arguments[..]
+            && self.needs_no_check(*game)
+            && uses_fast_paths()
+        {
+            return self.emit_heap(*game, heap, element);
+        }
         let parts: Vec<Code> = summands(element).into_iter().map(|part| self.expr(part)).collect();
         Box::new(move |machine| {
             if let [only] = &parts[..] {
@@ -20,11 +27,31 @@ impl Compiler<'_> {
         })
     }
 
+    /// The commonest option is one number, which is mostly solved already. Then its value goes straight to the solver.
+    fn emit_heap(&mut self, game: GameId, heap: &Expr, element: &Expr) -> Step {
+        let (heap, span) = (self.expr(heap), element.span.clone());
+        Box::new(move |machine| {
+            let heap = heap.run(machine)?;
+            if let Sink::Solver(play) = machine.solving.sink
+                && let Some(value) = machine.solving.tables[play as usize].value_of_heap(game, heap)
+            {
+                return machine.store.meter.push(&mut machine.solving.solver.options.values, value).map(|()| true);
+            }
+            let option = machine.make(game, &[heap]).map_err(|stop| stop.at(&span))?;
+            machine.offer(option)
+        })
+    }
+
+    fn needs_no_check(&self, game: GameId) -> bool {
+        let typed = &self.program.games[game.0 as usize];
+        self.program.signatures[game.0 as usize].is_numeric()
+            && typed.requires.is_none()
+            && matches!(typed.rules, Rules::Moves(_))
+    }
+
     pub fn make(&mut self, game: GameId, arguments: &[Expr], span: Span) -> Code {
         let (arguments, signature) = (self.each(arguments), self.program.signatures[game.0 as usize].clone());
-        let rules = &self.program.games[game.0 as usize];
-        let needs_no_check =
-            signature.is_numeric() && rules.requires.is_none() && matches!(rules.rules, Rules::Moves(_));
+        let needs_no_check = self.needs_no_check(game);
         Code::new(move |machine| {
             let (mut few, mut many) = ([0; 4], Vec::new());
             if arguments.len() > few.len() {

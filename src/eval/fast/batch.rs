@@ -49,7 +49,9 @@ impl Compiler<'_> {
             if let (Some(line), [low, high]) = (&plan.line, &whole_line[..]) {
                 let (low, high) = (low.run(machine)?, high.run(machine)?);
                 let last = high.saturating_sub(low).max(0) as u64;
-                if (FEWEST_ROUNDS..MOST_ROUNDS).contains(&last) && line.take([low, low + 1, high], last, play, machine)? {
+                if (FEWEST_ROUNDS..MOST_ROUNDS).contains(&last)
+                    && line.take([low, low + 1, high], last, play, machine)?
+                {
                     return Ok(true);
                 }
             }
@@ -58,8 +60,13 @@ impl Compiler<'_> {
                 (Domain::Numbers(numbers), Extent::UpTo(last @ FEWEST_ROUNDS..MOST_ROUNDS))
                     if plan.parts.len() == 1 || play == Play::Theorems =>
                 {
-                    plan.run(Rounds::progression(numbers.low, numbers.step, last as usize + 1), &plan.guards, play, machine)
-                        .map(|()| true)
+                    plan.run(
+                        Rounds::progression(numbers.low, numbers.step, last as usize + 1),
+                        &plan.guards,
+                        play,
+                        machine,
+                    )
+                    .map(|()| true)
                 }
                 _ => ordinary(machine),
             }
@@ -94,7 +101,9 @@ impl Compiler<'_> {
         let round_work = cost::BATCH_FALLBACK
             + weight(element)
             + clauses[1..].iter().map(|clause| weight(clause.expr())).sum::<u64>();
-        let is_line = bound.len() == 1 && parts.len() == 1 && parts.iter().flat_map(|part: &(GameId, Vec<LaneExpr>)| &part.1).all(LaneExpr::is_linear);
+        let is_line = bound.len() == 1
+            && parts.len() == 1
+            && parts.iter().flat_map(|part: &(GameId, Vec<LaneExpr>)| &part.1).all(LaneExpr::is_linear);
         Some(Batch {
             line: is_line.then(|| self.line_rule(target.slot, element)).flatten(),
             slot: target.slot,

@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::{Stop, cost};
-use crate::eval::runtime::{Code, Machine};
 use crate::eval::ops::collections::slice_plan;
+use crate::eval::runtime::{Code, Machine};
 use crate::solve::BitMove;
 use crate::typing::{Arithmetic, Clause, CollectionOp, Expr, GameOp, Kind, Op, Rules, Slot};
 use crate::value::{GameId, Position, Store, Type, Word};
@@ -99,8 +99,16 @@ pub fn tabulate(machine: &mut Machine, game: GameId, board: Slot, shape: BoardSh
     // A value that is asked for inside a rule may rest on a theorem, and a table serves every basis.
     let asks_of_games = |expr: &Expr| matches!(expr.kind, Kind::Op(Op::Game(op), _) if op != GameOp::Add);
     let bodies = program.functions.iter().map(|function| &function.body);
-    let has_call = rules.iter().flat_map(|(rule, _)| rule.exprs()).any(|expr| expr.contains(&|inner| matches!(inner.kind, Kind::Call(..))));
-    if rules.iter().flat_map(|(rule, _)| rule.exprs()).chain(bodies.filter(|_| has_call)).any(|expr| expr.contains(&asks_of_games)) {
+    let has_call = rules
+        .iter()
+        .flat_map(|(rule, _)| rule.exprs())
+        .any(|expr| expr.contains(&|inner| matches!(inner.kind, Kind::Call(..))));
+    if rules
+        .iter()
+        .flat_map(|(rule, _)| rule.exprs())
+        .chain(bodies.filter(|_| has_call))
+        .any(|expr| expr.contains(&asks_of_games))
+    {
         return Err(Unsuited::Form);
     }
     let item = machine.store.signature(game).parameters[board].item().cloned().unwrap_or(Type::Never);
@@ -192,14 +200,17 @@ impl Unroller<'_> {
         }
         let is_set = self.shape.is_set;
         match &expr.kind {
-            Kind::Op(Op::Collection(CollectionOp::Index), operands) if self.is_board(&operands[0]) && !is_set => self.cell_at(&operands[1]),
+            Kind::Op(Op::Collection(CollectionOp::Index), operands) if self.is_board(&operands[0]) && !is_set => {
+                self.cell_at(&operands[1])
+            }
             Kind::Op(Op::In, operands) if self.is_board(&operands[1]) && is_set => {
                 let member = self.fixed(&operands[0])?;
                 self.cells_of(member)
             }
-            Kind::Op(Op::Collection(CollectionOp::Subset | CollectionOp::SetAlgebra(Arithmetic::And | Arithmetic::Subtract)), operands)
-                if self.is_board(&operands[1]) && is_set =>
-            {
+            Kind::Op(
+                Op::Collection(CollectionOp::Subset | CollectionOp::SetAlgebra(Arithmetic::And | Arithmetic::Subtract)),
+                operands,
+            ) if self.is_board(&operands[1]) && is_set => {
                 let members = self.fixed_items(&operands[0])?;
                 self.cells_of(members)
             }
@@ -244,7 +255,9 @@ impl Unroller<'_> {
             Kind::Op(Op::Collection(CollectionOp::Replace), operands) if !self.shape.is_set => {
                 Ok(self.touches(&operands[0])? | self.cell_at(&operands[1])? | self.reads(&operands[2])?)
             }
-            Kind::Op(Op::Collection(CollectionOp::Concatenate), _) if !self.shape.is_set => self.touches_in_pieces(expr, &mut 0),
+            Kind::Op(Op::Collection(CollectionOp::Concatenate), _) if !self.shape.is_set => {
+                self.touches_in_pieces(expr, &mut 0)
+            }
             _ => Err(Unsuited::Form),
         }
     }
@@ -286,7 +299,10 @@ impl Unroller<'_> {
         let mut cases = vec![known];
         for cell in (0..self.shape.cells).filter(|&cell| self.shape.mask(cell) & cells & !known.mask != 0) {
             let (mask, shift) = (self.shape.mask(cell), cell * self.shape.cell_bits());
-            let filled = |case: Known| (0..self.shape.states()).map(move |state| Known { mask: case.mask | mask, pattern: case.pattern | state << shift });
+            let filled = |case: Known| {
+                (0..self.shape.states())
+                    .map(move |state| Known { mask: case.mask | mask, pattern: case.pattern | state << shift })
+            };
             cases = cases.into_iter().flat_map(filled).collect();
             if cases.len() > MOST_MOVES {
                 return Err(Unsuited::Form);
@@ -329,7 +345,9 @@ impl Unroller<'_> {
 
     fn add_moves(&mut self, option: &Expr, known: Known) -> Unrolled {
         let Kind::Make(game, arguments) = &option.kind else { return Err(Unsuited::Form) };
-        let is_kept = |(slot, argument): (Slot, &Expr)| slot == self.board || matches!(argument.kind, Kind::Slot(same) if same == slot);
+        let is_kept = |(slot, argument): (Slot, &Expr)| {
+            slot == self.board || matches!(argument.kind, Kind::Slot(same) if same == slot)
+        };
         if *game != self.game || !arguments.iter().enumerate().all(is_kept) {
             return Err(Unsuited::Form);
         }

@@ -57,6 +57,9 @@ impl Machine {
     fn send_sum_options(&mut self, sum: Position) -> Fallible<bool> {
         let parts = self.store.members(sum);
         let count = Store::len(parts);
+        if self.compiled.program.has_draws {
+            self.store.items(parts).iter().try_for_each(|&part| self.refuse_other_results(Position(part), "sums"))?;
+        }
         for index in 0..count {
             let part = Position(self.store.items(parts)[index]);
             if self.solving.sink == Sink::Probe {

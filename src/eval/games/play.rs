@@ -1,12 +1,12 @@
 //! Connects the machine to the solver, in each way of playing.
 
 use crate::base::words::{joined, shortened};
-use crate::base::{Diagnostic, Fallible, Meter, Metered, Stop, cost};
+use crate::base::{Diagnostic, Fallible, Meter, Metered, Stop, cost, fault};
 use crate::eval::runtime::{Machine, Play, Sink};
 use crate::file::{Basis, TheoremKind};
 use crate::solve::{Combine, Expander, Move, Options, Solver, ValueTable};
 use crate::typing::Convention;
-use crate::value::Position;
+use crate::value::{N, P, Position, Word};
 
 struct Playing<'a> {
     machine: &'a mut Machine,
@@ -17,6 +17,15 @@ impl Expander for Playing<'_> {
     #[inline]
     fn expand(&mut self, position: Position) -> Fallible<Combine> {
         let Playing { machine, play } = self;
+        if machine.compiled.program.has_draws {
+            match play {
+                Play::Acyclic if machine.is_endless(position) => return Ok(Combine::Known(0)),
+                Play::Acyclic => drop(machine.ending(position)?),
+                Play::Birthday => {}
+                Play::Misere => machine.refuse_other_results(position, "misère play")?,
+                Play::Definition | Play::Theorems => machine.refuse_other_results(position, "value")?,
+            }
+        }
         if *play == Play::Theorems
             && let Some(combine) = machine.shortcut(position)?
         {
@@ -28,7 +37,7 @@ impl Expander for Playing<'_> {
         Ok(match play {
             Play::Definition | Play::Theorems => Combine::Mex,
             Play::Misere => Combine::MisereMex,
-            Play::Birthday => Combine::Height,
+            Play::Birthday | Play::Acyclic => Combine::Height,
         })
     }
 
@@ -44,7 +53,12 @@ impl Expander for Playing<'_> {
         let skipped = (positions.len() > MOST_SHOWN).then(|| format!("… ({} more)", positions.len() - MOST_SHOWN));
         let cycle = positions.iter().take(MOST_SHOWN).map(show).chain(skipped).chain(positions.first().map(show));
         let message = format!("the game has a cycle: {}", joined(cycle, " -> "));
-        Box::new(Stop::Fault(Diagnostic::new(message).help("every play must end: add a guard to one of these moves")))
+        let help = if positions.iter().any(|&position| self.machine.is_endless(position)) {
+            "a play that may never end has no length and no misère value; ask for an outcome"
+        } else {
+            "every play must end: add a guard to one of these moves, or give the game `endless: draw`"
+        };
+        Box::new(Stop::Fault(Diagnostic::new(message).help(help)))
     }
 }
 
@@ -65,9 +79,16 @@ impl Machine {
         value
     }
 
-    fn mex_with_lines(&mut self, lines: usize, (first_move, first_value): (usize, usize), play: Play) -> Fallible<Option<u64>> {
-        let (table, Options { moves, values }) = (&self.solving.tables[play as usize], &mut self.solving.solver.options);
-        let value_of = |&Move(first, second): &Move| Some(table.value(first)? ^ second.map_or(Some(0), |part| table.value(part))?);
+    fn mex_with_lines(
+        &mut self,
+        lines: usize,
+        (first_move, first_value): (usize, usize),
+        play: Play,
+    ) -> Fallible<Option<u64>> {
+        let (table, Options { moves, values }) =
+            (&self.solving.tables[play as usize], &mut self.solving.solver.options);
+        let value_of =
+            |&Move(first, second): &Move| Some(table.value(first)? ^ second.map_or(Some(0), |part| table.value(part))?);
         while let Some(value) = moves[first_move..].last().and_then(value_of) {
             self.store.meter.spend(cost::SOLVE_OPTION)?;
             self.store.meter.push(values, value)?;
@@ -92,6 +113,9 @@ impl Machine {
     }
 
     pub fn value(&mut self, position: Position, convention: Convention) -> Fallible<u64> {
+        if self.may_draw(position) {
+            return self.value_with_draws(position, convention);
+        }
         if convention == Convention::Misere
             && self.basis() == Basis::Theorems
             && let Some(nim) = self.as_one_nim(&self.store.parts(position))?
@@ -102,6 +126,19 @@ impl Machine {
         self.solve(position, self.play(convention))
     }
 
+    fn value_with_draws(&mut self, position: Position, convention: Convention) -> Fallible<u64> {
+        let lacks = if convention == Convention::Misere { "misère play" } else { "value" };
+        self.store.parts(position).into_iter().try_for_each(|part| self.refuse_other_results(part, lacks))?;
+        if convention == Convention::Misere {
+            return self.solve(position, Play::Misere);
+        }
+        let Some(value) = self.generalised_value(position)? else {
+            let message = format!("{} has no finite value", shortened(&self.store.show_position(position), 200));
+            return fault(message, "play from it may go on for ever; ask for its `outcome`");
+        };
+        Ok(value.into())
+    }
+
     /// The outcome by a theorem that gives no value.
     pub fn is_p_by_theorem(&mut self, position: Position, convention: Convention) -> Fallible<Option<bool>> {
         if convention == Convention::Misere {
@@ -110,11 +147,15 @@ impl Machine {
         Ok(self.by_theorem(position, TheoremKind::IsP)?.map(|truth| truth != 0))
     }
 
-    pub fn is_p(&mut self, position: Position, convention: Convention) -> Fallible<bool> {
-        match self.is_p_by_theorem(position, convention)? {
-            Some(is_p) => Ok(is_p),
-            None => Ok(self.value(position, convention)? == 0),
+    pub fn outcome(&mut self, position: Position, convention: Convention) -> Fallible<Word> {
+        if self.may_draw(position) {
+            return self.outcome_with_draws(position, convention);
         }
+        let is_p = match self.is_p_by_theorem(position, convention)? {
+            Some(is_p) => is_p,
+            None => self.value(position, convention)? == 0,
+        };
+        Ok(if is_p { P } else { N })
     }
 
     /// The value of the sum of two or more staged summands, which is never made in its written order.

@@ -3,11 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shortcuts::heap_rule;
+use crate::base::words::shortened;
 use crate::base::{Fallible, Metered, cost, fault};
 use crate::eval::runtime::{Machine, Play};
 use crate::file::Basis;
 use crate::typing::{Convention, GameOp};
-use crate::value::{Native, Position, Shape, Store, Type, Word};
+use crate::value::{D, Native, P, Position, Shape, Store, Type, Word};
 
 impl Machine {
     /// `ty` is the type of the first operand.
@@ -15,13 +16,28 @@ impl Machine {
         let (position, mark) = (Position(operands[0]), self.store.stage_mark());
         match op {
             GameOp::Grundy(convention) => Ok(self.value(position, convention)? as Word),
-            GameOp::Outcome(convention) => Ok((!self.is_p(position, convention)?).into()),
+            GameOp::Outcome(convention) => self.outcome(position, convention),
+            GameOp::Remoteness => match self.remoteness(position)? {
+                Some(moves) => Ok(moves.into()),
+                None => {
+                    let message = format!(
+                        "{} is a draw, and has no remoteness",
+                        shortened(&self.store.show_position(position), 200)
+                    );
+                    fault(message, "guard it with `outcome(G) != D`")
+                }
+            },
             GameOp::Birthday => Ok(self.solve(position, Play::Birthday)? as Word),
             GameOp::IsTerminal => Ok(self.is_terminal(position)?.into()),
             GameOp::Options => self.option_set(position),
-            GameOp::WinningMoves => self
-                .winning_moves(position, Convention::Normal)
-                .and_then(|moves| self.store.list(moves.iter().map(|each| each.0))),
+            GameOp::WinningMoves | GameOp::MisereWinningMoves | GameOp::DrawingMoves => {
+                let moves = match op {
+                    GameOp::WinningMoves => self.winning_moves(position, Convention::Normal)?,
+                    GameOp::MisereWinningMoves => self.winning_moves(position, Convention::Misere)?,
+                    _ => self.drawing_moves(position, Convention::Normal)?,
+                };
+                self.store.list(moves.iter().map(|each| each.0))
+            }
             GameOp::Followers => {
                 self.followers(position, usize::MAX)?
                     .into_iter()
@@ -84,22 +100,51 @@ impl Machine {
         Ok(found)
     }
 
+    fn with_outcome(
+        &mut self,
+        positions: Vec<Position>,
+        outcome: Word,
+        convention: Convention,
+    ) -> Fallible<Vec<Position>> {
+        let mut found = Vec::new();
+        for position in positions {
+            found.extend((self.outcome(position, convention)? == outcome).then_some(position));
+        }
+        Ok(found)
+    }
+
+    fn options_with_outcome(
+        &mut self,
+        position: Position,
+        outcome: Word,
+        convention: Convention,
+    ) -> Fallible<Vec<Position>> {
+        // Solving the whole first finds any fault in it.
+        self.outcome(position, convention)?;
+        let options = self.options(position)?;
+        self.with_outcome(options, outcome, convention)
+    }
+
+    /// The options that are D, in ascending order.
+    pub fn drawing_moves(&mut self, position: Position, convention: Convention) -> Fallible<Vec<Position>> {
+        if self.may_draw(position) {
+            return self.options_with_outcome(position, D, convention);
+        }
+        self.outcome(position, convention).map(|_| Vec::new())
+    }
+
     /// The options that are P, in ascending order.
     pub fn winning_moves(&mut self, position: Position, convention: Convention) -> Fallible<Vec<Position>> {
-        let tries = match self.tries(position, convention)? {
-            None if self.is_p_by_theorem(position, convention)?.is_some() => Some(self.options(position)?),
-            tries => tries,
-        };
-        let mut moves = Vec::new();
-        if let Some(tries) = tries {
-            for option in tries {
-                moves.extend(self.is_p(option, convention)?.then_some(option));
-            }
+        let has_only_outcomes = self.may_draw(position) || self.is_p_by_theorem(position, convention)?.is_some();
+        let mut moves = if let Some(tries) = self.tries(position, convention)? {
+            self.with_outcome(tries, P, convention)?
+        } else if has_only_outcomes {
+            self.options_with_outcome(position, P, convention)?
         } else if (convention, self.basis()) == (Convention::Normal, Basis::Theorems) {
-            moves = self.options_worth(position, 0)?;
+            self.options_worth(position, 0)?
         } else {
-            return self.options_with_value(position, 0, convention);
-        }
+            self.options_with_value(position, 0, convention)?
+        };
         moves.sort_by(|a, b| self.store.compare(a.0, b.0, &Type::Position));
         moves.dedup();
         Ok(moves)
@@ -126,7 +171,7 @@ impl Machine {
         self.store.meter.release(bytes);
         if found.len() <= most {
             // A cycle is an error here too.
-            self.solve(root, Play::Birthday)?;
+            self.solve(root, Play::Acyclic)?;
         }
         Ok(found)
     }

@@ -41,7 +41,7 @@ impl Machine {
 
     pub(in crate::eval) fn known_value(&mut self, position: Position) -> Fallible<Option<u64>> {
         match self.store.native(position) {
-            None | Some(Native::Moore | Native::Laskers) => {
+            None | Some(Native::Moore | Native::Laskers | Native::TwoHeaps) => {
                 Ok(self.by_theorem(position, TheoremKind::Grundy)?.map(|value| value as u64))
             }
             Some(Native::Cram) => self.cram_value(position),

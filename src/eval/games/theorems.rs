@@ -8,6 +8,12 @@ use crate::value::{Native, Position, Shape, Word};
 
 type Theorem = GameTheorem<Code, Step>;
 
+impl<E, R> GameTheorem<E, R> {
+    fn convention(&self) -> Convention {
+        if self.gives == TheoremKind::MisereGrundy { Convention::Misere } else { Convention::Normal }
+    }
+}
+
 impl Machine {
     /// Runs a piece of the position's theorem. There is none `from: definition`, or where the formula overflows.
     fn with_theorem<T>(
@@ -52,10 +58,13 @@ impl Machine {
     }
 
     /// A few options, among which is every winning move.
-    pub(in crate::eval) fn tries(&mut self, position: Position, convention: Convention) -> Fallible<Option<Vec<Position>>> {
+    pub(in crate::eval) fn tries(
+        &mut self,
+        position: Position,
+        convention: Convention,
+    ) -> Fallible<Option<Vec<Position>>> {
         self.with_theorem(position, |theorem, machine| {
-            let is_misere = theorem.gives == TheoremKind::MisereGrundy;
-            let Some(rule) = theorem.tries.as_ref().filter(|_| is_misere == (convention == Convention::Misere)) else {
+            let Some(rule) = theorem.tries.as_ref().filter(|_| theorem.convention() == convention) else {
                 return Ok(None);
             };
             machine.assumptions.insert(Assumption::OfGame(theorem.name));
@@ -68,8 +77,22 @@ impl Machine {
         if let Some(sum) = self.by_theorem(position, TheoremKind::Worth)? {
             return Ok(self.store.parts(Position(sum)));
         }
-        let listed = |theorem: &Theorem, machine: &mut Machine| theorem.parts.as_ref().map(|rule| machine.listed_by(rule)).transpose();
+        let listed = |theorem: &Theorem, machine: &mut Machine| {
+            theorem.parts.as_ref().map(|rule| machine.listed_by(rule)).transpose()
+        };
         Ok(self.with_theorem(position, listed)?.unwrap_or(vec![position]))
+    }
+
+    /// The name and the formula of the theorem that settles a position, and its game with its parameters.
+    pub fn theorem_of(&self, position: Position, convention: Convention) -> Option<[String; 3]> {
+        let (Shape::Game(game), Basis::Theorems) = (self.store.shape(position), self.basis()) else { return None };
+        let typed = &self.compiled.program.games[game.0 as usize];
+        let theorem = typed
+            .theorem
+            .as_ref()
+            .filter(|theorem| theorem.convention() == convention && theorem.gives != TheoremKind::Worth)?;
+        let heading = format!("{}({})", self.store.signature(game).name, typed.parameter_names.join(", "));
+        Some([theorem.name.to_owned(), heading, theorem.formula.span.text()])
     }
 
     /// A sum of nim positions is one nim position.

@@ -89,6 +89,16 @@ pub fn apply(op: CollectionOp, operands: &[Word], item: &Type, store: &mut Store
             }
             store.finish_list(mark)
         }
+        Join => {
+            let pieces = || store.items(first).iter().map(|&piece| &**store.text(piece));
+            Store::check_length(pieces().map(|piece| piece.len() as u128).sum())?;
+            let joined: String = pieces().collect();
+            store.intern_text(&joined)
+        }
+        Substring => {
+            store.meter.spend(store.text(operands[1]).len() as u64)?;
+            Ok(store.text(operands[1]).contains(&**store.text(first)).into())
+        }
         Binary => store.intern_text(&format!("{:b}", natural("`binary`", first)?)),
         CodeDigits => store.list(OctalCode::parse(store.text(first))?.digits.into_iter().map(Word::from)),
         StandardCode => {
@@ -156,9 +166,11 @@ fn components(vertices: Word, edges: Word, vertex: &Type, store: &mut Store) -> 
             lesser[from.max(to)] = from.min(to);
         }
     }
-    let mut members: Vec<(usize, Word)> = (0..).zip(store.items(vertices)).map(|(at, &member)| (least(&mut lesser, at), member)).collect();
+    let mut members: Vec<(usize, Word)> =
+        (0..).zip(store.items(vertices)).map(|(at, &member)| (least(&mut lesser, at), member)).collect();
     members.sort_by_key(|&(part, _)| part);
-    let parts = members.chunk_by(|one, next| one.0 == next.0).map(|part| store.list(part.iter().map(|member| member.1)));
+    let parts =
+        members.chunk_by(|one, next| one.0 == next.0).map(|part| store.list(part.iter().map(|member| member.1)));
     let parts: Vec<Word> = parts.collect::<Fallible<_>>()?;
     store.list(parts)
 }

@@ -9,11 +9,11 @@ use super::assumptions::Assumptions;
 use super::frames::Frames;
 use super::kernels::Kernels;
 use super::memo::Memo;
-use super::solving::{Play, Solving};
+use super::solving::{Defeat, Play, Solving};
 use super::universals::Universals;
 use crate::base::{Fallible, Limit, Meter, Metered, Span, fault};
 use crate::domain::{Domain, Extent};
-use crate::file::{Basis, GameTheorem};
+use crate::file::{Basis, Endings, GameTheorem};
 use crate::typing::{Program, Slot};
 use crate::value::{GameId, Position, Store, Word};
 
@@ -25,6 +25,8 @@ pub struct Compiled {
     pub functions: Vec<Code>,
     pub games: Vec<GameCode>,
     pub foreign: Vec<ForeignRules>,
+    /// For each game, whether play from it may reach a game that is endless, or has `wins` or `draws`.
+    pub may_draw: Vec<bool>,
     /// Solves a position as a board of bits, if that can be done. It is a field because it compiles expressions.
     pub solve_as_board: fn(&mut Machine, Position, Play) -> Fallible<Option<u64>>,
 }
@@ -83,6 +85,7 @@ pub struct GameCode {
     pub requires: Option<(Code, String)>,
     pub rules: Vec<(Step, Span)>,
     pub theorem: Option<GameTheorem<Code, Step>>,
+    pub endings: Endings<Code>,
     pub is_numeric: bool,
     /// Each vertex's index, by its name or its number in decimal.
     pub vertices: FxHashMap<String, usize>,
@@ -102,6 +105,8 @@ pub struct Machine {
     pub(in crate::eval) kernels: Kernels,
     pub universals: Universals,
     pub assumptions: Assumptions,
+    /// How the strategy of the latest `wins_by` was beaten, if it was.
+    pub defeat: Option<Defeat>,
 }
 
 impl Metered for Machine {
@@ -132,6 +137,7 @@ impl Machine {
             kernels: Kernels::default(),
             universals: Universals::default(),
             assumptions: Assumptions::default(),
+            defeat: None,
             compiled: Rc::new(compiled),
         }
     }

@@ -11,5 +11,5 @@ mod universals;
 pub use assumptions::Assumption;
 pub use kernels::{BoardGame, uses_fast_paths};
 pub use machine::{Code, Compiled, DomainCode, ForeignRules, GameCode, Machine, Step};
-pub use solving::{Play, Sink};
+pub use solving::{Defeat, DefeatEnd, Play, Sink};
 pub use universals::Universals;

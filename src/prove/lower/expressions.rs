@@ -48,7 +48,7 @@ impl Lowerer<'_, '_> {
         }
         let findings = &mut self.findings;
         let copies = findings.probes.iter().filter(|probe| probe.expr.span.identity() == expr.span.identity());
-        let is_leaf = matches!(expr.kind, Kind::Constant(_) | Kind::Text(_) | Kind::Slot(_) | Kind::Fail(_));
+        let is_leaf = matches!(expr.kind, Kind::Constant(_) | Kind::Text(_) | Kind::Slot(_) | Kind::Fail(..));
         if is_leaf
             || is_plain
             || findings.probed_nodes > MOST_PROBED_NODES
@@ -72,7 +72,7 @@ impl Lowerer<'_, '_> {
             Kind::Constant(word) => from_word(&self.workspace.machine.store, *word, &expr.ty),
             Kind::Text(text) => Ok(Symbolic::Text(text.clone())),
             Kind::Slot(slot) => Ok(frame[*slot].clone()),
-            Kind::Fail(_) => self.gap(),
+            Kind::Fail(..) => self.gap(),
             Kind::Let(slot, parts) => {
                 frame[*slot] = self.value(&parts[0], frame)?;
                 self.value(&parts[1], frame)

@@ -39,6 +39,7 @@ impl Lowerer<'_, '_> {
             Fold::Min | Fold::Max if *ty == Type::Number => self.extreme(items, fold == Fold::Max),
             Fold::Min | Fold::Max if *ty == Type::Fraction => self.extreme_in_order(items, fold == Fold::Max),
             Fold::Min | Fold::Max => unsupported(Unsupported::VariableOrder),
+            Fold::First | Fold::WinsBy => unsupported(Unsupported::Function),
             Fold::Sum if *ty == Type::Position && are_in_order(&items) => self.sum_of_positions(items),
             Fold::Sum if *ty == Type::Position => Ok(Summand::Several(Box::new(recipe(false))).into()),
             Fold::Sum if *ty == Type::Fraction => {

@@ -163,7 +163,11 @@ impl Lowerer<'_, '_> {
                 set
             }
             GameOp::Followers | GameOp::Birthday | GameOp::Unordered => return unsupported(Unsupported::GameStructure),
-            GameOp::Period | GameOp::Preperiod => return unsupported(Unsupported::Function),
+            GameOp::Period
+            | GameOp::Preperiod
+            | GameOp::MisereWinningMoves
+            | GameOp::DrawingMoves
+            | GameOp::Remoteness => return unsupported(Unsupported::Function),
         })
     }
 

@@ -1,0 +1,274 @@
+//! Games that may be drawn, or end with a win for the player to move: explores them for the retrograde solver.
+//!
+//! Infinitely many positions may be within reach. So the nearest are explored, and then more, until the answer
+//! does not depend on the rest.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::words::shortened;
+use crate::base::{Fallible, cost, fault, with_stack};
+use crate::eval::runtime::{Code, Machine, Play};
+use crate::file::Endings;
+use crate::solve::Label;
+use crate::solve::retrograde::{Adjacency, generalised_values, label_backwards, label_draws};
+use crate::typing::Convention;
+use crate::value::{D, N, P, Position, Shape, Store, Word};
+
+const FIRST_POSITIONS: usize = 64;
+const GROWTH: usize = 4;
+/// What a position and a move take while they are explored and labelled.
+const POSITION_BYTES: usize = 120;
+const MOVE_BYTES: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Outcome,
+    MisereOutcome,
+    Remoteness,
+    Value,
+}
+
+/// The positions within reach of the first, nearest first. Those beyond `labels` are not explored yet.
+#[derive(Default)]
+struct Region {
+    positions: Vec<Position>,
+    depths: Vec<u32>,
+    index: FxHashMap<Position, u32>,
+    moves: Vec<u32>,
+    move_counts: Vec<u32>,
+    labels: Vec<Option<Label>>,
+    bytes: usize,
+}
+
+impl Region {
+    fn vertex(&mut self, position: Position, depth: u32) -> u32 {
+        *self.index.entry(position).or_insert_with(|| {
+            self.positions.push(position);
+            self.depths.push(depth);
+            self.positions.len() as u32 - 1
+        })
+    }
+
+    fn adjacency(&self) -> Adjacency {
+        let (mut adjacency, mut moves) = (Adjacency::default(), self.moves.iter().copied());
+        for vertex in 0..self.positions.len() {
+            adjacency.push(moves.by_ref().take(self.move_counts.get(vertex).map_or(0, |&count| count as usize)));
+        }
+        adjacency
+    }
+}
+
+impl Machine {
+    fn endings(&self, position: Position) -> Option<&Endings<Code>> {
+        let Shape::Game(game) = self.store.shape(position) else { return None };
+        Some(&self.compiled.games[game.0 as usize].endings)
+    }
+
+    pub(in crate::eval) fn is_endless(&self, position: Position) -> bool {
+        let is_endless = |part: &Position| self.endings(*part).is_some_and(|endings| endings.is_endless);
+        self.compiled.program.has_draws && self.store.parts(position).iter().any(is_endless)
+    }
+
+    /// Whether the position needs the retrograde solver.
+    #[inline]
+    pub fn may_draw(&mut self, position: Position) -> bool {
+        self.compiled.program.has_draws && self.holds_game_that_may_draw(position)
+    }
+
+    fn holds_game_that_may_draw(&mut self, position: Position) -> bool {
+        if let Shape::Game(game) = self.store.shape(position) {
+            return self.compiled.may_draw[game.0 as usize];
+        } else if let Some(&known) = self.solving.may_draw.get(&position) {
+            return known;
+        }
+        let members = self.store.items(self.store.members(position)).to_vec();
+        let may_draw = with_stack(|| members.into_iter().any(|member| self.holds_game_that_may_draw(Position(member))));
+        *self.solving.may_draw.entry(position).or_insert(may_draw)
+    }
+
+    /// Whether play in the position's own game ends only with a loss for the player to move.
+    pub fn keeps_normal_ending(&self, position: Position) -> bool {
+        !self.endings(position).is_some_and(Endings::has_other_results)
+    }
+
+    /// Values, sums and misère play all rest on the rule that the last move decides.
+    pub(in crate::eval) fn refuse_other_results(&self, position: Position, lacks: &str) -> Fallible<()> {
+        if self.keeps_normal_ending(position) {
+            return Ok(());
+        }
+        let name = shortened(&self.store.show_position(position), 100);
+        let message =
+            format!("{name} has no {lacks}: its game has `wins` or `draws`, so the last move does not decide it");
+        fault(message, "ask for the `outcome` of the game alone")
+    }
+
+    /// The result for the player to move, if a condition of the game says that play is over.
+    pub(in crate::eval) fn ending(&mut self, position: Position) -> Fallible<Option<Word>> {
+        let (Shape::Game(game), compiled) = (self.store.shape(position), self.compiled.clone()) else {
+            return Ok(None);
+        };
+        let Endings { wins, loses, draws, .. } = &compiled.games[game.0 as usize].endings;
+        let holds = |condition: &Option<Code>, machine: &mut Machine| match condition {
+            Some(condition) => machine.with_scratch(|machine| {
+                machine.at_position(game, position, |machine| Ok(condition.run(machine)? != 0))
+            }),
+            None => Ok(false),
+        };
+        match (holds(wins, self)?, holds(loses, self)?) {
+            (true, true) => {
+                let message =
+                    format!("both `wins` and `loses` hold in {}", shortened(&self.store.show_position(position), 200));
+                let place = compiled.program.games[game.0 as usize].endings.wins.iter().map(|wins| &wins.span);
+                fault(message, "make them exclude each other")
+                    .map_err(|stop| place.fold(stop, |stop, span| stop.at(span)))
+            }
+            (true, false) => Ok(Some(N)),
+            (false, true) => Ok(Some(P)),
+            (false, false) => Ok(holds(draws, self)?.then_some(D)),
+        }
+    }
+
+    /// The label of a position whose options need not be explored.
+    fn known_label(&mut self, position: Position, wanted: Wanted) -> Fallible<Option<Label>> {
+        match wanted {
+            Wanted::Value => return self.refuse_other_results(position, "value").map(|()| None),
+            Wanted::MisereOutcome => self.refuse_other_results(position, "misère play")?,
+            Wanted::Outcome | Wanted::Remoteness => {}
+        }
+        if let Some(&label) = self.solving.labels[wanted as usize].get(&position) {
+            return Ok(Some(label));
+        }
+        let convention = if wanted == Wanted::MisereOutcome { Convention::Misere } else { Convention::Normal };
+        if wanted != Wanted::Remoteness && !self.may_draw(position) {
+            return Ok(Some(Label::at_end(self.outcome(position, convention)?)));
+        }
+        let ending = if convention == Convention::Normal { self.ending(position)? } else { None };
+        Ok(ending.map(Label::at_end))
+    }
+
+    fn with_sorted_summands(&mut self, position: Position) -> Fallible<Position> {
+        if !position.is_sum() {
+            return Ok(position);
+        }
+        let mark = self.store.stage_mark();
+        self.store.stage_summands(position)?;
+        self.store.finish_sorted_sum(mark)
+    }
+
+    fn explore_next(&mut self, region: &mut Region, wanted: Wanted) -> Fallible<()> {
+        let (position, depth) = (region.positions[region.labels.len()], region.depths[region.labels.len()]);
+        let mut label = self.known_label(position, wanted)?;
+        let (positions_before, moves_before) = (region.positions.len(), region.moves.len());
+        if label.is_none() {
+            for part in self.store.parts(position) {
+                if !self.is_endless(part) {
+                    self.solve(part, Play::Acyclic)?;
+                }
+            }
+            let options = self.listed_options(position)?;
+            for index in 0..Store::len(options) {
+                let option = self.with_sorted_summands(Position(self.store.items(options)[index]))?;
+                let vertex = region.vertex(option, depth + 1);
+                region.moves.push(vertex);
+            }
+            let without_a_move = if wanted == Wanted::MisereOutcome { N } else { P };
+            label = (Store::len(options) == 0).then_some(Label::at_end(without_a_move));
+        }
+        let moves = region.moves.len() - moves_before;
+        region.move_counts.push(moves as u32);
+        region.labels.push(label);
+        let bytes = POSITION_BYTES * (region.positions.len() - positions_before) + MOVE_BYTES * moves;
+        self.store.meter.claim(bytes)?;
+        region.bytes += bytes;
+        self.store.meter.spend(cost::EXPLORE_POSITION + cost::EXPLORE_MOVE * moves as u64)
+    }
+
+    /// Explores ever more of what lies beyond `root`, until `conclude` has an answer.
+    fn explore<T>(
+        &mut self,
+        root: Position,
+        wanted: Wanted,
+        mut conclude: impl FnMut(&mut Machine, &Region) -> Fallible<Option<T>>,
+    ) -> Fallible<T> {
+        let mut region = Region::default();
+        region.vertex(root, 0);
+        let mut search = |machine: &mut Machine| loop {
+            let goal = FIRST_POSITIONS.max(GROWTH * region.labels.len());
+            while region.labels.len() < goal.min(region.positions.len()) {
+                machine.with_scratch(|machine| machine.explore_next(&mut region, wanted))?;
+            }
+            if let Some(answer) = conclude(machine, &region)? {
+                return Ok(answer);
+            }
+        };
+        let answer = crate::base::Metered::deeper(self, &mut search);
+        self.store.meter.release(region.bytes);
+        answer
+    }
+
+    fn label(&mut self, position: Position, wanted: Wanted) -> Fallible<Label> {
+        let root = self.with_sorted_summands(position)?;
+        self.store.meter.spend(cost::ASK_VALUE)?;
+        if let Some(&label) = self.solving.labels[wanted as usize].get(&root) {
+            return Ok(label);
+        }
+        self.explore(root, wanted, |machine, region| {
+            let (moves, mut labels) = (region.adjacency(), region.labels.clone());
+            let (predecessors, unexplored) = (moves.reversed(), region.labels.len()..region.positions.len());
+            labels.resize(region.positions.len(), None);
+            label_backwards(&moves, &predecessors, &mut labels);
+            label_draws(&predecessors, unexplored.clone(), &mut labels);
+            // A quicker win could pass through an unexplored position, unless that lies too far away.
+            let horizon = region.depths.get(unexplored.start).filter(|_| wanted == Wanted::Remoteness);
+            let known = &mut machine.solving.labels[wanted as usize];
+            for ((&position, depth), label) in region.positions.iter().zip(&region.depths).zip(labels) {
+                let is_exact = |label: &Label| {
+                    label.outcome == D || horizon.is_none_or(|&horizon| depth + label.remoteness < horizon)
+                };
+                if let Some(label) = label.filter(is_exact) {
+                    machine.store.meter.before_insert(known.len(), known.capacity(), size_of::<(Position, Label)>())?;
+                    known.insert(position, label);
+                }
+            }
+            Ok(known.get(&root).copied())
+        })
+    }
+
+    pub(in crate::eval) fn outcome_with_draws(&mut self, position: Position, convention: Convention) -> Fallible<Word> {
+        let wanted = if convention == Convention::Misere { Wanted::MisereOutcome } else { Wanted::Outcome };
+        Ok(self.label(position, wanted)?.outcome)
+    }
+
+    /// `None` for a draw.
+    pub fn remoteness(&mut self, position: Position) -> Fallible<Option<u32>> {
+        let label = self.label(position, Wanted::Remoteness)?;
+        Ok((label.outcome != D).then_some(label.remoteness))
+    }
+
+    /// Smith's value, or `None` where that is infinite.
+    pub(in crate::eval) fn generalised_value(&mut self, position: Position) -> Fallible<Option<u32>> {
+        let root = self.with_sorted_summands(position)?;
+        if let Some(&known) = self.solving.generalised_values.get(&root) {
+            return Ok(known);
+        } else if self.outcome_with_draws(root, Convention::Normal)? == D && self.keeps_normal_ending(root) {
+            return Ok(None);
+        }
+        self.explore(root, Wanted::Value, |machine, region| {
+            if region.labels.len() < region.positions.len() {
+                return Ok(None);
+            }
+            let work = cost::SOLVE_OPTION * (region.moves.len() + region.positions.len()) as u64;
+            let values = generalised_values(&region.adjacency(), || machine.store.meter.spend(work))?;
+            let known = &mut machine.solving.generalised_values;
+            for (&position, &value) in region.positions.iter().zip(&values) {
+                machine.store.meter.before_insert(
+                    known.len(),
+                    known.capacity(),
+                    size_of::<(Position, Option<u32>)>(),
+                )?;
+                known.insert(position, value);
+            }
+            Ok(Some(values[0]))
+        })
+    }
+}
