@@ -35,6 +35,8 @@ pub enum Block {
 
 /// A LaTeX listing with a longer row is set as a list, whose lines can break.
 const WIDEST_LATEX_ROW: usize = 62;
+/// A longer cell sticks out, and does not push the other rows aside.
+const WIDEST_COLUMN: usize = 64;
 
 impl Piece {
     fn text(&self) -> &str {
@@ -56,7 +58,7 @@ impl Piece {
 }
 
 fn listing(headings: &[&str], rows: &[Vec<Piece>], format: ProseFormat) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].text().width()).max().unwrap_or(0);
+    let width = |column: usize| rows.iter().map(|row| row[column].text().width().min(WIDEST_COLUMN)).max().unwrap_or(0);
     let widths: Vec<usize> = (0..headings.len()).map(width).collect();
     let lines = |before: &str, between: &str, after: &str| -> String {
         rows.iter()
@@ -66,7 +68,7 @@ fn listing(headings: &[&str], rows: &[Vec<Piece>], format: ProseFormat) -> Strin
     match format {
         ProseFormat::Text => {
             let padded =
-                |(cell, width): (&Piece, &usize)| format!("{}{}", cell.text(), " ".repeat(width - cell.text().width()));
+                |(cell, width): (&Piece, &usize)| format!("{}{}", cell.text(), " ".repeat(width.saturating_sub(cell.text().width())));
             rows.iter()
                 .map(|row| format!("  {}\n", joined(row.iter().zip(&widths).map(padded), "   ").trim_end()))
                 .collect()

@@ -5,7 +5,11 @@ mod course;
 mod differential;
 #[cfg(unix)]
 mod docs;
+mod draws;
 mod escaping;
+mod fast_paths;
+mod handouts;
+mod promises;
 mod expressions;
 mod files;
 mod games;

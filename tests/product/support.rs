@@ -112,7 +112,7 @@ impl Folder {
 }
 
 impl Ran {
-    fn of(mut command: Command) -> Ran {
+    pub fn of(mut command: Command) -> Ran {
         let output = command.output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { status: output.status.code().expect("it was not killed"), out, err }
