@@ -8,7 +8,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 use crate::check::{Settings, Status};
 use crate::render::table;
-use crate::suite::snapshots::{self, Comparison, SnapshotPath};
+use crate::suite::snapshots::{self, SnapshotCheck, SnapshotPath};
 use crate::suite::{Job, LoadedFiles, Outcome, plain_errors};
 
 pub fn run(suite: &Arc<LoadedFiles>, settings: &Settings, root: Option<&Path>) -> ExitCode {
@@ -46,8 +46,8 @@ fn test(suite: &LoadedFiles, job: Job, settings: &Settings) -> Result<(), Failed
         let is_asked_to_save = std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode != "no");
         let text = match comparison {
             // insta learns that the snapshot is in use, and cannot judge it differently.
-            Comparison::Matches => snapshots::stored(&place.path()).unwrap_or_default(),
-            Comparison::NoSnapshots if !is_asked_to_save => {
+            SnapshotCheck::Matches => snapshots::stored(&place.path()).unwrap_or_default(),
+            SnapshotCheck::NoSnapshots if !is_asked_to_save => {
                 eprintln!("{}: {}", suite.name(job), snapshots::HOW_TO_START);
                 return Ok(());
             }

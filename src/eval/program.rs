@@ -24,7 +24,7 @@ fn games_that_may_draw(program: &Program) -> Vec<bool> {
     let mut games: Vec<bool> =
         program.games.iter().map(|game| game.endings.is_endless || game.endings.has_other_results()).collect();
     let mut functions = vec![false; program.functions.len()];
-    while program.has_draws {
+    while games.contains(&true) {
         let mentions = |expr: &Expr| {
             expr.contains(&|inner| match inner.kind {
                 Kind::Make(game, _) => games[game.0 as usize],

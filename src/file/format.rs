@@ -23,7 +23,7 @@ pub struct Prose(pub String);
 /// The name of a vertex, a file or a lemma.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[schemars(title = "name", extend("type" = ["string", "number", "boolean", "null"]))]
-pub struct Label(pub String);
+pub struct NameEntry(pub String);
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -79,7 +79,7 @@ pub struct FileEntry {
     pub about: Prose,
     /// Files whose games, definitions and lemmas this one uses, by their paths from this file.
     #[serde(skip_serializing_if = "is_absent")]
-    pub import: OneOrMany<Label>,
+    pub import: OneOrMany<NameEntry>,
     /// Games, each under its name and parameters.
     #[serde(skip_serializing_if = "is_absent")]
     #[schemars(example = &"take(n):")]
@@ -129,7 +129,7 @@ pub struct GameEntry {
     /// The game as a graph: each vertex, and the vertices that it moves to.
     #[serde(skip_serializing_if = "is_absent")]
     #[schemars(example = &"a: [b, c]")]
-    pub graph: IndexMap<String, OneOrMany<Label>>,
+    pub graph: IndexMap<String, OneOrMany<NameEntry>>,
     /// The position of another game that this name stands for.
     #[serde(skip_serializing_if = "is_absent")]
     pub start: Expression,
@@ -218,7 +218,7 @@ pub struct LemmaEntry {
     pub counterexample: Expressions,
     /// Earlier lemmas that this one's proof may use.
     #[serde(skip_serializing_if = "is_absent")]
-    pub uses: OneOrMany<Label>,
+    pub uses: OneOrMany<NameEntry>,
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]

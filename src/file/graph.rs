@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::format::{Label, OneOrMany};
+use super::format::{NameEntry, OneOrMany};
 use super::model::Graph;
 use super::quote::Place;
 use crate::base::{Diagnostic, Source, Span, find_cycle};
@@ -14,10 +14,10 @@ const WORDS_FOR_NOTHING: [&str; 5] = ["null", "~", "none", "nil", "∅"];
 /// A word this short is taken for a vertex's name, even if it stands nowhere else.
 const SHORT_NAME: usize = 2;
 
-type Moves = IndexMap<String, OneOrMany<Label>>;
+type VertexMoves = IndexMap<String, OneOrMany<NameEntry>>;
 
 /// The graph, and where each vertex's moves are given.
-pub fn read_graph(source: &Arc<Source>, moves: &Moves, at: &Place<'_>) -> Result<(Graph, Vec<Span>), Diagnostic> {
+pub fn read_graph(source: &Arc<Source>, moves: &VertexMoves, at: &Place<'_>) -> Result<(Graph, Vec<Span>), Diagnostic> {
     let span = |place: &Place<'_>| Span::new(source, place.key.bytes.clone());
     let mut vertices: IndexSet<&str> = IndexSet::new();
     let mut rows = Vec::new();
@@ -27,7 +27,7 @@ pub fn read_graph(source: &Arc<Source>, moves: &Moves, at: &Place<'_>) -> Result
             return Err(Diagnostic::at(&span(row), "expected a vertex").help("give it a name"));
         }
         let (from, mut successors) = (vertices.insert_full(from).0, Vec::new());
-        for (Label(name), place) in targets.items().iter().zip(&row.items) {
+        for (NameEntry(name), place) in targets.items().iter().zip(&row.items) {
             let is_bracketed = !std::ptr::eq(place.node, row.node);
             let target = read_target(name, place, is_bracketed, moves)
                 .map_err(|(message, help)| Diagnostic::at(&span(place), message).help(help))?;
@@ -52,7 +52,7 @@ fn read_target<'a>(
     name: &'a str,
     place: &Place<'_>,
     is_bracketed: bool,
-    moves: &Moves,
+    moves: &VertexMoves,
 ) -> Result<Option<&'a str>, (String, String)> {
     let (is_plain, is_declared) = (place.node.plain_text().is_some(), moves.contains_key(name));
     let is_collection = place.node.is_flow;

@@ -12,7 +12,7 @@ use saphyr_parser::ScalarStyle;
 
 use super::document::{Content, YamlNode};
 use super::scalar::{Typed, dropped_hash, expression_text};
-use super::schema::Shape;
+use super::schema::ValueShape;
 use crate::base::{Diagnostic, Source, Span, nearest};
 
 /// Where one value of the model was typed.
@@ -38,23 +38,23 @@ pub struct Quoter<'a> {
 type Pair = (YamlNode, YamlNode);
 
 impl Quoter<'_> {
-    pub fn value<'n>(&mut self, node: &'n YamlNode, shape: &Shape) -> Place<'n> {
+    pub fn value<'n>(&mut self, node: &'n YamlNode, shape: &ValueShape) -> Place<'n> {
         let errors_before = self.errors.len();
         let (offsets, fields, items) = Default::default();
         let mut place = Place { node, key: node, offsets, fields, items, has_error: false };
         match shape {
-            Shape::FieldsOrExpression(fields) if has_a_field(node, fields) => return self.value(node, fields),
-            Shape::Expression | Shape::FieldsOrExpression(_) => place.offsets = self.expression(node),
-            Shape::Prose | Shape::Label => {
+            ValueShape::FieldsOrExpression(fields) if has_a_field(node, fields) => return self.value(node, fields),
+            ValueShape::Expression | ValueShape::FieldsOrExpression(_) => place.offsets = self.expression(node),
+            ValueShape::Prose | ValueShape::Name => {
                 let text = self.text(node).unwrap_or_default();
                 self.write_quoted(&text);
             }
-            Shape::Number => self.number(node),
-            Shape::Choice(words) => self.choice(node, words),
-            Shape::Fields { keys, example } => place.fields = self.fields(node, keys, example),
-            Shape::Entries { value, example } => place.fields = self.entries(node, value, example),
-            Shape::List(item) => place.items = self.list(node, item),
-            Shape::OneOrMany(item) => place.items = self.items(one_or_many(node, item), item),
+            ValueShape::Number => self.number(node),
+            ValueShape::Choice(words) => self.choice(node, words),
+            ValueShape::Fields { keys, example } => place.fields = self.fields(node, keys, example),
+            ValueShape::Entries { value, example } => place.fields = self.entries(node, value, example),
+            ValueShape::List(item) => place.items = self.list(node, item),
+            ValueShape::OneOrMany(item) => place.items = self.items(one_or_many(node, item), item),
         }
         let has_inner_error = place.fields.values().chain(&place.items).any(|inner| inner.has_error);
         let is_broken = matches!(node.content, Content::Broken);
@@ -129,7 +129,7 @@ impl Quoter<'_> {
         self.write_quoted(&words[0]);
     }
 
-    fn list<'n>(&mut self, node: &'n YamlNode, item: &Shape) -> Vec<Place<'n>> {
+    fn list<'n>(&mut self, node: &'n YamlNode, item: &ValueShape) -> Vec<Place<'n>> {
         if let Content::List(items) = &node.content {
             return self.items(items, item);
         }
@@ -139,7 +139,7 @@ impl Quoter<'_> {
         self.items(&[], item)
     }
 
-    fn items<'n>(&mut self, nodes: &'n [YamlNode], shape: &Shape) -> Vec<Place<'n>> {
+    fn items<'n>(&mut self, nodes: &'n [YamlNode], shape: &ValueShape) -> Vec<Place<'n>> {
         self.yaml.push('[');
         let item = |node: &'n YamlNode| {
             let place = self.value(node, shape);
@@ -191,7 +191,7 @@ impl Quoter<'_> {
 
     fn map<'n, 's>(
         &mut self,
-        pairs: impl Iterator<Item = (&'s str, &'n Pair, &'s Shape)>,
+        pairs: impl Iterator<Item = (&'s str, &'n Pair, &'s ValueShape)>,
     ) -> IndexMap<String, Place<'n>> {
         let mut places = IndexMap::new();
         self.yaml.push('{');
@@ -206,7 +206,7 @@ impl Quoter<'_> {
         places
     }
 
-    fn entries<'n>(&mut self, node: &'n YamlNode, shape: &Shape, example: &str) -> IndexMap<String, Place<'n>> {
+    fn entries<'n>(&mut self, node: &'n YamlNode, shape: &ValueShape, example: &str) -> IndexMap<String, Place<'n>> {
         let pairs = self.pairs(node, example);
         self.map(pairs.into_iter().map(|(name, pair)| (name, pair, shape)))
     }
@@ -214,7 +214,7 @@ impl Quoter<'_> {
     fn fields<'n>(
         &mut self,
         node: &'n YamlNode,
-        shapes: &IndexMap<String, Shape>,
+        shapes: &IndexMap<String, ValueShape>,
         example: &str,
     ) -> IndexMap<String, Place<'n>> {
         let known: Vec<&str> = shapes.keys().map(String::as_str).collect();
@@ -237,14 +237,14 @@ impl Quoter<'_> {
 }
 
 /// Any other map is a set, or an expression with a `: ` in it.
-fn has_a_field(node: &YamlNode, shape: &Shape) -> bool {
-    let (Content::Map(pairs), Shape::Fields { keys, .. }) = (&node.content, shape) else { return false };
+fn has_a_field(node: &YamlNode, shape: &ValueShape) -> bool {
+    let (Content::Map(pairs), ValueShape::Fields { keys, .. }) = (&node.content, shape) else { return false };
     pairs.iter().any(|(key, _)| key.plain_text().is_some_and(|key| keys.contains_key(key)))
 }
 
 /// A list in brackets is one expression, but several names.
-fn one_or_many<'n>(node: &'n YamlNode, item: &Shape) -> &'n [YamlNode] {
-    let holds_names = matches!(item, Shape::Label);
+fn one_or_many<'n>(node: &'n YamlNode, item: &ValueShape) -> &'n [YamlNode] {
+    let holds_names = matches!(item, ValueShape::Name);
     match &node.content {
         Content::List(items) if holds_names || !node.is_flow => items,
         _ if holds_names && node.is_empty() => &[],

@@ -126,9 +126,9 @@ impl Reader<'_> {
         self.keep(parse_header(&Source::excerpt(self.source, text, offsets)))
     }
 
-    fn names(&self, labels: &OneOrMany<Label>, places: &[Place<'_>]) -> Vec<Name> {
+    fn names(&self, labels: &OneOrMany<NameEntry>, places: &[Place<'_>]) -> Vec<Name> {
         let sound = labels.items().iter().zip(places).filter(|(_, at)| !at.has_error);
-        sound.map(|(Label(text), at)| Name { text: text.clone(), span: self.span(at.node) }).collect()
+        sound.map(|(NameEntry(text), at)| Name { text: text.clone(), span: self.span(at.node) }).collect()
     }
 
     fn bindings(&mut self, values: &Expressions, at: &Place<'_>, key: &str) -> Vec<Binding> {

@@ -9,30 +9,30 @@ use serde_json::Value;
 use super::format::FileEntry;
 
 /// What the format wants in one place. An example is for error messages.
-pub enum Shape {
+pub enum ValueShape {
     Expression,
     Prose,
-    Label,
+    Name,
     Number,
     Choice(Vec<String>),
     /// A map with these keys.
     Fields {
-        keys: IndexMap<String, Shape>,
+        keys: IndexMap<String, ValueShape>,
         example: String,
     },
     /// A map whose keys the user chooses.
     Entries {
-        value: Box<Shape>,
+        value: Box<ValueShape>,
         example: String,
     },
-    List(Box<Shape>),
-    OneOrMany(Box<Shape>),
+    List(Box<ValueShape>),
+    OneOrMany(Box<ValueShape>),
     /// A map with these fields, or else an expression.
-    FieldsOrExpression(Box<Shape>),
+    FieldsOrExpression(Box<ValueShape>),
 }
 
-pub static FILE_SHAPE: LazyLock<Shape> = LazyLock::new(|| shape_of(&json_schema()));
-pub static LIBRARY_SHAPE: LazyLock<Shape> = LazyLock::new(|| shape_of(&derived_schema()));
+pub static FILE_SHAPE: LazyLock<ValueShape> = LazyLock::new(|| shape_of(&json_schema()));
+pub static LIBRARY_SHAPE: LazyLock<ValueShape> = LazyLock::new(|| shape_of(&derived_schema()));
 
 fn derived_schema() -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
@@ -48,31 +48,31 @@ pub fn json_schema() -> Value {
     schema
 }
 
-fn shape_of(schema: &Value) -> Shape {
+fn shape_of(schema: &Value) -> ValueShape {
     let example = schema["examples"][0].as_str().unwrap_or_default().to_owned();
     let inner = |schema: &Value| Box::new(shape_of(schema));
     match schema["title"].as_str() {
-        Some("expression") => return Shape::Expression,
-        Some("text") => return Shape::Prose,
-        Some("name") => return Shape::Label,
+        Some("expression") => return ValueShape::Expression,
+        Some("text") => return ValueShape::Prose,
+        Some("name") => return ValueShape::Name,
         _ => {}
     }
     if let Some(words) = schema["enum"].as_array() {
-        Shape::Choice(words.iter().filter_map(Value::as_str).map(str::to_owned).collect())
+        ValueShape::Choice(words.iter().filter_map(Value::as_str).map(str::to_owned).collect())
     } else if let Some(properties) = schema["properties"].as_object() {
         let keys = properties.iter().map(|(key, value)| (key.clone(), shape_of(value))).collect();
-        Shape::Fields { keys, example }
+        ValueShape::Fields { keys, example }
     } else if schema["additionalProperties"].is_object() {
-        Shape::Entries { value: inner(&schema["additionalProperties"]), example }
+        ValueShape::Entries { value: inner(&schema["additionalProperties"]), example }
     } else if schema["items"].is_object() {
-        Shape::List(inner(&schema["items"]))
+        ValueShape::List(inner(&schema["items"]))
     } else if let Some([first, second]) = schema["anyOf"].as_array().map(Vec::as_slice) {
         if first["items"].is_object() {
-            Shape::OneOrMany(inner(second))
+            ValueShape::OneOrMany(inner(second))
         } else {
-            Shape::FieldsOrExpression(inner(first))
+            ValueShape::FieldsOrExpression(inner(first))
         }
     } else {
-        Shape::Number
+        ValueShape::Number
     }
 }

@@ -45,7 +45,7 @@ fn game(declaration: &Declaration) -> Option<GameEntry> {
         }
         Body::Start(start) => game.start = expression(start),
         Body::Graph(graph) => {
-            let label = |&vertex: &usize| Label(graph.vertices[vertex].clone());
+            let label = |&vertex: &usize| NameEntry(graph.vertices[vertex].clone());
             let targets = graph.successors.iter().map(|targets| OneOrMany::Many(targets.iter().map(label).collect()));
             game.graph = graph.vertices.iter().cloned().zip(targets).collect();
         }

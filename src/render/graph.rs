@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::escape::{dot as dot_text, latex, xml};
-use super::layout::{Layout, NODE_HEIGHT, Point, layer_width};
+use super::layout::{Layout, NODE_HEIGHT, PagePoint, layer_width};
 use crate::base::words::{joined, shortened};
 use crate::base::{Fallible, Meter};
 use crate::explore::{GameGraph, Worth};
@@ -55,7 +55,7 @@ pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
         xml(&title(graph))
     );
     for arrow in &layout.arrows {
-        let at = |[x, y]: Point| format!("{x:.1} {y:.1}");
+        let at = |[x, y]: PagePoint| format!("{x:.1} {y:.1}");
         let (start, curves) = (at(arrow.start), joined(arrow.curves.iter().map(|curve| curve.map(at).join(" ")), " "));
         let (class, colour, weight) = if arrow.is_winning { ("win", WINNING, 2.4) } else { ("move", "#999", 1.0) };
         let _ = writeln!(
@@ -127,7 +127,7 @@ pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
         \\resizebox{\\ifdim\\width>.99\\linewidth .99\\linewidth\\else\\width\\fi}{!}{";
     let layout = Layout::new(graph, 0.0, 0.0, meter)?;
     let unit = TIKZ_UNIT.min(LARGEST / layout.size[0].max(layout.size[1]));
-    let at = |[x, y]: Point| format!("({:.1}pt,{:.1}pt)", x * unit, -y * unit);
+    let at = |[x, y]: PagePoint| format!("({:.1}pt,{:.1}pt)", x * unit, -y * unit);
     let mut tikz = format!(
         "% Needs \\usepackage{{tikz}}. {KEY}\n\\noindent{SHRINK_TO_FIT}%\n\\begin{{tikzpicture}}[>=stealth,\n  position/.style={{draw, rounded corners, fill=white, align=center, \
          font=\\scriptsize, inner sep=2pt, minimum height={:.1}pt}},\n  P/.style={{position, double, fill=blue!10}},\n  \
@@ -142,7 +142,7 @@ pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     );
     for arrow in &layout.arrows {
         let curve =
-            |curve: &[Point; 3]| format!(" .. controls {} and {} .. {}", at(curve[0]), at(curve[1]), at(curve[2]));
+            |curve: &[PagePoint; 3]| format!(" .. controls {} and {} .. {}", at(curve[0]), at(curve[1]), at(curve[2]));
         let (style, curves) =
             (if arrow.is_winning { "win" } else { "move" }, String::from_iter(arrow.curves.iter().map(curve)));
         let _ = writeln!(tikz, "  \\draw[{style}] {}{curves};", at(arrow.start));

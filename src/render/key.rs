@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 pub use super::prose::ProseFormat;
-use super::prose::{Block, Piece, code, set, words};
+use super::prose::{Piece, ProseBlock, code, set, words};
 use crate::base::words::{counted, grouped, joined, shortened};
 use crate::explore::{AnswerKey, Marking, MoveVerdict, NamedMove, Worth};
 use crate::typing::Convention;
@@ -14,12 +14,16 @@ const MOST_MOVES: usize = 64;
 /// A longer formula says little to a student; `mexcheck games` has it.
 const LONGEST_FORMULA: usize = 120;
 
-fn sentence(text: impl Into<String>) -> Block {
-    Block::Paragraph(vec![words(text)])
+fn sentence(text: impl Into<String>) -> ProseBlock {
+    ProseBlock::Paragraph(vec![words(text)])
 }
 
 /// At most `most` rows, and then a count of the rest.
-fn listing(headings: &'static [&'static str], rows: impl ExactSizeIterator<Item = Vec<Piece>>, most: usize) -> Block {
+fn listing(
+    headings: &'static [&'static str],
+    rows: impl ExactSizeIterator<Item = Vec<Piece>>,
+    most: usize,
+) -> ProseBlock {
     let hidden = rows.len().saturating_sub(most) as u64;
     let mut rows: Vec<Vec<Piece>> = rows.take(most).collect();
     if hidden > 0 {
@@ -27,7 +31,7 @@ fn listing(headings: &'static [&'static str], rows: impl ExactSizeIterator<Item 
         last.resize(headings.len(), words(""));
         rows.push(last);
     }
-    Block::Listing(headings, rows)
+    ProseBlock::Listing(headings, rows)
 }
 
 fn move_cells(each: &NamedMove) -> Vec<Piece> {
@@ -35,12 +39,12 @@ fn move_cells(each: &NamedMove) -> Vec<Piece> {
     vec![words(if is_unnamed { "move to" } else { &each.name }), code(&each.option)]
 }
 
-fn moves(noun: &str, moves: &[NamedMove]) -> Vec<Block> {
+fn moves(noun: &str, moves: &[NamedMove]) -> Vec<ProseBlock> {
     let heading = sentence(format!("It has {}:", counted(moves.len() as u64, noun)));
     vec![heading, listing(&["Move", "Leaves"], moves.iter().map(move_cells), MOST_MOVES)]
 }
 
-fn answer(key: &AnswerKey) -> Vec<Block> {
+fn answer(key: &AnswerKey) -> Vec<ProseBlock> {
     let is_misere = key.convention == Convention::Misere;
     let outcome = match key.worth.outcome {
         P => "a P-position: the player to move loses",
@@ -54,7 +58,7 @@ fn answer(key: &AnswerKey) -> Vec<Block> {
     text.extend(
         key.remoteness.map(|length| format!(" With best play the game lasts {}.", counted(length.into(), "move"))),
     );
-    let mut blocks = vec![Block::Paragraph(vec![code(&key.position), words(text)])];
+    let mut blocks = vec![ProseBlock::Paragraph(vec![code(&key.position), words(text)])];
     blocks.extend(match key.winning_moves.as_deref() {
         None => vec![sentence("The search for its winning moves did not finish (--effort searches longer).")],
         Some([]) if key.worth.outcome == N => vec![sentence("The play is over, and no move is needed.")],
@@ -65,13 +69,13 @@ fn answer(key: &AnswerKey) -> Vec<Block> {
     blocks
 }
 
-fn theorem(key: &AnswerKey) -> Option<Block> {
+fn theorem(key: &AnswerKey) -> Option<ProseBlock> {
     let [name, game, formula] = key.theorem.as_ref()?;
     let name = if name.contains('\'') { name.clone() } else { format!("the {name}") };
     if formula.len() > LONGEST_FORMULA || formula.starts_with('_') {
         return Some(sentence(format!("This follows from {name}.")));
     }
-    Some(Block::Paragraph(vec![
+    Some(ProseBlock::Paragraph(vec![
         words(format!("By {name}, ")),
         code(game),
         words(" is settled by "),
@@ -80,7 +84,7 @@ fn theorem(key: &AnswerKey) -> Option<Block> {
     ]))
 }
 
-fn column_addition(parts: &[(String, u64)]) -> [Block; 2] {
+fn column_addition(parts: &[(String, u64)]) -> [ProseBlock; 2] {
     let sum = parts.iter().fold(0, |sum, part| sum ^ part.1);
     let largest = parts.iter().map(|part| part.1).max().unwrap_or(0);
     let (bits, digits) = (format!("{largest:b}").len(), largest.max(sum).to_string().len());
@@ -88,7 +92,7 @@ fn column_addition(parts: &[(String, u64)]) -> [Block; 2] {
     let rows = parts.iter().map(|(name, value)| row(code(name), *value)).chain([row(words("nim-sum"), sum)]);
     [
         sentence("Add the values of the parts in binary, without carrying:"),
-        Block::Listing(&["Part", "Value", "Binary"], rows.collect()),
+        ProseBlock::Listing(&["Part", "Value", "Binary"], rows.collect()),
     ]
 }
 
@@ -101,7 +105,7 @@ fn value_set(values: BTreeSet<u64>) -> String {
     format!("{{{}}}", shortened(&joined(runs, ", "), 200))
 }
 
-fn options(key: &AnswerKey) -> Vec<Block> {
+fn options(key: &AnswerKey) -> Vec<ProseBlock> {
     let Some(options) = &key.options else {
         let count = key.option_count.and_then(|count| u64::try_from(count).ok());
         return vec![sentence(format!(
@@ -132,7 +136,7 @@ fn options(key: &AnswerKey) -> Vec<Block> {
     blocks
 }
 
-fn marked(key: &AnswerKey, marking: &Marking) -> Vec<Block> {
+fn marked(key: &AnswerKey, marking: &Marking) -> Vec<ProseBlock> {
     let mut pieces = vec![code(&marking.answer)];
     pieces.extend(marking.meant.iter().map(|meant| words(format!(" ({})", meant.name))));
     match marking.verdict {
@@ -150,7 +154,7 @@ fn marked(key: &AnswerKey, marking: &Marking) -> Vec<Block> {
             words("."),
         ]);
     }
-    vec![Block::Paragraph(pieces)]
+    vec![ProseBlock::Paragraph(pieces)]
 }
 
 pub fn answer_key(key: &AnswerKey, marking: Option<&Marking>, is_brief: bool, format: ProseFormat) -> String {

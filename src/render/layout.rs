@@ -23,19 +23,19 @@ const CLEARANCE: f64 = 9.0;
 const LANE_WIDTH: f64 = 7.0;
 const LOOP_HEIGHT: f64 = 30.0;
 
-pub type Point = [f64; 2];
+pub type PagePoint = [f64; 2];
 
 pub struct Layout {
     /// The centre and the width of each node.
-    pub nodes: Vec<(Point, f64)>,
+    pub nodes: Vec<(PagePoint, f64)>,
     pub arrows: Vec<Arrow>,
-    pub size: Point,
+    pub size: PagePoint,
 }
 
 pub struct Arrow {
-    pub start: Point,
+    pub start: PagePoint,
     /// Cubic curves: two control points and an end.
-    pub curves: Vec<[Point; 3]>,
+    pub curves: Vec<[PagePoint; 3]>,
     pub is_winning: bool,
 }
 
@@ -43,7 +43,7 @@ pub struct Arrow {
 struct Route {
     from: usize,
     to: usize,
-    crossings: Vec<Point>,
+    crossings: Vec<PagePoint>,
 }
 
 pub fn node_width(label: &str) -> f64 {
@@ -59,7 +59,8 @@ impl Layout {
     pub fn new(graph: &GameGraph, top: f64, least_width: f64, meter: &mut Meter) -> Fallible<Layout> {
         let widest_layer = graph.layers.iter().map(Vec::len).max().unwrap_or(1) as f64;
         let pitch = NODE_HEIGHT + (38.0 + 4.0 * widest_layer).min(130.0);
-        let mut nodes: Vec<(Point, f64)> = graph.nodes.iter().map(|node| ([0.0; 2], node_width(&node.label))).collect();
+        let mut nodes: Vec<(PagePoint, f64)> =
+            graph.nodes.iter().map(|node| ([0.0; 2], node_width(&node.label))).collect();
         let mut depths = vec![0; nodes.len()];
         for (depth, layer) in graph.layers.iter().enumerate() {
             let mut x = -layer_width(graph, layer) / 2.0;
@@ -90,7 +91,7 @@ impl Layout {
 }
 
 /// Each arrow takes the gap that is nearest to its straight line, and the arrows in one gap share it evenly.
-fn routes(graph: &GameGraph, nodes: &[(Point, f64)], depths: &[usize], meter: &mut Meter) -> Fallible<Vec<Route>> {
+fn routes(graph: &GameGraph, nodes: &[(PagePoint, f64)], depths: &[usize], meter: &mut Meter) -> Fallible<Vec<Route>> {
     const CROSSING_BYTES: usize = 300;
     // For each layer, and the number of its nodes to the left: the routes there, and which of their crossings it is.
     let mut gaps: BTreeMap<(usize, usize), Vec<(usize, usize)>> = BTreeMap::new();
@@ -139,7 +140,7 @@ fn routes(graph: &GameGraph, nodes: &[(Point, f64)], depths: &[usize], meter: &m
     Ok(routes)
 }
 
-fn arrow(route: &Route, nodes: &[(Point, f64)], is_winning: bool) -> Arrow {
+fn arrow(route: &Route, nodes: &[(PagePoint, f64)], is_winning: bool) -> Arrow {
     let (from, to) = (nodes[route.from], nodes[route.to]);
     if route.from == route.to {
         let ([x, y], bottom) = ([from.0[0] + from.1 / 2.0 - 2.0 * CLEARANCE, from.0[1]], NODE_HEIGHT / 2.0);
@@ -149,15 +150,15 @@ fn arrow(route: &Route, nodes: &[(Point, f64)], is_winning: bool) -> Arrow {
     }
     let half = (to.0[1] - from.0[1]).signum() * NODE_HEIGHT / 2.0;
     // Arrows fan out along the edge of a node, each towards where it is going. Those that go up keep to one side.
-    let port = |([x, y], width): (Point, f64), towards: Point, side: f64| {
+    let port = |([x, y], width): (PagePoint, f64), towards: PagePoint, side: f64| {
         let shift = (towards[0] - x) / 3.0 + if half < 0.0 { 2.0 * CLEARANCE } else { 0.0 };
         [x + shift.clamp(CLEARANCE - width / 2.0, width / 2.0 - CLEARANCE), y + side]
     };
     let start = port(from, *route.crossings.first().unwrap_or(&to.0), half);
     let end = port(to, *route.crossings.last().unwrap_or(&from.0), -half);
     // An arrow is straight at a node, so that its head points the way that it came.
-    let between = |one: Point, other: Point, are_upright: [bool; 2]| {
-        let control = |near: Point, far: Point, is_upright: bool| {
+    let between = |one: PagePoint, other: PagePoint, are_upright: [bool; 2]| {
+        let control = |near: PagePoint, far: PagePoint, is_upright: bool| {
             [if is_upright { near[0] } else { near[0] + (far[0] - near[0]) / 3.0 }, near[1] + (far[1] - near[1]) * 0.4]
         };
         [control(one, other, are_upright[0]), control(other, one, are_upright[1]), other]

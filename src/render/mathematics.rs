@@ -26,6 +26,10 @@ fn listed_in_words(items: Vec<String>) -> String {
     }
 }
 
+fn is_set(tree: &Tree) -> bool {
+    matches!(tree.ungrouped().node, Node::Set(_) | Node::SetOf(_))
+}
+
 fn operator(operator: Binary) -> &'static str {
     match operator {
         Binary::Iff => " if and only if ",
@@ -78,7 +82,6 @@ impl Typesetter<'_> {
             (Node::Range(low, Some(high)), _) => format!("{} ≤ {with_commas} ≤ {}", self.term(low), self.term(high)),
             (_, Some(("games", []))) => format!("games {in_words}"),
             (_, Some(("games", [day]))) => format!("games {in_words} born by day {}", self.term(day)),
-            (_, Some(("options", [game]))) => format!("options {in_words} of {}", self.term(game)),
             (_, Some((kind @ ("lists" | "subsets"), [items, sizes @ ..]))) => {
                 let (noun, measure) = if kind == "lists" { ("lists", "length") } else { ("finite sets", "size") };
                 let size = sizes.first().map(|size| format!(" with {measure} {}", self.sizes(size)));
@@ -175,6 +178,10 @@ impl Typesetter<'_> {
                 format!("{}<sup>{}</sup>", self.term(base), self.term(exponent.ungrouped()))
             }
             Node::Binary(Binary::FloorDivide, left, right) => format!("⌊{} / {}⌋", self.term(left), self.term(right)),
+            Node::Binary(kind @ (Binary::BitOr | Binary::BitAnd), left, right) if is_set(left) || is_set(right) => {
+                let symbol = if *kind == Binary::BitOr { '∪' } else { '∩' };
+                format!("{} {symbol} {}", self.term(left), self.term(right))
+            }
             Node::Binary(kind, left, right) => format!("{}{}{}", self.term(left), operator(*kind), self.term(right)),
             Node::Chain(first, links) => {
                 let links =

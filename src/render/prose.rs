@@ -27,7 +27,7 @@ pub fn code(text: impl Into<String>) -> Piece {
     Piece::Code(text.into())
 }
 
-pub enum Block {
+pub enum ProseBlock {
     Paragraph(Vec<Piece>),
     /// The headings of the columns, which plain text does without, and the rows.
     Listing(&'static [&'static str], Vec<Vec<Piece>>),
@@ -67,8 +67,9 @@ fn listing(headings: &[&str], rows: &[Vec<Piece>], format: ProseFormat) -> Strin
     };
     match format {
         ProseFormat::Text => {
-            let padded =
-                |(cell, width): (&Piece, &usize)| format!("{}{}", cell.text(), " ".repeat(width.saturating_sub(cell.text().width())));
+            let padded = |(cell, width): (&Piece, &usize)| {
+                format!("{}{}", cell.text(), " ".repeat(width.saturating_sub(cell.text().width())))
+            };
             rows.iter()
                 .map(|row| format!("  {}\n", joined(row.iter().zip(&widths).map(padded), "   ").trim_end()))
                 .collect()
@@ -91,16 +92,16 @@ fn listing(headings: &[&str], rows: &[Vec<Piece>], format: ProseFormat) -> Strin
     }
 }
 
-pub fn set(blocks: &[Block], format: ProseFormat) -> String {
+pub fn set(blocks: &[ProseBlock], format: ProseFormat) -> String {
     let mut text = String::new();
     for block in blocks {
         match block {
-            Block::Paragraph(pieces) => {
+            ProseBlock::Paragraph(pieces) => {
                 text.extend((!text.is_empty()).then_some('\n'));
                 text.extend(pieces.iter().map(|piece| piece.set(format)));
                 text.push('\n');
             }
-            Block::Listing(headings, rows) => text += &listing(headings, rows, format),
+            ProseBlock::Listing(headings, rows) => text += &listing(headings, rows, format),
         }
     }
     // Typewriter text is never hyphenated, so its lines cannot be justified.

@@ -22,7 +22,7 @@ pub struct BitGame {
 }
 
 /// A position that is being solved. Its options begin at `first_option`, and those before `next` are solved.
-struct Visit {
+struct OpenPosition {
     position: u64,
     first_option: usize,
     next: usize,
@@ -40,7 +40,7 @@ impl BitGame {
         let values = &mut self.values[usize::from(is_misere)];
         // Each option is replaced by its value. The root is the one option of a visit that is never finished.
         let (mut options, mut seen) = (vec![root], Vec::new());
-        let (mut visit, mut path) = (Visit { position: root, first_option: 0, next: 0 }, Vec::new());
+        let (mut visit, mut path) = (OpenPosition { position: root, first_option: 0, next: 0 }, Vec::new());
         loop {
             let Some(&option) = options.get(visit.next) else {
                 let Some(parent) = path.pop() else { return Ok(Some(options[0])) };
@@ -68,7 +68,7 @@ impl BitGame {
                     let found = (options.len() - first_option) as u64;
                     meter.spend(cost::BOARD_POSITION + self.moves.len() as u64 + cost::BOARD_MOVE * found)?;
                     meter.push(&mut path, visit)?;
-                    visit = Visit { position: option, first_option, next: first_option };
+                    visit = OpenPosition { position: option, first_option, next: first_option };
                 }
             }
         }

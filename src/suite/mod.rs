@@ -13,7 +13,7 @@ use std::sync::mpsc;
 pub use files::{discover, write_whole};
 pub use results::{Finished, Outcome, Results, plain_errors};
 
-use self::snapshots::Comparison;
+use self::snapshots::SnapshotCheck;
 use crate::base::{Diagnostic, Stop, catching_panics, with_stack};
 use crate::check::{Prepared, Settings, check_lemma, prepare};
 use crate::eval::Environment;
@@ -119,7 +119,7 @@ impl LoadedFiles {
                     Sheet::compute(&file.tables[index], &tables[index], &mut machine)
                 };
                 match catching_panics(compute) {
-                    Ok(Ok(sheet)) => Outcome::Table(sheet, Comparison::NotAsked),
+                    Ok(Ok(sheet)) => Outcome::Table(sheet, SnapshotCheck::NotAsked),
                     Ok(Err(stop)) => Outcome::BrokenTable(*stop),
                     Err(panic) => Outcome::BrokenTable(Stop::Fault(panic)),
                 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::snapshots::{self, Comparison};
+use super::snapshots::{self, SnapshotCheck};
 use super::{Job, LoadedFiles};
 use crate::base::words::counted;
 use crate::base::{Diagnostic, Stop};
@@ -14,7 +14,7 @@ use crate::render::{diagnostic, html, json, junit, table, verdict, without_colou
 
 pub enum Outcome {
     Lemma(Box<Checked>),
-    Table(Sheet, Comparison),
+    Table(Sheet, SnapshotCheck),
     BrokenTable(Stop),
 }
 
@@ -36,7 +36,7 @@ impl Finished {
     pub fn status(&self) -> Status {
         match &self.outcome {
             Outcome::Lemma(checked) => checked.status(),
-            Outcome::Table(_, Comparison::Differs(_)) => Status::Unmet,
+            Outcome::Table(_, SnapshotCheck::Differs(_)) => Status::Unmet,
             Outcome::Table(..) => Status::Met,
             Outcome::BrokenTable(stop) => Status::of_limit(stop.limit()),
         }
@@ -50,7 +50,7 @@ impl Finished {
                 .as_ref()
                 .filter(|_| checked.verdict == Verdict::Error)
                 .map(|trouble| trouble.diagnostic.clone()),
-            Outcome::Table(_, Comparison::Differs(difference)) => Some(difference.clone()),
+            Outcome::Table(_, SnapshotCheck::Differs(difference)) => Some(difference.clone()),
             Outcome::Table(..) => None,
             Outcome::BrokenTable(stop) => Some(stop.clone().into_diagnostic()),
         }
@@ -60,7 +60,7 @@ impl Finished {
         if let Outcome::Table(sheet, comparison) = &mut self.outcome {
             let (place, text) = (suite.snapshot_path(self.job), table::snapshot(sheet));
             *comparison = if updates {
-                snapshots::update(&place, &text).map_or_else(Comparison::Differs, |()| Comparison::Matches)
+                snapshots::update(&place, &text).map_or_else(SnapshotCheck::Differs, |()| SnapshotCheck::Matches)
             } else {
                 snapshots::compare(&place, &text)
             };
@@ -82,12 +82,12 @@ impl Finished {
                 let command = self.replay.as_ref().map(|arguments| [command, arguments].concat());
                 verdict::render(checked, width, command.as_deref())
             }
-            Outcome::Table(_, Comparison::Differs(_)) => {
+            Outcome::Table(_, SnapshotCheck::Differs(_)) => {
                 format!("{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} does not match its snapshot\n")
             }
             Outcome::Table(sheet, comparison) => {
                 let mut facts = counted(sheet.rows.len() as u64, "row");
-                if let Comparison::NoSnapshots = comparison {
+                if let SnapshotCheck::NoSnapshots = comparison {
                     facts = format!("{facts}; {}", snapshots::HOW_TO_START);
                 }
                 format!("{GREEN}ok  {RESET} {name}{padding}  {GREEN}table  {RESET} {facts}\n")

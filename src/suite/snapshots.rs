@@ -61,7 +61,7 @@ const HOW_TO_UPDATE: &str = "if the table is right, run `mexcheck check --update
 
 pub const HOW_TO_START: &str = "nothing was compared: `mexcheck check --update-snapshots` saves a first snapshot";
 
-pub enum Comparison {
+pub enum SnapshotCheck {
     NotAsked,
     /// The course keeps no snapshots yet.
     NoSnapshots,
@@ -74,13 +74,13 @@ pub fn stored(path: &Path) -> Option<String> {
 }
 
 /// The one judge of snapshots, for `mexcheck check` and for `cargo test`.
-pub fn compare(place: &SnapshotPath, table: &str) -> Comparison {
+pub fn compare(place: &SnapshotPath, table: &str) -> SnapshotCheck {
     let path = place.path();
     if !place.folder.is_dir() || !place.is_in_course && !path.exists() {
-        return Comparison::NoSnapshots;
+        return SnapshotCheck::NoSnapshots;
     }
     let Some(snapshot) = stored(&path) else {
-        return Comparison::Differs(
+        return SnapshotCheck::Differs(
             Diagnostic::new(format!("the snapshot {} is missing or unreadable", path.display())).help(HOW_TO_UPDATE),
         );
     };
@@ -91,9 +91,9 @@ pub fn compare(place: &SnapshotPath, table: &str) -> Comparison {
         .filter_map(|(sign, text)| Some(format!("\n{sign} {}", text?)))
         .collect();
     if lines.is_empty() {
-        return Comparison::Matches;
+        return SnapshotCheck::Matches;
     }
-    Comparison::Differs(
+    SnapshotCheck::Differs(
         Diagnostic::new(format!("the table differs from {}{lines}", path.display())).help(HOW_TO_UPDATE),
     )
 }
@@ -119,7 +119,7 @@ pub fn refuse_clashes(suite: &mut LoadedFiles, will_update: bool) {
 }
 
 pub fn update(place: &SnapshotPath, table: &str) -> Result<(), Diagnostic> {
-    if let Comparison::Matches = compare(place, table) {
+    if let SnapshotCheck::Matches = compare(place, table) {
         return Ok(());
     }
     // If the folder cannot be made, the write says so.

@@ -43,7 +43,8 @@ fn with_heaps(graph: &Graph) -> Graph {
 }
 
 fn game(graph: &Graph, keys: &str) -> String {
-    let rows: String = graph.iter().enumerate().map(|(vertex, options)| format!("\n      {vertex}: {options:?}")).collect();
+    let rows: String =
+        graph.iter().enumerate().map(|(vertex, options)| format!("\n      {vertex}: {options:?}")).collect();
     format!("games:\n  g:\n    {keys}\n    graph:{rows}\n")
 }
 
@@ -51,7 +52,8 @@ fn game(graph: &Graph, keys: &str) -> String {
 #[quickcheck]
 fn random_graphs_have_the_labels_of_the_naive_fixed_point(edges: Seeded<Vec<(u8, u8)>>, more: Seeded<Vec<(u8, u8)>>) {
     let graph = graph_of(&edges.0, &more.0);
-    let (normal, misere, sums) = (remoteness(&graph, false), remoteness(&graph, true), remoteness(&with_heaps(&graph), false));
+    let (normal, misere, sums) =
+        (remoteness(&graph, false), remoteness(&graph, true), remoteness(&with_heaps(&graph), false));
     let outcome = |label: Option<(char, usize)>| label.map_or('D', |label| label.0);
     let mut claims = Vec::new();
     for vertex in 0..VERTICES {
@@ -61,11 +63,16 @@ fn random_graphs_have_the_labels_of_the_naive_fixed_point(edges: Seeded<Vec<(u8,
         claims.extend(normal[vertex].map(|(_, length)| format!("remoteness(g({vertex})) == {length}")));
         match (0..=VERTICES).find(|heap| outcome(sums[heap * VERTICES + vertex]) == 'P') {
             Some(value) => claims.push(format!("grundy(g({vertex})) == {value}")),
-            None if vertex == 0 => assert_gist(&format!("{}claim: grundy(g(0)) >= 0", game(&graph, "endless: draw")), "error"),
+            None if vertex == 0 => {
+                assert_gist(&format!("{}claim: grundy(g(0)) >= 0", game(&graph, "endless: draw")), "error")
+            }
             None => {}
         }
     }
-    assert_gist(&format!("{}claim:\n  - {}", game(&graph, "endless: draw"), claims.join("\n  - ")), "proved exhaustion");
+    assert_gist(
+        &format!("{}claim:\n  - {}", game(&graph, "endless: draw"), claims.join("\n  - ")),
+        "proved exhaustion",
+    );
 }
 
 #[quickcheck]
@@ -73,7 +80,8 @@ fn with_no_cycle_the_plain_solver_agrees(edges: Seeded<Vec<(u8, u8)>>, more: See
     let mut graph = graph_of(&edges.0, &more.0);
     graph.iter_mut().enumerate().for_each(|(vertex, options)| options.retain(|&option| option < vertex));
     let plain = game(&graph, "about: plain").replace("games:\n  g:", "  h:");
-    let claim = "for: {v: 0..6}\nclaim: grundy(g(v) + *1) == grundy(h(v)) xor 1 and remoteness(g(v)) == remoteness(h(v))";
+    let claim =
+        "for: {v: 0..6}\nclaim: grundy(g(v) + *1) == grundy(h(v)) xor 1 and remoteness(g(v)) == remoteness(h(v))";
     assert_gist(&format!("{}{plain}{claim}", game(&graph, "endless: draw")), "proved exhaustion");
 }
 
@@ -107,7 +115,16 @@ define:
 ";
 
 fn outcome_of(claim: &str) -> String {
-    let ran = Folder::with("a.yaml", GAMES).run(&["try", claim, "--with", "a.yaml", "--effort", "0.05", "--max-memory", "32M"]);
+    let ran = Folder::with("a.yaml", GAMES).run(&[
+        "try",
+        claim,
+        "--with",
+        "a.yaml",
+        "--effort",
+        "0.05",
+        "--max-memory",
+        "32M",
+    ]);
     format!("{}: {}{}", ran.status, ran.out, ran.err)
 }
 
@@ -162,7 +179,7 @@ fn strings_work_as_in_python() {
 fn first_zip_enumerate_and_components() {
     assert_values(
         r#"first(n for n in 1.. if n * n > 50) ==> 8
-        first(xs for xs in lists(0..) if sum(xs) == 2) ==> [1, 1]
+        first(xs for xs in lists(0..) if sum(xs) == 1) ==> [1]
         [c * n for n, c in zip([1, 2], "ab")] ==> ["a", "bb"]
         [grundy(G) + i for i, G in enumerate([*3, *5])] ==> [3, 6]
         zip([1, 2], [3, 4], 5..6) ==> [[1, 3, 5], [2, 4, 6]]

@@ -20,7 +20,8 @@ fn compare_with_plain_solver(count: usize, heading: &str, rules: &[&str], questi
     let mut dice = Gen::from_size_and_seed(1, SEED);
     let compare = |_: &usize| {
         let rule_count = *dice.choose(&[1, 2, 2, 3]).unwrap();
-        let rules: String = (0..rule_count).map(|_| format!("\n      - {}", fill(dice.choose(rules).unwrap(), &mut dice))).collect();
+        let rules: String =
+            (0..rule_count).map(|_| format!("\n      - {}", fill(dice.choose(rules).unwrap(), &mut dice))).collect();
         let (yaml, question) = (format!("games:\n  {heading}:\n    moves:{rules}"), fill(question, &mut dice));
         let folder = Folder::with("a.yaml", &yaml);
         let [fast, plain] = ["on", "off"].map(|switch| {
@@ -28,7 +29,13 @@ fn compare_with_plain_solver(count: usize, heading: &str, rules: &[&str], questi
             command.env("MEXCHECK_FAST_PATHS", switch);
             Ran::of(command)
         });
-        assert_eq!((fast.status, &fast.out), (plain.status, &plain.out), "{yaml}\n{question}\n{}{}", fast.err, plain.err);
+        assert_eq!(
+            (fast.status, &fast.out),
+            (plain.status, &plain.out),
+            "{yaml}\n{question}\n{}{}",
+            fast.err,
+            plain.err
+        );
         fast.status == 0
     };
     (0..count).filter(compare).count()
@@ -124,9 +131,11 @@ fn theorems_give_the_values_and_the_winning_moves_of_the_definition() {
         ("graph_chomp(3, set(E))", "for E in lists(lists(0..2, 2), 0..3)"),
         ("hackenbush(E)", "for E in lists(lists(0..3, 2), 0..3)"),
     ] {
-        let question = format!("G, grundy(G), outcome(G), winning_moves(G), misere_grundy(G), misere_winning_moves(G) {cases}");
+        let question =
+            format!("G, grundy(G), outcome(G), winning_moves(G), misere_grundy(G), misere_winning_moves(G) {cases}");
         let question = question.replace("(G)", &format!("({position})")).replacen('G', position, 1);
-        let [by_theorem, by_definition] = ["theorems", "definition"].map(|basis| Folder::new().run(&["table", &question, "--from", basis]).output());
+        let [by_theorem, by_definition] =
+            ["theorems", "definition"].map(|basis| Folder::new().run(&["table", &question, "--from", basis]).output());
         let differs = by_theorem.lines().zip(by_definition.lines()).find(|(one, other)| one != other);
         assert_eq!(differs, None, "{position}");
     }
@@ -152,5 +161,8 @@ fn a_theorem_is_named_and_never_used_from_the_definition() {
     let claim = "grundy(ruler({1000})) == 8";
     assert_has(&Folder::new().run(&["try", claim]).output(), "assumes coin-turning theorem");
     assert_eq!(Folder::new().run(&["try", claim, "--from", "definition", "--timeout", "0.3"]).status, 3);
-    assert_has(&crate::support::errors("games:\n  t(n): {moves: t(0) if n > 0, theorem: {grundy: 7}}\nclaim: true"), "unknown key `theorem`");
+    assert_has(
+        &crate::support::errors("games:\n  t(n): {moves: t(0) if n > 0, theorem: {grundy: 7}}\nclaim: true"),
+        "unknown key `theorem`",
+    );
 }

@@ -63,14 +63,16 @@ fn tables_take_columns_layouts_and_samples() {
         let table = format!("a + b for a in {domain} for b in {domain} if a < b");
         let [one, again, other] = ["1", "1", "2"].map(|seed| csv(&[&table, "--sample", "12", "--seed", seed]));
         assert!(one == again && one != other);
-        let rows: std::collections::BTreeSet<Vec<u64>> = one.lines().skip(1).map(|row| row.split(',').map(|cell| cell.parse().unwrap()).collect()).collect();
+        let rows: std::collections::BTreeSet<Vec<u64>> =
+            one.lines().skip(1).map(|row| row.split(',').map(|cell| cell.parse().unwrap()).collect()).collect();
         assert!(rows.len() == 12 && rows.iter().all(|row| row[0] < row[1] && row[0] + row[1] == row[2]));
     }
     run(&["table", "n for n in 1..3", "--sample", "4"]).assert_ends(2, "only 3 rows");
     let sevens = ["table", "n for n in 0..20 if n % 7 == 0", "--format", "bfile"];
     run(&sevens).assert_ends(2, "--terms-from");
     assert_eq!(run(&[&sevens[..], &["--terms-from", "1"]].concat()).output(), "1 0\n2 7\n3 14\n");
-    run(&["try", "list(1..500) == [n + n // 400 for n in 1..500]"]).assert_ends(1, "differ at index 399: 400 against 401");
+    run(&["try", "list(1..500) == [n + n // 400 for n in 1..500]"])
+        .assert_ends(1, "differ at index 399: 400 against 401");
 }
 
 fn attribute<'a>(tag: &'a str, name: &str) -> &'a str {
@@ -79,21 +81,31 @@ fn attribute<'a>(tag: &'a str, name: &str) -> &'a str {
 
 #[test]
 fn no_arrow_passes_behind_a_node() {
-    let folder = Folder::with("a.yaml", "games:\n  ring(n):\n    endless: draw\n    moves: ring(m % 9) for m in [n + 1, 2*n, n + 4] if n != 7");
+    let folder = Folder::with(
+        "a.yaml",
+        "games:\n  ring(n):\n    endless: draw\n    moves: ring(m % 9) for m in [n + 1, 2*n, n + 4] if n != 7",
+    );
     for position in ["hackenbush([[0,1],[1,2],[1,3],[0,4]])", "kayles(6)", "nim(2, 3, 2)", "chomp(3, 3)", "ring(1)"] {
         folder.run(&["graph", position, "--with", "a.yaml", "-o", "g.svg"]).output();
         let svg = folder.read("g.svg");
-        let corners = |line: &str| ["x", "y", "width", "height"].map(|name| attribute(line, name).parse::<f64>().unwrap());
-        let nodes: Vec<[f64; 4]> = svg.lines().filter(|line| line.contains("class=\"position\"")).map(corners).collect();
+        let corners =
+            |line: &str| ["x", "y", "width", "height"].map(|name| attribute(line, name).parse::<f64>().unwrap());
+        let nodes: Vec<[f64; 4]> =
+            svg.lines().filter(|line| line.contains("class=\"position\"")).map(corners).collect();
         let arrows: Vec<&str> = svg.lines().filter(|line| line.contains("marker-end")).collect();
         assert!(arrows.len() > nodes.len() && nodes.len() > 5);
         for arrow in arrows {
-            let numbers: Vec<f64> = attribute(arrow, "d").split(['M', 'C', ' ']).filter_map(|number| number.parse().ok()).collect();
-            for (curve, step) in numbers.windows(8).step_by(6).flat_map(|curve| (1..20).map(move |step| (curve, step))) {
+            let numbers: Vec<f64> =
+                attribute(arrow, "d").split(['M', 'C', ' ']).filter_map(|number| number.parse().ok()).collect();
+            for (curve, step) in numbers.windows(8).step_by(6).flat_map(|curve| (1..20).map(move |step| (curve, step)))
+            {
                 let (t, u) = (f64::from(step) / 20.0, 1.0 - f64::from(step) / 20.0);
                 let weights = [u * u * u, 3.0 * u * u * t, 3.0 * u * t * t, t * t * t];
-                let [x, y] = [0, 1].map(|axis| (0..4).map(|point| weights[point] * curve[2 * point + axis]).sum::<f64>());
-                let is_inside = |[left, top, width, height]: &[f64; 4]| (*left..left + width).contains(&x) && (top + 0.2..top + height - 0.2).contains(&y);
+                let [x, y] =
+                    [0, 1].map(|axis| (0..4).map(|point| weights[point] * curve[2 * point + axis]).sum::<f64>());
+                let is_inside = |[left, top, width, height]: &[f64; 4]| {
+                    (*left..left + width).contains(&x) && (top + 0.2..top + height - 0.2).contains(&y)
+                };
                 assert!(!nodes.iter().any(is_inside), "{position}: {arrow}");
             }
         }
@@ -112,7 +124,8 @@ fn latex_is_ascii_or_latin_and_says_misere() {
 
 #[test]
 fn the_report_reads_as_mathematics_in_a_teaching_order() {
-    let theorem = "title: Theorem\norder: 1\nfor: {G: games(), H: games()}\nclaim: grundy(G + H) == grundy(G) xor grundy(H)";
+    let theorem =
+        "title: Theorem\norder: 1\nfor: {G: games(), H: games()}\nclaim: grundy(G + H) == grundy(G) xor grundy(H)";
     let course = Folder::with("lemmas/z.yaml", theorem);
     course.write("lemmas/a.yaml", "title: Corollary\nsays: see `this`\nclaim: true");
     course.run(&["report", "-o", "r.html", "--effort", "0.1"]).output();
@@ -130,7 +143,10 @@ fn several_files_get_one_line_for_each_lemma_that_is_as_expected() {
     assert_has(&course.read("j.xml"), "classname=\"lemmas.v1_2.a\"");
     let narrow = course.shell("COLUMNS=50; export COLUMNS; mexcheck check --verbose --effort 0.1").out;
     assert_has(&narrow, "also tested");
-    assert!(narrow.lines().all(|line| line.chars().count() <= 50 || line.contains("reproduce") || line.contains("lemmas:")), "{narrow}");
+    assert!(
+        narrow.lines().all(|line| line.chars().count() <= 50 || line.contains("reproduce") || line.contains("lemmas:")),
+        "{narrow}"
+    );
 }
 
 #[test]
@@ -143,7 +159,11 @@ fn watching_survives_renames_and_broken_files() {
     let mut lines = BufReader::new(watching.stdout.take().unwrap()).lines().map(Result::unwrap);
     let mut next_run = || lines.by_ref().take_while(|line| !line.starts_with("Watching")).collect::<String>();
     assert_has(&next_run(), "2 lemmas: 2 proved");
-    for (text, expected) in [("define: {one: 2}", "1 lemma: 1 refuted"), ("define: {one: (}", "error"), ("define: {one: 1}", "1 lemma: 1 proved")] {
+    for (text, expected) in [
+        ("define: {one: 2}", "1 lemma: 1 refuted"),
+        ("define: {one: (}", "error"),
+        ("define: {one: 1}", "1 lemma: 1 proved"),
+    ] {
         course.write("shared/.saving", text);
         std::fs::rename(course.path("shared/.saving"), course.path("shared/base.yaml")).unwrap();
         assert_has(&next_run(), expected);

@@ -11,7 +11,8 @@ use serde_json::Value;
 use crate::support::Folder;
 
 fn releases() -> Vec<PathBuf> {
-    let releases: Vec<PathBuf> = fs::read_dir("tests/releases").unwrap().map(|entry| entry.unwrap().path().canonicalize().unwrap()).collect();
+    let releases: Vec<PathBuf> =
+        fs::read_dir("tests/releases").unwrap().map(|entry| entry.unwrap().path().canonicalize().unwrap()).collect();
     assert!(releases.iter().any(|release| release.ends_with(env!("CARGO_PKG_VERSION"))));
     releases
 }
@@ -20,18 +21,27 @@ fn releases() -> Vec<PathBuf> {
 fn assert_keeps_keys(old: &Value, new: &Value, path: &str) {
     match old {
         Value::Null => {}
+        // A stronger verdict is no break.
+        _ if path.ends_with(".obstacle") && new.is_null() => {}
         Value::Object(fields) => {
             for (key, old) in fields {
-                assert_keeps_keys(old, new.get(key).unwrap_or_else(|| panic!("{path}.{key} is gone")), &format!("{path}.{key}"));
+                assert_keeps_keys(
+                    old,
+                    new.get(key).unwrap_or_else(|| panic!("{path}.{key} is gone")),
+                    &format!("{path}.{key}"),
+                );
             }
         }
-        Value::Array(items) => items.iter().zip(new.as_array().unwrap()).for_each(|(old, new)| assert_keeps_keys(old, new, path)),
+        Value::Array(items) => {
+            items.iter().zip(new.as_array().unwrap()).for_each(|(old, new)| assert_keeps_keys(old, new, path))
+        }
         _ => assert_eq!(std::mem::discriminant(old), std::mem::discriminant(new), "{path}"),
     }
 }
 
 fn run_commands(release: &Path) {
-    let commands: Vec<Value> = serde_json::from_str(&fs::read_to_string(release.join("commands.json")).unwrap()).unwrap();
+    let commands: Vec<Value> =
+        serde_json::from_str(&fs::read_to_string(release.join("commands.json")).unwrap()).unwrap();
     let folder = Folder::new();
     folder.shell(&format!("cp -R '{}'/. .", release.display())).output();
     for recorded in commands {

@@ -18,7 +18,7 @@ pub struct LineRule {
     arguments: Vec<Code>,
 }
 
-type Point = [Word; Packed::MOST];
+type Coordinates = [Word; Packed::MOST];
 
 impl Compiler<'_> {
     pub(super) fn line_rule(&mut self, slot: Slot, element: &Expr) -> Option<LineRule> {
@@ -36,7 +36,7 @@ impl Compiler<'_> {
 impl LineRule {
     /// `None` if the option cannot be worked out or packed. The ordinary code will then say why.
     #[inline]
-    fn option(&self, round: Word, machine: &mut Machine) -> Option<(Point, Word)> {
+    fn option(&self, round: Word, machine: &mut Machine) -> Option<(Coordinates, Word)> {
         let mut point = [0; Packed::MOST];
         machine.set(self.slot, round);
         for (number, argument) in point.iter_mut().zip(&self.arguments) {

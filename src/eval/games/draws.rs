@@ -21,7 +21,7 @@ const POSITION_BYTES: usize = 120;
 const MOVE_BYTES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Wanted {
+enum Sought {
     Outcome,
     MisereOutcome,
     Remoteness,
@@ -129,17 +129,17 @@ impl Machine {
     }
 
     /// The label of a position whose options need not be explored.
-    fn known_label(&mut self, position: Position, wanted: Wanted) -> Fallible<Option<Label>> {
+    fn known_label(&mut self, position: Position, wanted: Sought) -> Fallible<Option<Label>> {
         match wanted {
-            Wanted::Value => return self.refuse_other_results(position, "value").map(|()| None),
-            Wanted::MisereOutcome => self.refuse_other_results(position, "misère play")?,
-            Wanted::Outcome | Wanted::Remoteness => {}
+            Sought::Value => return self.refuse_other_results(position, "value").map(|()| None),
+            Sought::MisereOutcome => self.refuse_other_results(position, "misère play")?,
+            Sought::Outcome | Sought::Remoteness => {}
         }
         if let Some(&label) = self.solving.labels[wanted as usize].get(&position) {
             return Ok(Some(label));
         }
-        let convention = if wanted == Wanted::MisereOutcome { Convention::Misere } else { Convention::Normal };
-        if wanted != Wanted::Remoteness && !self.may_draw(position) {
+        let convention = if wanted == Sought::MisereOutcome { Convention::Misere } else { Convention::Normal };
+        if wanted != Sought::Remoteness && !self.may_draw(position) {
             return Ok(Some(Label::at_end(self.outcome(position, convention)?)));
         }
         let ending = if convention == Convention::Normal { self.ending(position)? } else { None };
@@ -155,7 +155,7 @@ impl Machine {
         self.store.finish_sorted_sum(mark)
     }
 
-    fn explore_next(&mut self, region: &mut Region, wanted: Wanted) -> Fallible<()> {
+    fn explore_next(&mut self, region: &mut Region, wanted: Sought) -> Fallible<()> {
         let (position, depth) = (region.positions[region.labels.len()], region.depths[region.labels.len()]);
         let mut label = self.known_label(position, wanted)?;
         let (positions_before, moves_before) = (region.positions.len(), region.moves.len());
@@ -171,7 +171,7 @@ impl Machine {
                 let vertex = region.vertex(option, depth + 1);
                 region.moves.push(vertex);
             }
-            let without_a_move = if wanted == Wanted::MisereOutcome { N } else { P };
+            let without_a_move = if wanted == Sought::MisereOutcome { N } else { P };
             label = (Store::len(options) == 0).then_some(Label::at_end(without_a_move));
         }
         let moves = region.moves.len() - moves_before;
@@ -187,7 +187,7 @@ impl Machine {
     fn explore<T>(
         &mut self,
         root: Position,
-        wanted: Wanted,
+        wanted: Sought,
         mut conclude: impl FnMut(&mut Machine, &Region) -> Fallible<Option<T>>,
     ) -> Fallible<T> {
         let mut region = Region::default();
@@ -206,7 +206,7 @@ impl Machine {
         answer
     }
 
-    fn label(&mut self, position: Position, wanted: Wanted) -> Fallible<Label> {
+    fn label(&mut self, position: Position, wanted: Sought) -> Fallible<Label> {
         let root = self.with_sorted_summands(position)?;
         self.store.meter.spend(cost::ASK_VALUE)?;
         if let Some(&label) = self.solving.labels[wanted as usize].get(&root) {
@@ -219,7 +219,7 @@ impl Machine {
             label_backwards(&moves, &predecessors, &mut labels);
             label_draws(&predecessors, unexplored.clone(), &mut labels);
             // A quicker win could pass through an unexplored position, unless that lies too far away.
-            let horizon = region.depths.get(unexplored.start).filter(|_| wanted == Wanted::Remoteness);
+            let horizon = region.depths.get(unexplored.start).filter(|_| wanted == Sought::Remoteness);
             let known = &mut machine.solving.labels[wanted as usize];
             for ((&position, depth), label) in region.positions.iter().zip(&region.depths).zip(labels) {
                 let is_exact = |label: &Label| {
@@ -235,13 +235,13 @@ impl Machine {
     }
 
     pub(in crate::eval) fn outcome_with_draws(&mut self, position: Position, convention: Convention) -> Fallible<Word> {
-        let wanted = if convention == Convention::Misere { Wanted::MisereOutcome } else { Wanted::Outcome };
+        let wanted = if convention == Convention::Misere { Sought::MisereOutcome } else { Sought::Outcome };
         Ok(self.label(position, wanted)?.outcome)
     }
 
     /// `None` for a draw.
     pub fn remoteness(&mut self, position: Position) -> Fallible<Option<u32>> {
-        let label = self.label(position, Wanted::Remoteness)?;
+        let label = self.label(position, Sought::Remoteness)?;
         Ok((label.outcome != D).then_some(label.remoteness))
     }
 
@@ -253,7 +253,7 @@ impl Machine {
         } else if self.outcome_with_draws(root, Convention::Normal)? == D && self.keeps_normal_ending(root) {
             return Ok(None);
         }
-        self.explore(root, Wanted::Value, |machine, region| {
+        self.explore(root, Sought::Value, |machine, region| {
             if region.labels.len() < region.positions.len() {
                 return Ok(None);
             }

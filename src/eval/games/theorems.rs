@@ -6,7 +6,7 @@ use crate::file::{Basis, GameTheorem, TheoremKind};
 use crate::typing::Convention;
 use crate::value::{Native, Position, Shape, Word};
 
-type Theorem = GameTheorem<Code, Step>;
+type CompiledTheorem = GameTheorem<Code, Step>;
 
 impl<E, R> GameTheorem<E, R> {
     fn convention(&self) -> Convention {
@@ -19,7 +19,7 @@ impl Machine {
     fn with_theorem<T>(
         &mut self,
         position: Position,
-        apply: impl FnOnce(&Theorem, &mut Machine) -> Fallible<Option<T>>,
+        apply: impl FnOnce(&CompiledTheorem, &mut Machine) -> Fallible<Option<T>>,
     ) -> Fallible<Option<T>> {
         let (Shape::Game(game), Basis::Theorems) = (self.store.shape(position), self.basis()) else { return Ok(None) };
         if self.compiled.games[game.0 as usize].theorem.is_none() {
@@ -77,7 +77,7 @@ impl Machine {
         if let Some(sum) = self.by_theorem(position, TheoremKind::Worth)? {
             return Ok(self.store.parts(Position(sum)));
         }
-        let listed = |theorem: &Theorem, machine: &mut Machine| {
+        let listed = |theorem: &CompiledTheorem, machine: &mut Machine| {
             theorem.parts.as_ref().map(|rule| machine.listed_by(rule)).transpose()
         };
         Ok(self.with_theorem(position, listed)?.unwrap_or(vec![position]))

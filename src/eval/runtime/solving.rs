@@ -42,7 +42,7 @@ pub struct Solving {
     pub tables: [ValueTable; Play::COUNT],
     pub terminal: FxHashMap<Position, bool>,
     pub may_draw: FxHashMap<Position, bool>,
-    /// What the retrograde solver has settled, for each `Wanted`.
+    /// What the retrograde solver has settled, for each `Sought`.
     pub labels: [FxHashMap<Position, Label>; 3],
     /// Smith's values. `None` is infinite.
     pub generalised_values: FxHashMap<Position, Option<u32>>,

@@ -7,7 +7,7 @@
 
 use super::theorem::{Method, Theorem, laws_of};
 use crate::prove::formula::{Formula, Relation, Term};
-use crate::prove::lower::{FamilyId, Law, ListEnd, Subject, Target, Workspace, moves_of};
+use crate::prove::lower::{FamilyId, Law, ListEnd, MoveTarget, Subject, Workspace, moves_of};
 use crate::prove::obstacle::Attempt;
 
 #[derive(Clone)]
@@ -80,7 +80,8 @@ pub fn prove_termination(
         regions.push((family, Relation::new(formals, proposed.and(&moves.defined))));
         rules.push(moves);
     }
-    let region_of = |target: &Target| regions.iter().find(|region| region.0 == target.family).map(|region| &region.1);
+    let region_of =
+        |target: &MoveTarget| regions.iter().find(|region| region.0 == target.family).map(|region| &region.1);
 
     for ((family, region), moves) in regions.iter().zip(&rules) {
         let before = ranking.rank(*family, &workspace.family(*family).terms());
@@ -99,7 +100,7 @@ pub fn prove_termination(
         }
     }
 
-    let is_covered = |target: &Target| match region_of(target) {
+    let is_covered = |target: &MoveTarget| match region_of(target) {
         Some(region) => region.at(&target.arguments),
         None => {
             let own_laws = laws.0.iter().filter(|law| law.subject == Subject::Family(target.family));

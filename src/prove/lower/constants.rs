@@ -18,28 +18,28 @@ struct PointReader<'r, 'a> {
 }
 
 /// `Err(None)` where there is no concrete value to read.
-type Reading<T> = Result<T, Option<Obstacle>>;
+type ConstantReading<T> = Result<T, Option<Obstacle>>;
 
 impl PointReader<'_, '_> {
-    fn number(&mut self, term: &Term) -> Reading<i128> {
+    fn number(&mut self, term: &Term) -> ConstantReading<i128> {
         match self.point {
             Some(point) => self.workspace.decider().value_at(term, point)?.ok_or(None),
             None => term.as_constant().ok_or(None),
         }
     }
 
-    fn truth(&mut self, formula: &Formula) -> Reading<bool> {
+    fn truth(&mut self, formula: &Formula) -> ConstantReading<bool> {
         match self.point {
             Some(point) => Ok(self.workspace.decider().holds_at(formula, point)?),
             None => formula.as_constant().ok_or(None),
         }
     }
 
-    fn each(&mut self, values: &[Symbolic]) -> Reading<Vec<Witness>> {
+    fn each(&mut self, values: &[Symbolic]) -> ConstantReading<Vec<Witness>> {
         values.iter().map(|value| self.value(value)).collect()
     }
 
-    fn value(&mut self, value: &Symbolic) -> Reading<Witness> {
+    fn value(&mut self, value: &Symbolic) -> ConstantReading<Witness> {
         Ok(match value {
             Symbolic::Number(term) => Witness::Number(self.number(term)?),
             Symbolic::Exponent(exponent) => Witness::Number(
@@ -55,7 +55,7 @@ impl PointReader<'_, '_> {
             Symbolic::Items(items) => Witness::Items(self.each(items)?),
             Symbolic::Collection(collection) => Witness::Items(self.collection(collection)?),
             Symbolic::Position(summands) => {
-                Witness::Sum(summands.iter().map(|summand| self.summand(summand)).collect::<Reading<_>>()?)
+                Witness::Sum(summands.iter().map(|summand| self.summand(summand)).collect::<ConstantReading<_>>()?)
             }
             Symbolic::Cases(cases) => {
                 for (condition, value) in cases {
@@ -69,14 +69,14 @@ impl PointReader<'_, '_> {
         })
     }
 
-    fn collection(&mut self, collection: &Collection) -> Reading<Vec<Witness>> {
+    fn collection(&mut self, collection: &Collection) -> ConstantReading<Vec<Witness>> {
         let Collection::Range(range) = collection else { return Err(None) };
         let [low, high] = range.ends().ok_or(None)?;
         let (low, high) = (self.number(low)?, self.number(high)?);
         if high - low >= LONGEST_CONSTANT as i128 { Err(None) } else { Ok((low..=high).map(Witness::Number).collect()) }
     }
 
-    fn summand(&mut self, summand: &Summand) -> Reading<Witness> {
+    fn summand(&mut self, summand: &Summand) -> ConstantReading<Witness> {
         match summand {
             Summand::Made(game, arguments) => Ok(Witness::Made(*game, self.each(arguments)?)),
             Summand::Listed(options) => match self.value(options)? {

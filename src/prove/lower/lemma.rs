@@ -7,7 +7,7 @@ use super::comprehensions::LONGEST_UNROLLED;
 use super::condition::Condition;
 use super::families::Laws;
 use super::lowerer::{Findings, Lowerer, TOO_MANY_CASES, frame_of};
-use super::scope::{Binder, Scope, Unknown};
+use super::scope::{Binder, LoweringScope, Unknown};
 use super::symbolic::{Collection, Fidelity, Frame, Symbolic};
 use super::workspace::Workspace;
 use crate::prove::formula::{Formula, Term, Var};
@@ -29,7 +29,7 @@ pub struct CaseClass {
     pub counted: Formula,
     pub failing: Formula,
     pub gaps: Formula,
-    scope: Scope,
+    scope: LoweringScope,
 }
 
 pub struct LoweredLemma {
@@ -54,7 +54,7 @@ impl CaseClass {
 }
 
 pub fn lower_lemma(workspace: &mut Workspace<'_>, laws: &Laws, statement: &Statement) -> Attempt<LoweredLemma> {
-    let mut lowerer = Lowerer::new(workspace, laws, Scope::new());
+    let mut lowerer = Lowerer::new(workspace, laws, LoweringScope::new());
     let mut classes = Vec::new();
     lowerer.classes(statement, 0, frame_of(Vec::new(), statement.frame), Some(Vec::new()), &mut classes)?;
     Ok(LoweredLemma { classes, early_gaps: lowerer.take_gaps(), findings: lowerer.findings })

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::condition::Condition;
 use super::families::{Laws, Question, Subject, WantedLaws};
-use super::scope::{Binder, Meaning, Scope, Unknown};
+use super::scope::{Binder, LoweringScope, Meaning, Unknown};
 use super::symbolic::{Frame, NO_VALUE, Symbolic};
 use super::workspace::{Probe, Workspace};
 use crate::prove::formula::{Formula, Term, Var};
@@ -29,7 +29,7 @@ pub struct Findings {
 pub struct Lowerer<'w, 'a> {
     pub workspace: &'w mut Workspace<'a>,
     pub laws: &'w Laws,
-    pub scope: Scope,
+    pub scope: LoweringScope,
     pub gaps: Vec<Formula>,
     pub findings: Findings,
     /// The calls being unrolled, and the total length of each one's lists.
@@ -45,7 +45,7 @@ pub fn frame_of(values: Vec<Symbolic>, size: usize) -> Frame {
 }
 
 impl<'w, 'a> Lowerer<'w, 'a> {
-    pub fn new(workspace: &'w mut Workspace<'a>, laws: &'w Laws, scope: Scope) -> Lowerer<'w, 'a> {
+    pub fn new(workspace: &'w mut Workspace<'a>, laws: &'w Laws, scope: LoweringScope) -> Lowerer<'w, 'a> {
         Lowerer {
             workspace,
             laws,

@@ -47,4 +47,4 @@ pub use scope::Meaning;
 pub use skeletons::TOO_MANY_FORMS;
 pub use symbolic::{Summand, Symbolic};
 pub use witness::Witness;
-pub use workspace::{Moves, Target, Workspace};
+pub use workspace::{MoveTarget, Moves, Workspace};

@@ -6,9 +6,9 @@ use super::abstractions::Sequence;
 use super::families::{FamilyId, Laws, WantedLaws};
 use super::lowerer::Lowerer;
 use super::positions::summands;
-use super::scope::{Binder, Scope};
+use super::scope::{Binder, LoweringScope};
 use super::symbolic::{Comprehension, Summand, Symbolic};
-use super::workspace::{Moves, Target, Workspace};
+use super::workspace::{MoveTarget, Moves, Workspace};
 use crate::prove::formula::{Formula, Term};
 use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
 
@@ -25,7 +25,7 @@ pub fn moves_of(workspace: &mut Workspace<'_>, laws: &Laws, family: FamilyId) ->
         return Ok((known.clone(), Vec::new()));
     }
     let title = workspace.family(family).title.clone();
-    let mut lowerer = Lowerer::new(workspace, laws, Scope::new());
+    let mut lowerer = Lowerer::new(workspace, laws, LoweringScope::new());
     let moves =
         Rc::new(lowerer.moves(family).map_err(|obstacle| obstacle.in_expression(|| format!("a move of {title}")))?);
     let findings = lowerer.findings;
@@ -63,7 +63,7 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    fn targets(&mut self, option: &Symbolic) -> Attempt<Vec<Target>> {
+    fn targets(&mut self, option: &Symbolic) -> Attempt<Vec<MoveTarget>> {
         let mut targets = Vec::new();
         for summand in summands(option)? {
             match summand {
@@ -84,7 +84,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// Whether a list comes before the family's own in dictionary order, and whether it is the same.
-    fn compare_lists(&mut self, moves: &Moves, target: &Target, end: ListEnd) -> Attempt<(Formula, Formula)> {
+    fn compare_lists(&mut self, moves: &Moves, target: &MoveTarget, end: ListEnd) -> Attempt<(Formula, Formula)> {
         let (Some(own), Some(changed)) = (&moves.list, &target.list) else { return Ok((false.into(), false.into())) };
         let Some(places) = changed.changes_to(own) else { return Ok((false.into(), false.into())) };
         let unchanged = Sequence::Variable(own.clone());
@@ -108,7 +108,7 @@ impl Lowerer<'_, '_> {
 pub type ListComparer<'c> = dyn FnMut(ListEnd) -> Attempt<(Formula, Formula)> + 'c;
 
 impl Moves {
-    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+    pub fn targets(&self) -> impl Iterator<Item = &MoveTarget> {
         self.options.iter().flat_map(|option| &option.item)
     }
 
@@ -121,7 +121,7 @@ impl Moves {
         &self,
         workspace: &mut Workspace<'_>,
         family: FamilyId,
-        mut test: impl FnMut(&Target, &mut ListComparer<'_>) -> Attempt<Formula>,
+        mut test: impl FnMut(&MoveTarget, &mut ListComparer<'_>) -> Attempt<Formula>,
     ) -> Attempt<Formula> {
         let (formals, no_laws) = (workspace.family(family).formals.clone(), Laws::default());
         let mut lowerer = Lowerer::new(workspace, &no_laws, self.scope.clone());

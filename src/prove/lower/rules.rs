@@ -7,9 +7,9 @@ use super::condition::Condition;
 use super::families::{FamilyId, Law, Laws, Question, Subject, WantedLaws};
 use super::folds::is_mex;
 use super::lowerer::{Lowerer, frame_of};
-use super::scope::{Binder, BinderKind, Scope};
+use super::scope::{Binder, BinderKind, LoweringScope};
 use super::symbolic::{Collection, Comprehension, Summand, Symbolic};
-use super::workspace::{Moves, Target, Workspace};
+use super::workspace::{MoveTarget, Moves, Workspace};
 use crate::prove::formula::{Formula, Relation, Term, Var};
 use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
 use crate::typing::{Convention, FunctionId};
@@ -20,7 +20,7 @@ pub struct DefiningRule {
     /// The subject's arguments, and then the result.
     formals: Vec<Var>,
     gives: Formula,
-    scope: Scope,
+    scope: LoweringScope,
     pub wanted: WantedLaws,
 }
 
@@ -41,7 +41,7 @@ impl DefiningRule {
 }
 
 /// An option's value by the laws. Where they are silent it has none, so that no condition on it holds.
-fn value_by_laws(laws: &Laws, targets: &[Target], question: Question) -> Attempt<Term> {
+fn value_by_laws(laws: &Laws, targets: &[MoveTarget], question: Question) -> Attempt<Term> {
     let by_law = |subject: Subject, question: Question, arguments: &[Term]| match laws.relation(subject, question) {
         Some(relation) => relation.value_at(arguments),
         None => Term::such_that(|_| false.into()),
@@ -100,7 +100,7 @@ pub fn mex_rule(
 /// The sum, or the body of a recursive definition, on arbitrary games. The `hypothesis` serves for smaller ones.
 pub fn structural_rule(workspace: &mut Workspace<'_>, laws: &Laws, hypothesis: &Law) -> Attempt<DefiningRule> {
     let laws = laws.with(std::slice::from_ref(hypothesis));
-    let mut lowerer = Lowerer::new(workspace, &laws, Scope::new());
+    let mut lowerer = Lowerer::new(workspace, &laws, LoweringScope::new());
     let (mut formals, body) = match hypothesis.subject {
         // Each option of the sum has a smaller summand, and nothing else here asks about a sum.
         Subject::Sum => {

@@ -75,7 +75,7 @@ pub struct KnownItem {
 }
 
 #[derive(Clone)]
-pub struct Scope {
+pub struct LoweringScope {
     pub binders: Vec<Rc<Binder>>,
     /// The binders that make up a case. Their variables stay free, and the later ones are quantified.
     pub case_depth: usize,
@@ -169,9 +169,9 @@ impl ListVariable {
     }
 }
 
-impl Scope {
-    pub fn new() -> Scope {
-        Scope { binders: vec![Binder::new(BinderKind::Root)], case_depth: 1 }
+impl LoweringScope {
+    pub fn new() -> LoweringScope {
+        LoweringScope { binders: vec![Binder::new(BinderKind::Root)], case_depth: 1 }
     }
 
     pub fn unknowns(&self) -> Vec<Unknown> {

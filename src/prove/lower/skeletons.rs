@@ -9,7 +9,7 @@ use super::lowerer::Lowerer;
 use super::scope::{Binder, BinderKind};
 use super::symbolic::{Collection, LONGEST_CONSTANT, Progression, Symbolic};
 use super::witness::Witness;
-use super::workspace::{Target, Workspace};
+use super::workspace::{MoveTarget, Workspace};
 use crate::base::words::joined;
 use crate::prove::formula::{Formula, Relation, Term, Var};
 use crate::prove::obstacle::{Attempt, Obstacle, Unsupported, unsupported};
@@ -142,7 +142,7 @@ struct Opened {
 }
 
 impl Lowerer<'_, '_> {
-    pub fn family_of(&mut self, game: GameId, arguments: &[Symbolic]) -> Attempt<Target> {
+    pub fn family_of(&mut self, game: GameId, arguments: &[Symbolic]) -> Attempt<MoveTarget> {
         let program = self.workspace.program;
         let (mut opened, mut skeletons) = (Opened::default(), Vec::new());
         for (place, (argument, ty)) in arguments.iter().zip(&program.signatures[game.0 as usize].parameters).enumerate()
@@ -164,7 +164,7 @@ impl Lowerer<'_, '_> {
         for operands in remainders {
             opened.numbers.push(self.partly_known_remainder(&operands)?);
         }
-        Ok(Target { family: id, arguments: opened.numbers, list: opened.list })
+        Ok(MoveTarget { family: id, arguments: opened.numbers, list: opened.list })
     }
 
     /// A constant stays fixed, unless it is a number or a list that moves may change.

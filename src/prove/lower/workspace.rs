@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abstractions::{ListVariable, Sequence, Share};
 use super::families::{Family, FamilyId, Features};
-use super::scope::Scope;
+use super::scope::LoweringScope;
 use super::symbolic::{Comprehension, Frame, Symbolic};
 use crate::base::{Meter, Metered};
 use crate::eval::Machine;
@@ -40,17 +40,17 @@ pub struct Workspace<'a> {
 
 /// A family's rules, at a position whose numbers are the family's formals.
 pub struct Moves {
-    pub(super) scope: Scope,
+    pub(super) scope: LoweringScope,
     pub(super) list: Option<Rc<ListVariable>>,
     /// Each option, as its summands. `game([])` is left out.
-    pub(super) options: Vec<Comprehension<Vec<Target>>>,
+    pub(super) options: Vec<Comprehension<Vec<MoveTarget>>>,
     /// The formals for which the position exists, and its rules run without a fault.
     pub defined: Formula,
     pub probes: Vec<Probe>,
 }
 
 #[derive(Clone)]
-pub struct Target {
+pub struct MoveTarget {
     pub family: FamilyId,
     /// One for each of the family's formals.
     pub arguments: Vec<Term>,
