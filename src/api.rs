@@ -53,7 +53,11 @@ pub struct LemmaReport<'a>(&'a Checked);
 
 impl Default for Checker {
     fn default() -> Checker {
-        Checker { games: Vec::new(), seed: 1, effort: 1.0 }
+        Checker {
+            games: Vec::new(),
+            seed: 1,
+            effort: 1.0,
+        }
     }
 }
 
@@ -87,46 +91,83 @@ impl Checker {
             let game = game.clone();
             Arc::new(move |position| game.options(position))
         };
-        let library = library_with(&self.games.iter().map(|game| game.name().to_owned()).collect::<Vec<_>>());
-        let environment =
-            Environment { library, foreign: self.games.iter().map(rules).collect(), limits: Limits::default() };
-        Settings { environment, seed: self.seed, effort: self.effort }
+        let library = library_with(
+            &self
+                .games
+                .iter()
+                .map(|game| game.name().to_owned())
+                .collect::<Vec<_>>(),
+        );
+        let environment = Environment {
+            library,
+            foreign: self.games.iter().map(rules).collect(),
+            limits: Limits::default(),
+        };
+        Settings {
+            environment,
+            seed: self.seed,
+            effort: self.effort,
+        }
     }
 
     /// Loads a lemma file, or all those under a folder. Bad input is kept, and fails the run.
     pub fn load(&self, path: impl AsRef<Path>) -> Suite {
         let (settings, path) = (self.settings(), path.as_ref().to_owned());
-        let mut inner = suite::LoadedFiles::load(std::slice::from_ref(&path), &settings.environment);
+        let mut inner =
+            suite::LoadedFiles::load(std::slice::from_ref(&path), &settings.environment);
         inner.refuse_if_empty(&path.display().to_string());
-        Suite { inner: Arc::new(inner), settings, root: Some(path) }
+        Suite {
+            inner: Arc::new(inner),
+            settings,
+            root: Some(path),
+        }
     }
 
     /// Loads the text of one lemma file. Messages call it `name`, and its imports are relative to that.
     pub fn load_text(&self, name: &str, yaml: &str) -> Suite {
         let (settings, mut inner) = (self.settings(), suite::LoadedFiles::default());
-        inner.add(name, || load_source(&Source::new(name, yaml.to_owned())), &settings.environment);
+        inner.add(
+            name,
+            || load_source(&Source::new(name, yaml.to_owned())),
+            &settings.environment,
+        );
         inner.refuse_if_empty(name);
-        Suite { inner: Arc::new(inner), settings, root: None }
+        Suite {
+            inner: Arc::new(inner),
+            settings,
+            root: None,
+        }
     }
 }
 
 impl Suite {
     /// The errors in the input, as plain text. Their wording may change.
     pub fn errors(&self) -> Vec<String> {
-        self.inner.errors().map(|error| plain_errors([error])).collect()
+        self.inner
+            .errors()
+            .map(|error| plain_errors([error]))
+            .collect()
     }
 
     /// Checks every lemma. Tables that were loaded from files are compared with their snapshots.
     pub fn check(&self) -> Report {
         let mut results = Results::default();
-        self.inner.run(&self.inner.jobs(), &self.settings, |mut finished| {
-            if self.root.is_some() {
-                finished.compare_snapshot(&self.inner, false);
-            }
-            results.finished.push(finished);
-        });
-        results.orphans.extend(self.root.as_ref().and_then(|root| snapshots::orphans(root, &self.inner)));
-        Report { suite: self.inner.clone(), results }
+        self.inner
+            .run(&self.inner.jobs(), &self.settings, |mut finished| {
+                if self.root.is_some() {
+                    finished.compare_snapshot(&self.inner, false);
+                }
+                results.finished.push(finished);
+            });
+        results.orphans.extend(
+            self.root
+                .as_ref()
+                .and_then(|root| snapshots::orphans(root, &self.inner)),
+        );
+        Report {
+            suite: self.inner.clone(),
+            results,
+        }
     }
 
     /// Runs each lemma and table as one named test, for the `main` of a test target with `harness = false`.
@@ -154,8 +195,13 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&plain_errors(self.suite.errors().chain(&self.results.orphans)))?;
-        self.results.finished.iter().try_for_each(|finished| out.write_str(&finished.full_text(&self.suite)))
+        out.write_str(&plain_errors(
+            self.suite.errors().chain(&self.results.orphans),
+        ))?;
+        self.results
+            .finished
+            .iter()
+            .try_for_each(|finished| out.write_str(&finished.full_text(&self.suite)))
     }
 }
 

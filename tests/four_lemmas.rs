@@ -24,8 +24,11 @@ impl Nim {
     }
 
     fn options(&self) -> impl Iterator<Item = Nim> {
-        let lowered = |index: usize, size: usize| Nim([&self.0[..index], &[size], &self.0[index + 1..]].concat());
-        (0..self.0.len()).flat_map(move |index| (0..self.0[index]).map(move |size| lowered(index, size)))
+        let lowered = |index: usize, size: usize| {
+            Nim([&self.0[..index], &[size], &self.0[index + 1..]].concat())
+        };
+        (0..self.0.len())
+            .flat_map(move |index| (0..self.0[index]).map(move |size| lowered(index, size)))
     }
 
     fn can_reach(&self, sum: usize) -> bool {
@@ -54,7 +57,11 @@ impl Graph {
             let in_other = other.0[h].iter().map(|&to| vertex(g, to));
             in_self.chain(in_other).collect()
         };
-        Graph((0..self.0.len()).flat_map(|g| (0..other.0.len()).map(move |h| options(g, h))).collect())
+        Graph(
+            (0..self.0.len())
+                .flat_map(|g| (0..other.0.len()).map(move |h| options(g, h)))
+                .collect(),
+        )
     }
 }
 
@@ -108,25 +115,47 @@ mod near_misses {
 }
 
 fn mexcheck_proves(lemma: &str) -> bool {
-    let report = Checker::new().effort(0.1).load_text("lemma.yaml", &format!("from: definition\n{lemma}")).check();
-    report.lemmas().iter().map(|lemma| lemma.verdict()).eq([Verdict::Proved])
+    let report = Checker::new()
+        .effort(0.1)
+        .load_text("lemma.yaml", &format!("from: definition\n{lemma}"))
+        .check();
+    report
+        .lemmas()
+        .iter()
+        .map(|lemma| lemma.verdict())
+        .eq([Verdict::Proved])
 }
 
 #[quickcheck]
 fn mexcheck_has_the_same_values_for_nim(nim: Seeded<Nim>) -> bool {
-    mexcheck_proves(&format!("claim: grundy(nim({:?})) == {}", nim.0.0, nim.0.sum()))
+    mexcheck_proves(&format!(
+        "claim: grundy(nim({:?})) == {}",
+        nim.0.0,
+        nim.0.sum()
+    ))
 }
 
 #[quickcheck]
 fn mexcheck_has_the_same_values_for_sums(g: Seeded<Graph>, h: Seeded<Graph>) -> bool {
     let (Seeded(g), Seeded(h)) = (g, h);
     let moves = |graph: &Graph| {
-        let rows = graph.0.iter().enumerate().map(|(vertex, options)| format!("{vertex}: {options:?}"));
+        let rows = graph
+            .0
+            .iter()
+            .enumerate()
+            .map(|(vertex, options)| format!("{vertex}: {options:?}"));
         rows.collect::<Vec<_>>().join(", ")
     };
-    let games = format!("games:\n  g: {{graph: {{{}}}}}\n  h: {{graph: {{{}}}}}", moves(&g), moves(&h));
+    let games = format!(
+        "games:\n  g: {{graph: {{{}}}}}\n  h: {{graph: {{{}}}}}",
+        moves(&g),
+        moves(&h)
+    );
     let sum = format!("g({}) + h({})", g.0.len() - 1, h.0.len() - 1);
-    mexcheck_proves(&format!("{games}\nclaim: grundy({sum}) == {}", g.plus(&h).grundy()))
+    mexcheck_proves(&format!(
+        "{games}\nclaim: grundy({sum}) == {}",
+        g.plus(&h).grundy()
+    ))
 }
 
 fn below(dice: &mut Gen, bound: usize) -> usize {
@@ -146,7 +175,11 @@ impl Arbitrary for Nim {
 impl Arbitrary for Graph {
     fn arbitrary(dice: &mut Gen) -> Graph {
         let vertices = 1 + below(dice, dice.size());
-        Graph((0..vertices).map(|vertex| (0..vertex).filter(|_| bool::arbitrary(dice)).collect()).collect())
+        Graph(
+            (0..vertices)
+                .map(|vertex| (0..vertex).filter(|_| bool::arbitrary(dice)).collect())
+                .collect(),
+        )
     }
 
     /// The games that start at earlier vertices.

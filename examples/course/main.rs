@@ -12,10 +12,17 @@ impl Game for Powers {
 
     fn options(&self, position: &[i64]) -> Vec<Vec<i64>> {
         let heap = position[0];
-        (0..63).map(|power| heap - (1 << power)).filter(|&left| left >= 0).map(|left| vec![left]).collect()
+        (0..63)
+            .map(|power| heap - (1 << power))
+            .filter(|&left| left >= 0)
+            .map(|left| vec![left])
+            .collect()
     }
 }
 
 fn main() -> std::process::ExitCode {
-    Checker::new().game(Powers).load("examples/course/lemmas").run_as_tests()
+    Checker::new()
+        .game(Powers)
+        .load("examples/course/lemmas")
+        .run_as_tests()
 }

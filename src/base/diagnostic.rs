@@ -11,19 +11,34 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Diagnostic {
-        Diagnostic { message: message.into(), help: None, span: None }
+        Diagnostic {
+            message: message.into(),
+            help: None,
+            span: None,
+        }
     }
 
     pub fn at(span: &Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { span: Some(span.clone()), ..Diagnostic::new(message) }
+        Diagnostic {
+            span: Some(span.clone()),
+            ..Diagnostic::new(message)
+        }
     }
 
     pub fn help(self, help: impl Into<String>) -> Diagnostic {
-        Diagnostic { help: Some(help.into()), ..self }
+        Diagnostic {
+            help: Some(help.into()),
+            ..self
+        }
     }
 
     /// Suggests the known name nearest to `typed`, or else gives the `otherwise` help.
-    pub fn suggest<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> Diagnostic {
+    pub fn suggest<'a>(
+        self,
+        typed: &str,
+        known: impl IntoIterator<Item = &'a str>,
+        otherwise: &str,
+    ) -> Diagnostic {
         match nearest(typed, known) {
             Some(name) => self.help(format!("did you mean `{name}`?")),
             None => self.help(otherwise),
@@ -34,7 +49,10 @@ impl Diagnostic {
     pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
         let key = |diagnostic: &Diagnostic| {
             let place = diagnostic.span.as_ref().map(Span::location);
-            (place.map(|place| (place.file.to_owned(), place.line, place.column)), diagnostic.message.clone())
+            (
+                place.map(|place| (place.file.to_owned(), place.line, place.column)),
+                diagnostic.message.clone(),
+            )
         };
         const MOST_SHOWN: usize = 500;
         diagnostics.truncate(MOST_SHOWN);

@@ -94,7 +94,11 @@ impl Meter {
     #[inline]
     pub fn spend(&mut self, work: u64) -> Fallible<()> {
         self.work += work;
-        if self.work > self.next_checkpoint { self.checkpoint() } else { Ok(()) }
+        if self.work > self.next_checkpoint {
+            self.checkpoint()
+        } else {
+            Ok(())
+        }
     }
 
     /// Fails after Ctrl-C, or once the time is up. Output, which costs no effort, calls it as it goes.
@@ -114,9 +118,10 @@ impl Meter {
         if self.work > self.work_limit {
             return Err(Limit::Effort.into());
         }
-        self.limits
-            .progress
-            .fetch_add(self.work - std::mem::replace(&mut self.work_reported, self.work), Ordering::Relaxed);
+        self.limits.progress.fetch_add(
+            self.work - std::mem::replace(&mut self.work_reported, self.work),
+            Ordering::Relaxed,
+        );
         self.next_checkpoint = self.work_limit.min(self.work + WORK_BETWEEN_CLOCK_READINGS);
         Ok(())
     }
@@ -143,7 +148,11 @@ impl Meter {
 
     fn wait_for_large_memory(&mut self) -> Fallible<()> {
         let waiting_since = Instant::now();
-        while self.limits.large_memory_in_use.swap(true, Ordering::Acquire) {
+        while self
+            .limits
+            .large_memory_in_use
+            .swap(true, Ordering::Acquire)
+        {
             if self.limits.interrupted.load(Ordering::Relaxed) {
                 return Err(Limit::Interrupt.into());
             }
@@ -157,7 +166,11 @@ impl Meter {
     /// Makes room in `vector` for `more` items, within the memory limit.
     #[inline]
     pub fn reserve<T>(&mut self, vector: &mut Vec<T>, more: usize) -> Fallible<()> {
-        if vector.capacity() - vector.len() < more { self.grow(vector, more) } else { Ok(()) }
+        if vector.capacity() - vector.len() < more {
+            self.grow(vector, more)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
@@ -169,9 +182,15 @@ impl Meter {
 
     #[cold]
     fn grow<T>(&mut self, vector: &mut Vec<T>, more: usize) -> Fallible<()> {
-        let capacity = vector.len().saturating_add(more).max(vector.capacity() / 2 * 3).max(16);
+        let capacity = vector
+            .len()
+            .saturating_add(more)
+            .max(vector.capacity() / 2 * 3)
+            .max(16);
         self.claim((capacity - vector.capacity()).saturating_mul(size_of::<T>()))?;
-        vector.try_reserve_exact(capacity - vector.len()).map_err(|_| Limit::Memory.into())
+        vector
+            .try_reserve_exact(capacity - vector.len())
+            .map_err(|_| Limit::Memory.into())
     }
 
     /// Gives back the memory of a vector that grew through this meter.
@@ -181,13 +200,27 @@ impl Meter {
 
     /// Claims what a hash table will allocate if one more entry makes it double.
     #[inline]
-    pub fn before_insert(&mut self, len: usize, capacity: usize, entry_bytes: usize) -> Fallible<()> {
+    pub fn before_insert(
+        &mut self,
+        len: usize,
+        capacity: usize,
+        entry_bytes: usize,
+    ) -> Fallible<()> {
         // The old table lives on while the new one fills, so it is never released.
-        if len == capacity { self.claim(capacity * (entry_bytes + 1) * 16 / 7) } else { Ok(()) }
+        if len == capacity {
+            self.claim(capacity * (entry_bytes + 1) * 16 / 7)
+        } else {
+            Ok(())
+        }
     }
 
     /// Runs two steps, at the same time if they are long and the limits allow a second thread.
-    pub fn both<A: Send, B>(&self, is_long: bool, one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B) -> (A, B) {
+    pub fn both<A: Send, B>(
+        &self,
+        is_long: bool,
+        one: impl FnOnce() -> A + Send,
+        other: impl FnOnce() -> B,
+    ) -> (A, B) {
         if !is_long || self.limits.threads < 2 {
             return (one(), other());
         }
@@ -228,7 +261,11 @@ pub trait Metered: Sized {
             self.meter().claim(STACK_SEGMENT)?;
         }
         self.meter().call_depth += 1;
-        let result = if stack_is_low { stacker::grow(STACK_SEGMENT, || level(self)) } else { level(self) };
+        let result = if stack_is_low {
+            stacker::grow(STACK_SEGMENT, || level(self))
+        } else {
+            level(self)
+        };
         self.meter().call_depth -= 1;
         if stack_is_low {
             self.meter().release(STACK_SEGMENT);
@@ -238,7 +275,11 @@ pub trait Metered: Sized {
 }
 
 #[inline]
-fn with_work_limit<C: Metered, T>(context: &mut C, limit: u64, step: impl FnOnce(&mut C) -> T) -> T {
+fn with_work_limit<C: Metered, T>(
+    context: &mut C,
+    limit: u64,
+    step: impl FnOnce(&mut C) -> T,
+) -> T {
     let outer = context.meter().work_limit;
     context.meter().set_work_limit(limit);
     let result = step(context);
@@ -268,7 +309,12 @@ impl Budget {
 
     /// Runs a step that may do up to `most` work, and takes what it did off the budget.
     #[inline]
-    pub fn charge<C: Metered, T>(&mut self, context: &mut C, most: u64, step: impl FnOnce(&mut C) -> T) -> T {
+    pub fn charge<C: Metered, T>(
+        &mut self,
+        context: &mut C,
+        most: u64,
+        step: impl FnOnce(&mut C) -> T,
+    ) -> T {
         let before = context.meter().work;
         let result = context.with_budget(most, step);
         self.left = self.left.saturating_sub(context.meter().work - before);
@@ -279,7 +325,9 @@ impl Budget {
 impl Drop for Meter {
     fn drop(&mut self) {
         if self.has_large_memory {
-            self.limits.large_memory_in_use.store(false, Ordering::Release);
+            self.limits
+                .large_memory_in_use
+                .store(false, Ordering::Release);
         }
     }
 }

@@ -30,8 +30,11 @@ pub fn catching_panics<T>(job: impl FnOnce() -> T) -> Result<T, Diagnostic> {
     // A job owns all that it changes, so nothing half-changed outlives it.
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| with_stack(job))).map_err(|panic| {
         let formatted = panic.downcast_ref::<String>().map(String::as_str);
-        let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Diagnostic::new(format!("INTERNAL ERROR: a panic: {message}"))
-            .help("this is a bug in mexcheck, or in a game written in Rust; report it with this file")
+        let message = formatted
+            .or(panic.downcast_ref::<&str>().copied())
+            .unwrap_or("no message");
+        Diagnostic::new(format!("INTERNAL ERROR: a panic: {message}")).help(
+            "this is a bug in mexcheck, or in a game written in Rust; report it with this file",
+        )
     })
 }

@@ -24,17 +24,35 @@ struct Excerpt {
 
 impl Source {
     pub fn new(name: &str, text: String) -> Arc<Source> {
-        Arc::new(Source { name: name.to_owned(), text, is_library: false, origin: None })
+        Arc::new(Source {
+            name: name.to_owned(),
+            text,
+            is_library: false,
+            origin: None,
+        })
     }
 
     pub fn library(text: &str) -> Arc<Source> {
-        Arc::new(Source { name: "<library>".to_owned(), text: text.to_owned(), is_library: true, origin: None })
+        Arc::new(Source {
+            name: "<library>".to_owned(),
+            text: text.to_owned(),
+            is_library: true,
+            origin: None,
+        })
     }
 
     pub fn excerpt(file: &Arc<Source>, text: String, offsets: Vec<u32>) -> Arc<Source> {
         debug_assert_eq!(offsets.len(), text.len() + 1);
-        let origin = Some(Excerpt { file: file.clone(), offsets });
-        Arc::new(Source { name: String::new(), text, is_library: file.is_library, origin })
+        let origin = Some(Excerpt {
+            file: file.clone(),
+            offsets,
+        });
+        Arc::new(Source {
+            name: String::new(),
+            text,
+            is_library: file.is_library,
+            origin,
+        })
     }
 }
 
@@ -57,7 +75,11 @@ pub struct Location<'a> {
 
 impl Span {
     pub fn new(source: &Arc<Source>, bytes: Range<usize>) -> Span {
-        Span { source: source.clone(), start: bytes.start as u32, end: bytes.end as u32 }
+        Span {
+            source: source.clone(),
+            start: bytes.start as u32,
+            end: bytes.end as u32,
+        }
     }
 
     pub fn whole(source: &Arc<Source>) -> Span {
@@ -66,15 +88,25 @@ impl Span {
 
     /// From the start of this span to the end of a later one in the same source.
     pub fn to(&self, last: &Span) -> Span {
-        Span { source: self.source.clone(), start: self.start, end: last.end.max(self.start) }
+        Span {
+            source: self.source.clone(),
+            start: self.start,
+            end: last.end.max(self.start),
+        }
     }
 
     pub fn gap_before(&self, later: &Span) -> Span {
-        Span { source: self.source.clone(), start: self.end, end: later.start }
+        Span {
+            source: self.source.clone(),
+            start: self.end,
+            end: later.start,
+        }
     }
 
     pub fn contains(&self, inner: &Span) -> bool {
-        Arc::ptr_eq(&self.source, &inner.source) && self.start <= inner.start && inner.end <= self.end
+        Arc::ptr_eq(&self.source, &inner.source)
+            && self.start <= inner.start
+            && inner.end <= self.end
     }
 
     pub fn bytes(&self) -> Range<usize> {
@@ -97,14 +129,22 @@ impl Span {
 
     pub fn location(&self) -> Location<'_> {
         let (file, start, end) = match &self.source.origin {
-            Some(origin) => (&origin.file, origin.offsets[self.start as usize], origin.offsets[self.end as usize]),
+            Some(origin) => (
+                &origin.file,
+                origin.offsets[self.start as usize],
+                origin.offsets[self.end as usize],
+            ),
             None => (&self.source, self.start, self.end),
         };
         let text = &file.text;
-        let boundary = |offset: u32| (0..=text.len().min(offset as usize)).rfind(|&at| text.is_char_boundary(at));
+        let boundary = |offset: u32| {
+            (0..=text.len().min(offset as usize)).rfind(|&at| text.is_char_boundary(at))
+        };
         let start = boundary(start).unwrap_or(0);
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line_end = text[start..].find('\n').map_or(text.len(), |newline| start + newline);
+        let line_end = text[start..]
+            .find('\n')
+            .map_or(text.len(), |newline| start + newline);
         let end = boundary(end).unwrap_or(0).clamp(start, line_end);
         Location {
             file: &file.name,

@@ -38,7 +38,9 @@ pub fn fault<T>(message: impl Into<String>, help: impl Into<String>) -> Fallible
 #[cold]
 pub fn overflow<T>() -> Fallible<T> {
     let diagnostic = Diagnostic::new("overflow: the result does not fit in a signed 64-bit number");
-    Err(Box::new(Stop::Overflow(diagnostic.help("keep numbers below the limit of 2**63"))))
+    Err(Box::new(Stop::Overflow(
+        diagnostic.help("keep numbers below the limit of 2**63"),
+    )))
 }
 
 impl Stop {
@@ -89,14 +91,28 @@ impl fmt::Display for Limit {
         match self {
             Limit::Effort => write!(out, "the effort was spent (raise it with --effort)"),
             Limit::Time => write!(out, "the time limit was reached (raise it with --timeout)"),
-            Limit::Memory => write!(out, "the memory limit was reached (raise it with --max-memory)"),
-            Limit::NeedsTheorems => write!(out, "this period rests on the sum theorem (remove `from: definition`)"),
+            Limit::Memory => write!(
+                out,
+                "the memory limit was reached (raise it with --max-memory)"
+            ),
+            Limit::NeedsTheorems => write!(
+                out,
+                "this period rests on the sum theorem (remove `from: definition`)"
+            ),
             Limit::Interrupt => write!(out, "the run was interrupted"),
             Limit::CollectionSize => {
-                write!(out, "a collection passed the size limit of {} items", count(limits::COLLECTION_ITEMS))
+                write!(
+                    out,
+                    "a collection passed the size limit of {} items",
+                    count(limits::COLLECTION_ITEMS)
+                )
             }
             Limit::LoopRounds => {
-                write!(out, "a loop is longer than the limit of {} rounds", grouped(limits::LOOP_ROUNDS))
+                write!(
+                    out,
+                    "a loop is longer than the limit of {} rounds",
+                    grouped(limits::LOOP_ROUNDS)
+                )
             }
             Limit::CallDepth => write!(
                 out,

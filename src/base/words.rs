@@ -17,15 +17,26 @@ pub fn grouped(number: u64) -> String {
 
 /// `1 case`, `2 cases`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(separator)
 }
 
 pub fn one_line(text: &str) -> String {
-    joined(text.lines().map(str::trim).filter(|line| !line.is_empty()), " ")
+    joined(
+        text.lines().map(str::trim).filter(|line| !line.is_empty()),
+        " ",
+    )
 }
 
 pub fn shortened(text: &str, characters: usize) -> String {

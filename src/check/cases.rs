@@ -54,14 +54,19 @@ impl DomainSource {
     pub fn domain(&self, machine: &mut Machine) -> Fallible<Cow<'_, Domain>> {
         match self {
             DomainSource::Fixed(domain) => Ok(Cow::Borrowed(domain)),
-            DomainSource::Dependent(code) => Ok(Cow::Owned(code.run(machine)?.sorted(&mut machine.store)?)),
+            DomainSource::Dependent(code) => {
+                Ok(Cow::Owned(code.run(machine)?.sorted(&mut machine.store)?))
+            }
         }
     }
 }
 
 pub fn shares_no_case(key: &str, span: &Span) -> Diagnostic {
-    Diagnostic::at(span, format!("this `{key}` domain shares no case with `for`"))
-        .help("make it a part of the variable's domain in `for`")
+    Diagnostic::at(
+        span,
+        format!("this `{key}` domain shares no case with `for`"),
+    )
+    .help("make it a part of the variable's domain in `for`")
 }
 
 impl<'a> Cases<'a> {
@@ -70,7 +75,9 @@ impl<'a> Cases<'a> {
         for variable in &statement.variables {
             let scope = DomainSource::new(&variable.domain, machine)?;
             let mut narrower = |key: &str, given: &Option<(Expr, Span)>| {
-                let Some((expr, span)) = given else { return Ok(None) };
+                let Some((expr, span)) = given else {
+                    return Ok(None);
+                };
                 let source = DomainSource::new(expr, machine)?;
                 if let (DomainSource::Fixed(own), DomainSource::Fixed(scope)) = (&source, &scope)
                     && own.clone().narrowed(scope).extent() == Extent::Empty
@@ -79,16 +86,30 @@ impl<'a> Cases<'a> {
                 }
                 Ok(Some(source))
             };
-            let (exhaustive, random) =
-                (narrower("exhaustive", &variable.exhaustive)?, narrower("random", &variable.random)?);
+            let (exhaustive, random) = (
+                narrower("exhaustive", &variable.exhaustive)?,
+                narrower("random", &variable.random)?,
+            );
             let (mut is_exhaustive_inside, mut is_scope_inside) = (false, None);
-            if let (Some(DomainSource::Fixed(own)), DomainSource::Fixed(scope)) = (&exhaustive, &scope) {
+            if let (Some(DomainSource::Fixed(own)), DomainSource::Fixed(scope)) =
+                (&exhaustive, &scope)
+            {
                 is_exhaustive_inside = own.is_within(scope, &mut machine.store)?;
                 is_scope_inside = Some(scope.is_within(own, &mut machine.store)?);
             }
-            sources.push(Sources { scope, exhaustive, is_exhaustive_inside, is_scope_inside, random });
+            sources.push(Sources {
+                scope,
+                exhaustive,
+                is_exhaustive_inside,
+                is_scope_inside,
+                random,
+            });
         }
-        Ok(Cases { statement, conditions: Conditions::compile(statement, machine), sources })
+        Ok(Cases {
+            statement,
+            conditions: Conditions::compile(statement, machine),
+            sources,
+        })
     }
 
     pub fn count(&self) -> usize {
@@ -99,7 +120,12 @@ impl<'a> Cases<'a> {
     pub fn shown(&self, bound: usize, machine: &Machine) -> Assignment {
         let variables = self.statement.variables.iter().take(bound).enumerate();
         variables
-            .map(|(slot, variable)| (variable.name.clone(), machine.store.show(machine.get(slot), &variable.ty)))
+            .map(|(slot, variable)| {
+                (
+                    variable.name.clone(),
+                    machine.store.show(machine.get(slot), &variable.ty),
+                )
+            })
             .collect()
     }
 
@@ -121,15 +147,30 @@ impl<'a> Cases<'a> {
     }
 
     /// Runs one case. `None` if it is outside `for`. With `adjusts`, numbers are first moved into their ranges.
-    pub fn run(&self, values: &[Word], adjusts: bool, machine: &mut Machine) -> Fallible<Option<Judgement>> {
-        values.iter().enumerate().for_each(|(slot, &value)| machine.set(slot, value));
+    pub fn run(
+        &self,
+        values: &[Word],
+        adjusts: bool,
+        machine: &mut Machine,
+    ) -> Fallible<Option<Judgement>> {
+        values
+            .iter()
+            .enumerate()
+            .for_each(|(slot, &value)| machine.set(slot, value));
         for (slot, sources) in self.sources.iter().enumerate() {
             if !self.conditions.admits(slot, machine)? {
                 return Ok(Some(Judgement::NotCounted));
             }
             let is_inside = machine.with_scratch(|machine| {
                 let domain = sources.scope.domain(machine)?;
-                machine.set(slot, if adjusts { domain.nearest(values[slot]) } else { values[slot] });
+                machine.set(
+                    slot,
+                    if adjusts {
+                        domain.nearest(values[slot])
+                    } else {
+                        values[slot]
+                    },
+                );
                 let value = machine.get(slot);
                 domain.contains(&mut machine.store, value)
             });
@@ -141,7 +182,11 @@ impl<'a> Cases<'a> {
     }
 
     /// The values of expressions, one for each variable.
-    pub fn evaluate<'e>(&self, exprs: impl Iterator<Item = &'e Expr>, machine: &mut Machine) -> Fallible<Values> {
+    pub fn evaluate<'e>(
+        &self,
+        exprs: impl Iterator<Item = &'e Expr>,
+        machine: &mut Machine,
+    ) -> Fallible<Values> {
         for (slot, expr) in exprs.enumerate() {
             let mut value = machine.evaluate(expr)?;
             if matches!(*self.sources[slot].scope.domain(machine)?, Domain::Games(_)) {

@@ -12,9 +12,13 @@ const LARGEST_ADVISED_FACTOR: u64 = 1_000;
 
 /// The cases that extend the first `slot` variables, premises aside. `None` if they are too many to count.
 fn count_cases(cases: &Cases<'_>, slot: usize, machine: &mut Machine) -> Fallible<Option<u64>> {
-    let Some(sources) = cases.sources.get(slot) else { return Ok(Some(1)) };
+    let Some(sources) = cases.sources.get(slot) else {
+        return Ok(Some(1));
+    };
     let domain = sources.scope.domain(machine)?;
-    let mut later_domains = cases.statement.variables[slot + 1..].iter().map(|variable| &variable.domain);
+    let mut later_domains = cases.statement.variables[slot + 1..]
+        .iter()
+        .map(|variable| &variable.domain);
     if !later_domains.any(|later| later.free_slots().iter().any(|free| free.0 == slot)) {
         return Ok(domain
             .count()
@@ -24,15 +28,18 @@ fn count_cases(cases: &Cases<'_>, slot: usize, machine: &mut Machine) -> Fallibl
     let mut total = (domain.extent() != Extent::Infinite).then_some(0_u64);
     Walk::freeing().all(&domain, machine, &mut |machine, value| {
         machine.set(slot, value);
-        total = total.zip(count_cases(cases, slot + 1, machine)?).and_then(|(total, more)| total.checked_add(more));
+        total = total
+            .zip(count_cases(cases, slot + 1, machine)?)
+            .and_then(|(total, more)| total.checked_add(more));
         Ok(total.is_some())
     })?;
     Ok(total)
 }
 
 pub fn share_that_ran(cases: &Cases<'_>, visited: u64, machine: &mut Machine) -> Option<String> {
-    let counted =
-        machine.with_budget(COUNTING_WORK, |machine| machine.with_scratch(|machine| count_cases(cases, 0, machine)));
+    let counted = machine.with_budget(COUNTING_WORK, |machine| {
+        machine.with_scratch(|machine| count_cases(cases, 0, machine))
+    });
     let total = counted.ok().flatten().filter(|&total| total > visited)?;
     let share = match u128::from(visited) * 100 / u128::from(total) {
         0 => "under 1%".to_owned(),
@@ -44,5 +51,8 @@ pub fn share_that_ran(cases: &Cases<'_>, visited: u64, machine: &mut Machine) ->
     } else {
         String::new()
     };
-    Some(format!("{share} of the {} cases of `for` ran{advice}", grouped(total)))
+    Some(format!(
+        "{share} of the {} cases of `for` ran{advice}",
+        grouped(total)
+    ))
 }

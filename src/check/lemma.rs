@@ -26,11 +26,20 @@ struct Helper<'a> {
     checked: Checked,
 }
 
-pub fn check_lemma(path: &str, lemma: &Lemma, statement: &Statement, settings: &Settings) -> Checked {
+pub fn check_lemma(
+    path: &str,
+    lemma: &Lemma,
+    statement: &Statement,
+    settings: &Settings,
+) -> Checked {
     let mut helpers: Vec<Helper<'_>> = Vec::new();
     for (used, statement) in lemma.all_used().into_iter().zip(&statement.used) {
         let checked = check_with_helpers(path, &used.lemma, statement, &helpers, settings);
-        helpers.push(Helper { lemma: &used.lemma, statement, checked });
+        helpers.push(Helper {
+            lemma: &used.lemma,
+            statement,
+            checked,
+        });
     }
     check_with_helpers(path, lemma, statement, &helpers, settings)
 }
@@ -43,19 +52,45 @@ fn check_with_helpers(
     settings: &Settings,
 ) -> Checked {
     let used = lemma.all_used();
-    let helpers = checked.iter().filter(|helper| used.iter().any(|used| std::ptr::eq(&used.lemma, helper.lemma)));
-    let (proved, unproved): (Vec<_>, Vec<_>) = helpers.partition(|helper| helper.checked.verdict == Verdict::Proved);
+    let helpers = checked.iter().filter(|helper| {
+        used.iter()
+            .any(|used| std::ptr::eq(&used.lemma, helper.lemma))
+    });
+    let (proved, unproved): (Vec<_>, Vec<_>) =
+        helpers.partition(|helper| helper.checked.verdict == Verdict::Proved);
     let started = Instant::now();
-    let told = || (!statement.variables.is_empty()).then(|| ask_prover(statement, &proved, settings, started));
-    let mut report = run(path, lemma, statement, settings, started, told, |trial, told| trial.gather(told));
+    let told = || {
+        (!statement.variables.is_empty()).then(|| ask_prover(statement, &proved, settings, started))
+    };
+    let mut report = run(
+        path,
+        lemma,
+        statement,
+        settings,
+        started,
+        told,
+        |trial, told| trial.gather(told),
+    );
     for Helper { checked, .. } in unproved {
-        let verdict = if checked.verdict == Verdict::Tested { "only tested" } else { checked.verdict.as_str() };
-        report.warnings.push(format!("`{}`, which it uses, is {verdict} and so gives nothing", checked.name));
+        let verdict = if checked.verdict == Verdict::Tested {
+            "only tested"
+        } else {
+            checked.verdict.as_str()
+        };
+        report.warnings.push(format!(
+            "`{}`, which it uses, is {verdict} and so gives nothing",
+            checked.name
+        ));
     }
     report
 }
 
-fn ask_prover(statement: &Statement, helpers: &[&Helper<'_>], settings: &Settings, started: Instant) -> Told {
+fn ask_prover(
+    statement: &Statement,
+    helpers: &[&Helper<'_>],
+    settings: &Settings,
+    started: Instant,
+) -> Told {
     let solve = |helpers: &[&Statement]| {
         Problem {
             statement,
@@ -67,11 +102,22 @@ fn ask_prover(statement: &Statement, helpers: &[&Helper<'_>], settings: &Setting
         .solve()
     };
     // What the other methods show of a game, the prover finds again without help.
-    let has_laws =
-        |helper: &&&Helper<'_>| helper.checked.proof.as_ref().is_some_and(|proof| proof.method == Method::Induction);
-    let with_laws: Vec<&Statement> = helpers.iter().filter(has_laws).map(|helper| helper.statement).collect();
+    let has_laws = |helper: &&&Helper<'_>| {
+        helper
+            .checked
+            .proof
+            .as_ref()
+            .is_some_and(|proof| proof.method == Method::Induction)
+    };
+    let with_laws: Vec<&Statement> = helpers
+        .iter()
+        .filter(has_laws)
+        .map(|helper| helper.statement)
+        .collect();
     let finding = match solve(&with_laws) {
-        Finding::Open { obstacle, .. } if !with_laws.is_empty() && !obstacle.is_final() => solve(&[]),
+        Finding::Open { obstacle, .. } if !with_laws.is_empty() && !obstacle.is_final() => {
+            solve(&[])
+        }
         finding => finding,
     };
     match finding {
@@ -79,8 +125,12 @@ fn ask_prover(statement: &Statement, helpers: &[&Helper<'_>], settings: &Setting
         Finding::Decided(theorem) => {
             let mut proof = theorem.proof().clone();
             for (place, Helper { checked, .. }) in helpers.iter().enumerate() {
-                proof.steps.insert(place, format!("uses `{}`, which is proved", checked.name));
-                proof.assumes.extend(checked.proof.iter().flat_map(|own| &own.assumes));
+                proof
+                    .steps
+                    .insert(place, format!("uses `{}`, which is proved", checked.name));
+                proof
+                    .assumes
+                    .extend(checked.proof.iter().flat_map(|own| &own.assumes));
             }
             Told::Decided(theorem.statement().clone(), proof)
         }
@@ -88,13 +138,33 @@ fn ask_prover(statement: &Statement, helpers: &[&Helper<'_>], settings: &Setting
 }
 
 /// Runs only the case that the lemma gives as its counterexample.
-pub fn check_case(path: &str, lemma: &Lemma, statement: &Statement, settings: &Settings) -> Checked {
+pub fn check_case(
+    path: &str,
+    lemma: &Lemma,
+    statement: &Statement,
+    settings: &Settings,
+) -> Checked {
     let gather = |trial: &mut Trial<'_>, _| {
         trial.report.exhaustive.beyond = 1;
-        let tests = TestEvidence { counted: 1, ..TestEvidence::default() };
-        Evidence { tests, stated: trial.run_stated_case(&[]), ..Evidence::default() }
+        let tests = TestEvidence {
+            counted: 1,
+            ..TestEvidence::default()
+        };
+        Evidence {
+            tests,
+            stated: trial.run_stated_case(&[]),
+            ..Evidence::default()
+        }
     };
-    run(path, lemma, statement, settings, Instant::now(), || None, gather)
+    run(
+        path,
+        lemma,
+        statement,
+        settings,
+        Instant::now(),
+        || None,
+        gather,
+    )
 }
 
 /// The prover goes first, and has freed its memory before the tests begin.
@@ -117,35 +187,71 @@ pub(super) fn run(
     report.random.seed = settings.seed;
     let conclusion = catching_panics(|| {
         let told = prove();
-        let mut machine =
-            Machine::new(statement, &settings.environment, Meter::started_at(&settings.environment.limits, started));
+        let mut machine = Machine::new(
+            statement,
+            &settings.environment,
+            Meter::started_at(&settings.environment.limits, started),
+        );
         let cases = match Cases::new(statement, &mut machine) {
             Ok(cases) => cases,
             Err(stop) => return halted(Trouble::of(*stop, Vec::new())),
         };
-        let mut trial = Trial { cases, machine, lemma, work: work_for_effort(settings.effort), report: &mut report };
+        let mut trial = Trial {
+            cases,
+            machine,
+            lemma,
+            work: work_for_effort(settings.effort),
+            report: &mut report,
+        };
         let evidence = gather(&mut trial, told);
         trial.report.tests_assume = trial.machine.assumptions.listed();
         trial.report.has_false_witness =
             lemma.expect == Expect::Refuted && matches!(evidence.stated, Some(CaseRun::Holds));
         let conclusion = conclude(evidence);
-        if matches!(conclusion, Conclusion::Proved(_) | Conclusion::Tested { .. }) {
+        if matches!(
+            conclusion,
+            Conclusion::Proved(_) | Conclusion::Tested { .. }
+        ) {
             let empty = trial.machine.universals.always_empty().into_iter();
-            report.warnings.extend(
-                empty.map(|span| format!("`{}` had no items in any case that ran, so it checked nothing", span.text())),
-            );
+            report.warnings.extend(empty.map(|span| {
+                format!(
+                    "`{}` had no items in any case that ran, so it checked nothing",
+                    span.text()
+                )
+            }));
         }
         conclusion
     });
     match conclusion.unwrap_or_else(|panic| Conclusion::Error(Trouble::new(panic))) {
-        Conclusion::Proved(proof) => Checked { verdict: Verdict::Proved, proof: Some(proof), ..report },
-        Conclusion::Tested { obstacle } => Checked { verdict: Verdict::Tested, obstacle, ..report },
-        Conclusion::Refuted { counterexample, proof } => {
-            Checked { verdict: Verdict::Refuted, counterexample: Some(counterexample), proof, ..report }
-        }
-        Conclusion::Inconclusive { trouble, obstacle } => {
-            Checked { verdict: Verdict::Inconclusive, trouble: Some(trouble), obstacle, ..report }
-        }
-        Conclusion::Error(trouble) => Checked { verdict: Verdict::Error, trouble: Some(trouble), ..report },
+        Conclusion::Proved(proof) => Checked {
+            verdict: Verdict::Proved,
+            proof: Some(proof),
+            ..report
+        },
+        Conclusion::Tested { obstacle } => Checked {
+            verdict: Verdict::Tested,
+            obstacle,
+            ..report
+        },
+        Conclusion::Refuted {
+            counterexample,
+            proof,
+        } => Checked {
+            verdict: Verdict::Refuted,
+            counterexample: Some(counterexample),
+            proof,
+            ..report
+        },
+        Conclusion::Inconclusive { trouble, obstacle } => Checked {
+            verdict: Verdict::Inconclusive,
+            trouble: Some(trouble),
+            obstacle,
+            ..report
+        },
+        Conclusion::Error(trouble) => Checked {
+            verdict: Verdict::Error,
+            trouble: Some(trouble),
+            ..report
+        },
     }
 }

@@ -15,18 +15,42 @@ pub struct Prepared {
 
 /// Returns all of the file's errors at once.
 pub fn prepare(
-    Loaded { file, mut errors, has_all_imports }: Loaded,
+    Loaded {
+        file,
+        mut errors,
+        has_all_imports,
+    }: Loaded,
     library: &Arc<Module>,
 ) -> Result<Prepared, Vec<Diagnostic>> {
     let (mut lemmas, mut tables) = (Vec::new(), Vec::new());
     if has_all_imports {
         errors.extend(check_declarations(&file.module, library));
         let mut typed = |request: Request<'_>| {
-            type_statement(request, &file.module, library).map_err(|found| errors.extend(found)).ok()
+            type_statement(request, &file.module, library)
+                .map_err(|found| errors.extend(found))
+                .ok()
         };
-        lemmas.extend(file.lemmas.iter().map(Request::lemma).filter_map(&mut typed));
-        tables.extend(file.tables.iter().map(Request::table).filter_map(&mut typed));
+        lemmas.extend(
+            file.lemmas
+                .iter()
+                .map(Request::lemma)
+                .filter_map(&mut typed),
+        );
+        tables.extend(
+            file.tables
+                .iter()
+                .map(Request::table)
+                .filter_map(&mut typed),
+        );
     }
     Diagnostic::tidy(&mut errors);
-    if errors.is_empty() { Ok(Prepared { file, lemmas, tables }) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(Prepared {
+            file,
+            lemmas,
+            tables,
+        })
+    } else {
+        Err(errors)
+    }
 }

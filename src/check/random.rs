@@ -42,14 +42,24 @@ struct Sampler<'a> {
     drawn: FxHashSet<Values>,
 }
 
-pub fn sample(cases: &Cases<'_>, plan: &SamplePlan, machine: &mut Machine) -> (Sampling, Option<Ending>) {
-    let is_finite =
-        |source: &DomainSource| !matches!(source, DomainSource::Fixed(domain) if domain.extent() == Extent::Infinite);
+pub fn sample(
+    cases: &Cases<'_>,
+    plan: &SamplePlan,
+    machine: &mut Machine,
+) -> (Sampling, Option<Ending>) {
+    let is_finite = |source: &DomainSource| !matches!(source, DomainSource::Fixed(domain) if domain.extent() == Extent::Infinite);
     // The file chose every domain, so its samples are owed whatever they cost.
-    let is_required = cases.sources.iter().all(|sources| sources.random.as_ref().is_some_and(is_finite));
+    let is_required = cases
+        .sources
+        .iter()
+        .all(|sources| sources.random.as_ref().is_some_and(is_finite));
     let unsearched = match (&cases.sources[..], plan.searched_level) {
-        ([only], Some(level)) if let DomainSource::Fixed(Domain::Numbers(numbers)) = &only.scope => {
-            numbers.nth(level + 1).map(|low| Numbers { low, ..*numbers })
+        ([only], Some(level))
+            if let DomainSource::Fixed(Domain::Numbers(numbers)) = &only.scope =>
+        {
+            numbers
+                .nth(level + 1)
+                .map(|low| Numbers { low, ..*numbers })
         }
         _ => None,
     };
@@ -61,9 +71,15 @@ pub fn sample(cases: &Cases<'_>, plan: &SamplePlan, machine: &mut Machine) -> (S
         has_met_scope: false,
         drawn: FxHashSet::default(),
     };
-    let mut sampling = Sampling { has_run: true, seed: plan.seed, ..Sampling::default() };
+    let mut sampling = Sampling {
+        has_run: true,
+        seed: plan.seed,
+        ..Sampling::default()
+    };
     let mut budget = Budget::new(plan.work);
-    if !is_required && let Some(ending) = sampler.try_landmarks(plan, &mut sampling, &mut budget, machine) {
+    if !is_required
+        && let Some(ending) = sampler.try_landmarks(plan, &mut sampling, &mut budget, machine)
+    {
         return (sampling, Some(ending));
     }
     let (mut ceiling, mut climb, mut draws) = (TOP_SCALE, 0, 0);
@@ -74,7 +90,11 @@ pub fn sample(cases: &Cases<'_>, plan: &SamplePlan, machine: &mut Machine) -> (S
         if left < plan.work / SAMPLE_SHARE / 4 && !is_required {
             break;
         }
-        let allowed = if is_required { UNLIMITED } else { left.min(plan.work / SAMPLE_SHARE) };
+        let allowed = if is_required {
+            UNLIMITED
+        } else {
+            left.min(plan.work / SAMPLE_SHARE)
+        };
         // The scale climbs first, so that the ceiling is found with few costly samples.
         let climbing = (climb * u64::from(TOP_SCALE) * 2 / plan.samples.min(MOST_CLIMBING_DRAWS))
             .min(u64::from(TOP_SCALE) + 1) as u32;
@@ -88,9 +108,19 @@ pub fn sample(cases: &Cases<'_>, plan: &SamplePlan, machine: &mut Machine) -> (S
         match budget.charge(machine, allowed, |machine| sampler.run_one(scale, machine)) {
             Ok((is_counted, None)) => sampling.cases += u64::from(is_counted),
             Ok((_, Some(values))) => {
-                return (Sampling { cases: sampling.cases + 1, ..sampling }, Some(Ending::Fails(values)));
+                return (
+                    Sampling {
+                        cases: sampling.cases + 1,
+                        ..sampling
+                    },
+                    Some(Ending::Fails(values)),
+                );
             }
-            Err(trouble) if trouble.is_fault || is_required || trouble.limit.is_some_and(Limit::ends_the_run) => {
+            Err(trouble)
+                if trouble.is_fault
+                    || is_required
+                    || trouble.limit.is_some_and(Limit::ends_the_run) =>
+            {
                 return (sampling, Some(Ending::Trouble(trouble)));
             }
             Err(trouble) => {
@@ -105,18 +135,32 @@ pub fn sample(cases: &Cases<'_>, plan: &SamplePlan, machine: &mut Machine) -> (S
             ceiling = ceiling.min(scale);
         }
     }
-    let given = cases.statement.variables.iter().find_map(|variable| variable.random.as_ref());
-    let unmet =
-        given.filter(|_| !sampler.has_met_scope && sampling.skipped.count == 0 && draws >= DRAWS_THAT_SHOW_NO_CASE);
-    (sampling, unmet.map(|(_, span)| Ending::Trouble(Trouble::new(shares_no_case("random", span)))))
+    let given = cases
+        .statement
+        .variables
+        .iter()
+        .find_map(|variable| variable.random.as_ref());
+    let unmet = given.filter(|_| {
+        !sampler.has_met_scope && sampling.skipped.count == 0 && draws >= DRAWS_THAT_SHOW_NO_CASE
+    });
+    (
+        sampling,
+        unmet.map(|(_, span)| Ending::Trouble(Trouble::new(shares_no_case("random", span)))),
+    )
 }
 
 impl Sampler<'_> {
     /// Whether the case counts, and its values if it fails.
-    fn run_one(&mut self, scale: u32, machine: &mut Machine) -> Result<(bool, Option<Values>), Trouble> {
+    fn run_one(
+        &mut self,
+        scale: u32,
+        machine: &mut Machine,
+    ) -> Result<(bool, Option<Values>), Trouble> {
         let mark = machine.store.scratch_mark();
         let result = self.draw(scale, machine).and_then(|judgement| {
-            let values = matches!(judgement, Judgement::Fails(_)).then(|| self.cases.keep(machine)).transpose()?;
+            let values = matches!(judgement, Judgement::Fails(_))
+                .then(|| self.cases.keep(machine))
+                .transpose()?;
             Ok((judgement != Judgement::NotCounted, values))
         });
         let result = result.map_err(|stop| self.cases.trouble(*stop, self.bound, machine));
@@ -133,15 +177,20 @@ impl Sampler<'_> {
         budget: &mut Budget,
         machine: &mut Machine,
     ) -> Option<Ending> {
-        let constants = machine.constants_in(self.cases.statement.exprs()).into_iter().rev();
+        let constants = machine
+            .constants_in(self.cases.statement.exprs())
+            .into_iter()
+            .rev();
         let large = constants.filter(|constant| constant.unsigned_abs() >= LEAST_LANDMARK);
-        let landmarks: Vec<i64> =
-            large.flat_map(|constant| [0, 1, -1].map(|offset| constant.saturating_add(offset))).collect();
+        let landmarks: Vec<i64> = large
+            .flat_map(|constant| [0, 1, -1].map(|offset| constant.saturating_add(offset)))
+            .collect();
         let mixed = [&landmarks[..], &[0, 1]].concat();
-        let draws = landmarks
-            .iter()
-            .map(|&alone| vec![alone])
-            .chain(landmarks.iter().flat_map(|_| [mixed.clone(), mixed.clone()]));
+        let draws = landmarks.iter().map(|&alone| vec![alone]).chain(
+            landmarks
+                .iter()
+                .flat_map(|_| [mixed.clone(), mixed.clone()]),
+        );
         let (reserved, mut ending) = (plan.work - plan.work / LANDMARK_FRACTION, None);
         for choices in draws.take((plan.samples / LANDMARK_FRACTION) as usize) {
             let allowed = budget.left().saturating_sub(reserved) / LANDMARK_FRACTION;
@@ -151,7 +200,9 @@ impl Sampler<'_> {
                     sampling.cases += u64::from(is_counted);
                     ending = failure.map(Ending::Fails);
                 }
-                Err(trouble) if trouble.is_fault || trouble.limit.is_some_and(Limit::ends_the_run) => {
+                Err(trouble)
+                    if trouble.is_fault || trouble.limit.is_some_and(Limit::ends_the_run) =>
+                {
                     ending = Some(Ending::Trouble(trouble))
                 }
                 Err(_) => {}
@@ -177,9 +228,17 @@ impl Sampler<'_> {
                 .transpose()?
                 .map(|own| own.into_owned().narrowed(&scope));
             let domain = own.as_ref().or(self.unsearched.as_ref()).unwrap_or(&scope);
-            let is_chosen = own.as_ref().is_some_and(|own| own.extent() != Extent::Infinite);
-            match domain.sample(&mut machine.store, &mut self.dice, if is_chosen { TOP_SCALE } else { scale })? {
-                Some(value) if own.is_none() || scope.contains(&mut machine.store, value)? => machine.set(slot, value),
+            let is_chosen = own
+                .as_ref()
+                .is_some_and(|own| own.extent() != Extent::Infinite);
+            match domain.sample(
+                &mut machine.store,
+                &mut self.dice,
+                if is_chosen { TOP_SCALE } else { scale },
+            )? {
+                Some(value) if own.is_none() || scope.contains(&mut machine.store, value)? => {
+                    machine.set(slot, value)
+                }
                 _ => return Ok(Judgement::NotCounted),
             }
         }
@@ -198,15 +257,22 @@ pub fn shrink(cases: &Cases<'_>, mut values: Values, work: u64, machine: &mut Ma
     let (mut slot, mut unchanged) = (0, 0);
     while unchanged < cases.count() && budget.left() > 0 {
         let simpler = machine.with_scratch(|machine| {
-            values.iter().enumerate().for_each(|(slot, &value)| machine.set(slot, value));
+            values
+                .iter()
+                .enumerate()
+                .for_each(|(slot, &value)| machine.set(slot, value));
             let shrinks = |machine: &mut Machine| {
-                cases.sources[slot].scope.domain(machine)?.shrinks(&mut machine.store, values[slot])
+                cases.sources[slot]
+                    .scope
+                    .domain(machine)?
+                    .shrinks(&mut machine.store, values[slot])
             };
             for candidate in budget.charge(machine, step_work, shrinks)? {
                 let mut changed = values.clone();
                 changed[slot] = candidate;
-                let judgement =
-                    budget.charge(machine, step_work.min(budget.left()), |machine| cases.run(&changed, true, machine));
+                let judgement = budget.charge(machine, step_work.min(budget.left()), |machine| {
+                    cases.run(&changed, true, machine)
+                });
                 if let Ok(Some(Judgement::Fails(_))) = judgement {
                     return cases.keep(machine).map(Some);
                 }

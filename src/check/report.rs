@@ -154,7 +154,12 @@ impl Status {
 
 impl Trouble {
     pub fn new(diagnostic: Diagnostic) -> Trouble {
-        Trouble { diagnostic, limit: None, is_fault: false, case: Vec::new() }
+        Trouble {
+            diagnostic,
+            limit: None,
+            is_fault: false,
+            case: Vec::new(),
+        }
     }
 
     pub fn of(stop: Stop, case: Assignment) -> Trouble {
@@ -178,10 +183,14 @@ impl Checked {
     pub fn status(&self) -> Status {
         match (self.verdict, self.expect) {
             (Verdict::Error, _) => Status::BadInput,
-            (Verdict::Inconclusive, _) => {
-                Status::of_limit(self.trouble.as_ref().and_then(|trouble| trouble.limit).or(Some(Limit::Effort)))
-            }
-            (Verdict::Proved, Expect::Holds | Expect::Proved) | (Verdict::Tested, Expect::Holds) => Status::Met,
+            (Verdict::Inconclusive, _) => Status::of_limit(
+                self.trouble
+                    .as_ref()
+                    .and_then(|trouble| trouble.limit)
+                    .or(Some(Limit::Effort)),
+            ),
+            (Verdict::Proved, Expect::Holds | Expect::Proved)
+            | (Verdict::Tested, Expect::Holds) => Status::Met,
             (Verdict::Refuted, Expect::Refuted) if !self.has_false_witness => Status::Met,
             _ => Status::Unmet,
         }
@@ -190,7 +199,11 @@ impl Checked {
     /// Every shortcut that the run used.
     pub fn assumes(&self) -> BTreeSet<Assumption> {
         let of_the_proof = self.proof.iter().flat_map(|proof| &proof.assumes);
-        self.tests_assume.iter().chain(of_the_proof).copied().collect()
+        self.tests_assume
+            .iter()
+            .chain(of_the_proof)
+            .copied()
+            .collect()
     }
 
     pub fn is_ok(&self) -> bool {
@@ -199,6 +212,8 @@ impl Checked {
 
     /// The proof, unless it is only that every case was run.
     pub fn argument(&self) -> Option<&Proof> {
-        self.proof.as_ref().filter(|proof| proof.method != Method::Exhaustion)
+        self.proof
+            .as_ref()
+            .filter(|proof| proof.method != Method::Exhaustion)
     }
 }

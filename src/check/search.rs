@@ -110,13 +110,18 @@ struct Search<'a> {
 }
 
 pub fn search(cases: &Cases<'_>, plan: &SearchPlan, machine: &mut Machine) -> Searched {
-    let is_narrowed = |&slot: &usize| plan.obeys_exhaustive && cases.sources[slot].exhaustive.is_some();
+    let is_narrowed =
+        |&slot: &usize| plan.obeys_exhaustive && cases.sources[slot].exhaustive.is_some();
     let narrowed = Variables::of((0..cases.count()).filter(is_narrowed));
     let is_all_narrowed = narrowed == Variables::of(0..cases.count());
     let mut search = Search {
         cases,
         narrowed,
-        pinned: if is_all_narrowed { Variables::NONE } else { narrowed },
+        pinned: if is_all_narrowed {
+            Variables::NONE
+        } else {
+            narrowed
+        },
         level: 0,
         funding: Funding::Effort,
         was_unfinished: Variables::NONE,
@@ -143,7 +148,9 @@ pub fn search(cases: &Cases<'_>, plan: &SearchPlan, machine: &mut Machine) -> Se
         } else if search.owes_pinned_ranges() {
             search.run_level_with_ranges_owed(&mut budget, machine)
         } else {
-            budget.charge(machine, budget.left(), |machine| search.run_level(Funding::Effort, machine))
+            budget.charge(machine, budget.left(), |machine| {
+                search.run_level(Funding::Effort, machine)
+            })
         };
         if !goes_on {
             break;
@@ -164,7 +171,11 @@ impl Search<'_> {
             return false;
         }
         if self.skipped.count == 0 {
-            self.last_clean = Some(Milestone { level: self.level, counted: self.counted, unfinished: self.unfinished });
+            self.last_clean = Some(Milestone {
+                level: self.level,
+                counted: self.counted,
+                unfinished: self.unfinished,
+            });
         }
         self.has_run_last_level = self.unfinished == Variables::NONE;
         self.was_unfinished = self.unfinished;
@@ -198,20 +209,27 @@ impl Search<'_> {
     /// Levels with no case may go on for ever, so after the first they are bounded by the effort.
     fn run_level_with_ranges_owed(&mut self, budget: &mut Budget, machine: &mut Machine) -> bool {
         if self.level > 0 {
-            if budget.charge(machine, budget.left(), |machine| self.run_level(Funding::Effort, machine)) {
+            if budget.charge(machine, budget.left(), |machine| {
+                self.run_level(Funding::Effort, machine)
+            }) {
                 return true;
             }
             if self.ending.is_some() || !self.has_met_scope {
                 return false;
             }
             if self.counted + self.skipped.count == 0 {
-                self.ending = Some(Ending::Trouble(Trouble::of(Stop::Limit(Limit::Effort), Vec::new())));
+                self.ending = Some(Ending::Trouble(Trouble::of(
+                    Stop::Limit(Limit::Effort),
+                    Vec::new(),
+                )));
                 return false;
             }
             (self.counted, self.skipped) = (0, Skipped::default());
         }
         let mut after = Budget::new(budget.left());
-        let goes_on = after.charge(machine, UNLIMITED, |machine| self.run_level(Funding::Required, machine));
+        let goes_on = after.charge(machine, UNLIMITED, |machine| {
+            self.run_level(Funding::Required, machine)
+        });
         if self.counted > 0 {
             *budget = after;
         }
@@ -220,8 +238,14 @@ impl Search<'_> {
 
     /// The `exhaustive` domain that a variable keeps to, and where it is written.
     fn narrower(&self, slot: usize) -> Option<(&DomainSource, &Span)> {
-        let source = self.cases.sources[slot].exhaustive.as_ref().filter(|_| self.narrowed.has(slot))?;
-        Some((source, &self.cases.statement.variables[slot].exhaustive.as_ref()?.1))
+        let source = self.cases.sources[slot]
+            .exhaustive
+            .as_ref()
+            .filter(|_| self.narrowed.has(slot))?;
+        Some((
+            source,
+            &self.cases.statement.variables[slot].exhaustive.as_ref()?.1,
+        ))
     }
 
     fn finish(mut self, machine: &Machine) -> Searched {
@@ -234,14 +258,26 @@ impl Search<'_> {
                 Some((DomainSource::Fixed(Domain::Numbers(Numbers { low, step: 1, .. })), _)) if *low <= scope.low
             );
             // Each level is one case, so a counterexample completes its level.
-            if matches!(self.ending, Some(Ending::Fails(_))) && self.skipped.count == 0 && is_from_the_start {
+            if matches!(self.ending, Some(Ending::Fails(_)))
+                && self.skipped.count == 0
+                && is_from_the_start
+            {
                 let unfinished = Variables::of(0..1);
-                self.last_clean = Some(Milestone { level: self.level, counted: self.counted, unfinished });
+                self.last_clean = Some(Milestone {
+                    level: self.level,
+                    counted: self.counted,
+                    unfinished,
+                });
             }
         }
         let first_narrower = (0..self.cases.count()).find_map(|slot| self.narrower(slot));
-        if let Some((_, span)) = first_narrower.filter(|_| !self.has_met_scope && self.ending.is_none()) {
-            self.ending = Some(Ending::Trouble(Trouble::new(shares_no_case("exhaustive", span))));
+        if let Some((_, span)) =
+            first_narrower.filter(|_| !self.has_met_scope && self.ending.is_none())
+        {
+            self.ending = Some(Ending::Trouble(Trouble::new(shares_no_case(
+                "exhaustive",
+                span,
+            ))));
         }
         Searched {
             coverage: self.coverage(machine),
@@ -256,9 +292,16 @@ impl Search<'_> {
 
     /// The values that a variable has taken by a milestone.
     fn describe(&self, slot: usize, milestone: Milestone, machine: &Machine) -> String {
-        let (variable, scope) = (&self.cases.statement.variables[slot], &self.cases.sources[slot].scope);
+        let (variable, scope) = (
+            &self.cases.statement.variables[slot],
+            &self.cases.sources[slot].scope,
+        );
         let (source, span) = self.narrower(slot).unwrap_or((scope, &variable.span));
-        let level = if self.pinned.has(slot) { u64::MAX } else { milestone.level };
+        let level = if self.pinned.has(slot) {
+            u64::MAX
+        } else {
+            milestone.level
+        };
         let domain = match (source, scope) {
             (DomainSource::Fixed(own), DomainSource::Fixed(scope)) => {
                 own.clone().narrowed(scope).describe(level, &machine.store)
@@ -274,19 +317,32 @@ impl Search<'_> {
         let slots = 0..self.cases.count();
         let (cases, range) = match self.last_clean {
             _ if slots.is_empty() => (self.counted, String::new()),
-            Some(milestone) => {
-                (milestone.counted, joined(slots.map(|slot| self.describe(slot, milestone, machine)), ", "))
-            }
+            Some(milestone) => (
+                milestone.counted,
+                joined(
+                    slots.map(|slot| self.describe(slot, milestone, machine)),
+                    ", ",
+                ),
+            ),
             None => (0, String::new()),
         };
-        Coverage { cases, range, beyond: self.counted - cases, skipped: self.skipped.clone() }
+        Coverage {
+            cases,
+            range,
+            beyond: self.counted - cases,
+            skipped: self.skipped.clone(),
+        }
     }
 
     /// Runs this level's cases that extend the first `slot` variables. False if the search must stop.
     fn descend(&mut self, slot: usize, has_level: bool, machine: &mut Machine) -> bool {
         let mark = machine.store.scratch_mark();
         self.case_started = machine.store.meter.work();
-        let result = if slot == self.cases.count() { self.judge(machine) } else { self.bind(slot, has_level, machine) };
+        let result = if slot == self.cases.count() {
+            self.judge(machine)
+        } else {
+            self.bind(slot, has_level, machine)
+        };
         machine.store.free_scratch(mark);
         result.unwrap_or_else(|stop| self.survive(*stop, slot, machine))
     }
@@ -310,11 +366,16 @@ impl Search<'_> {
         scope: &'d Domain,
         machine: &mut Machine,
     ) -> Fallible<Cow<'d, Domain>> {
-        let Some((source, span)) = self.narrower(slot) else { return Ok(Cow::Borrowed(scope)) };
+        let Some((source, span)) = self.narrower(slot) else {
+            return Ok(Cow::Borrowed(scope));
+        };
         let own = source.domain(machine)?.into_owned();
         if own.extent() == Extent::Infinite {
-            return fault("an `exhaustive` domain must be finite", "bound it, or leave the variable out")
-                .map_err(|stop| stop.at(span));
+            return fault(
+                "an `exhaustive` domain must be finite",
+                "bound it, or leave the variable out",
+            )
+            .map_err(|stop| stop.at(span));
         }
         if !self.has_left_out_scope {
             self.has_left_out_scope = !match self.cases.sources[slot].is_scope_inside {
@@ -350,18 +411,22 @@ impl Search<'_> {
         };
         let walk = Walk::freeing();
         if is_pinned {
-            return Ok(
-                !takes_smaller || walk.all(&domain, machine, &mut |machine, value| visit(has_level, machine, value))?
-            );
+            return Ok(!takes_smaller
+                || walk.all(&domain, machine, &mut |machine, value| {
+                    visit(has_level, machine, value)
+                })?);
         }
         if takes_smaller && level > 0 {
-            let goes_on =
-                walk.up_to(&domain, level - 1, machine, &mut |machine, value| visit(has_level, machine, value))?;
+            let goes_on = walk.up_to(&domain, level - 1, machine, &mut |machine, value| {
+                visit(has_level, machine, value)
+            })?;
             if !goes_on {
                 return Ok(false);
             }
         }
-        walk.of_size(&domain, level, machine, &mut |machine, value| visit(true, machine, value))
+        walk.of_size(&domain, level, machine, &mut |machine, value| {
+            visit(true, machine, value)
+        })
     }
 
     /// Records why a case has no result, and says whether the search goes on.
@@ -370,7 +435,10 @@ impl Search<'_> {
         let limit = stop.limit();
         let is_final = matches!(stop, Stop::Fault(_)) || limit.is_some_and(Limit::ends_the_run);
         // In a level that is owed, nothing may be skipped: it will run again, as required.
-        if !is_final && self.funding == Funding::Definition && (limit.is_some() || self.narrowed != Variables::NONE) {
+        if !is_final
+            && self.funding == Funding::Definition
+            && (limit.is_some() || self.narrowed != Variables::NONE)
+        {
             return false;
         }
         let was_costly = machine.store.meter.work() - self.case_started >= self.costly;
@@ -383,9 +451,13 @@ impl Search<'_> {
             return false;
         }
         self.skipped.add(trouble);
-        let is_owed = self.pinned != Variables::NONE && self.last_clean.is_none_or(|last| last.counted == 0);
+        let is_owed =
+            self.pinned != Variables::NONE && self.last_clean.is_none_or(|last| last.counted == 0);
         // After one of these, every later case is likely to cost as much, and to end the same way.
-        let is_dear = matches!(limit, Some(Limit::Effort | Limit::Memory | Limit::CallDepth | Limit::PlayDepth));
+        let is_dear = matches!(
+            limit,
+            Some(Limit::Effort | Limit::Memory | Limit::CallDepth | Limit::PlayDepth)
+        );
         self.skipped.count < MOST_SKIPPED && !is_dear && !is_owed
     }
 }

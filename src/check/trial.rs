@@ -48,57 +48,115 @@ fn share(work: u64, percent: u64) -> u64 {
 /// Whether any value might come from a theorem, so that a run from the definition checks something more.
 fn has_shortcuts(statement: &Statement) -> bool {
     let is_sum = |expr: &Expr| {
-        expr.ty == Type::Position && matches!(expr.kind, Kind::Op(Op::Game(GameOp::Add), _) | Kind::Fold(Fold::Sum, _))
+        expr.ty == Type::Position
+            && matches!(
+                expr.kind,
+                Kind::Op(Op::Game(GameOp::Add), _) | Kind::Fold(Fold::Sum, _)
+            )
     };
-    statement.program.signatures.iter().any(|game| game.native.is_some())
+    statement
+        .program
+        .signatures
+        .iter()
+        .any(|game| game.native.is_some())
         || statement.exprs().any(|expr| expr.contains(&is_sum))
 }
 
 impl Trial<'_> {
     pub fn gather(&mut self, told: Option<Told>) -> Evidence {
         let is_decided = matches!(told, Some(Told::Decided(..)));
-        let (tests, progress) = self.test(if is_decided { share(self.work, CROSS_CHECK_SHARE) } else { self.work });
+        let (tests, progress) = self.test(if is_decided {
+            share(self.work, CROSS_CHECK_SHARE)
+        } else {
+            self.work
+        });
         self.machine.set_basis(self.cases.statement.basis);
-        let prover = told.map_or(ProverEvidence::NotAsked, |told| self.follow_up(told, &tests, progress));
-        let named =
-            if let ProverEvidence::Fails { counterexample, .. } = &prover { Some(counterexample) } else { None };
-        let known: Vec<&Assignment> = tests.counterexample.iter().chain(named).map(|found| &found.case).collect();
-        let stated = if tests.trouble.is_none() { self.run_stated_case(&known) } else { None };
-        Evidence { variables: self.cases.count(), tests, prover, stated }
+        let prover = told.map_or(ProverEvidence::NotAsked, |told| {
+            self.follow_up(told, &tests, progress)
+        });
+        let named = if let ProverEvidence::Fails { counterexample, .. } = &prover {
+            Some(counterexample)
+        } else {
+            None
+        };
+        let known: Vec<&Assignment> = tests
+            .counterexample
+            .iter()
+            .chain(named)
+            .map(|found| &found.case)
+            .collect();
+        let stated = if tests.trouble.is_none() {
+            self.run_stated_case(&known)
+        } else {
+            None
+        };
+        Evidence {
+            variables: self.cases.count(),
+            tests,
+            prover,
+            stated,
+        }
     }
 
     /// Runs the search and then the samples. Also says how much of a finite `for` ran.
     fn test(&mut self, work: u64) -> (TestEvidence, Option<String>) {
         let statement = self.cases.statement;
         let tries_definition = statement.basis == Basis::Theorems && has_shortcuts(statement);
-        let definition_work = if tries_definition { share(work, DEFINITION_SHARE) } else { 0 };
-        let plan = SearchPlan { obeys_exhaustive: true, work: share(work, SEARCH_SHARE), definition_work };
+        let definition_work = if tries_definition {
+            share(work, DEFINITION_SHARE)
+        } else {
+            0
+        };
+        let plan = SearchPlan {
+            obeys_exhaustive: true,
+            work: share(work, SEARCH_SHARE),
+            definition_work,
+        };
         let searched = search(&self.cases, &plan, &mut self.machine);
-        (self.report.exhaustive, self.report.from_definition) = (searched.coverage, searched.from_definition);
+        (self.report.exhaustive, self.report.from_definition) =
+            (searched.coverage, searched.from_definition);
         let (mut ending, mut origin) = (searched.ending, Origin::Search);
         let samples = self.lemma.samples.unwrap_or(DEFAULT_SAMPLES);
         if ending.is_none() && !searched.is_exhausted && samples > 0 {
-            let work = share(work, RANDOM_SHARE).saturating_mul((samples / DEFAULT_SAMPLES).max(1)).min(UNLIMITED / 4);
+            let work = share(work, RANDOM_SHARE)
+                .saturating_mul((samples / DEFAULT_SAMPLES).max(1))
+                .min(UNLIMITED / 4);
             let searched_level = searched.level.filter(|_| searched.is_from_the_start);
-            let plan = SamplePlan { samples, seed: self.report.random.seed, work, searched_level };
+            let plan = SamplePlan {
+                samples,
+                seed: self.report.random.seed,
+                work,
+                searched_level,
+            };
             (self.report.random, ending) = random::sample(&self.cases, &plan, &mut self.machine);
             origin = Origin::Random;
         }
         let (exhaustive, random) = (&self.report.exhaustive, &self.report.random);
-        let exhaustion =
-            || Proof { method: Method::Exhaustion, steps: Vec::new(), assumes: self.machine.assumptions.listed() };
+        let exhaustion = || Proof {
+            method: Method::Exhaustion,
+            steps: Vec::new(),
+            assumes: self.machine.assumptions.listed(),
+        };
         let mut tests = TestEvidence {
             counted: exhaustive.cases + exhaustive.beyond + random.cases,
             exhaustion: (searched.is_exhausted && ending.is_none()).then(exhaustion),
-            first_skipped: exhaustive.skipped.first.clone().or(random.skipped.first.clone()),
+            first_skipped: exhaustive
+                .skipped
+                .first
+                .clone()
+                .or(random.skipped.first.clone()),
             ..TestEvidence::default()
         };
         let is_cut_short = ending.is_none() && !searched.is_exhausted && searched.is_from_the_start;
-        let progress = is_cut_short.then(|| share_that_ran(&self.cases, searched.visited, &mut self.machine)).flatten();
+        let progress = is_cut_short
+            .then(|| share_that_ran(&self.cases, searched.visited, &mut self.machine))
+            .flatten();
         match ending {
             None => {}
             Some(Ending::Trouble(trouble)) => tests.trouble = Some(trouble),
-            Some(Ending::Fails(values)) if origin == Origin::Search && searched.is_from_the_start => {
+            Some(Ending::Fails(values))
+                if origin == Origin::Search && searched.is_from_the_start =>
+            {
                 tests.counterexample = Some(self.counterexample(&values, origin, true));
             }
             Some(Ending::Fails(values)) => {
@@ -108,9 +166,18 @@ impl Trial<'_> {
         (tests, progress)
     }
 
-    fn smaller_counterexample(&mut self, mut values: Values, origin: Origin, work: u64) -> Counterexample {
+    fn smaller_counterexample(
+        &mut self,
+        mut values: Values,
+        origin: Origin,
+        work: u64,
+    ) -> Counterexample {
         if !self.lemma.exhaustive.is_empty() {
-            let plan = SearchPlan { obeys_exhaustive: false, work: share(work, SEARCH_SHARE), definition_work: 0 };
+            let plan = SearchPlan {
+                obeys_exhaustive: false,
+                work: share(work, SEARCH_SHARE),
+                definition_work: 0,
+            };
             let again = search(&self.cases, &plan, &mut self.machine);
             if let (Some(Ending::Fails(smallest)), true) = (again.ending, again.is_from_the_start) {
                 return self.counterexample(&smallest, Origin::Search, true);
@@ -122,15 +189,31 @@ impl Trial<'_> {
         self.counterexample(&values, origin, false)
     }
 
-    fn counterexample(&mut self, values: &[i64], origin: Origin, is_smallest: bool) -> Counterexample {
+    fn counterexample(
+        &mut self,
+        values: &[i64],
+        origin: Origin,
+        is_smallest: bool,
+    ) -> Counterexample {
         let work = self.work.max(self.machine.meter().work());
-        Counterexample { origin, is_smallest, ..describe(&self.cases, values, work, &mut self.machine) }
+        Counterexample {
+            origin,
+            is_smallest,
+            ..describe(&self.cases, values, work, &mut self.machine)
+        }
     }
 
     /// Runs the cases that the prover names, unless the tests have made that needless.
-    fn follow_up(&mut self, told: Told, tests: &TestEvidence, progress: Option<String>) -> ProverEvidence {
+    fn follow_up(
+        &mut self,
+        told: Told,
+        tests: &TestEvidence,
+        progress: Option<String>,
+    ) -> ProverEvidence {
         match told {
-            Told::Decided(Decision::Holds { has_case }, proof) => ProverEvidence::Holds { proof, has_case },
+            Told::Decided(Decision::Holds { has_case }, proof) => {
+                ProverEvidence::Holds { proof, has_case }
+            }
             Told::Decided(Decision::Vacuous, _) => ProverEvidence::Vacuous,
             Told::Decided(Decision::Fails { case, is_least }, proof) => {
                 let statement = self.cases.statement;
@@ -138,24 +221,44 @@ impl Trial<'_> {
                     .variables
                     .iter()
                     .zip(&case)
-                    .map(|(variable, value)| (variable.name.clone(), value.text(&variable.ty, &mut self.machine)));
+                    .map(|(variable, value)| {
+                        (
+                            variable.name.clone(),
+                            value.text(&variable.ty, &mut self.machine),
+                        )
+                    });
                 let counterexample = Counterexample {
                     case: shown.collect(),
-                    claim: joined(statement.claims.iter().map(|claim| claim.span.text()), " and "),
+                    claim: joined(
+                        statement.claims.iter().map(|claim| claim.span.text()),
+                        " and ",
+                    ),
                     origin: Origin::Prover,
                     is_smallest: is_least,
                     ..Counterexample::default()
                 };
                 let is_needless = tests.trouble.is_some()
-                    || tests.counterexample.as_ref().is_some_and(|found| found.is_smallest || !is_least);
-                let replay = (!is_needless).then(|| self.run_provers_case(&case, is_least, REPLAY_SHARE));
-                ProverEvidence::Fails { proof, counterexample, replay }
+                    || tests
+                        .counterexample
+                        .as_ref()
+                        .is_some_and(|found| found.is_smallest || !is_least);
+                let replay =
+                    (!is_needless).then(|| self.run_provers_case(&case, is_least, REPLAY_SHARE));
+                ProverEvidence::Fails {
+                    proof,
+                    counterexample,
+                    replay,
+                }
             }
             Told::Open(Obstacle::Disagreement(what), _) => ProverEvidence::Broken(what),
             Told::Open(obstacle, suspects) => {
-                let is_open = tests.trouble.is_none() && tests.counterexample.is_none() && tests.exhaustion.is_none();
-                let suspects =
-                    suspects.iter().filter(|_| is_open).map(|case| self.run_provers_case(case, false, SUSPECT_SHARE));
+                let is_open = tests.trouble.is_none()
+                    && tests.counterexample.is_none()
+                    && tests.exhaustion.is_none();
+                let suspects = suspects
+                    .iter()
+                    .filter(|_| is_open)
+                    .map(|case| self.run_provers_case(case, false, SUSPECT_SHARE));
                 ProverEvidence::Open {
                     suspects: suspects.collect(),
                     obstacle: joined([obstacle.to_string()].into_iter().chain(progress), "; "),
@@ -167,9 +270,17 @@ impl Trial<'_> {
     pub fn run_provers_case(&mut self, case: &Case, is_smallest: bool, percent: u64) -> CaseRun {
         let variables = &self.cases.statement.variables;
         let words = |machine: &mut Machine| {
-            case.iter().zip(variables).map(|(value, variable)| value.to_word(&variable.ty, machine)).collect()
+            case.iter()
+                .zip(variables)
+                .map(|(value, variable)| value.to_word(&variable.ty, machine))
+                .collect()
         };
-        self.run_case(words, share(self.work, percent), Origin::Prover, is_smallest)
+        self.run_case(
+            words,
+            share(self.work, percent),
+            Origin::Prover,
+            is_smallest,
+        )
     }
 
     fn run_case(
@@ -183,7 +294,9 @@ impl Trial<'_> {
         let result = self.machine.with_budget(work, |machine| {
             let values = machine.with_scratch(words)?;
             bound = values.len();
-            cases.run(&values, false, machine).map(|judgement| (values, judgement))
+            cases
+                .run(&values, false, machine)
+                .map(|judgement| (values, judgement))
         });
         let why = match result {
             Err(stop) => return CaseRun::Stopped(cases.trouble(*stop, bound, &self.machine)),
@@ -194,8 +307,15 @@ impl Trial<'_> {
             Ok((_, Some(Judgement::NotCounted))) => "does not meet the premises",
             Ok((_, None)) => "is not in `for`",
         };
-        let span = self.lemma.counterexample.first().map(|first| first.value.span.clone());
-        let diagnostic = Diagnostic { span, ..Diagnostic::new(format!("the stated case {why}")) };
+        let span = self
+            .lemma
+            .counterexample
+            .first()
+            .map(|first| first.value.span.clone());
+        let diagnostic = Diagnostic {
+            span,
+            ..Diagnostic::new(format!("the stated case {why}"))
+        };
         let case = cases.shown(cases.count(), &self.machine);
         CaseRun::Refused(Trouble {
             case,
@@ -208,7 +328,12 @@ impl Trial<'_> {
         if self.lemma.counterexample.is_empty() {
             return None;
         }
-        let witnesses = self.cases.statement.variables.iter().filter_map(|variable| variable.witness.as_ref());
+        let witnesses = self
+            .cases
+            .statement
+            .variables
+            .iter()
+            .filter_map(|variable| variable.witness.as_ref());
         let values = self.cases.evaluate(witnesses, &mut self.machine);
         if values.is_ok() && known.contains(&&self.cases.shown(self.cases.count(), &self.machine)) {
             return None;

@@ -280,16 +280,26 @@ fn seed(text: &str) -> Result<Seed, String> {
     if text == "random" {
         Ok(Seed::Random)
     } else {
-        text.parse().map(Seed::Fixed).map_err(|_| "write a whole number, or `random`".to_owned())
+        text.parse()
+            .map(Seed::Fixed)
+            .map_err(|_| "write a whole number, or `random`".to_owned())
     }
 }
 
 fn size(text: &str) -> Result<usize, String> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let power = ["", "k", "m", "g", "t"]
-        .iter()
-        .position(|prefix| *prefix == unit.to_lowercase().trim_end_matches('b').trim_end_matches('i'));
-    let bytes =
-        positive(number.trim()).ok().zip(power).map(|(number, power)| (number * 1024_f64.powi(power as i32)) as usize);
-    bytes.filter(|&bytes| bytes >= 1 << 20).ok_or("write a size of at least 1M, such as 512M or 4GiB".to_owned())
+    let power = ["", "k", "m", "g", "t"].iter().position(|prefix| {
+        *prefix
+            == unit
+                .to_lowercase()
+                .trim_end_matches('b')
+                .trim_end_matches('i')
+    });
+    let bytes = positive(number.trim())
+        .ok()
+        .zip(power)
+        .map(|(number, power)| (number * 1024_f64.powi(power as i32)) as usize);
+    bytes
+        .filter(|&bytes| bytes >= 1 << 20)
+        .ok_or("write a size of at least 1M, such as 512M or 4GiB".to_owned())
 }

@@ -36,7 +36,11 @@ enum Snapshots {
 impl CheckCommand {
     fn new(flags: &RunFlags, limits: &LimitFlags) -> CheckCommand {
         let seed = flags.seed.number();
-        let settings = Settings { environment: limits.environment(), seed, effort: limits.effort };
+        let settings = Settings {
+            environment: limits.environment(),
+            seed,
+            effort: limits.effort,
+        };
         CheckCommand {
             suite: LoadedFiles::default(),
             settings,
@@ -48,7 +52,8 @@ impl CheckCommand {
 
     fn load(&mut self, paths: &[PathBuf]) {
         self.suite = LoadedFiles::load(paths, &self.settings.environment);
-        self.suite.refuse_if_empty(&joined(paths.iter().map(|path| path.display()), ", "));
+        self.suite
+            .refuse_if_empty(&joined(paths.iter().map(|path| path.display()), ", "));
     }
 
     fn select(&mut self, only: &[String]) -> Vec<Job> {
@@ -57,9 +62,15 @@ impl CheckCommand {
         for name in only {
             let is_exact = all.iter().any(|&job| self.suite.name(job) == name);
             let matches = |job: Job| {
-                if is_exact { self.suite.name(job) == name } else { self.suite.name(job).contains(name.as_str()) }
+                if is_exact {
+                    self.suite.name(job) == name
+                } else {
+                    self.suite.name(job).contains(name.as_str())
+                }
             };
-            all.iter().zip(&mut wanted).for_each(|(&job, wanted)| *wanted |= matches(job));
+            all.iter()
+                .zip(&mut wanted)
+                .for_each(|(&job, wanted)| *wanted |= matches(job));
             if !all.iter().any(|&job| matches(job)) && self.suite.broken.is_empty() {
                 let names = all.iter().map(|&job| self.suite.name(job));
                 let error = Diagnostic::new(format!("no lemma is named `{name}`")).suggest(
@@ -67,10 +78,15 @@ impl CheckCommand {
                     names,
                     "leave out --only to see all the names",
                 );
-                self.suite.broken.push((format!("--only {name}"), vec![error]));
+                self.suite
+                    .broken
+                    .push((format!("--only {name}"), vec![error]));
             }
         }
-        all.into_iter().zip(wanted).filter_map(|(job, wanted)| wanted.then_some(job)).collect()
+        all.into_iter()
+            .zip(wanted)
+            .filter_map(|(job, wanted)| wanted.then_some(job))
+            .collect()
     }
 
     fn one_case(&self, jobs: &[Job], case: &[String]) -> Done<Finished> {
@@ -82,35 +98,56 @@ impl CheckCommand {
         let file = &self.suite.files[file].file;
         let checked = replay::run_case(file, &file.lemmas[index], case, &self.settings)?;
         let arguments = replay::arguments(file, &file.lemmas[index], &checked, &self.settings);
-        Ok(Finished { job, outcome: Outcome::Lemma(Box::new(checked)), replay: arguments })
+        Ok(Finished {
+            job,
+            outcome: Outcome::Lemma(Box::new(checked)),
+            replay: arguments,
+        })
     }
 
     /// Runs the jobs, and with `is_shown` prints each verdict as it comes.
     fn execute(&self, jobs: &[Job], case: &[String], is_shown: bool) -> Done<Results> {
         self.suite.errors().for_each(complain);
-        self.suite.warnings().for_each(|warning| note(&render_warning(warning)));
-        let (mut results, bar) = (Results::default(), progress(Some(jobs.len()), &self.settings.environment.limits));
+        self.suite
+            .warnings()
+            .for_each(|warning| note(&render_warning(warning)));
+        let (mut results, bar) = (
+            Results::default(),
+            progress(Some(jobs.len()), &self.settings.environment.limits),
+        );
         // A closed pipe ends the printing but not the run, so that the exit status still tells the truth.
         let mut printed = Ok(Status::Met);
         let mut take = |mut finished: Finished| {
             if self.snapshots != Snapshots::Ignore {
                 finished.compare_snapshot(&self.suite, self.snapshots == Snapshots::Update);
             }
-            let is_new_file = results.finished.last().is_none_or(|last| last.job.file() != finished.job.file());
+            let is_new_file = results
+                .finished
+                .last()
+                .is_none_or(|last| last.job.file() != finished.job.file());
             let heading = if is_new_file && self.command.is_none() {
                 format!("{BOLD}{}{RESET}\n", self.suite.path(finished.job))
             } else {
                 String::new()
             };
-            let command = self.command.clone().unwrap_or_else(|| self.suite.command(finished.job));
+            let command = self
+                .command
+                .clone()
+                .unwrap_or_else(|| self.suite.command(finished.job));
             bar.suspend(|| {
                 if is_shown && printed.is_ok() {
-                    printed = print_wrapped(&(heading + &finished.text(&self.suite, &command, self.is_brief)));
+                    printed = print_wrapped(
+                        &(heading + &finished.text(&self.suite, &command, self.is_brief)),
+                    );
                 }
                 finished.error().iter().for_each(complain);
             });
             results.finished.push(finished);
-            bar.set_message(jobs.get(results.finished.len()).map_or("", |&job| self.suite.name(job)).to_owned());
+            bar.set_message(
+                jobs.get(results.finished.len())
+                    .map_or("", |&job| self.suite.name(job))
+                    .to_owned(),
+            );
             bar.inc(1);
         };
         if case.is_empty() || jobs.is_empty() {
@@ -134,7 +171,13 @@ impl CheckCommand {
     }
 
     fn status(&self, results: &Results) -> Status {
-        if self.settings.environment.limits.interrupted.load(Ordering::Relaxed) {
+        if self
+            .settings
+            .environment
+            .limits
+            .interrupted
+            .load(Ordering::Relaxed)
+        {
             note("interrupted: what is not listed was not checked\n");
             return Status::Interrupted;
         }
@@ -144,20 +187,40 @@ impl CheckCommand {
 
 /// Passes on any failure to print but a closed pipe.
 fn quietly(printed: Done) -> Done<()> {
-    printed.map(drop).or_else(|failure| if failure.errors.is_empty() { Ok(()) } else { Err(failure) })
+    printed.map(drop).or_else(|failure| {
+        if failure.errors.is_empty() {
+            Ok(())
+        } else {
+            Err(failure)
+        }
+    })
 }
 
-pub fn check(paths: &[PathBuf], mode: &CheckMode, flags: &RunFlags, output: &CheckOutput, limits: &LimitFlags) -> Done {
-    let check = |paths: &[PathBuf], is_whole: bool| check_once(paths, is_whole, mode, flags, output, limits);
+pub fn check(
+    paths: &[PathBuf],
+    mode: &CheckMode,
+    flags: &RunFlags,
+    output: &CheckOutput,
+    limits: &LimitFlags,
+) -> Done {
+    let check = |paths: &[PathBuf], is_whole: bool| {
+        check_once(paths, is_whole, mode, flags, output, limits)
+    };
     if !mode.watch {
         return check(paths, true);
     }
     let (mut watch, interrupted) = (Watch::new(paths)?, interrupt_flag());
     let mut checked = check(paths, true);
     loop {
-        checked.err().iter().flat_map(|failure| &failure.errors).for_each(complain);
+        checked
+            .err()
+            .iter()
+            .flat_map(|failure| &failure.errors)
+            .for_each(complain);
         note("Watching for changes. Ctrl-C stops.\n");
-        let Some(changed) = watch.wait(&interrupted) else { return Ok(Status::Interrupted) };
+        let Some(changed) = watch.wait(&interrupted) else {
+            return Ok(Status::Interrupted);
+        };
         note("\n");
         checked = check(&changed, false);
     }
@@ -174,7 +237,11 @@ fn check_once(
 ) -> Done {
     let updates = mode.update_snapshots;
     let mut run = CheckCommand {
-        snapshots: if updates { Snapshots::Update } else { Snapshots::Compare },
+        snapshots: if updates {
+            Snapshots::Update
+        } else {
+            Snapshots::Compare
+        },
         ..CheckCommand::new(flags, limits)
     };
     if is_whole {
@@ -182,12 +249,17 @@ fn check_once(
     } else {
         run.suite = LoadedFiles::load(paths, &run.settings.environment);
     }
-    run.is_brief = !mode.verbose && flags.only.is_empty() && run.suite.files.len() + run.suite.broken.len() > 1;
+    run.is_brief = !mode.verbose
+        && flags.only.is_empty()
+        && run.suite.files.len() + run.suite.broken.len() > 1;
     snapshots::refuse_clashes(&mut run.suite, updates);
     let jobs = run.select(&flags.only);
     let mut results = run.execute(&jobs, &output.case, !output.json)?;
     if flags.only.is_empty() {
-        results.orphans = paths.iter().filter_map(|path| snapshots::orphans(path, &run.suite)).collect();
+        results.orphans = paths
+            .iter()
+            .filter_map(|path| snapshots::orphans(path, &run.suite))
+            .collect();
         results.orphans.iter().for_each(complain);
     }
     run.conclude(&results, output)
@@ -198,7 +270,12 @@ pub fn try_claim(input: &Input, flags: &RunFlags, output: &CheckOutput) -> Done 
     let file = || -> Done<LemmaFile> {
         let generator = input.generator()?;
         let scope = Scope::from_clauses(generator.clauses, input.basis())?;
-        let lemma = Lemma { name: "claim".to_owned(), scope, claims: vec![generator.element], ..Lemma::default() };
+        let lemma = Lemma {
+            name: "claim".to_owned(),
+            scope,
+            claims: vec![generator.element],
+            ..Lemma::default()
+        };
         Ok(LemmaFile {
             path: "<command line>".to_owned(),
             module: input.module()?,
@@ -206,13 +283,35 @@ pub fn try_claim(input: &Input, flags: &RunFlags, output: &CheckOutput) -> Done 
             ..LemmaFile::default()
         })
     };
-    let (file, errors) =
-        file().map_or_else(|failure| (LemmaFile::default(), failure.errors), |file| (file, Vec::new()));
-    run.suite.add("<command line>", || Loaded { file, errors, has_all_imports: true }, &run.settings.environment);
-    let with = input.with.iter().flat_map(|path| ["--with".to_owned(), path.display().to_string()]);
-    let from = ["--from", "definition"].into_iter().filter(|_| input.from == From::Definition).map(str::to_owned);
-    run.command =
-        Some(["mexcheck", "try", &input.expression].map(str::to_owned).into_iter().chain(with).chain(from).collect());
+    let (file, errors) = file().map_or_else(
+        |failure| (LemmaFile::default(), failure.errors),
+        |file| (file, Vec::new()),
+    );
+    run.suite.add(
+        "<command line>",
+        || Loaded {
+            file,
+            errors,
+            has_all_imports: true,
+        },
+        &run.settings.environment,
+    );
+    let with = input
+        .with
+        .iter()
+        .flat_map(|path| ["--with".to_owned(), path.display().to_string()]);
+    let from = ["--from", "definition"]
+        .into_iter()
+        .filter(|_| input.from == From::Definition)
+        .map(str::to_owned);
+    run.command = Some(
+        ["mexcheck", "try", &input.expression]
+            .map(str::to_owned)
+            .into_iter()
+            .chain(with)
+            .chain(from)
+            .collect(),
+    );
     let jobs = run.select(&flags.only);
     run.conclude(&run.execute(&jobs, &output.case, !output.json)?, output)
 }
@@ -226,7 +325,11 @@ pub fn report(paths: &[PathBuf], page: &Path, flags: &RunFlags, limits: &LimitFl
     // A run that checked nothing, or was cut short, must not replace a good page.
     if !jobs.is_empty() && status != Status::Interrupted {
         write_whole(page, results.html(&run.suite).as_bytes())?;
-        quietly(print(&format!("{}\nWrote {}\n", results.summary(&run.suite), page.display())))?;
+        quietly(print(&format!(
+            "{}\nWrote {}\n",
+            results.summary(&run.suite),
+            page.display()
+        )))?;
     }
     Ok(status)
 }

@@ -19,7 +19,11 @@ use crate::value::{Position, Type};
 /// Times a lemma's effort. Some known periods begin only after millions of heaps.
 const PERIOD_EFFORT: f64 = 20.0;
 
-fn working<T>(input: &Input, statement: &Statement, work: impl FnOnce(&mut Machine) -> Fallible<T>) -> Done<T> {
+fn working<T>(
+    input: &Input,
+    statement: &Statement,
+    work: impl FnOnce(&mut Machine) -> Fallible<T>,
+) -> Done<T> {
     let environment = input.limits.environment();
     let _spinner = progress(None, &environment.limits);
     Ok(work(&mut machine_for(statement, &environment))?)
@@ -32,15 +36,30 @@ fn on_positions<T>(
     work: impl FnOnce(&[Position], &mut Machine) -> Fallible<T>,
 ) -> Done<T> {
     let statement = input.single(second)?;
-    if let Some(expr) = statement.columns.iter().find(|expr| !matches!(expr.ty, Type::Position | Type::Never)) {
+    if let Some(expr) = statement
+        .columns
+        .iter()
+        .find(|expr| !matches!(expr.ty, Type::Position | Type::Never))
+    {
         let help = "write a position such as `nim(1, 4, 7)` or `kayles(5) + *3`";
-        return Err(Diagnostic::at(&expr.span, format!("expected a position, found {}", expr.ty)).help(help).into());
+        return Err(Diagnostic::at(
+            &expr.span,
+            format!("expected a position, found {}", expr.ty),
+        )
+        .help(help)
+        .into());
     }
     working(input, &statement, |machine| {
         let mut positions = vec![Position(machine.evaluate(&statement.columns[0])?)];
-        match statement.columns.get(1).map(|answer| machine.evaluate(answer)) {
+        match statement
+            .columns
+            .get(1)
+            .map(|answer| machine.evaluate(answer))
+        {
             // An answer that is no position at all is an illegal move.
-            Some(Err(stop)) if stop.limit().is_none() => note(&format!("{}\n", stop.into_diagnostic().message)),
+            Some(Err(stop)) if stop.limit().is_none() => {
+                note(&format!("{}\n", stop.into_diagnostic().message))
+            }
             answer => positions.extend(answer.transpose()?.map(Position)),
         }
         work(&positions, machine)
@@ -48,7 +67,11 @@ fn on_positions<T>(
 }
 
 fn convention(is_misere: bool) -> Convention {
-    if is_misere { Convention::Misere } else { Convention::Normal }
+    if is_misere {
+        Convention::Misere
+    } else {
+        Convention::Normal
+    }
 }
 
 pub fn eval(input: &Input) -> Done {
@@ -67,7 +90,10 @@ pub fn eval(input: &Input) -> Done {
 }
 
 pub fn explain(input: &Input, flags: &ExplainFlags) -> Done {
-    let (work, convention) = (work_for_effort(input.limits.effort), convention(flags.misere));
+    let (work, convention) = (
+        work_for_effort(input.limits.effort),
+        convention(flags.misere),
+    );
     let (key, marking) = on_positions(input, flags.answer.as_deref(), |positions, machine| {
         let key = explore::explain(positions[0], convention, work, machine)?;
         let marking = match positions.get(1) {
@@ -79,7 +105,12 @@ pub fn explain(input: &Input, flags: &ExplainFlags) -> Done {
     if flags.json {
         print(&json::text(&json::answer_key(&key, marking.as_ref())))?;
     } else {
-        print(&key::answer_key(&key, marking.as_ref(), flags.brief, flags.format))?;
+        print(&key::answer_key(
+            &key,
+            marking.as_ref(),
+            flags.brief,
+            flags.format,
+        ))?;
     }
     Ok(match marking {
         Some(marking) if marking.verdict != MoveVerdict::Winning => Status::Unmet,
@@ -89,25 +120,34 @@ pub fn explain(input: &Input, flags: &ExplainFlags) -> Done {
 }
 
 pub fn ending(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done {
-    let draw: fn(&explore::GameGraph, &mut Meter) -> Fallible<String> = match ending(output).as_str() {
+    let draw: fn(&explore::GameGraph, &mut Meter) -> Fallible<String> = match ending(output)
+        .as_str()
+    {
         "svg" => graph::svg,
         "dot" | "gv" => |drawn, _| Ok(graph::dot(drawn)),
         "tex" => graph::tikz,
         _ => {
-            return Err(Diagnostic::new(format!("cannot tell the format of {}", output.display()))
-                .help("end its name in .svg, .dot or .tex")
-                .into());
+            return Err(
+                Diagnostic::new(format!("cannot tell the format of {}", output.display()))
+                    .help("end its name in .svg, .dot or .tex")
+                    .into(),
+            );
         }
     };
     let drawn = on_positions(input, None, |positions, machine| {
-        Ok(match explore::game_graph(positions[0], convention(is_misere), most, machine)? {
-            Ok(drawn) => Ok((draw(&drawn, &mut machine.store.meter)?, drawn)),
-            Err(too_many) => Err(too_many),
-        })
+        Ok(
+            match explore::game_graph(positions[0], convention(is_misere), most, machine)? {
+                Ok(drawn) => Ok((draw(&drawn, &mut machine.store.meter)?, drawn)),
+                Err(too_many) => Err(too_many),
+            },
+        )
     })?;
     let (picture, drawn) = drawn.map_err(|(count, is_exact)| {
         let message = format!(
@@ -139,36 +179,69 @@ pub fn period(input: &Input, limit: Option<usize>, as_json: bool) -> Done {
     let (table, statement) = input.sequence()?;
     if statement.variables.len() != 1
         || !statement.premises.is_empty()
-        || !matches!(statement.columns[0].ty, Type::Number | Type::Outcome | Type::Truth)
+        || !matches!(
+            statement.columns[0].ty,
+            Type::Number | Type::Outcome | Type::Truth
+        )
     {
         let help = "write it as in `grundy(kayles(n))`, or `grundy(kayles(k)) for k in 0..`";
-        return Err(Diagnostic::at(&input.span(), "`period` takes a number or an outcome, in one variable")
-            .help(help)
-            .into());
+        return Err(Diagnostic::at(
+            &input.span(),
+            "`period` takes a number or an outcome, in one variable",
+        )
+        .help(help)
+        .into());
     }
     let mut found = working(input, &statement, |machine| {
-        explore::find_period(&statement, limit, work_for_effort(PERIOD_EFFORT * input.limits.effort), machine)
+        explore::find_period(
+            &statement,
+            limit,
+            work_for_effort(PERIOD_EFFORT * input.limits.effort),
+            machine,
+        )
     })?;
-    let settings = Settings { environment: input.limits.environment(), seed: 1, effort: input.limits.effort };
+    let settings = Settings {
+        environment: input.limits.environment(),
+        seed: 1,
+        effort: input.limits.effort,
+    };
     if let Some(checked) = found.settle(&table, &input.module()?, &settings) {
         match (checked.status(), &checked.counterexample, checked.trouble) {
-            (_, Some(failure), _) => {
-                note(&format!("the pattern of the first values fails at {}\n", assignment(&failure.case)))
-            }
+            (_, Some(failure), _) => note(&format!(
+                "the pattern of the first values fails at {}\n",
+                assignment(&failure.case)
+            )),
             (status @ (Status::BadInput | Status::Interrupted), _, Some(trouble)) => {
-                return Err(Failure { errors: vec![trouble.diagnostic], status });
+                return Err(Failure {
+                    errors: vec![trouble.diagnostic],
+                    status,
+                });
             }
             _ => {}
         }
     }
-    print(&if as_json { json::text(&json::period(&found)) } else { period::describe(&found) })?;
-    Ok(if found.pattern.is_some() { Status::Met } else { Status::Limited })
+    print(&if as_json {
+        json::text(&json::period(&found))
+    } else {
+        period::describe(&found)
+    })?;
+    Ok(if found.pattern.is_some() {
+        Status::Met
+    } else {
+        Status::Limited
+    })
 }
 
 pub fn guess(input: &Input) -> Done {
     let (table, statement) = input.sequence()?;
     match working(input, &statement, |machine| {
-        explore::guess(&statement, &table.scope, &table.columns[0].1, work_for_effort(input.limits.effort), machine)
+        explore::guess(
+            &statement,
+            &table.scope,
+            &table.columns[0].1,
+            work_for_effort(input.limits.effort),
+            machine,
+        )
     })? {
         Ok(file) => print(&file),
         Err(count) => {

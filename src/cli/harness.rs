@@ -18,10 +18,18 @@ pub fn run(suite: &Arc<LoadedFiles>, settings: &Settings, root: Option<&Path>) -
             .filter(|inside| !inside.as_os_str().is_empty());
         // Test runners read one name from each line.
         let name = name.replace('\n', "\\n").replace('\r', "\\r");
-        format!("{}::{name}", inside.unwrap_or(Path::new(file)).with_extension("").display())
+        format!(
+            "{}::{name}",
+            inside
+                .unwrap_or(Path::new(file))
+                .with_extension("")
+                .display()
+        )
     };
     let failing = |name: String, message: Option<String>| {
-        Trial::test(name, move || message.map_or(Ok(()), |message| Err(message.into())))
+        Trial::test(name, move || {
+            message.map_or(Ok(()), |message| Err(message.into()))
+        })
     };
     let mut trials: Vec<Trial> = suite
         .broken
@@ -29,11 +37,18 @@ pub fn run(suite: &Arc<LoadedFiles>, settings: &Settings, root: Option<&Path>) -
         .map(|(file, errors)| failing(test_name(file, "loads"), Some(plain_errors(errors))))
         .collect();
     for job in suite.jobs() {
-        let (name, suite, settings) = (test_name(suite.path(job), suite.name(job)), suite.clone(), settings.clone());
+        let (name, suite, settings) = (
+            test_name(suite.path(job), suite.name(job)),
+            suite.clone(),
+            settings.clone(),
+        );
         trials.push(Trial::test(name, move || test(&suite, job, &settings)));
     }
     trials.extend(root.map(|root| {
-        failing("no_orphan_snapshots".to_owned(), snapshots::orphans(root, suite).map(|error| plain_errors([&error])))
+        failing(
+            "no_orphan_snapshots".to_owned(),
+            snapshots::orphans(root, suite).map(|error| plain_errors([&error])),
+        )
     }));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
@@ -55,7 +70,11 @@ fn test(suite: &LoadedFiles, job: Job, settings: &Settings) -> Result<(), Failed
         };
         return assert_with_insta(place, text);
     }
-    if finished.status() == Status::Met { Ok(()) } else { Err(finished.full_text(suite).into()) }
+    if finished.status() == Status::Met {
+        Ok(())
+    } else {
+        Err(finished.full_text(suite).into())
+    }
 }
 
 /// Where the text differs, insta fails the test, shows the difference and saves it for `cargo insta review`.

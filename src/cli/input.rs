@@ -12,7 +12,9 @@ use crate::eval::Environment;
 use crate::file::{Basis, Module, Scope, Table, load_path};
 use crate::library::library;
 use crate::suite::discover;
-use crate::syntax::{ClauseTree, Generator, Tree, parse_columns, parse_expression, parse_generator};
+use crate::syntax::{
+    ClauseTree, Generator, Tree, parse_columns, parse_expression, parse_generator,
+};
 use crate::typing::{Request, Statement, type_statement};
 
 impl LimitFlags {
@@ -21,7 +23,11 @@ impl LimitFlags {
         (limits.memory_bytes, limits.timeout) = (self.max_memory, self.timeout);
         limits.threads = self.jobs.map_or(limits.threads, usize::from);
         limits.interrupted = interrupt_flag();
-        Environment { library: library(), foreign: Vec::new(), limits }
+        Environment {
+            library: library(),
+            foreign: Vec::new(),
+            limits,
+        }
     }
 }
 
@@ -31,11 +37,17 @@ pub fn argument(text: &str) -> Arc<Source> {
 
 impl Input {
     pub fn basis(&self) -> Basis {
-        if self.from == From::Definition { Basis::Definition } else { Basis::Theorems }
+        if self.from == From::Definition {
+            Basis::Definition
+        } else {
+            Basis::Theorems
+        }
     }
 
     pub fn module(&self) -> Done<Arc<Module>> {
-        let Some(path) = &self.with else { return Ok(Arc::default()) };
+        let Some(path) = &self.with else {
+            return Ok(Arc::default());
+        };
         let mut files = Vec::new();
         for found in discover(std::slice::from_ref(path)) {
             files.push(prepare(load_path(&found.map_err(|(_, error)| error)?), &library())?.file);
@@ -44,17 +56,26 @@ impl Input {
             return Ok(files.remove(0).module);
         }
         // Two files may well use one name, which matters only if the expression does too.
-        for word in self.expression.split(|c: char| !c.is_alphanumeric() && c != '_') {
-            let owners: Vec<&str> =
-                files.iter().filter(|file| file.module.own(word).is_some()).map(|file| &*file.path).collect();
+        for word in self
+            .expression
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+        {
+            let owners: Vec<&str> = files
+                .iter()
+                .filter(|file| file.module.own(word).is_some())
+                .map(|file| &*file.path)
+                .collect();
             if let [one, other, ..] = owners[..] {
-                return Err(Diagnostic::new(format!("`{word}` is defined in both {one} and {other}"))
-                    .help("give --with one of them")
-                    .into());
+                return Err(Diagnostic::new(format!(
+                    "`{word}` is defined in both {one} and {other}"
+                ))
+                .help("give --with one of them")
+                .into());
             }
         }
         let mut all = Module::default();
-        all.imports.extend(files.into_iter().map(|file| file.module));
+        all.imports
+            .extend(files.into_iter().map(|file| file.module));
         Ok(Arc::new(all))
     }
 
@@ -70,9 +91,17 @@ impl Input {
 
     fn table(&self, columns: Vec<Tree>, clauses: Vec<ClauseTree>) -> Done<(Table, Statement)> {
         let scope = Scope::from_clauses(clauses, self.basis())?;
-        let columns: Vec<(String, Tree)> = columns.into_iter().map(|column| (column.span.text(), column)).collect();
+        let columns: Vec<(String, Tree)> = columns
+            .into_iter()
+            .map(|column| (column.span.text(), column))
+            .collect();
         let name = joined(columns.iter().map(|(heading, _)| heading), ", ");
-        let table = Table { is_grid: scope.variables.len() == 2 && columns.len() == 1, scope, columns, name };
+        let table = Table {
+            is_grid: scope.variables.len() == 2 && columns.len() == 1,
+            scope,
+            columns,
+            name,
+        };
         let statement = type_statement(Request::table(&table), &self.module()?, &library())?;
         Ok((table, statement))
     }
@@ -86,10 +115,21 @@ impl Input {
             } else {
                 "put it in brackets for a list, or use `mexcheck table`"
             };
-            return Err(Diagnostic::at(&clause.tree().span, "this command takes one value").help(help).into());
+            return Err(
+                Diagnostic::at(&clause.tree().span, "this command takes one value")
+                    .help(help)
+                    .into(),
+            );
         }
-        let second = second.map(|text| parse_expression(&argument(text))).transpose()?;
-        Ok(self.table([generator.element].into_iter().chain(second).collect(), Vec::new())?.1)
+        let second = second
+            .map(|text| parse_expression(&argument(text)))
+            .transpose()?;
+        Ok(self
+            .table(
+                [generator.element].into_iter().chain(second).collect(),
+                Vec::new(),
+            )?
+            .1)
     }
 
     /// A table of one column, where `for n in 0..` may be left out.

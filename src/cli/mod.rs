@@ -32,7 +32,10 @@ type Done<T = Status> = Result<T, Failure>;
 impl From<Vec<Diagnostic>> for Failure {
     fn from(mut errors: Vec<Diagnostic>) -> Failure {
         Diagnostic::tidy(&mut errors);
-        Failure { errors, status: Status::BadInput }
+        Failure {
+            errors,
+            status: Status::BadInput,
+        }
     }
 }
 
@@ -44,14 +47,20 @@ impl From<Diagnostic> for Failure {
 
 impl From<Box<Stop>> for Failure {
     fn from(stop: Box<Stop>) -> Failure {
-        Failure { status: Status::of_limit(stop.limit()), errors: vec![stop.into_diagnostic()] }
+        Failure {
+            status: Status::of_limit(stop.limit()),
+            errors: vec![stop.into_diagnostic()],
+        }
     }
 }
 
 impl From<std::io::Error> for Failure {
     fn from(error: std::io::Error) -> Failure {
         match error.kind() {
-            std::io::ErrorKind::BrokenPipe => Failure { errors: Vec::new(), status: Status::Met },
+            std::io::ErrorKind::BrokenPipe => Failure {
+                errors: Vec::new(),
+                status: Status::Met,
+            },
             _ => Diagnostic::new(format!("cannot write the output: {error}")).into(),
         }
     }
@@ -67,15 +76,29 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Done {
     match command {
-        Command::Check { paths, mode, run, output, limits } => checking::check(&paths, &mode, &run, &output, &limits),
+        Command::Check {
+            paths,
+            mode,
+            run,
+            output,
+            limits,
+        } => checking::check(&paths, &mode, &run, &output, &limits),
         Command::Try { input, run, output } => checking::try_claim(&input, &run, &output),
-        Command::Report { paths, output, run, limits } => checking::report(&paths, &output, &run, &limits),
+        Command::Report {
+            paths,
+            output,
+            run,
+            limits,
+        } => checking::report(&paths, &output, &run, &limits),
         Command::Eval(input) => exploring::eval(&input),
         Command::Table { input, flags } => tabulating::table(&input, &flags),
         Command::Explain { input, flags } => exploring::explain(&input, &flags),
-        Command::Graph { input, output, misere, max_positions } => {
-            exploring::graph(&input, &output, misere, max_positions)
-        }
+        Command::Graph {
+            input,
+            output,
+            misere,
+            max_positions,
+        } => exploring::graph(&input, &output, misere, max_positions),
         Command::Period { input, limit, json } => exploring::period(&input, limit, json),
         Command::Guess(input) => exploring::guess(&input),
         Command::New { name } => starter::write(&name),

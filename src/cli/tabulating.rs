@@ -25,12 +25,18 @@ pub fn table(input: &Input, flags: &TableFlags) -> Done {
     let (format, plot, only) = (flags.format, flags.plot.as_deref(), flags.only.as_deref());
     let environment = input.limits.environment();
     let path = Path::new(&input.expression);
-    let mut tables: Vec<(Table, Statement)> = if path.is_file() || ["yaml", "yml"].contains(&ending(path).as_str()) {
-        let prepared = prepare(load_path(path), &environment.library)?;
-        prepared.file.tables.into_iter().zip(prepared.tables).collect()
-    } else {
-        vec![input.columns()?]
-    };
+    let mut tables: Vec<(Table, Statement)> =
+        if path.is_file() || ["yaml", "yml"].contains(&ending(path).as_str()) {
+            let prepared = prepare(load_path(path), &environment.library)?;
+            prepared
+                .file
+                .tables
+                .into_iter()
+                .zip(prepared.tables)
+                .collect()
+        } else {
+            vec![input.columns()?]
+        };
     let names = joined(tables.iter().map(|table| &table.0.name), ", ");
     tables.retain(|table| only.is_none_or(|only| table.0.name == only));
     if tables.is_empty() || tables.len() > 1 && plot.is_some() {
@@ -47,9 +53,12 @@ pub fn table(input: &Input, flags: &TableFlags) -> Done {
         .help(help)
         .into());
     } else if let Some(plot) = plot.filter(|plot| ending(plot) != "svg") {
-        return Err(Diagnostic::new(format!("a plot is SVG, but {} is not named so", plot.display()))
-            .help("end its name in .svg")
-            .into());
+        return Err(Diagnostic::new(format!(
+            "a plot is SVG, but {} is not named so",
+            plot.display()
+        ))
+        .help("end its name in .svg")
+        .into());
     }
     let mut out = BufWriter::new(io::stdout().lock());
     let has_captions = tables.len() > 1;
@@ -58,7 +67,12 @@ pub fn table(input: &Input, flags: &TableFlags) -> Done {
             statement.basis = Basis::Definition;
         }
         if has_captions {
-            write!(out, "{}{}", if index > 0 { "\n" } else { "" }, caption(&table.name, format))?;
+            write!(
+                out,
+                "{}{}",
+                if index > 0 { "\n" } else { "" },
+                caption(&table.name, format)
+            )?;
         }
         print_table(&table, &statement, flags, &environment, &mut out)?;
     }
@@ -76,7 +90,11 @@ impl TermIndices {
     fn row(&mut self, words: &[Word]) -> Fallible<Row> {
         let index = self.next.unwrap_or(words[0]);
         if !self.is_renumbered && index != words[0] {
-            let message = format!("a b-file's indices are consecutive, but {} follows {}", words[0], index - 1);
+            let message = format!(
+                "a b-file's indices are consecutive, but {} follows {}",
+                words[0],
+                index - 1
+            );
             return fault(message, "number the values in turn with --terms-from 1");
         }
         self.next = Some(index.saturating_add(1));
@@ -86,14 +104,22 @@ impl TermIndices {
 
 fn refuse_misfit(sheet: &Sheet, flags: &TableFlags) -> Result<(), Diagnostic> {
     let is_bfile = flags.format == Format::Bfile;
-    let has_indices = flags.terms_from.is_some() || sheet.types[..sheet.variables] == [Type::Number];
+    let has_indices =
+        flags.terms_from.is_some() || sheet.types[..sheet.variables] == [Type::Number];
     if is_bfile
-        && (!has_indices || sheet.types[sheet.variables..] != [Type::Number] || flags.across || flags.plot.is_some())
+        && (!has_indices
+            || sheet.types[sheet.variables..] != [Type::Number]
+            || flags.across
+            || flags.plot.is_some())
     {
-        let help = "tabulate a number over one range, with no --across or --plot, or use --format csv";
+        let help =
+            "tabulate a number over one range, with no --across or --plot, or use --format csv";
         Err(Diagnostic::new("a b-file holds one number for each value of one variable").help(help))
     } else if flags.terms_from.is_some() && !is_bfile {
-        Err(Diagnostic::new("--terms-from numbers the values of a b-file").help("add --format bfile"))
+        Err(
+            Diagnostic::new("--terms-from numbers the values of a b-file")
+                .help("add --format bfile"),
+        )
     } else {
         Ok(())
     }
@@ -102,7 +128,8 @@ fn refuse_misfit(sheet: &Sheet, flags: &TableFlags) -> Result<(), Diagnostic> {
 fn write_plot(sheet: &Sheet, path: &Path, machine: &mut Machine) -> Done<()> {
     machine.store.meter.claim(plot::bytes_needed(sheet))?;
     let help = "a plot needs one or two variables that are numbers, and a number, outcome or truth for each case";
-    let picture = plot::render(sheet).ok_or_else(|| Diagnostic::new("this table cannot be plotted").help(help))?;
+    let picture = plot::render(sheet)
+        .ok_or_else(|| Diagnostic::new("this table cannot be plotted").help(help))?;
     Ok(write_whole(path, picture.as_bytes())?)
 }
 
@@ -125,7 +152,10 @@ fn print_table(
         return stream_rows(sheet, &tabulator, flags, machine, out);
     }
     sheet.fill(&tabulator, machine)?;
-    flags.plot.iter().try_for_each(|path| write_plot(&sheet, path, machine))?;
+    flags
+        .plot
+        .iter()
+        .try_for_each(|path| write_plot(&sheet, path, machine))?;
     if flags.across {
         return Ok(write_across(&sheet, flags.format, out)?);
     }
@@ -139,14 +169,21 @@ fn stream_rows(
     machine: &mut Machine,
     out: &mut dyn Write,
 ) -> Done<()> {
-    let mut indices = TermIndices { next: flags.terms_from, is_renumbered: flags.terms_from.is_some() };
+    let mut indices = TermIndices {
+        next: flags.terms_from,
+        is_renumbered: flags.terms_from.is_some(),
+    };
     let is_bfile = flags.format == Format::Bfile;
     if is_bfile {
         (sheet.headings, sheet.types) = (vec![String::new(); 2], vec![Type::Number; 2]);
     }
     let (mut unused, mut writer, mut written) = (Some(out), None::<TableWriter<'_>>, Ok(()));
-    let mut begin =
-        |sheet: &Sheet| unused.take().map(|out| TableWriter::begin(&Cells::of(sheet), flags.format, out)).transpose();
+    let mut begin = |sheet: &Sheet| {
+        unused
+            .take()
+            .map(|out| TableWriter::begin(&Cells::of(sheet), flags.format, out))
+            .transpose()
+    };
     let computed = tabulator.each(machine, &mut |machine, words| {
         let row = if is_bfile {
             indices.row(words).inspect_err(|_| sheet.rows.clear())?

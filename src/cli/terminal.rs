@@ -22,22 +22,43 @@ pub fn print(text: &str) -> Done {
 
 /// `COLUMNS` if it is set, or the terminal's width. Output to a pipe or a file has none.
 fn columns() -> Option<usize> {
-    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let stated = std::env::var("COLUMNS")
+        .ok()
+        .and_then(|columns| columns.parse().ok());
     stated
-        .or_else(|| Some(terminal_size::terminal_size_of(std::io::stdout())?.0.0.into()))
+        .or_else(|| {
+            Some(
+                terminal_size::terminal_size_of(std::io::stdout())?
+                    .0
+                    .0
+                    .into(),
+            )
+        })
         .filter(|&columns| columns > 0)
 }
 
 pub fn print_wrapped(text: &str) -> Done {
     const HANGING_INDENT: &str = "         ";
-    let Some(columns) = columns() else { return print(text) };
+    let Some(columns) = columns() else {
+        return print(text);
+    };
     let options = textwrap::Options::new(columns)
         .subsequent_indent(HANGING_INDENT)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     // A command must stay on one line, to be pasted.
-    let wrapped =
-        |line: &str| if line.contains("reproduce: ") { line.to_owned() } else { textwrap::fill(line, &options) };
-    print(&text.lines().map(|line| wrapped(line) + "\n").collect::<String>())
+    let wrapped = |line: &str| {
+        if line.contains("reproduce: ") {
+            line.to_owned()
+        } else {
+            textwrap::fill(line, &options)
+        }
+    };
+    print(
+        &text
+            .lines()
+            .map(|line| wrapped(line) + "\n")
+            .collect::<String>(),
+    )
 }
 
 pub fn note(text: &str) {
@@ -62,7 +83,9 @@ pub fn progress(length: Option<usize>, limits: &Limits) -> ProgressBar {
     };
     let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar());
     let style = style.with_key("steps", steps).progress_chars("=> ");
-    let bar = ProgressBar::new(length.unwrap_or(0) as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::new(length.unwrap_or(0) as u64)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));
     }

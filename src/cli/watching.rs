@@ -47,21 +47,34 @@ impl Watch {
         };
         let mut watcher = notify::recommended_watcher(on_event).map_err(cannot_watch)?;
         for root in roots.iter().filter(|root| root.is_dir()) {
-            watcher.watch(root, RecursiveMode::Recursive).map_err(cannot_watch)?;
+            watcher
+                .watch(root, RecursiveMode::Recursive)
+                .map_err(cannot_watch)?;
         }
-        let mut watch = Watch { roots: roots.to_vec(), watcher, events, seen: BTreeMap::new() };
+        let mut watch = Watch {
+            roots: roots.to_vec(),
+            watcher,
+            events,
+            seen: BTreeMap::new(),
+        };
         watch.changed_files();
         Ok(watch)
     }
 
     fn changed_files(&mut self) -> Vec<PathBuf> {
-        let files = discover(&self.roots).into_iter().map(|found| found.unwrap_or_else(|(path, _)| path.into()));
+        let files = discover(&self.roots)
+            .into_iter()
+            .map(|found| found.unwrap_or_else(|(path, _)| path.into()));
         let (mut before, mut changed) = (std::mem::take(&mut self.seen), Vec::new());
         for file in files {
-            let is_current = |known: &Contents| known.iter().all(|(path, bytes)| contents(path) == *bytes);
+            let is_current =
+                |known: &Contents| known.iter().all(|(path, bytes)| contents(path) == *bytes);
             let known = before.remove(&file).filter(is_current).unwrap_or_else(|| {
                 changed.push(file.clone());
-                with_stack(|| paths_read_by(&file)).into_iter().map(|path| (path.clone(), contents(&path))).collect()
+                with_stack(|| paths_read_by(&file))
+                    .into_iter()
+                    .map(|path| (path.clone(), contents(&path)))
+                    .collect()
             });
             self.seen.insert(file, known);
         }
@@ -70,11 +83,27 @@ impl Watch {
     }
 
     fn watch_folders_of(&mut self, files: &[PathBuf]) {
-        let paths = files.iter().flat_map(|file| &self.seen[file]).map(|(path, _)| path);
-        let targets = paths.filter_map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok());
-        let folders: BTreeSet<PathBuf> = targets.filter_map(|path| Some(path.parent()?.to_owned())).collect();
-        let roots: Vec<PathBuf> = self.roots.iter().filter_map(|root| root.canonicalize().ok()).collect();
-        for folder in folders.iter().filter(|folder| !roots.iter().any(|root| folder.starts_with(root))) {
+        let paths = files
+            .iter()
+            .flat_map(|file| &self.seen[file])
+            .map(|(path, _)| path);
+        let targets = paths.filter_map(|path| {
+            path.canonicalize()
+                .or_else(|_| std::path::absolute(path))
+                .ok()
+        });
+        let folders: BTreeSet<PathBuf> = targets
+            .filter_map(|path| Some(path.parent()?.to_owned()))
+            .collect();
+        let roots: Vec<PathBuf> = self
+            .roots
+            .iter()
+            .filter_map(|root| root.canonicalize().ok())
+            .collect();
+        for folder in folders
+            .iter()
+            .filter(|folder| !roots.iter().any(|root| folder.starts_with(root)))
+        {
             // A folder that is missing is reported as a missing import.
             let _ = self.watcher.watch(folder, RecursiveMode::NonRecursive);
         }

@@ -32,12 +32,21 @@ impl Domain {
                     format!("range({low}, {}, {step})", i128::from(last) + 1)
                 }
             }
-            Domain::Items(list, kind) if size < 12 => store.show(Store::part(*list, 0, size as usize + 1), kind),
+            Domain::Items(list, kind) if size < 12 => {
+                store.show(Store::part(*list, 0, size as usize + 1), kind)
+            }
             Domain::Items(list, kind) => {
                 let item = |index: u64| {
-                    kind.item().map_or(String::new(), |item| store.show(store.items(*list)[index as usize], item))
+                    kind.item().map_or(String::new(), |item| {
+                        store.show(store.items(*list)[index as usize], item)
+                    })
                 };
-                format!("the {} items from {} to {}", grouped(size + 1), item(0), item(size))
+                format!(
+                    "the {} items from {} to {}",
+                    grouped(size + 1),
+                    item(0),
+                    item(size)
+                )
             }
             Domain::Lists(items, lengths) => {
                 format!(
@@ -54,12 +63,22 @@ impl Domain {
                 format!("subsets({}, {least}..)", items.describe(size - 1, store))
             }
             Domain::Subsets(items, lengths, _) => {
-                format!("subsets({}, {})", items.describe(size - 1, store), lengths.describe(u64::MAX))
+                format!(
+                    "subsets({}, {})",
+                    items.describe(size - 1, store),
+                    lengths.describe(u64::MAX)
+                )
             }
-            Domain::Partitions { rows: Some(rows), columns: Some(columns) } if is_whole => {
+            Domain::Partitions {
+                rows: Some(rows),
+                columns: Some(columns),
+            } if is_whole => {
                 format!("partitions({rows}, {columns})")
             }
-            Domain::Partitions { rows: Some(rows), columns: Some(columns) } => {
+            Domain::Partitions {
+                rows: Some(rows),
+                columns: Some(columns),
+            } => {
                 format!("partitions({rows}, {columns}) with sum <= {size}")
             }
             Domain::Partitions { .. } => format!("partitions() with sum <= {size}"),

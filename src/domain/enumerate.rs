@@ -20,7 +20,10 @@ pub(super) fn numbered_game(store: &mut Store, index: u64) -> Fallible<Position>
         return Ok(game);
     }
     let mark = store.stage_mark();
-    for bit in (0..64).take_while(|bit| index >> bit != 0).filter(|bit| index >> bit & 1 == 1) {
+    for bit in (0..64)
+        .take_while(|bit| index >> bit != 0)
+        .filter(|bit| index >> bit & 1 == 1)
+    {
         let option = numbered_game(store, bit)?;
         store.stage(option.0)?;
     }
@@ -50,7 +53,9 @@ impl Walk {
         visit: &mut Visit<'_, C>,
     ) -> Fallible<bool> {
         match domain.extent() {
-            Extent::UpTo(65_536..) if matches!(domain, Domain::Games(_)) => Err(Limit::CollectionSize.into()),
+            Extent::UpTo(65_536..) if matches!(domain, Domain::Games(_)) => {
+                Err(Limit::CollectionSize.into())
+            }
             _ => self.up_to(domain, u64::MAX, context, visit),
         }
     }
@@ -88,7 +93,9 @@ impl Walk {
         }
         let mark = context.as_mut().scratch_mark();
         let goes_on = match domain {
-            Domain::Numbers(numbers) => visit(context, numbers.nth(size).map_or_else(overflow, Ok)?),
+            Domain::Numbers(numbers) => {
+                visit(context, numbers.nth(size).map_or_else(overflow, Ok)?)
+            }
             Domain::Items(list, _) => {
                 let item = context.as_mut().items(*list)[size as usize];
                 visit(context, item)
@@ -98,11 +105,19 @@ impl Walk {
                 visit(context, game.0)
             }
             Domain::Lists(items, lengths) => self.lists(items, lengths, size, context, visit),
-            Domain::Subsets(_, lengths, _) if size == 0 => Ok(!lengths.contains(0) || self.emit(&[], context, visit)?),
-            Domain::Subsets(items, lengths, item) => self.subsets_of(items, lengths, item, size, context, visit),
-            Domain::Partitions { rows, columns } => {
-                self.partitions(&mut Vec::new(), size, [rows.unwrap_or(size), columns.unwrap_or(size)], context, visit)
+            Domain::Subsets(_, lengths, _) if size == 0 => {
+                Ok(!lengths.contains(0) || self.emit(&[], context, visit)?)
             }
+            Domain::Subsets(items, lengths, item) => {
+                self.subsets_of(items, lengths, item, size, context, visit)
+            }
+            Domain::Partitions { rows, columns } => self.partitions(
+                &mut Vec::new(),
+                size,
+                [rows.unwrap_or(size), columns.unwrap_or(size)],
+                context,
+                visit,
+            ),
             Domain::Graphs(_) if size == 0 => self.emit(&[], context, visit),
             Domain::Graphs(_) => self.graphs(size as Word, context, visit),
         };
@@ -137,9 +152,19 @@ impl Walk {
     ) -> Fallible<bool> {
         let longest = lengths.least().saturating_add(size);
         let has_item_of_size = items.extent() >= Extent::UpTo(size);
-        for length in lengths.up_to(longest).filter(|&length| length == longest || has_item_of_size) {
+        for length in lengths
+            .up_to(longest)
+            .filter(|&length| length == longest || has_item_of_size)
+        {
             let length = Store::check_length(length.into())?;
-            if !self.fill(items, &mut Vec::new(), (length, size), length as u64 == longest, context, visit)? {
+            if !self.fill(
+                items,
+                &mut Vec::new(),
+                (length, size),
+                length as u64 == longest,
+                context,
+                visit,
+            )? {
                 return Ok(false);
             }
         }
@@ -159,12 +184,25 @@ impl Walk {
         if prefix.len() == length {
             return Ok(!has_size || self.emit(prefix, context, visit)?);
         }
-        let smallest = if prefix.len() + 1 == length && !has_size { size } else { 0 };
-        for item_size in (smallest..=size).take_while(|&item_size| Extent::UpTo(item_size) <= items.extent()) {
+        let smallest = if prefix.len() + 1 == length && !has_size {
+            size
+        } else {
+            0
+        };
+        for item_size in
+            (smallest..=size).take_while(|&item_size| Extent::UpTo(item_size) <= items.extent())
+        {
             let mut extend = |context: &mut C, item: Word| {
                 prefix.push(item);
                 let goes_on = context.deeper(|context| {
-                    self.fill(items, prefix, (length, size), has_size || item_size == size, context, visit)
+                    self.fill(
+                        items,
+                        prefix,
+                        (length, size),
+                        has_size || item_size == size,
+                        context,
+                        visit,
+                    )
                 });
                 prefix.pop();
                 goes_on
@@ -188,8 +226,17 @@ impl Walk {
     ) -> Fallible<bool> {
         if let Domain::Numbers(numbers) = items {
             numbers.nth(size - 1).map_or_else(overflow, Ok)?;
-            let pool = Pool { member: &|index| numbers.low + index as Word * numbers.step, item };
-            return self.subsets(&pool, size as usize - 1..size as usize, lengths, context, visit);
+            let pool = Pool {
+                member: &|index| numbers.low + index as Word * numbers.step,
+                item,
+            };
+            return self.subsets(
+                &pool,
+                size as usize - 1..size as usize,
+                lengths,
+                context,
+                visit,
+            );
         }
         let (mut members, mut smaller) = (Vec::new(), 0);
         for item_size in 0..size {
@@ -199,7 +246,16 @@ impl Walk {
                 Store::check_length(members.len() as u128).map(|_| true)
             })?;
         }
-        self.subsets(&Pool { member: &|index| members[index], item }, smaller..members.len(), lengths, context, visit)
+        self.subsets(
+            &Pool {
+                member: &|index| members[index],
+                item,
+            },
+            smaller..members.len(),
+            lengths,
+            context,
+            visit,
+        )
     }
 
     /// The subsets whose last member has one of the indices `lasts`: short ones first.
@@ -211,13 +267,21 @@ impl Walk {
         context: &mut C,
         visit: &mut Visit<'_, C>,
     ) -> Fallible<bool> {
-        for length in lengths.up_to(lasts.end as u64).filter(|&length| length > 0).map(|length| length as usize) {
-            let mut indices: Vec<usize> = (0..length - 1).chain([lasts.start.max(length - 1)]).collect();
+        for length in lengths
+            .up_to(lasts.end as u64)
+            .filter(|&length| length > 0)
+            .map(|length| length as usize)
+        {
+            let mut indices: Vec<usize> = (0..length - 1)
+                .chain([lasts.start.max(length - 1)])
+                .collect();
             while indices[length - 1] < lasts.end {
                 let store = context.as_mut();
                 let (mark, staged) = (store.scratch_mark(), store.stage_mark());
                 store.meter.spend(cost::SUBSET)?;
-                indices.iter().try_for_each(|&index| store.stage((pool.member)(index)))?;
+                indices
+                    .iter()
+                    .try_for_each(|&index| store.stage((pool.member)(index)))?;
                 let subset = store.finish_set(staged, pool.item)?;
                 if !visit(context, subset)? {
                     return Ok(false);
@@ -225,7 +289,9 @@ impl Walk {
                 if self.frees {
                     context.as_mut().free_scratch(mark);
                 }
-                let raised = (0..length).find(|&at| at + 1 == length || indices[at] + 1 < indices[at + 1]).unwrap_or(0);
+                let raised = (0..length)
+                    .find(|&at| at + 1 == length || indices[at] + 1 < indices[at + 1])
+                    .unwrap_or(0);
                 indices[raised] += 1;
                 (0..raised).for_each(|at| indices[at] = at);
             }
@@ -234,11 +300,27 @@ impl Walk {
     }
 
     /// The graphs whose largest vertex with an edge is `top`.
-    fn graphs<C: AsMut<Store> + Metered>(self, top: Word, context: &mut C, visit: &mut Visit<'_, C>) -> Fallible<bool> {
+    fn graphs<C: AsMut<Store> + Metered>(
+        self,
+        top: Word,
+        context: &mut C,
+        visit: &mut Visit<'_, C>,
+    ) -> Fallible<bool> {
         let pairs = (0..=top).flat_map(|b| (0..b).map(move |a| [a, b]));
-        let edges: Vec<Word> = pairs.map(|edge| context.as_mut().list(edge)).collect::<Fallible<_>>()?;
-        let pool = Pool { member: &|index| edges[index], item: &Type::list(Type::Number) };
-        self.subsets(&pool, edges.len() - top as usize..edges.len(), &Lengths::Between(0, None), context, visit)
+        let edges: Vec<Word> = pairs
+            .map(|edge| context.as_mut().list(edge))
+            .collect::<Fallible<_>>()?;
+        let pool = Pool {
+            member: &|index| edges[index],
+            item: &Type::list(Type::Number),
+        };
+        self.subsets(
+            &pool,
+            edges.len() - top as usize..edges.len(),
+            &Lengths::Between(0, None),
+            context,
+            visit,
+        )
     }
 
     fn partitions<C: AsMut<Store> + Metered>(
@@ -254,8 +336,9 @@ impl Walk {
         }
         for part in (rest.div_ceil(rows)..=columns.min(rest)).rev() {
             parts.push(part as Word);
-            let goes_on =
-                context.deeper(|context| self.partitions(parts, rest - part, [rows - 1, part], context, visit))?;
+            let goes_on = context.deeper(|context| {
+                self.partitions(parts, rest - part, [rows - 1, part], context, visit)
+            })?;
             parts.pop();
             if !goes_on {
                 return Ok(false);

@@ -99,13 +99,16 @@ impl Lengths {
 
     pub fn contains(&self, length: u64) -> bool {
         match self {
-            Lengths::Between(least, most) => *least <= length && most.is_none_or(|most| length <= most),
+            Lengths::Between(least, most) => {
+                *least <= length && most.is_none_or(|most| length <= most)
+            }
             Lengths::Among(lengths) => lengths.binary_search(&length).is_ok(),
         }
     }
 
     pub fn up_to(&self, limit: u64) -> impl Iterator<Item = u64> + '_ {
-        (self.least()..=self.most().unwrap_or(limit).min(limit)).filter(|&length| self.contains(length))
+        (self.least()..=self.most().unwrap_or(limit).min(limit))
+            .filter(|&length| self.contains(length))
     }
 }
 
@@ -113,12 +116,16 @@ impl Domain {
     pub fn extent(&self) -> Extent {
         let of_count = |count: u64| count.checked_sub(1).map_or(Extent::Empty, Extent::UpTo);
         match self {
-            Domain::Numbers(Numbers { high: None, .. }) | Domain::Games(None) | Domain::Graphs(None) => {
-                Extent::Infinite
-            }
-            Domain::Numbers(numbers) => numbers.nth(0).map_or(Extent::Empty, |_| Extent::UpTo(numbers.last_index())),
+            Domain::Numbers(Numbers { high: None, .. })
+            | Domain::Games(None)
+            | Domain::Graphs(None) => Extent::Infinite,
+            Domain::Numbers(numbers) => numbers
+                .nth(0)
+                .map_or(Extent::Empty, |_| Extent::UpTo(numbers.last_index())),
             Domain::Items(list, _) => of_count(Store::len(*list) as u64),
-            Domain::Lists(_, lengths) | Domain::Subsets(_, lengths, _) if !lengths.contains(lengths.least()) => {
+            Domain::Lists(_, lengths) | Domain::Subsets(_, lengths, _)
+                if !lengths.contains(lengths.least()) =>
+            {
                 Extent::Empty
             }
             Domain::Lists(items, lengths) | Domain::Subsets(items, lengths, _)
@@ -127,7 +134,11 @@ impl Domain {
                 of_count(u64::from(lengths.least() == 0))
             }
             Domain::Lists(items, lengths) => {
-                items.extent().max(lengths.most().map_or(Extent::Infinite, |most| Extent::UpTo(most - lengths.least())))
+                items
+                    .extent()
+                    .max(lengths.most().map_or(Extent::Infinite, |most| {
+                        Extent::UpTo(most - lengths.least())
+                    }))
             }
             Domain::Subsets(items, ..) => match items.extent() {
                 Extent::UpTo(largest) => Extent::UpTo(largest.saturating_add(1)),
@@ -135,8 +146,12 @@ impl Domain {
             },
             Domain::Partitions { rows, columns } => rows
                 .zip(*columns)
-                .map_or(Extent::Infinite, |(rows, columns)| Extent::UpTo(rows.saturating_mul(columns))),
-            Domain::Games(Some(day)) => of_count(GAMES_BY_DAY.get(*day as usize).copied().unwrap_or(u64::MAX)),
+                .map_or(Extent::Infinite, |(rows, columns)| {
+                    Extent::UpTo(rows.saturating_mul(columns))
+                }),
+            Domain::Games(Some(day)) => {
+                of_count(GAMES_BY_DAY.get(*day as usize).copied().unwrap_or(u64::MAX))
+            }
             Domain::Graphs(Some(vertices)) => Extent::UpTo(vertices.saturating_sub(1)),
         }
     }
@@ -144,7 +159,9 @@ impl Domain {
     /// `None` if the members are infinitely many, too many for a word, or hard to count.
     pub fn count(&self) -> Option<u64> {
         let binomial = |n: u64, k: u64| {
-            (0..k.min(n + 1)).try_fold(1_u64, |ways, taken| Some(ways.checked_mul(n - taken)? / (taken + 1)))
+            (0..k.min(n + 1)).try_fold(1_u64, |ways, taken| {
+                Some(ways.checked_mul(n - taken)? / (taken + 1))
+            })
         };
         let largest = match self.extent() {
             Extent::Empty => return Some(0),
@@ -152,31 +169,45 @@ impl Domain {
             Extent::Infinite => return None,
         };
         match self {
-            Domain::Numbers(_) | Domain::Items(..) | Domain::Games(Some(0..=4)) => largest.checked_add(1),
+            Domain::Numbers(_) | Domain::Items(..) | Domain::Games(Some(0..=4)) => {
+                largest.checked_add(1)
+            }
             Domain::Lists(items, lengths) => {
                 let items = items.count().filter(|&count| count > 1)?;
                 lengths
                     .up_to(lengths.most()?)
-                    .try_fold(0_u64, |sum, length| sum.checked_add(items.checked_pow(length.try_into().ok()?)?))
+                    .try_fold(0_u64, |sum, length| {
+                        sum.checked_add(items.checked_pow(length.try_into().ok()?)?)
+                    })
             }
             Domain::Subsets(items, lengths, _) => {
                 let items = items.count()?;
-                lengths.up_to(items).try_fold(0_u64, |sum, size| sum.checked_add(binomial(items, size)?))
+                lengths
+                    .up_to(items)
+                    .try_fold(0_u64, |sum, size| sum.checked_add(binomial(items, size)?))
             }
-            Domain::Partitions { rows, columns } => {
-                binomial(rows.as_ref()?.checked_add((*columns)?)?, rows.min(columns).unwrap_or(0))
+            Domain::Partitions { rows, columns } => binomial(
+                rows.as_ref()?.checked_add((*columns)?)?,
+                rows.min(columns).unwrap_or(0),
+            ),
+            Domain::Graphs(vertices) => {
+                2_u64.checked_pow(binomial((*vertices)?, 2)?.try_into().ok()?)
             }
-            Domain::Graphs(vertices) => 2_u64.checked_pow(binomial((*vertices)?, 2)?.try_into().ok()?),
             Domain::Games(_) => None,
         }
     }
 
     /// The same members, ascending and without repeats.
     pub fn sorted(self, store: &mut Store) -> Fallible<Domain> {
-        let Domain::Items(list, Type::List(item)) = self else { return Ok(self) };
+        let Domain::Items(list, Type::List(item)) = self else {
+            return Ok(self);
+        };
         let mark = store.stage_mark();
         store.stage_items(list)?;
-        Ok(Domain::Items(store.finish_set(mark, &item)?, Type::Set(item)))
+        Ok(Domain::Items(
+            store.finish_set(mark, &item)?,
+            Type::Set(item),
+        ))
     }
 
     pub fn contains(&self, store: &mut Store, value: Word) -> Fallible<bool> {
@@ -209,26 +240,40 @@ impl Domain {
 
     /// Whether every member is surely one of `other`. A false answer proves nothing.
     pub fn is_within(&self, other: &Domain, store: &mut Store) -> Fallible<bool> {
-        let at_most =
-            |one: &Option<u64>, other: &Option<u64>| other.is_none_or(|other| one.is_some_and(|one| one <= other));
+        let at_most = |one: &Option<u64>, other: &Option<u64>| {
+            other.is_none_or(|other| one.is_some_and(|one| one <= other))
+        };
         Ok(match (self, other) {
             _ if self.extent() == Extent::Empty => true,
             (Domain::Numbers(one), Domain::Numbers(other)) if other.step == 1 || one == other => {
-                other.low <= one.low && other.high.is_none_or(|high| one.high.is_some_and(|own| own <= high))
+                other.low <= one.low
+                    && other
+                        .high
+                        .is_none_or(|high| one.high.is_some_and(|own| own <= high))
             }
             (Domain::Lists(items, lengths), Domain::Lists(other_items, other_lengths))
-            | (Domain::Subsets(items, lengths, _), Domain::Subsets(other_items, other_lengths, _)) => {
+            | (
+                Domain::Subsets(items, lengths, _),
+                Domain::Subsets(other_items, other_lengths, _),
+            ) => {
                 let covers = matches!(other_lengths, Lengths::Between(least, most) if *least <= lengths.least() && at_most(&lengths.most(), most));
                 (covers || lengths == other_lengths) && items.is_within(other_items, store)?
             }
-            (Domain::Partitions { rows, columns }, Domain::Partitions { rows: other_rows, columns: other_columns }) => {
-                at_most(rows, other_rows) && at_most(columns, other_columns)
-            }
-            (Domain::Games(one), Domain::Games(other)) | (Domain::Graphs(one), Domain::Graphs(other)) => {
-                at_most(one, other)
-            }
-            (Domain::Items(..) | Domain::Numbers(_), _) if self.extent() < Extent::UpTo(1 << 20) => {
-                Walk::freeing().all(self, store, &mut |store, member| other.contains(store, member))?
+            (
+                Domain::Partitions { rows, columns },
+                Domain::Partitions {
+                    rows: other_rows,
+                    columns: other_columns,
+                },
+            ) => at_most(rows, other_rows) && at_most(columns, other_columns),
+            (Domain::Games(one), Domain::Games(other))
+            | (Domain::Graphs(one), Domain::Graphs(other)) => at_most(one, other),
+            (Domain::Items(..) | Domain::Numbers(_), _)
+                if self.extent() < Extent::UpTo(1 << 20) =>
+            {
+                Walk::freeing().all(self, store, &mut |store, member| {
+                    other.contains(store, member)
+                })?
             }
             _ => false,
         })
@@ -238,19 +283,32 @@ impl Domain {
     pub fn narrowed(self, other: &Domain) -> Domain {
         let lesser = |one: Option<u64>, other: &Option<u64>| one.into_iter().chain(*other).min();
         let narrow_lengths = |lengths: Lengths, other: &Lengths| match lengths {
-            Lengths::Between(least, most) => Lengths::Between(least.max(other.least()), lesser(most, &other.most())),
+            Lengths::Between(least, most) => {
+                Lengths::Between(least.max(other.least()), lesser(most, &other.most()))
+            }
             among => among,
         };
         match (self, other) {
             (Domain::Numbers(own), Domain::Numbers(other)) if own.step == 1 => {
-                Domain::Numbers(Numbers::between(own.low.max(other.low), own.high.into_iter().chain(other.high).min()))
+                Domain::Numbers(Numbers::between(
+                    own.low.max(other.low),
+                    own.high.into_iter().chain(other.high).min(),
+                ))
             }
             (Domain::Lists(items, lengths), Domain::Lists(other_items, other_lengths)) => {
-                Domain::Lists(Box::new(items.narrowed(other_items)), narrow_lengths(lengths, other_lengths))
+                Domain::Lists(
+                    Box::new(items.narrowed(other_items)),
+                    narrow_lengths(lengths, other_lengths),
+                )
             }
-            (Domain::Subsets(items, lengths, item), Domain::Subsets(other_items, other_lengths, _)) => {
-                Domain::Subsets(Box::new(items.narrowed(other_items)), narrow_lengths(lengths, other_lengths), item)
-            }
+            (
+                Domain::Subsets(items, lengths, item),
+                Domain::Subsets(other_items, other_lengths, _),
+            ) => Domain::Subsets(
+                Box::new(items.narrowed(other_items)),
+                narrow_lengths(lengths, other_lengths),
+                item,
+            ),
             (Domain::Games(own), Domain::Games(other)) => Domain::Games(lesser(own, other)),
             (Domain::Graphs(own), Domain::Graphs(other)) => Domain::Graphs(lesser(own, other)),
             (own, _) => own,
@@ -259,7 +317,11 @@ impl Domain {
 }
 
 /// The birthday of a position that is built from `game([…])` alone.
-fn tree_height(store: &Store, position: Position, known: &mut rustc_hash::FxHashMap<Position, u64>) -> Option<u64> {
+fn tree_height(
+    store: &Store,
+    position: Position,
+    known: &mut rustc_hash::FxHashMap<Position, u64>,
+) -> Option<u64> {
     if store.shape(position) != Shape::Options {
         return None;
     }

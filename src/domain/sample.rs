@@ -18,15 +18,19 @@ pub struct Dice {
 
 impl Dice {
     pub fn new(seed: u64) -> Dice {
-        Dice { source: Gen::from_size_and_seed(100, seed), landmarks: Vec::new() }
+        Dice {
+            source: Gen::from_size_and_seed(100, seed),
+            landmarks: Vec::new(),
+        }
     }
 
     /// Uniform from 0 to `most`. It is built from bytes because quickcheck's own integers favour a few values.
     pub fn up_to(&mut self, most: u64) -> u64 {
         let bytes: [u8; 256] = std::array::from_fn(|byte| byte as u8);
         let count = (u64::BITS - most.leading_zeros()).div_ceil(8) + 2;
-        let wide =
-            (0..count).fold(0_u128, |wide, _| wide << 8 | u128::from(self.source.choose(&bytes).copied().unwrap_or(0)));
+        let wide = (0..count).fold(0_u128, |wide, _| {
+            wide << 8 | u128::from(self.source.choose(&bytes).copied().unwrap_or(0))
+        });
         (wide % (u128::from(most) + 1)) as u64
     }
 
@@ -42,17 +46,32 @@ impl Dice {
     /// From 0 to `most`: half the time over the whole scale, and otherwise over a smaller one.
     fn scaled(&mut self, most: u64, scale: u32) -> u64 {
         let scale = scale.min(u64::BITS - most.leading_zeros());
-        let bits = if self.one_in(2) { scale } else { self.up_to(scale.into()) as u32 };
-        let most =
-            if bits >= TOP_SCALE && most < Word::MAX as u64 / 2 { most } else { most.min(1 << bits.min(TOP_SCALE)) };
-        if self.one_in(16) { most - self.up_to(most.min(1)) } else { self.up_to(most) }
+        let bits = if self.one_in(2) {
+            scale
+        } else {
+            self.up_to(scale.into()) as u32
+        };
+        let most = if bits >= TOP_SCALE && most < Word::MAX as u64 / 2 {
+            most
+        } else {
+            most.min(1 << bits.min(TOP_SCALE))
+        };
+        if self.one_in(16) {
+            most - self.up_to(most.min(1))
+        } else {
+            self.up_to(most)
+        }
     }
 
     fn length(&mut self, lengths: &Lengths, scale: u32) -> u64 {
         let extra = u64::from(4 + scale);
         match lengths {
-            Lengths::Among(lengths) => lengths[self.up_to(extra.min(lengths.len() as u64 - 1)) as usize],
-            Lengths::Between(least, most) => least + self.up_to(most.map_or(extra, |most| extra.min(most - least))),
+            Lengths::Among(lengths) => {
+                lengths[self.up_to(extra.min(lengths.len() as u64 - 1)) as usize]
+            }
+            Lengths::Between(least, most) => {
+                least + self.up_to(most.map_or(extra, |most| extra.min(most - least)))
+            }
         }
     }
 }
@@ -67,28 +86,38 @@ impl Domain {
         let mark = store.stage_mark();
         Ok(match self {
             Domain::Numbers(numbers) => {
-                let inside: Vec<Word> =
-                    dice.landmarks.iter().copied().filter(|&number| numbers.index_of(number).is_some()).collect();
-                let landmark = if inside.is_empty() { None } else { dice.source.choose(&inside).copied() };
+                let inside: Vec<Word> = dice
+                    .landmarks
+                    .iter()
+                    .copied()
+                    .filter(|&number| numbers.index_of(number).is_some())
+                    .collect();
+                let landmark = if inside.is_empty() {
+                    None
+                } else {
+                    dice.source.choose(&inside).copied()
+                };
                 landmark.or_else(|| numbers.nth(dice.scaled(numbers.last_index(), scale)))
             }
-            Domain::Items(list, _) => {
-                Some(store.items(*list)[dice.up_to((Store::len(*list) as u64 - 1).min(16 << scale.min(40))) as usize])
-            }
+            Domain::Items(list, _) => Some(
+                store.items(*list)
+                    [dice.up_to((Store::len(*list) as u64 - 1).min(16 << scale.min(40))) as usize],
+            ),
             Domain::Lists(items, lengths) => {
                 let length = dice.length(lengths, scale);
                 for count in 0..length {
                     // Many claims turn on equal items, which large numbers never are by chance.
-                    let repeated =
-                        (count > 0 && dice.one_in(8)).then(|| store.staged(mark)[dice.up_to(count - 1) as usize]);
-                    let Some(item) =
-                        repeated.map_or_else(|| items.sample(store, dice, scale), |item| Ok(Some(item)))?
+                    let repeated = (count > 0 && dice.one_in(8))
+                        .then(|| store.staged(mark)[dice.up_to(count - 1) as usize]);
+                    let Some(item) = repeated
+                        .map_or_else(|| items.sample(store, dice, scale), |item| Ok(Some(item)))?
                     else {
                         break;
                     };
                     store.stage(item)?;
                 }
-                Some(store.finish_list(mark)?).filter(|&list| lengths.contains(Store::len(list) as u64))
+                Some(store.finish_list(mark)?)
+                    .filter(|&list| lengths.contains(Store::len(list) as u64))
             }
             Domain::Subsets(items, lengths, item) => {
                 let length = dice.length(lengths, scale);
@@ -96,18 +125,26 @@ impl Domain {
                     if store.staged(mark).len() as u64 == length {
                         break;
                     }
-                    if let Some(member) = items.sample(store, dice, scale.max((lengths.least() + 1).ilog2() + 1))? {
+                    if let Some(member) =
+                        items.sample(store, dice, scale.max((lengths.least() + 1).ilog2() + 1))?
+                    {
                         store.stage(member)?;
                         store.sort_staged(mark, item, true)?;
                     }
                 }
-                Some(store.finish_list(mark)?).filter(|&set| lengths.contains(Store::len(set) as u64))
+                Some(store.finish_list(mark)?)
+                    .filter(|&set| lengths.contains(Store::len(set) as u64))
             }
             Domain::Partitions { rows, columns } => {
-                let length = if *columns == Some(0) { 0 } else { dice.length(&Lengths::Between(0, *rows), scale) };
+                let length = if *columns == Some(0) {
+                    0
+                } else {
+                    dice.length(&Lengths::Between(0, *rows), scale)
+                };
                 let sizes = Numbers::between(1, columns.map(|columns| columns as Word));
-                let mut parts: Vec<Word> =
-                    (0..length).map(|_| 1 + dice.scaled(sizes.last_index(), scale) as Word).collect();
+                let mut parts: Vec<Word> = (0..length)
+                    .map(|_| 1 + dice.scaled(sizes.last_index(), scale) as Word)
+                    .collect();
                 parts.sort_unstable_by(|a, b| b.cmp(a));
                 Some(store.list(parts)?)
             }
@@ -116,8 +153,10 @@ impl Domain {
             }
             Domain::Games(day) => Some(random_game(store, dice, scale, day.unwrap_or(u64::MAX))?),
             Domain::Graphs(vertices) => {
-                let vertices =
-                    vertices.unwrap_or(u64::MAX).min(4 + dice.up_to(scale.into()).max(scale as u64 / 2)) as Word;
+                let vertices = vertices
+                    .unwrap_or(u64::MAX)
+                    .min(4 + dice.up_to(scale.into()).max(scale as u64 / 2))
+                    as Word;
                 let sparsity = 1 + dice.up_to(vertices as u64);
                 for edge in (0..vertices).flat_map(|b| (0..b).map(move |a| [a, b])) {
                     store.meter.spend(cost::SAMPLE_EDGE)?;
@@ -144,8 +183,11 @@ fn random_game(store: &mut Store, dice: &mut Dice, scale: u32, last_day: u64) ->
         let (mark, last) = (store.stage_mark(), positions.len() as u64 - 1);
         let mut birthday = 0;
         for choice in 0..=dice.up_to(breadth) {
-            let (option, day) =
-                positions[if choice == 0 { last - dice.up_to(last.min(1)) } else { dice.up_to(last) } as usize];
+            let (option, day) = positions[if choice == 0 {
+                last - dice.up_to(last.min(1))
+            } else {
+                dice.up_to(last)
+            } as usize];
             store.stage(option)?;
             birthday = birthday.max(day + 1);
         }

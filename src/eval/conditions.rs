@@ -21,14 +21,24 @@ pub struct Conditions {
 
 impl Conditions {
     pub fn compile(statement: &Statement, machine: &mut Machine) -> Conditions {
-        let premises = statement.premises.iter().map(|(bound, premise)| (*bound, machine.compile(premise))).collect();
+        let premises = statement
+            .premises
+            .iter()
+            .map(|(bound, premise)| (*bound, machine.compile(premise)))
+            .collect();
         let claims = statement.claims.iter().map(|claim| {
             (
-                claim.premise.as_ref().map_or(Code::Constant(1), |premise| machine.compile(premise)),
+                claim
+                    .premise
+                    .as_ref()
+                    .map_or(Code::Constant(1), |premise| machine.compile(premise)),
                 machine.compile(&claim.conclusion),
             )
         });
-        Conditions { premises, claims: claims.collect() }
+        Conditions {
+            premises,
+            claims: claims.collect(),
+        }
     }
 
     /// Whether the premises hold that are tried once `bound` variables have values.
@@ -38,7 +48,11 @@ impl Conditions {
     }
 
     #[inline]
-    fn premises_hold(&self, is_due: impl Fn(usize) -> bool, machine: &mut Machine) -> Fallible<bool> {
+    fn premises_hold(
+        &self,
+        is_due: impl Fn(usize) -> bool,
+        machine: &mut Machine,
+    ) -> Fallible<bool> {
         for (_, premise) in self.premises.iter().filter(|premise| is_due(premise.0)) {
             if machine.with_scratch(|machine| premise.run(machine))? == 0 {
                 return Ok(false);

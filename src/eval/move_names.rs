@@ -26,7 +26,10 @@ struct Naming {
 impl Compiler<'_> {
     fn naming_rule(&mut self, rule: &Loop, pieces: &[Expr], naming: Rc<RefCell<Naming>>) -> Step {
         let option = self.expr(&rule.element);
-        let pieces: Vec<_> = pieces.iter().map(|piece| (self.expr(piece), piece.ty.clone())).collect();
+        let pieces: Vec<_> = pieces
+            .iter()
+            .map(|piece| (self.expr(piece), piece.ty.clone()))
+            .collect();
         let name = move |machine: &mut Machine| {
             let (option, mut naming) = (Position(option.run(machine)?), naming.borrow_mut());
             if naming.unnamed.remove(&option) {
@@ -43,62 +46,113 @@ impl Compiler<'_> {
             }
             Ok(!naming.unnamed.is_empty())
         };
-        self.clauses(&rule.clauses, Box::new(name), cost::EMIT + weight(&rule.element), LoopMode::OF_RULES)
+        self.clauses(
+            &rule.clauses,
+            Box::new(name),
+            cost::EMIT + weight(&rule.element),
+            LoopMode::OF_RULES,
+        )
     }
 }
 
 /// Which of `parts` an option moves in, and the summands that this part becomes.
 fn changed_part<'a>(parts: &[Position], option: &'a [Position]) -> Option<(usize, &'a [Position])> {
     let extra = option.len().checked_sub(parts.len())?;
-    let index = parts.iter().zip(option).take(parts.len() - 1).take_while(|(old, new)| old == new).count();
-    (parts[index + 1..] == option[index + 1 + extra..]).then(|| (index, &option[index..=index + extra]))
+    let index = parts
+        .iter()
+        .zip(option)
+        .take(parts.len() - 1)
+        .take_while(|(old, new)| old == new)
+        .count();
+    (parts[index + 1..] == option[index + 1 + extra..])
+        .then(|| (index, &option[index..=index + extra]))
 }
 
 impl Machine {
     /// The names that a game's own rules give to these options of one of its positions.
-    fn names_by_rules(&mut self, position: Position, options: &[Position]) -> Fallible<FxHashMap<Position, String>> {
-        let (Shape::Game(game), program) = (self.store.shape(position), self.compiled.program.clone()) else {
+    fn names_by_rules(
+        &mut self,
+        position: Position,
+        options: &[Position],
+    ) -> Fallible<FxHashMap<Position, String>> {
+        let (Shape::Game(game), program) =
+            (self.store.shape(position), self.compiled.program.clone())
+        else {
             return Ok(FxHashMap::default());
         };
         let typed = &program.games[game.0 as usize];
-        let naming = Rc::new(RefCell::new(Naming { unnamed: options.iter().copied().collect(), ..Naming::default() }));
-        let rules = if let Rules::Moves(rules) = &typed.rules { &rules[..] } else { &[] };
-        for ((rule, _), pieces) in rules.iter().zip(&typed.move_names).filter(|(_, pieces)| !pieces.is_empty()) {
-            let step = self.with_compiler(false, |compiler| compiler.naming_rule(rule, pieces, naming.clone()));
-            self.within(NAMING_WORK, |machine| machine.at_position(game, position, step))?;
+        let naming = Rc::new(RefCell::new(Naming {
+            unnamed: options.iter().copied().collect(),
+            ..Naming::default()
+        }));
+        let rules = if let Rules::Moves(rules) = &typed.rules {
+            &rules[..]
+        } else {
+            &[]
+        };
+        for ((rule, _), pieces) in rules
+            .iter()
+            .zip(&typed.move_names)
+            .filter(|(_, pieces)| !pieces.is_empty())
+        {
+            let step = self.with_compiler(false, |compiler| {
+                compiler.naming_rule(rule, pieces, naming.clone())
+            });
+            self.within(NAMING_WORK, |machine| {
+                machine.at_position(game, position, step)
+            })?;
         }
         Ok(naming.take().names)
     }
 
     /// Nim's heaps may be huge, so its moves are named without a search. In a sum, heaps are numbered throughout.
     fn nim_move_name(&self, parts: &[Position], index: usize, after: Position) -> Option<String> {
-        let heaps: Vec<&[i64]> = parts.iter().filter_map(|&part| self.nim_heaps(part)).collect();
+        let heaps: Vec<&[i64]> = parts
+            .iter()
+            .filter_map(|&part| self.nim_heaps(part))
+            .collect();
         let (old, new) = (self.nim_heaps(parts[index])?, self.nim_heaps(after)?);
         let heap = old.iter().zip(new).position(|(old, new)| old != new)?;
         let taken = old[heap] - new[heap];
         Some(if heaps.len() == parts.len() {
-            format!("take {taken} from heap {}", heaps[..index].concat().len() + heap + 1)
+            format!(
+                "take {taken} from heap {}",
+                heaps[..index].concat().len() + heap + 1
+            )
         } else {
             format!("in part {}, take {taken} from heap {}", index + 1, heap + 1)
         })
     }
 
     /// What the move to each option is called. A move that has no name is described by what it changes.
-    pub fn describe_moves(&mut self, position: Position, options: &[Position]) -> Fallible<Vec<String>> {
+    pub fn describe_moves(
+        &mut self,
+        position: Position,
+        options: &[Position],
+    ) -> Fallible<Vec<String>> {
         let names = self.move_names(position, options)?;
         let (store, parts) = (&self.store, self.store.parts(position));
-        let show = |parts: &[Position]| joined(parts.iter().map(|&part| store.show_position(part)), " + ");
+        let show =
+            |parts: &[Position]| joined(parts.iter().map(|&part| store.show_position(part)), " + ");
         let change = |option: Position| match changed_part(&parts, &store.parts(option)) {
             Some((index, after)) if parts.len() > 1 && position.is_sum() => {
                 format!("in part {}, move to {}", index + 1, show(after))
             }
             _ => format!("move to {}", store.show_position(option)),
         };
-        Ok(names.into_iter().zip(options).map(|(name, &option)| name.unwrap_or_else(|| change(option))).collect())
+        Ok(names
+            .into_iter()
+            .zip(options)
+            .map(|(name, &option)| name.unwrap_or_else(|| change(option)))
+            .collect())
     }
 
     /// What the move to each option is called, if the rules name it.
-    pub fn move_names(&mut self, position: Position, options: &[Position]) -> Fallible<Vec<Option<String>>> {
+    pub fn move_names(
+        &mut self,
+        position: Position,
+        options: &[Position],
+    ) -> Fallible<Vec<Option<String>>> {
         if self.store.shape(position) == Shape::Unordered {
             return self.unordered_move_names(self.store.inside(position), options);
         }
@@ -106,7 +160,9 @@ impl Machine {
         let mut moves_in_part: Vec<Vec<(usize, Position)>> = vec![Vec::new(); parts.len()];
         for (place, &option) in options.iter().enumerate() {
             let summands = self.store.parts(option);
-            let Some((index, after)) = changed_part(&parts, &summands) else { continue };
+            let Some((index, after)) = changed_part(&parts, &summands) else {
+                continue;
+            };
             let mark = self.store.stage_mark();
             after.iter().try_for_each(|part| self.store.stage(part.0))?;
             let after = self.store.finish_sum(mark)?;
@@ -115,34 +171,63 @@ impl Machine {
                 None => moves_in_part[index].push((place, after)),
             }
         }
-        for (index, moves) in moves_in_part.into_iter().enumerate().filter(|(_, moves)| !moves.is_empty()) {
-            let named = self.names_by_rules(parts[index], &Vec::from_iter(moves.iter().map(|&(_, after)| after)))?;
-            let part = if parts.len() > 1 { format!("in part {}, ", index + 1) } else { String::new() };
-            moves
-                .iter()
-                .for_each(|(place, after)| names[*place] = named.get(after).map(|name| format!("{part}{name}")));
+        for (index, moves) in moves_in_part
+            .into_iter()
+            .enumerate()
+            .filter(|(_, moves)| !moves.is_empty())
+        {
+            let named = self.names_by_rules(
+                parts[index],
+                &Vec::from_iter(moves.iter().map(|&(_, after)| after)),
+            )?;
+            let part = if parts.len() > 1 {
+                format!("in part {}, ", index + 1)
+            } else {
+                String::new()
+            };
+            moves.iter().for_each(|(place, after)| {
+                names[*place] = named.get(after).map(|name| format!("{part}{name}"))
+            });
         }
         Ok(names)
     }
 
-    fn unordered_move_names(&mut self, inside: Position, options: &[Position]) -> Fallible<Vec<Option<String>>> {
+    fn unordered_move_names(
+        &mut self,
+        inside: Position,
+        options: &[Position],
+    ) -> Fallible<Vec<Option<String>>> {
         let mut ordered = FxHashMap::default();
-        for option in self.within(NAMING_WORK, |machine| machine.options(inside))?.unwrap_or_default() {
-            ordered.entry(self.store.unordered(option)?).or_insert(option);
+        for option in self
+            .within(NAMING_WORK, |machine| machine.options(inside))?
+            .unwrap_or_default()
+        {
+            ordered
+                .entry(self.store.unordered(option)?)
+                .or_insert(option);
         }
-        let originals: Vec<Position> =
-            options.iter().map(|option| ordered.get(option).copied().unwrap_or(inside)).collect();
+        let originals: Vec<Position> = options
+            .iter()
+            .map(|option| ordered.get(option).copied().unwrap_or(inside))
+            .collect();
         self.move_names(inside, &originals)
     }
 
     /// The play in which the strategy of the latest `wins_by` was beaten, in words.
     pub fn take_defeat(&mut self) -> Fallible<Option<String>> {
-        let Some(Defeat { play, end }) = self.defeat.take() else { return Ok(None) };
-        let show = |machine: &Machine, position: Position| shortened(&machine.store.show_position(position), 100);
+        let Some(Defeat { play, end }) = self.defeat.take() else {
+            return Ok(None);
+        };
+        let show = |machine: &Machine, position: Position| {
+            shortened(&machine.store.show_position(position), 100)
+        };
         let mut steps = Vec::new();
         for (index, step) in play.windows(2).enumerate().take(MOST_MOVES_SHOWN) {
-            let name =
-                self.move_names(step[0], &step[1..])?.remove(0).map(|name| format!(" ({name})")).unwrap_or_default();
+            let name = self
+                .move_names(step[0], &step[1..])?
+                .remove(0)
+                .map(|name| format!(" ({name})"))
+                .unwrap_or_default();
             steps.push(format!(
                 "{} moves to {}{name}",
                 ["the strategy", "the opponent"][index % 2],
@@ -151,16 +236,25 @@ impl Machine {
         }
         let last = show(self, play[play.len() - 1]);
         steps.extend(
-            play.len().checked_sub(MOST_MOVES_SHOWN + 2).map(|more| format!("{} more moves lead to {last}", more + 1)),
+            play.len()
+                .checked_sub(MOST_MOVES_SHOWN + 2)
+                .map(|more| format!("{} more moves lead to {last}", more + 1)),
         );
         steps.push(match end {
             DefeatEnd::Lost => "the strategy has lost".to_owned(),
             DefeatEnd::Drawn => "the play is drawn".to_owned(),
             DefeatEnd::Repeats => "this can go on for ever".to_owned(),
             DefeatEnd::Illegal(choice) => {
-                format!("in {last} the strategy makes an illegal move, to {}", show(self, choice))
+                format!(
+                    "in {last} the strategy makes an illegal move, to {}",
+                    show(self, choice)
+                )
             }
         });
-        Ok(Some(format!("the strategy is beaten from {}: {}", show(self, play[0]), joined(steps, "; "))))
+        Ok(Some(format!(
+            "the strategy is beaten from {}: {}",
+            show(self, play[0]),
+            joined(steps, "; ")
+        )))
     }
 }

@@ -21,8 +21,11 @@ pub struct Environment {
 
 /// It errs towards true: a game counts if its rules so much as mention one that does.
 fn games_that_may_draw(program: &Program) -> Vec<bool> {
-    let mut games: Vec<bool> =
-        program.games.iter().map(|game| game.endings.is_endless || game.endings.has_other_results()).collect();
+    let mut games: Vec<bool> = program
+        .games
+        .iter()
+        .map(|game| game.endings.is_endless || game.endings.has_other_results())
+        .collect();
     let mut functions = vec![false; program.functions.len()];
     while games.contains(&true) {
         let mentions = |expr: &Expr| {
@@ -34,8 +37,17 @@ fn games_that_may_draw(program: &Program) -> Vec<bool> {
         };
         let rules_mention = |game: &TypedGame| matches!(&game.rules, Rules::Moves(rules) if rules.iter().flat_map(|(rule, _)| rule.exprs()).any(mentions));
         let wider: (Vec<bool>, Vec<bool>) = (
-            program.games.iter().zip(&games).map(|(game, &known)| known || rules_mention(game)).collect(),
-            program.functions.iter().map(|function| mentions(&function.body)).collect(),
+            program
+                .games
+                .iter()
+                .zip(&games)
+                .map(|(game, &known)| known || rules_mention(game))
+                .collect(),
+            program
+                .functions
+                .iter()
+                .map(|function| mentions(&function.body))
+                .collect(),
         );
         if (&wider.0, &wider.1) == (&games, &functions) {
             break;
@@ -48,12 +60,22 @@ fn games_that_may_draw(program: &Program) -> Vec<bool> {
 impl Machine {
     pub fn new(statement: &Statement, environment: &Environment, meter: Meter) -> Machine {
         let program = &statement.program;
-        let mut compiler =
-            Compiler { program, constants: Vec::new(), universals: Default::default(), watches_all: true };
-        let functions = program.functions.iter().map(|function| compiler.expr(&function.body)).collect();
+        let mut compiler = Compiler {
+            program,
+            constants: Vec::new(),
+            universals: Default::default(),
+            watches_all: true,
+        };
+        let functions = program
+            .functions
+            .iter()
+            .map(|function| compiler.expr(&function.body))
+            .collect();
         compiler.watches_all = false;
         let typed_games = program.games.iter().zip(&program.signatures);
-        let games = typed_games.map(|(game, signature)| compiler.game(game, signature)).collect();
+        let games = typed_games
+            .map(|(game, signature)| compiler.game(game, signature))
+            .collect();
         let compiled = Compiled {
             program: program.clone(),
             functions,
@@ -70,8 +92,14 @@ impl Machine {
 
     /// The numbers that the expressions spell out, such as `10**15`, in ascending order.
     pub fn constants_in<'e>(&mut self, exprs: impl Iterator<Item = &'e Expr>) -> Vec<Word> {
-        let is_arithmetic = |expr: &Expr| matches!(expr.kind, Kind::Constant(_) | Kind::Op(Op::Arithmetic(_), _));
-        let (mut waiting, mut found): (Vec<&Expr>, BTreeSet<Word>) = (exprs.collect(), BTreeSet::new());
+        let is_arithmetic = |expr: &Expr| {
+            matches!(
+                expr.kind,
+                Kind::Constant(_) | Kind::Op(Op::Arithmetic(_), _)
+            )
+        };
+        let (mut waiting, mut found): (Vec<&Expr>, BTreeSet<Word>) =
+            (exprs.collect(), BTreeSet::new());
         while let Some(expr) = waiting.pop() {
             match expr.kind {
                 _ if expr.ty != Type::Number || expr.contains(&|inner| !is_arithmetic(inner)) => {
@@ -85,10 +113,17 @@ impl Machine {
     }
 
     /// Evaluates an expression from any frame, given the slots that it reads.
-    pub fn evaluate_with(&mut self, expr: &Expr, frame: usize, slots: &[(Slot, Word)]) -> Fallible<Word> {
+    pub fn evaluate_with(
+        &mut self,
+        expr: &Expr,
+        frame: usize,
+        slots: &[(Slot, Word)],
+    ) -> Fallible<Word> {
         let base = self.frames.slots.len();
         self.frames.slots.resize(base + frame, 0);
-        slots.iter().for_each(|&(slot, value)| self.frames.slots[base + slot] = value);
+        slots
+            .iter()
+            .for_each(|&(slot, value)| self.frames.slots[base + slot] = value);
         self.in_frame(base, frame, |machine| machine.evaluate(expr))
     }
 }

@@ -9,18 +9,38 @@ use crate::value::Signature;
 
 impl Compiler<'_> {
     pub fn game(&mut self, game: &TypedGame, signature: &Signature) -> GameCode {
-        let rules = if let Rules::Moves(rules) = &game.rules { &rules[..] } else { &[] };
-        let vertices = if let Rules::Graph(graph) = &game.rules { &graph.vertices[..] } else { &[] };
+        let rules = if let Rules::Moves(rules) = &game.rules {
+            &rules[..]
+        } else {
+            &[]
+        };
+        let vertices = if let Rules::Graph(graph) = &game.rules {
+            &graph.vertices[..]
+        } else {
+            &[]
+        };
         GameCode {
-            requires: game.requires.as_ref().map(|condition| (self.charged(condition), condition.span.text())),
-            rules: rules.iter().map(|(rule, span)| (self.rule(rule), span.clone())).collect(),
+            requires: game
+                .requires
+                .as_ref()
+                .map(|condition| (self.charged(condition), condition.span.text())),
+            rules: rules
+                .iter()
+                .map(|(rule, span)| (self.rule(rule), span.clone()))
+                .collect(),
             theorem: game.theorem.as_ref().map(|theorem| GameTheorem {
                 name: theorem.name,
                 function: theorem.function.clone(),
                 gives: theorem.gives,
                 formula: self.charged(&theorem.formula),
-                tries: theorem.tries.as_ref().map(|rule| self.plain_rule(&rule.clauses, &rule.element)),
-                parts: theorem.parts.as_ref().map(|rule| self.plain_rule(&rule.clauses, &rule.element)),
+                tries: theorem
+                    .tries
+                    .as_ref()
+                    .map(|rule| self.plain_rule(&rule.clauses, &rule.element)),
+                parts: theorem
+                    .parts
+                    .as_ref()
+                    .map(|rule| self.plain_rule(&rule.clauses, &rule.element)),
             }),
             endings: game.endings.map(|condition| self.charged(condition)),
             is_numeric: signature.is_numeric(),
@@ -30,7 +50,12 @@ impl Compiler<'_> {
 
     fn plain_rule(&mut self, clauses: &[Clause], element: &Expr) -> Step {
         let emit = self.emit(element);
-        self.clauses(clauses, emit, cost::EMIT + weight(element), LoopMode::OF_RULES)
+        self.clauses(
+            clauses,
+            emit,
+            cost::EMIT + weight(element),
+            LoopMode::OF_RULES,
+        )
     }
 
     fn rule(&mut self, rule: &Loop) -> Step {
@@ -38,13 +63,22 @@ impl Compiler<'_> {
             return self.plain_rule(&rule.clauses, &rule.element);
         }
         let work = cost::EMIT + weight(&rule.element);
-        let last_loop = rule.clauses.iter().rposition(|clause| matches!(clause, Clause::For(..))).unwrap_or(0);
+        let last_loop = rule
+            .clauses
+            .iter()
+            .rposition(|clause| matches!(clause, Clause::For(..)))
+            .unwrap_or(0);
         let (outer, inner) = rule.clauses.split_at(last_loop);
         let step = self.list_loop(inner, &rule.element).unwrap_or_else(|| {
             let one_by_one = self.plain_rule(inner, &rule.element);
             self.batched(inner, &rule.element, one_by_one)
         });
         let has_loop = matches!(inner.first(), Some(Clause::For(..)));
-        self.clauses(outer, step, if has_loop { cost::ENTER_LOOP } else { work }, LoopMode::OF_RULES)
+        self.clauses(
+            outer,
+            step,
+            if has_loop { cost::ENTER_LOOP } else { work },
+            LoopMode::OF_RULES,
+        )
     }
 }

@@ -44,16 +44,26 @@ pub struct NamedMove {
 }
 
 impl Worth {
-    pub fn of(position: Position, convention: Convention, machine: &mut Machine) -> Fallible<Worth> {
+    pub fn of(
+        position: Position,
+        convention: Convention,
+        machine: &mut Machine,
+    ) -> Fallible<Worth> {
         let outcome = machine.outcome(position, convention)?;
         let value = if machine.may_draw(position) {
-            let has_none = |stop: &crate::base::Stop| !stop.limit().is_some_and(crate::base::Limit::ends_the_run);
-            let found = machine.within(WORKING_WORK / 10, |machine| machine.value(position, convention));
+            let has_none = |stop: &crate::base::Stop| {
+                !stop.limit().is_some_and(crate::base::Limit::ends_the_run)
+            };
+            let found = machine.within(WORKING_WORK / 10, |machine| {
+                machine.value(position, convention)
+            });
             found.or_else(|stop| if has_none(&stop) { Ok(None) } else { Err(stop) })?
         } else if outcome == P {
             Some(0)
         } else if machine.is_p_by_theorem(position, convention)?.is_some() {
-            machine.within(WORKING_WORK * 10, |machine| machine.value(position, convention))?
+            machine.within(WORKING_WORK * 10, |machine| {
+                machine.value(position, convention)
+            })?
         } else {
             Some(machine.value(position, convention)?)
         };
@@ -61,12 +71,21 @@ impl Worth {
     }
 }
 
-pub fn named(position: Position, options: &[Position], machine: &mut Machine) -> Fallible<Vec<NamedMove>> {
+pub fn named(
+    position: Position,
+    options: &[Position],
+    machine: &mut Machine,
+) -> Fallible<Vec<NamedMove>> {
     let names = machine.describe_moves(position, options)?;
     names
         .into_iter()
         .zip(options)
-        .map(|(name, &option)| Ok(NamedMove { name, option: machine.store.keep_text(option)? }))
+        .map(|(name, &option)| {
+            Ok(NamedMove {
+                name,
+                option: machine.store.keep_text(option)?,
+            })
+        })
         .collect()
 }
 
@@ -78,16 +97,25 @@ fn listed_options(
     machine: &mut Machine,
 ) -> Fallible<Vec<(NamedMove, Worth)>> {
     let options = machine.options(position)?;
-    machine.store.meter.spend(cost::LIST_OPTION * options.len() as u64)?;
+    machine
+        .store
+        .meter
+        .spend(cost::LIST_OPTION * options.len() as u64)?;
     let mut worths = Vec::new();
     for &option in &options {
         worths.push(if has_values {
             Worth::of(option, convention, machine)?
         } else {
-            Worth { outcome: machine.outcome(option, convention)?, value: None }
+            Worth {
+                outcome: machine.outcome(option, convention)?,
+                value: None,
+            }
         });
     }
-    Ok(named(position, &options, machine)?.into_iter().zip(worths).collect())
+    Ok(named(position, &options, machine)?
+        .into_iter()
+        .zip(worths)
+        .collect())
 }
 
 fn valued_parts(position: Position, machine: &mut Machine) -> Fallible<Vec<(String, u64)>> {
@@ -95,8 +123,13 @@ fn valued_parts(position: Position, machine: &mut Machine) -> Fallible<Vec<(Stri
     for summand in machine.store.parts(position) {
         for part in machine.parts_by_theorem(summand)? {
             match machine.nim_heaps(part) {
-                Some(heaps) => valued.extend(heaps.iter().map(|&heap| (format!("*{heap}"), heap as u64))),
-                None => valued.push((machine.store.show_position(part), machine.value(part, Convention::Normal)?)),
+                Some(heaps) => {
+                    valued.extend(heaps.iter().map(|&heap| (format!("*{heap}"), heap as u64)))
+                }
+                None => valued.push((
+                    machine.store.show_position(part),
+                    machine.value(part, Convention::Normal)?,
+                )),
             }
         }
     }
@@ -104,41 +137,78 @@ fn valued_parts(position: Position, machine: &mut Machine) -> Fallible<Vec<(Stri
 }
 
 /// The search for winning moves may take `work` more than the value did.
-pub fn explain(position: Position, convention: Convention, work: u64, machine: &mut Machine) -> Fallible<AnswerKey> {
-    let (worth, may_draw) = (Worth::of(position, convention, machine)?, machine.may_draw(position));
+pub fn explain(
+    position: Position,
+    convention: Convention,
+    work: u64,
+    machine: &mut Machine,
+) -> Fallible<AnswerKey> {
+    let (worth, may_draw) = (
+        Worth::of(position, convention, machine)?,
+        machine.may_draw(position),
+    );
     let work = work + machine.store.meter.work();
     let winning_moves = match worth.outcome {
         N => machine.within(work, |machine| machine.winning_moves(position, convention))?,
         _ => Some(Vec::new()),
     };
-    let drawing_moves = if worth.outcome == D { machine.drawing_moves(position, convention)? } else { Vec::new() };
+    let drawing_moves = if worth.outcome == D {
+        machine.drawing_moves(position, convention)?
+    } else {
+        Vec::new()
+    };
     let is_normal = convention == Convention::Normal;
     let remoteness = if may_draw && is_normal {
         machine.within(WORKING_WORK, |machine| machine.remoteness(position))?
     } else {
         None
     };
-    let adds_up = machine.basis() == Basis::Theorems && is_normal && !may_draw && worth.value.is_some();
-    let parts = if adds_up { machine.within(work, |machine| valued_parts(position, machine))? } else { None };
+    let adds_up =
+        machine.basis() == Basis::Theorems && is_normal && !may_draw && worth.value.is_some();
+    let parts = if adds_up {
+        machine.within(work, |machine| valued_parts(position, machine))?
+    } else {
+        None
+    };
 
     let summands = machine.store.parts(position);
-    let chips = |part: &Position| Some(machine.nim_heaps(*part)?.iter().map(|&heap| heap as u128).sum::<u128>());
-    let nim_moves =
-        summands.iter().map(chips).sum::<Option<u128>>().filter(|_| machine.store.shape(position) != Shape::Unordered);
-    let listing_work =
-        if summands.iter().filter_map(chips).sum::<u128>() > MOST_CHIPS_LISTED { 0 } else { WORKING_WORK };
-    let options =
-        machine.within(listing_work, |machine| listed_options(position, convention, worth.value.is_some(), machine))?;
+    let chips = |part: &Position| {
+        Some(
+            machine
+                .nim_heaps(*part)?
+                .iter()
+                .map(|&heap| heap as u128)
+                .sum::<u128>(),
+        )
+    };
+    let nim_moves = summands
+        .iter()
+        .map(chips)
+        .sum::<Option<u128>>()
+        .filter(|_| machine.store.shape(position) != Shape::Unordered);
+    let listing_work = if summands.iter().filter_map(chips).sum::<u128>() > MOST_CHIPS_LISTED {
+        0
+    } else {
+        WORKING_WORK
+    };
+    let options = machine.within(listing_work, |machine| {
+        listed_options(position, convention, worth.value.is_some(), machine)
+    })?;
     Ok(AnswerKey {
         position: machine.store.keep_text(position)?,
         convention,
         worth,
         remoteness: remoteness.flatten(),
-        winning_moves: winning_moves.map(|moves| named(position, &moves, machine)).transpose()?,
+        winning_moves: winning_moves
+            .map(|moves| named(position, &moves, machine))
+            .transpose()?,
         drawing_moves: named(position, &drawing_moves, machine)?,
         theorem: machine.theorem_of(position, convention),
         parts: parts.unwrap_or_default(),
-        option_count: options.as_ref().map(|options| options.len() as u128).or(nim_moves),
+        option_count: options
+            .as_ref()
+            .map(|options| options.len() as u128)
+            .or(nim_moves),
         options,
     })
 }

@@ -52,12 +52,20 @@ struct FormulaSearch<'a> {
 
 impl Fit {
     fn holds(self, value: i64, wanted: i64) -> bool {
-        if self == Fit::Exactly { value == wanted } else { (value == 0) == (wanted == 0) }
+        if self == Fit::Exactly {
+            value == wanted
+        } else {
+            (value == 0) == (wanted == 0)
+        }
     }
 }
 
 impl FormulaSearch<'_> {
-    fn combine(node: &GuessNode, variables: &[i64], operand: impl Fn(usize) -> Option<i64>) -> Option<i64> {
+    fn combine(
+        node: &GuessNode,
+        variables: &[i64],
+        operand: impl Fn(usize) -> Option<i64>,
+    ) -> Option<i64> {
         match *node {
             GuessNode::Variable(index) => Some(variables[index]),
             GuessNode::Constant(value) => Some(value),
@@ -72,30 +80,41 @@ impl FormulaSearch<'_> {
                     Arithmetic::Xor | Arithmetic::And | Arithmetic::Or => (a | b) < 0,
                     _ => false,
                 };
-                if fails { None } else { numbers::arithmetic(operator, a, b).ok() }
+                if fails {
+                    None
+                } else {
+                    numbers::arithmetic(operator, a, b).ok()
+                }
             }
         }
     }
 
     fn evaluate(&self, node: &GuessNode, variables: &[i64]) -> Option<i64> {
-        Self::combine(node, variables, |inner| self.evaluate(&self.formulas[inner].0, variables))
+        Self::combine(node, variables, |inner| {
+            self.evaluate(&self.formulas[inner].0, variables)
+        })
     }
 
     fn on_fitted(&self, node: &GuessNode, index: usize) -> Option<i64> {
-        Self::combine(node, &self.fitted[index].0, |inner| Some(self.formulas[inner].1[index].into()))
+        Self::combine(node, &self.fitted[index].0, |inner| {
+            Some(self.formulas[inner].1[index].into())
+        })
     }
 
     fn is_answer(&self, node: &GuessNode) -> bool {
-        (0..self.fitted.len())
-            .all(|index| self.on_fitted(node, index).is_some_and(|value| self.fit.holds(value, self.fitted[index].1)))
-            && self.held_out.iter().all(|(variables, wanted)| {
-                self.evaluate(node, variables).is_some_and(|value| self.fit.holds(value, *wanted))
-            })
+        (0..self.fitted.len()).all(|index| {
+            self.on_fitted(node, index)
+                .is_some_and(|value| self.fit.holds(value, self.fitted[index].1))
+        }) && self.held_out.iter().all(|(variables, wanted)| {
+            self.evaluate(node, variables)
+                .is_some_and(|value| self.fit.holds(value, *wanted))
+        })
     }
 
     fn remember(&mut self, node: GuessNode) {
-        let values: Option<Box<[i16]>> =
-            (0..self.fitted.len()).map(|index| self.on_fitted(&node, index)?.try_into().ok()).collect();
+        let values: Option<Box<[i16]>> = (0..self.fitted.len())
+            .map(|index| self.on_fitted(&node, index)?.try_into().ok())
+            .collect();
         if let Some(values) = values.filter(|values| self.seen.insert(values.clone())) {
             self.formulas.push((node, values));
         }
@@ -103,17 +122,27 @@ impl FormulaSearch<'_> {
 
     fn text(&self, node: &GuessNode, names: &[&str]) -> String {
         let inner = |index: usize| self.text(&self.formulas[index].0, names);
-        let is_infix = |operator: usize| !matches!(OPERATORS[operator].0, Arithmetic::Min | Arithmetic::Max);
+        let is_infix =
+            |operator: usize| !matches!(OPERATORS[operator].0, Arithmetic::Min | Arithmetic::Max);
         match *node {
             GuessNode::Variable(index) => names[index].to_owned(),
             GuessNode::Constant(value) => value.to_string(),
-            GuessNode::Function(function, operand) => format!("{}({})", FUNCTIONS[function].1, inner(operand)),
+            GuessNode::Function(function, operand) => {
+                format!("{}({})", FUNCTIONS[function].1, inner(operand))
+            }
             GuessNode::Operator(operator, left, right) if !is_infix(operator) => {
-                format!("{}({}, {})", OPERATORS[operator].1, inner(left), inner(right))
+                format!(
+                    "{}({}, {})",
+                    OPERATORS[operator].1,
+                    inner(left),
+                    inner(right)
+                )
             }
             GuessNode::Operator(operator, left, right) => {
                 let operand = |index: usize| match self.formulas[index].0 {
-                    GuessNode::Operator(own, ..) if is_infix(own) && (own != operator || OPERATORS[own].2) => {
+                    GuessNode::Operator(own, ..)
+                        if is_infix(own) && (own != operator || OPERATORS[own].2) =>
+                    {
                         format!("({})", inner(index))
                     }
                     _ => inner(index),
@@ -121,8 +150,17 @@ impl FormulaSearch<'_> {
                 let is_swapped = !OPERATORS[operator].2
                     && matches!(self.formulas[left].0, GuessNode::Constant(_))
                         != (OPERATORS[operator].0 == Arithmetic::Multiply);
-                let (left, right) = if is_swapped { (right, left) } else { (left, right) };
-                format!("{} {} {}", operand(left), OPERATORS[operator].1, operand(right))
+                let (left, right) = if is_swapped {
+                    (right, left)
+                } else {
+                    (left, right)
+                };
+                format!(
+                    "{} {} {}",
+                    operand(left),
+                    OPERATORS[operator].1,
+                    operand(right)
+                )
             }
         }
     }
@@ -133,11 +171,17 @@ impl FormulaSearch<'_> {
         match *node {
             _ if self.fit == Fit::Exactly => self.text(node, names),
             GuessNode::Operator(operator, left, right)
-                if matches!(OPERATORS[operator].0, Arithmetic::Xor | Arithmetic::Subtract)
-                    && !matches!(self.formulas[right].0, GuessNode::Operator(inner, ..) if inner == operator) =>
+                if matches!(
+                    OPERATORS[operator].0,
+                    Arithmetic::Xor | Arithmetic::Subtract
+                ) && !matches!(self.formulas[right].0, GuessNode::Operator(inner, ..) if inner == operator) =>
             {
                 let is_swapped = matches!(self.formulas[left].0, GuessNode::Constant(_));
-                let (left, right) = if is_swapped { (right, left) } else { (left, right) };
+                let (left, right) = if is_swapped {
+                    (right, left)
+                } else {
+                    (left, right)
+                };
                 format!("{} == {}", side(left), side(right))
             }
             _ => format!("{} == 0", self.text(node, names)),
@@ -154,19 +198,30 @@ pub fn simplest(
     largest: usize,
     meter: &mut Meter,
 ) -> Fallible<Option<String>> {
-    let mut search = FormulaSearch { fitted, held_out, fit, formulas: Vec::new(), seen: FxHashSet::default() };
+    let mut search = FormulaSearch {
+        fitted,
+        held_out,
+        fit,
+        formulas: Vec::new(),
+        seen: FxHashSet::default(),
+    };
     let mut by_size: Vec<std::ops::Range<usize>> = Vec::new();
     let largest = largest.min(LARGEST_SIZE);
     for size in 1..=largest {
         let of_size = |size: usize| by_size[size - 1].clone();
-        let leaves =
-            (0..names.len()).map(GuessNode::Variable).chain((0..=5).map(GuessNode::Constant)).filter(|_| size == 1);
+        let leaves = (0..names.len())
+            .map(GuessNode::Variable)
+            .chain((0..=5).map(GuessNode::Constant))
+            .filter(|_| size == 1);
         let calls = (1..size)
             .skip(size.saturating_sub(2))
             .flat_map(of_size)
-            .flat_map(|inner| (0..FUNCTIONS.len()).map(move |function| GuessNode::Function(function, inner)));
+            .flat_map(|inner| {
+                (0..FUNCTIONS.len()).map(move |function| GuessNode::Function(function, inner))
+            });
         let pairs = (1..size.saturating_sub(1)).flat_map(|left| {
-            of_size(left).flat_map(move |one| of_size(size - 1 - left).map(move |other| (one, other)))
+            of_size(left)
+                .flat_map(move |one| of_size(size - 1 - left).map(move |other| (one, other)))
         });
         let operations = pairs.flat_map(|(left, right)| {
             (0..OPERATORS.len())

@@ -33,7 +33,10 @@ pub struct GraphNode {
 
 impl GameGraph {
     pub fn arrows(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
-        self.nodes.iter().enumerate().flat_map(|(from, node)| node.options.iter().map(move |&to| (from, to)))
+        self.nodes
+            .iter()
+            .enumerate()
+            .flat_map(|(from, node)| node.options.iter().map(move |&to| (from, to)))
     }
 
     /// Moves each node towards the mean place of its neighbours, a few times over.
@@ -48,13 +51,18 @@ impl GameGraph {
             meter.check_clock()?;
             for layer in &mut self.layers {
                 let mean = |node: &usize| {
-                    neighbours[*node].iter().map(|&other| places[other]).sum::<f64>()
+                    neighbours[*node]
+                        .iter()
+                        .map(|&other| places[other])
+                        .sum::<f64>()
                         / neighbours[*node].len().max(1) as f64
                 };
                 if sweep > 0 {
                     layer.sort_by_cached_key(|node| (mean(node) * 1e6) as i64);
                 }
-                (0..layer.len()).for_each(|place| places[layer[place]] = place as f64 - (layer.len() - 1) as f64 / 2.0);
+                (0..layer.len()).for_each(|place| {
+                    places[layer[place]] = place as f64 - (layer.len() - 1) as f64 / 2.0
+                });
             }
         }
         Ok(())
@@ -80,7 +88,11 @@ fn layers(nodes: &[GraphNode], root: usize) -> Vec<Vec<usize>> {
     let mut layers: Vec<Vec<usize>> = Vec::new();
     for node in finished.into_iter().rev() {
         is_placed[node] = true;
-        for &option in nodes[node].options.iter().filter(|&&option| !is_placed[option]) {
+        for &option in nodes[node]
+            .options
+            .iter()
+            .filter(|&&option| !is_placed[option])
+        {
             depths[option] = depths[option].max(depths[node] + 1);
         }
         layers.resize(layers.len().max(depths[node] + 1), Vec::new());
@@ -100,7 +112,10 @@ pub fn game_graph(
     let counted = most.max(MOST_COUNTED);
     let mut positions = machine.followers(root, counted)?;
     if positions.len() > most {
-        return Ok(Err((positions.len().min(counted), positions.len() <= counted)));
+        return Ok(Err((
+            positions.len().min(counted),
+            positions.len() <= counted,
+        )));
     }
     positions.sort_by(|a, b| machine.store.compare(b.0, a.0, &Type::Position));
     let index: FxHashMap<Position, usize> = positions.iter().copied().zip(0..).collect();
@@ -111,23 +126,32 @@ pub fn game_graph(
             .flat_map(|&each| machine.store.parts(each))
             .all(|part| machine.store.shape(part) == first_shape);
     let mut nodes = Vec::new();
-    let has_values = !machine.may_draw(root) || positions.iter().all(|&each| machine.keeps_normal_ending(each));
+    let has_values = !machine.may_draw(root)
+        || positions
+            .iter()
+            .all(|&each| machine.keeps_normal_ending(each));
     Worth::of(root, convention, machine)?;
     for &position in &positions {
         let options = machine.options(position)?;
         let worth = if has_values {
             Worth::of(position, convention, machine)?
         } else {
-            Worth { outcome: machine.outcome(position, convention)?, value: None }
+            Worth {
+                outcome: machine.outcome(position, convention)?,
+                value: None,
+            }
         };
         machine.store.meter.claim(ARROW_BYTES * options.len())?;
         let text = machine.store.keep_text(position)?;
         let store = &machine.store;
         let label = joined(
-            store
-                .parts(position)
-                .into_iter()
-                .map(|part| if is_one_game { store.show_arguments(part) } else { store.show_position(part) }),
+            store.parts(position).into_iter().map(|part| {
+                if is_one_game {
+                    store.show_arguments(part)
+                } else {
+                    store.show_position(part)
+                }
+            }),
             " + ",
         );
         nodes.push(GraphNode {
@@ -138,7 +162,12 @@ pub fn game_graph(
         });
     }
     let layers = layers(&nodes, index[&root]);
-    let mut graph = GameGraph { title: machine.store.show_position(root), convention, nodes, layers };
+    let mut graph = GameGraph {
+        title: machine.store.show_position(root),
+        convention,
+        nodes,
+        layers,
+    };
     graph.untangle(&machine.store.meter)?;
     Ok(Ok(graph))
 }

@@ -46,17 +46,27 @@ pub fn guess(
         .map_err(|stop| stop.at(&column.span));
     }
     if !(1..=3).contains(&statement.variables.len())
-        || statement.variables.iter().any(|variable| variable.ty != Type::Number)
+        || statement
+            .variables
+            .iter()
+            .any(|variable| variable.ty != Type::Number)
     {
         return fault(
             "`guess` needs one to three variables that are numbers",
             "write it as in `grundy(nim(a, b)) for a in 0.. for b in 0..`",
         );
     }
-    let is_tight = matches!(tree.node, Node::Call(..) | Node::Name(_) | Node::Group(_) | Node::Index(..));
+    let is_tight = matches!(
+        tree.node,
+        Node::Call(..) | Node::Name(_) | Node::Group(_) | Node::Index(..)
+    );
     let guesser = Guesser {
         statement,
-        subject: if is_tight { tree.span.text() } else { format!("({})", tree.span.text()) },
+        subject: if is_tight {
+            tree.span.text()
+        } else {
+            format!("({})", tree.span.text())
+        },
         work,
     };
     let samples = guesser.samples(machine)?;
@@ -64,21 +74,37 @@ pub fn guess(
     if found.is_none() && statement.variables.len() == 1 && statement.premises.is_empty() {
         found = guesser.by_pattern(machine)?;
     }
-    let Some((claim, confirmed)) =
-        found.map_or_else(|| guesser.by_formula(&samples, usize::MAX, machine), |found| Ok(Some(found)))?
+    let Some((claim, confirmed)) = found.map_or_else(
+        || guesser.by_formula(&samples, usize::MAX, machine),
+        |found| Ok(Some(found)),
+    )?
     else {
         return Ok(Err(samples.len()));
     };
-    let says = format!("A guess that agrees with {} computed values.", grouped(confirmed as u64));
-    Ok(Ok(standalone_file(&statement.program.declarations, &LemmaSketch { says: &says, scope, claim: &claim })))
+    let says = format!(
+        "A guess that agrees with {} computed values.",
+        grouped(confirmed as u64)
+    );
+    Ok(Ok(standalone_file(
+        &statement.program.declarations,
+        &LemmaSketch {
+            says: &says,
+            scope,
+            claim: &claim,
+        },
+    )))
 }
 
 impl Guesser<'_> {
     /// The smallest cases, with their values, in order of size.
     fn samples(&self, machine: &mut Machine) -> Fallible<Vec<Sample>> {
         let conditions = Conditions::compile(self.statement, machine);
-        let domains: Vec<_> =
-            self.statement.variables.iter().map(|variable| machine.compile_domain(&variable.domain)).collect();
+        let domains: Vec<_> = self
+            .statement
+            .variables
+            .iter()
+            .map(|variable| machine.compile_domain(&variable.domain))
+            .collect();
         let (code, mut samples) = (machine.compile(&self.statement.columns[0]), Vec::new());
         let count = domains.len();
         let longest = [MOST_SAMPLES as i64, 76, 17][count - 1];
@@ -92,19 +118,29 @@ impl Guesser<'_> {
                 let (place, mut value) = (machine.store.items(list)[slot] as u64, None);
                 if conditions.admits(slot, machine)? {
                     let domain = domain.run(machine)?.sorted(&mut machine.store)?;
-                    Walk::freeing()
-                        .of_size(&domain, place, machine, &mut |_, member| Ok(value.replace(member).is_none()))?;
+                    Walk::freeing().of_size(&domain, place, machine, &mut |_, member| {
+                        Ok(value.replace(member).is_none())
+                    })?;
                 }
                 let Some(value) = value else { return Ok(true) };
                 machine.set(slot, value);
             }
             if conditions.admits(count, machine)? {
-                samples.push(((0..count).map(|slot| machine.get(slot)).collect(), code.run(machine)?));
+                samples.push((
+                    (0..count).map(|slot| machine.get(slot)).collect(),
+                    code.run(machine)?,
+                ));
             }
             Ok(true)
         };
-        match machine.with_budget(self.work, |machine| Walk::freeing().all(&places, machine, &mut take)) {
-            Err(stop) if stop.limit() != Some(Limit::Effort) && !matches!(*stop, Stop::Overflow(_)) => Err(stop),
+        match machine.with_budget(self.work, |machine| {
+            Walk::freeing().all(&places, machine, &mut take)
+        }) {
+            Err(stop)
+                if stop.limit() != Some(Limit::Effort) && !matches!(*stop, Stop::Overflow(_)) =>
+            {
+                Err(stop)
+            }
             _ => Ok(samples),
         }
     }
@@ -112,20 +148,35 @@ impl Guesser<'_> {
     /// How the claim begins when it goes on with the condition under which the value is 0, or is not.
     fn when(&self, is_zero: bool) -> String {
         match self.statement.columns[0].ty {
-            Type::Outcome => format!("{} == {} iff", self.subject, if is_zero { "P" } else { "N" }),
+            Type::Outcome => format!(
+                "{} == {} iff",
+                self.subject,
+                if is_zero { "P" } else { "N" }
+            ),
             _ => format!("{}{} iff", if is_zero { "not " } else { "" }, self.subject),
         }
     }
 
-    fn by_formula(&self, samples: &[Sample], largest: usize, machine: &mut Machine) -> Fallible<Guess> {
+    fn by_formula(
+        &self,
+        samples: &[Sample],
+        largest: usize,
+        machine: &mut Machine,
+    ) -> Fallible<Guess> {
         if samples.len() < FEWEST_SAMPLES {
             return Ok(None);
         }
-        let names: Vec<&str> = self.statement.variables.iter().map(|variable| variable.name.as_str()).collect();
+        let names: Vec<&str> = self
+            .statement
+            .variables
+            .iter()
+            .map(|variable| variable.name.as_str())
+            .collect();
         let ty = &self.statement.columns[0].ty;
         // For a condition, the formula is 0 where it holds, or failing that, where it does not.
-        for is_flipped in
-            [*ty == Type::Truth, *ty != Type::Truth].into_iter().take(if *ty == Type::Number { 1 } else { 2 })
+        for is_flipped in [*ty == Type::Truth, *ty != Type::Truth]
+            .into_iter()
+            .take(if *ty == Type::Number { 1 } else { 2 })
         {
             let mut targets: Vec<Sample> = samples
                 .iter()
@@ -134,14 +185,34 @@ impl Guesser<'_> {
             // A spread of the early samples is fitted, and all the others confirm.
             let fitted_count = FITTED_SAMPLES.min(targets.len() / 2);
             let stride = (targets.len() / 2 / fitted_count).clamp(1, 1 + 2 * names.len());
-            (0..fitted_count)
-                .for_each(|index| targets.swap(index, (index * stride).saturating_sub(8 * (stride - 1)).max(index)));
+            (0..fitted_count).for_each(|index| {
+                targets.swap(
+                    index,
+                    (index * stride).saturating_sub(8 * (stride - 1)).max(index),
+                )
+            });
             let (fitted, held_out) = targets.split_at(fitted_count);
-            let fit = if *ty == Type::Number { Fit::Exactly } else { Fit::SameZeros };
-            let search =
-                |machine: &mut Machine| simplest(&names, fitted, held_out, fit, largest, &mut machine.store.meter);
+            let fit = if *ty == Type::Number {
+                Fit::Exactly
+            } else {
+                Fit::SameZeros
+            };
+            let search = |machine: &mut Machine| {
+                simplest(
+                    &names,
+                    fitted,
+                    held_out,
+                    fit,
+                    largest,
+                    &mut machine.store.meter,
+                )
+            };
             if let Some(formula) = machine.within(self.work, search)?.flatten() {
-                let start = if *ty == Type::Number { format!("{} ==", self.subject) } else { self.when(!is_flipped) };
+                let start = if *ty == Type::Number {
+                    format!("{} ==", self.subject)
+                } else {
+                    self.when(!is_flipped)
+                };
                 return Ok(Some((format!("{start} {formula}"), samples.len())));
             }
         }
@@ -156,32 +227,57 @@ impl Guesser<'_> {
         let (values, name) = (&found.values, &self.statement.variables[0].name);
         // Unless it is proved, the pattern of the first half must be the pattern of the whole.
         let is_confirmed = |pattern: &Pattern| {
-            found.proof.is_some() || Pattern::observe(&values[..values.len() / 2]).as_ref() == Some(pattern)
+            found.proof.is_some()
+                || Pattern::observe(&values[..values.len() / 2]).as_ref() == Some(pattern)
         };
-        let Some(mut pattern) = found.pattern.clone().filter(is_confirmed) else { return Ok(None) };
+        let Some(mut pattern) = found.pattern.clone().filter(is_confirmed) else {
+            return Ok(None);
+        };
         pattern.steps.resize(pattern.period, 0);
         if self.statement.columns[0].ty == Type::Number {
             return Ok(Some((
-                format!("{} == ({})", self.subject, pattern_formula(values, &pattern, name, found.first)),
+                format!(
+                    "{} == ({})",
+                    self.subject,
+                    pattern_formula(values, &pattern, name, found.first)
+                ),
                 values.len(),
             )));
         }
         let is_truth = self.statement.columns[0].ty == Type::Truth;
-        let (start, period) = (found.first + pattern.preperiod as i64, pattern.period as i64);
-        let cases = |from: i64, to: i64| (from..to).filter(|n| (values[(n - found.first) as usize] == P) != is_truth);
-        let residues: std::collections::BTreeSet<i64> =
-            cases(start, start + period).map(|n| n.rem_euclid(period)).collect();
-        let extra: Vec<i64> = cases(found.first, start).filter(|n| !residues.contains(&n.rem_euclid(period))).collect();
+        let (start, period) = (
+            found.first + pattern.preperiod as i64,
+            pattern.period as i64,
+        );
+        let cases = |from: i64, to: i64| {
+            (from..to).filter(|n| (values[(n - found.first) as usize] == P) != is_truth)
+        };
+        let residues: std::collections::BTreeSet<i64> = cases(start, start + period)
+            .map(|n| n.rem_euclid(period))
+            .collect();
+        let extra: Vec<i64> = cases(found.first, start)
+            .filter(|n| !residues.contains(&n.rem_euclid(period)))
+            .collect();
         let missing: Vec<i64> = (found.first..start)
             .filter(|&n| residues.contains(&n.rem_euclid(period)) && cases(n, n + 1).count() == 0)
             .collect();
-        let regular = (!residues.is_empty()).then(|| format!("{name} % {period} in {{{}}}", joined(&residues, ", ")));
+        let regular = (!residues.is_empty())
+            .then(|| format!("{name} % {period} in {{{}}}", joined(&residues, ", ")));
         let regular = regular.map(|test| {
-            if missing.is_empty() { test } else { format!("{test} and {name} not in {{{}}}", joined(&missing, ", ")) }
+            if missing.is_empty() {
+                test
+            } else {
+                format!("{test} and {name} not in {{{}}}", joined(&missing, ", "))
+            }
         });
-        let early = (!extra.is_empty() || regular.is_none()).then(|| format!("{name} in {{{}}}", joined(&extra, ", ")));
+        let early = (!extra.is_empty() || regular.is_none())
+            .then(|| format!("{name} in {{{}}}", joined(&extra, ", ")));
         Ok(Some((
-            format!("{} {}", self.when(!is_truth), joined(regular.into_iter().chain(early), " or ")),
+            format!(
+                "{} {}",
+                self.when(!is_truth),
+                joined(regular.into_iter().chain(early), " or ")
+            ),
             values.len(),
         )))
     }

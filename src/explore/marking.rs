@@ -28,27 +28,44 @@ pub struct Marking {
 
 impl Marking {
     pub fn illegal(answer: String) -> Marking {
-        Marking { answer, verdict: MoveVerdict::Illegal, meant: None, reply: None }
+        Marking {
+            answer,
+            verdict: MoveVerdict::Illegal,
+            meant: None,
+            reply: None,
+        }
     }
 }
 
 /// The options that could have the answer's heaps. A nim heap may be huge, but can only have become one of those.
-fn candidates(position: Position, answer: Position, machine: &mut Machine) -> Fallible<Vec<Position>> {
+fn candidates(
+    position: Position,
+    answer: Position,
+    machine: &mut Machine,
+) -> Fallible<Vec<Position>> {
     let parts = machine.store.parts(position);
     if parts.iter().all(|&part| machine.nim_heaps(part).is_none()) {
         return machine.options(position);
     }
-    let answers_heaps = machine.store.parts(answer).into_iter().filter_map(|part| machine.nim_heaps(part));
+    let answers_heaps = machine
+        .store
+        .parts(answer)
+        .into_iter()
+        .filter_map(|part| machine.nim_heaps(part));
     let sizes: Vec<i64> = answers_heaps.flatten().copied().chain([0]).collect();
     let mut found = Vec::new();
     for (index, &part) in parts.iter().enumerate() {
         let mut options = Vec::new();
-        if let (Some(heaps), Shape::Game(nim)) =
-            (machine.nim_heaps(part).map(<[i64]>::to_vec), machine.store.shape(part))
-        {
+        if let (Some(heaps), Shape::Game(nim)) = (
+            machine.nim_heaps(part).map(<[i64]>::to_vec),
+            machine.store.shape(part),
+        ) {
             for (place, &heap) in heaps.iter().enumerate() {
                 for &size in sizes.iter().filter(|&&size| size < heap) {
-                    let lowered = machine.store.replace(machine.store.argument(part, 0), place, size)?;
+                    let lowered =
+                        machine
+                            .store
+                            .replace(machine.store.argument(part, 0), place, size)?;
                     options.push(machine.make(nim, &[lowered])?);
                 }
             }
@@ -63,18 +80,32 @@ fn candidates(position: Position, answer: Position, machine: &mut Machine) -> Fa
                 .chain(&parts[index + 1..])
                 .try_for_each(|&each| store.stage_summands(each))?;
             let sum = store.finish_sum(mark)?;
-            found.push(if store.shape(position) == Shape::Unordered { store.unordered(sum)? } else { sum });
+            found.push(if store.shape(position) == Shape::Unordered {
+                store.unordered(sum)?
+            } else {
+                sum
+            });
         }
     }
     Ok(found)
 }
 
-pub fn mark(position: Position, answer: Position, convention: Convention, machine: &mut Machine) -> Fallible<Marking> {
-    let winning =
-        machine.within(FIRST_LOOK_WORK, |machine| machine.winning_moves(position, convention))?.unwrap_or_default();
+pub fn mark(
+    position: Position,
+    answer: Position,
+    convention: Convention,
+    machine: &mut Machine,
+) -> Fallible<Marking> {
+    let winning = machine
+        .within(FIRST_LOOK_WORK, |machine| {
+            machine.winning_moves(position, convention)
+        })?
+        .unwrap_or_default();
     let mut meant = winning.contains(&answer).then_some(answer);
     if meant.is_none() {
-        let options = machine.within(FIRST_LOOK_WORK, |machine| candidates(position, answer, machine))?;
+        let options = machine.within(FIRST_LOOK_WORK, |machine| {
+            candidates(position, answer, machine)
+        })?;
         meant = machine.find_alike(answer, options.as_ref().unwrap_or(&winning))?;
         if meant.is_none() && options.is_none() {
             let options = candidates(position, answer, machine)?;
@@ -82,12 +113,22 @@ pub fn mark(position: Position, answer: Position, convention: Convention, machin
         }
     }
     let answer = machine.store.keep_text(answer)?;
-    let Some(option) = meant else { return Ok(Marking::illegal(answer)) };
+    let Some(option) = meant else {
+        return Ok(Marking::illegal(answer));
+    };
     let (verdict, replies) = match machine.outcome(option, convention)? {
         P => (MoveVerdict::Winning, Vec::new()),
         D => (MoveVerdict::Drawing, Vec::new()),
-        _ => (MoveVerdict::Losing, machine.winning_moves(option, convention)?),
+        _ => (
+            MoveVerdict::Losing,
+            machine.winning_moves(option, convention)?,
+        ),
     };
     let reply = named(option, &replies[..replies.len().min(1)], machine)?.pop();
-    Ok(Marking { answer, verdict, meant: named(position, &[option], machine)?.pop(), reply })
+    Ok(Marking {
+        answer,
+        verdict,
+        meant: named(position, &[option], machine)?.pop(),
+        reply,
+    })
 }

@@ -24,15 +24,27 @@ pub fn pattern_formula(values: &[i64], pattern: &Pattern, name: &str, offset: i6
     };
     let plus = |head: String, table: &[i64]| match by_residue(table) {
         zero if zero == "0" => head,
-        rest => rest.strip_prefix('-').map_or_else(|| format!("{head} + {rest}"), |size| format!("{head} - {size}")),
+        rest => rest.strip_prefix('-').map_or_else(
+            || format!("{head} + {rest}"),
+            |size| format!("{head} - {size}"),
+        ),
     };
     let tail = match pattern.saltus() {
         Some(0) => by_residue(&bases),
         Some(step) if step % period == 0 => {
             let slope = step / period;
-            let rests: Vec<i64> =
-                (0..).zip(&bases).map(|(residue, base)| base.wrapping_sub(slope.wrapping_mul(residue))).collect();
-            plus(if slope == 1 { name.to_owned() } else { format!("{slope}*{name}") }, &rests)
+            let rests: Vec<i64> = (0..)
+                .zip(&bases)
+                .map(|(residue, base)| base.wrapping_sub(slope.wrapping_mul(residue)))
+                .collect();
+            plus(
+                if slope == 1 {
+                    name.to_owned()
+                } else {
+                    format!("{slope}*{name}")
+                },
+                &rests,
+            )
         }
         Some(1) => plus(format!("{name} // {period}"), &bases),
         _ => plus(
@@ -46,12 +58,22 @@ pub fn pattern_formula(values: &[i64], pattern: &Pattern, name: &str, offset: i6
             .wrapping_add(steps[n.rem_euclid(period) as usize].wrapping_mul(n.div_euclid(period)))
     };
     let mut exceptions = std::collections::BTreeMap::<i64, Vec<i64>>::new();
-    for (n, &value) in (offset..start).zip(values).filter(|&(n, &value)| regular(n) != value) {
+    for (n, &value) in (offset..start)
+        .zip(values)
+        .filter(|&(n, &value)| regular(n) != value)
+    {
         exceptions.entry(value).or_default().push(n);
     }
     if exceptions.len() > 12 {
-        let index = if offset == 0 { name.to_owned() } else { plus(name.to_owned(), &[-offset]) };
-        return format!("[{}][{index}] if {name} < {start} else {tail}", joined(&values[..pattern.preperiod], ", "));
+        let index = if offset == 0 {
+            name.to_owned()
+        } else {
+            plus(name.to_owned(), &[-offset])
+        };
+        return format!(
+            "[{}][{index}] if {name} < {start} else {tail}",
+            joined(&values[..pattern.preperiod], ", ")
+        );
     }
     let test = |places: &[i64]| {
         if let [only] = places {
@@ -60,5 +82,9 @@ pub fn pattern_formula(values: &[i64], pattern: &Pattern, name: &str, offset: i6
             format!("{name} in {{{}}}", joined(places, ", "))
         }
     };
-    exceptions.iter().map(|(value, places)| format!("{value} if {} else ", test(places))).chain([tail]).collect()
+    exceptions
+        .iter()
+        .map(|(value, places)| format!("{value} if {} else ", test(places)))
+        .chain([tail])
+        .collect()
 }

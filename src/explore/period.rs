@@ -30,12 +30,20 @@ pub struct FoundPeriod {
 }
 
 /// The first values of the statement's column, until `count` or the end of the work allowed. Also the first n.
-pub(super) fn sequence(statement: &Statement, count: usize, machine: &mut Machine) -> Fallible<(Word, Vec<i64>)> {
+pub(super) fn sequence(
+    statement: &Statement,
+    count: usize,
+    machine: &mut Machine,
+) -> Fallible<(Word, Vec<i64>)> {
     let variable = &statement.variables[0];
-    let Domain::Numbers(numbers @ Numbers { step: 1, .. }) = machine.compile_domain(&variable.domain).run(machine)?
+    let Domain::Numbers(numbers @ Numbers { step: 1, .. }) =
+        machine.compile_domain(&variable.domain).run(machine)?
     else {
-        return fault("this needs a variable that runs over a range", "write a range such as `0..`")
-            .map_err(|stop| stop.at(&variable.span));
+        return fault(
+            "this needs a variable that runs over a range",
+            "write a range such as `0..`",
+        )
+        .map_err(|stop| stop.at(&variable.span));
     };
     let (code, mut values) = (machine.compile(&statement.columns[0]), Vec::new());
     for n in (0..count as u64).map_while(|index| numbers.nth(index)) {
@@ -43,7 +51,8 @@ pub(super) fn sequence(statement: &Statement, count: usize, machine: &mut Machin
         match machine.with_scratch(|machine| code.run(machine)) {
             Ok(value) => machine.store.meter.push(&mut values, value)?,
             Err(stop)
-                if stop.limit() == Some(Limit::Effort) || matches!(*stop, Stop::Overflow(_)) && !values.is_empty() =>
+                if stop.limit() == Some(Limit::Effort)
+                    || matches!(*stop, Stop::Overflow(_)) && !values.is_empty() =>
             {
                 break;
             }
@@ -55,7 +64,11 @@ pub(super) fn sequence(statement: &Statement, count: usize, machine: &mut Machin
 }
 
 /// The rule, if the expression is the value of one heap of size n, directly or through definitions.
-fn heap_rule(expr: &Expr, statement: &Statement, machine: &mut Machine) -> Fallible<Option<HeapRule>> {
+fn heap_rule(
+    expr: &Expr,
+    statement: &Statement,
+    machine: &mut Machine,
+) -> Fallible<Option<HeapRule>> {
     let is_variable = |expr: &Expr| matches!(expr.kind, Kind::Slot(0));
     match &expr.kind {
         Kind::Call(id, arguments) if matches!(&arguments[..], [only] if is_variable(only)) => {
@@ -66,9 +79,12 @@ fn heap_rule(expr: &Expr, statement: &Statement, machine: &mut Machine) -> Falli
                 heap_rule(&function.body, statement, machine)
             }
         }
-        Kind::Op(Op::Game(GameOp::Grundy(Convention::Normal)), operands) => match &operands[0].kind {
+        Kind::Op(Op::Game(GameOp::Grundy(Convention::Normal)), operands) => match &operands[0].kind
+        {
             Kind::Make(game, arguments)
-                if statement.program.signatures[game.0 as usize].native.is_some()
+                if statement.program.signatures[game.0 as usize]
+                    .native
+                    .is_some()
                     && arguments.split_last().is_some_and(|(heap, rule)| {
                         is_variable(heap) && rule.iter().all(|each| each.free_slots().is_empty())
                     }) =>
@@ -90,37 +106,76 @@ pub fn find_period(
     work: u64,
     machine: &mut Machine,
 ) -> Fallible<FoundPeriod> {
-    let rule =
-        if machine.basis() == Basis::Theorems { heap_rule(&statement.columns[0], statement, machine)? } else { None };
+    let rule = if machine.basis() == Basis::Theorems {
+        heap_rule(&statement.columns[0], statement, machine)?
+    } else {
+        None
+    };
     let starts_at_zero = sequence(statement, 0, machine)?.0 == 0;
-    let allowance = |share: u64| if limit.is_some() { UNLIMITED } else { work / share };
+    let allowance = |share: u64| {
+        if limit.is_some() {
+            UNLIMITED
+        } else {
+            work / share
+        }
+    };
     if let Some(rule) = rule.filter(|rule| rule.window().is_some() && starts_at_zero) {
-        machine.within(allowance(1), |machine| machine.period(rule.clone(), limit.unwrap_or(usize::MAX)).map(drop))?;
+        machine.within(allowance(1), |machine| {
+            machine
+                .period(rule.clone(), limit.unwrap_or(usize::MAX))
+                .map(drop)
+        })?;
         let (proof, values) = machine.period(rule.clone(), 0)?;
         let values: Vec<i64> = values.iter().map(|&value| value.into()).collect();
-        let proved = proof.map(|found| Pattern { preperiod: found.preperiod, period: found.period, steps: vec![0] });
+        let proved = proof.map(|found| Pattern {
+            preperiod: found.preperiod,
+            period: found.period,
+            steps: vec![0],
+        });
         return Ok(FoundPeriod {
             pattern: proved.or_else(|| Pattern::observe(&values)),
             first: 0,
             proof: proof.map(|found| vec![found.describe_window()]),
-            assumes: rule.splits().then_some(Assumption::SumTheorem).into_iter().collect(),
+            assumes: rule
+                .splits()
+                .then_some(Assumption::SumTheorem)
+                .into_iter()
+                .collect(),
             values,
             ty: Type::Number,
         });
     }
     let count = limit.unwrap_or(OBSERVED_VALUES);
-    let (first, values) = machine.with_budget(allowance(10), |machine| sequence(statement, count, machine))?;
+    let (first, values) =
+        machine.with_budget(allowance(10), |machine| sequence(statement, count, machine))?;
     let (pattern, ty) = (Pattern::observe(&values), statement.columns[0].ty.clone());
-    Ok(FoundPeriod { pattern, first, proof: None, assumes: machine.assumptions.listed(), values, ty })
+    Ok(FoundPeriod {
+        pattern,
+        first,
+        proof: None,
+        assumes: machine.assumptions.listed(),
+        values,
+        ty,
+    })
 }
 
 impl FoundPeriod {
     /// Checks an observed pattern as a lemma, which may prove it, or refute it beyond the values that were seen.
     ///
     /// A pattern that is proved is the least: a shorter one would have the same preperiod, so it would have been seen.
-    pub fn settle(&mut self, table: &Table, module: &Arc<Module>, settings: &Settings) -> Option<Checked> {
+    pub fn settle(
+        &mut self,
+        table: &Table,
+        module: &Arc<Module>,
+        settings: &Settings,
+    ) -> Option<Checked> {
         let pattern = self.pattern.as_ref().filter(|_| self.proof.is_none())?;
-        let formula = pattern_formula(&self.values, pattern, &table.scope.variables[0].name.text, self.first);
+        let formula = pattern_formula(
+            &self.values,
+            pattern,
+            &table.scope.variables[0].name.text,
+            self.first,
+        );
         let subject = table.columns[0].1.span.text();
         let claim = match self.ty {
             Type::Number => format!("({subject}) == ({formula})"),
@@ -128,8 +183,18 @@ impl FoundPeriod {
             _ => format!("({subject}) iff ({formula}) == 1"),
         };
         let claims = vec![parse_expression(&Source::new("<pattern>", claim)).ok()?];
-        let lemma = Lemma { name: "pattern".to_owned(), scope: table.scope.clone(), claims, ..Lemma::default() };
-        let statement = type_statement(Request::lemma(&lemma), module, &settings.environment.library).ok()?;
+        let lemma = Lemma {
+            name: "pattern".to_owned(),
+            scope: table.scope.clone(),
+            claims,
+            ..Lemma::default()
+        };
+        let statement = type_statement(
+            Request::lemma(&lemma),
+            module,
+            &settings.environment.library,
+        )
+        .ok()?;
         let checked = check_lemma("", &lemma, &statement, settings);
         match (checked.verdict, checked.argument()) {
             (Verdict::Proved, Some(proof)) => {

@@ -40,23 +40,39 @@ impl<'a> Tabulator<'a> {
         Tabulator {
             statement,
             conditions: Conditions::compile(statement, machine),
-            domains: statement.variables.iter().map(|variable| machine.compile_domain(&variable.domain)).collect(),
-            columns: statement.columns.iter().map(|column| machine.compile(column)).collect(),
+            domains: statement
+                .variables
+                .iter()
+                .map(|variable| machine.compile_domain(&variable.domain))
+                .collect(),
+            columns: statement
+                .columns
+                .iter()
+                .map(|column| machine.compile(column))
+                .collect(),
             sample: None,
         }
     }
 
     pub fn each(&self, machine: &mut Machine, take: &mut Take<'_>) -> Fallible<()> {
         let mut with_cells = |machine: &mut Machine, case: &[Word]| {
-            let cells = self.columns.iter().map(|column| column.run(machine)).collect::<Fallible<Vec<Word>>>();
+            let cells = self
+                .columns
+                .iter()
+                .map(|column| column.run(machine))
+                .collect::<Fallible<Vec<Word>>>();
             let cells = cells.map_err(|stop| self.in_row(case, machine, stop))?;
             take(machine, &[case, &cells].concat())
         };
         let Some(sample) = &self.sample else {
-            return self.descend(&mut Vec::new(), machine, &mut with_cells).map(drop);
+            return self
+                .descend(&mut Vec::new(), machine, &mut with_cells)
+                .map(drop);
         };
         for case in sample {
-            case.iter().enumerate().for_each(|(slot, &value)| machine.set(slot, value));
+            case.iter()
+                .enumerate()
+                .for_each(|(slot, &value)| machine.set(slot, value));
             if !machine.with_scratch(|machine| with_cells(machine, case))? {
                 break;
             }
@@ -88,7 +104,12 @@ impl<'a> Tabulator<'a> {
             }
             Ok(true)
         };
-        if machine.within(LISTING_WORK, |machine| self.descend(&mut Vec::new(), machine, &mut take))?.is_none() {
+        if machine
+            .within(LISTING_WORK, |machine| {
+                self.descend(&mut Vec::new(), machine, &mut take)
+            })?
+            .is_none()
+        {
             let mut drawn = IndexSet::new();
             while drawn.len() < count {
                 drawn.extend(machine.with_scratch(|machine| self.draw(&mut dice, machine))?);
@@ -109,7 +130,9 @@ impl<'a> Tabulator<'a> {
         machine.store.meter.spend(cost::SAMPLE)?;
         let mut case = Vec::new();
         while self.conditions.admits(case.len(), machine)? {
-            let Some(domain) = self.domains.get(case.len()) else { return self.persisted(&case, machine).map(Some) };
+            let Some(domain) = self.domains.get(case.len()) else {
+                return self.persisted(&case, machine).map(Some);
+            };
             let domain = domain.run_finite(machine, &self.statement.variables[case.len()].span)?;
             let value = match (&domain, domain.extent()) {
                 (Domain::Numbers(numbers), Extent::UpTo(last)) => numbers.nth(dice.up_to(last)),
@@ -122,13 +145,24 @@ impl<'a> Tabulator<'a> {
         Ok(None)
     }
 
-    fn descend(&self, row: &mut Vec<Word>, machine: &mut Machine, take: &mut Take<'_>) -> Fallible<bool> {
+    fn descend(
+        &self,
+        row: &mut Vec<Word>,
+        machine: &mut Machine,
+        take: &mut Take<'_>,
+    ) -> Fallible<bool> {
         let slot = row.len();
-        if !self.conditions.admits(slot, machine).map_err(|stop| self.in_row(row, machine, stop))? {
+        if !self
+            .conditions
+            .admits(slot, machine)
+            .map_err(|stop| self.in_row(row, machine, stop))?
+        {
             return Ok(true);
         }
         machine.with_scratch(|machine| {
-            let Some(domain) = self.domains.get(slot) else { return take(machine, row) };
+            let Some(domain) = self.domains.get(slot) else {
+                return take(machine, row);
+            };
             let domain = domain.run_finite(machine, &self.statement.variables[slot].span)?;
             Walk::freeing().all(&domain, machine, &mut |machine, value| {
                 machine.set(slot, value);
@@ -149,7 +183,13 @@ impl<'a> Tabulator<'a> {
                 .variables
                 .iter()
                 .zip(row)
-                .map(|(variable, &word)| format!("{} = {}", variable.name, machine.store.show(word, &variable.ty)));
+                .map(|(variable, &word)| {
+                    format!(
+                        "{} = {}",
+                        variable.name,
+                        machine.store.show(word, &variable.ty)
+                    )
+                });
             diagnostic.message += &format!(", at {}", joined(values, ", "));
         }
         stop
@@ -187,7 +227,10 @@ impl Sheet {
 
     /// Keeps a row, within the memory limit.
     pub fn keep(&mut self, row: Row, machine: &mut Machine) -> Fallible<()> {
-        machine.store.meter.claim(row.iter().map(|cell| 48 + cell.capacity()).sum())?;
+        machine
+            .store
+            .meter
+            .claim(row.iter().map(|cell| 48 + cell.capacity()).sum())?;
         machine.store.meter.push(&mut self.rows, row)
     }
 
@@ -199,7 +242,8 @@ impl Sheet {
 
     pub fn fill(&mut self, tabulator: &Tabulator<'_>, machine: &mut Machine) -> Fallible<()> {
         tabulator.each(machine, &mut |machine, words| {
-            self.keep(Sheet::row(&self.types, words, machine)?, machine).map(|()| true)
+            self.keep(Sheet::row(&self.types, words, machine)?, machine)
+                .map(|()| true)
         })
     }
 }

@@ -20,7 +20,11 @@ fn as_typed(text: &str) -> Option<String> {
     const END_OF_FILE: char = '\u{1a}';
     const LIGATURES: [&str; 5] = ["ff", "fi", "fl", "ffi", "ffl"];
     let mut clean = String::with_capacity(text.len());
-    for c in text.trim_end_matches(END_OF_FILE).replace("\r\n", "\n").chars() {
+    for c in text
+        .trim_end_matches(END_OF_FILE)
+        .replace("\r\n", "\n")
+        .chars()
+    {
         match c {
             '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => clean.push('\n'),
             '\n' | '\t' => clean.push(c),

@@ -7,7 +7,8 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use crate::base::{Diagnostic, Source, Span, limits};
 
-pub const QUOTE_IT: &str = "put the expression in single quotes, or on its own line after `claim: |`";
+pub const QUOTE_IT: &str =
+    "put the expression in single quotes, or on its own line after `claim: |`";
 const MOST_REPAIRS: usize = 20;
 
 #[derive(Debug)]
@@ -38,7 +39,11 @@ impl YamlNode {
 
     /// The text of a scalar that has no quotes.
     pub fn plain_text(&self) -> Option<&str> {
-        if let Content::Scalar(text, ScalarStyle::Plain) = &self.content { Some(text) } else { None }
+        if let Content::Scalar(text, ScalarStyle::Plain) = &self.content {
+            Some(text)
+        } else {
+            None
+        }
     }
 }
 
@@ -67,18 +72,25 @@ pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<YamlN
         if let Some(closing) = bracket_at_margin(&text, &refusal) {
             let message = "YAML needs this bracket to be indented further than its key";
             let help = "indent it, or move it to the end of the line above";
-            errors.push(Diagnostic::at(&Span::new(source, closing..closing + 1), message).help(help));
+            errors
+                .push(Diagnostic::at(&Span::new(source, closing..closing + 1), message).help(help));
             return None;
         }
-        let candidates = [refusal.last_good_offset, refusal.offset].map(|offset| value_on_line(&text, offset));
-        let blamed = candidates.into_iter().find(|value| refusal.help.is_none() && upsets_yaml(&text[value.clone()]));
+        let candidates =
+            [refusal.last_good_offset, refusal.offset].map(|offset| value_on_line(&text, offset));
+        let blamed = candidates
+            .into_iter()
+            .find(|value| refusal.help.is_none() && upsets_yaml(&text[value.clone()]));
         let Some(value) = blamed.filter(|_| blanked.len() < MOST_REPAIRS) else {
             let span = Span::new(source, refusal.offset..refusal.offset + 1);
             let help = "indent with spaces, line up the keys of one item, and put a space after each key's `:`";
             errors.push(Diagnostic::at(&span, refusal.message).help(refusal.help.unwrap_or(help)));
             return None;
         };
-        errors.push(explain(&Span::new(source, value.clone()), &text[value.clone()]));
+        errors.push(explain(
+            &Span::new(source, value.clone()),
+            &text[value.clone()],
+        ));
         // One `&` may be a slip. A file built on anchors would give an error for every line.
         if text[value.clone()].starts_with('&') && std::mem::replace(&mut has_anchor, true) {
             return None;
@@ -98,7 +110,11 @@ fn bracket_at_margin(text: &str, refusal: &Refusal) -> Option<usize> {
 /// What follows the dashes and the key on the line that holds `offset`.
 fn value_on_line(text: &str, offset: usize) -> Range<usize> {
     let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-    let line = text[start..].split('\n').next().unwrap_or_default().trim_end();
+    let line = text[start..]
+        .split('\n')
+        .next()
+        .unwrap_or_default()
+        .trim_end();
     let mut value = line.trim_start();
     while let Some(rest) = value.strip_prefix("- ") {
         value = rest.trim_start();
@@ -117,18 +133,27 @@ fn upsets_yaml(value: &str) -> bool {
 }
 
 fn explain(span: &Span, value: &str) -> Diagnostic {
-    let first_key = value.strip_prefix('{').and_then(|inside| inside.split_once(": ")).map(|(key, _)| key);
+    let first_key = value
+        .strip_prefix('{')
+        .and_then(|inside| inside.split_once(": "))
+        .map(|(key, _)| key);
     if first_key.is_some_and(|key| !key.contains(['{', '[', '}'])) {
-        let message = "inside `{…}`, YAML gives commas, brackets and a leading `*` meanings of its own";
+        let message =
+            "inside `{…}`, YAML gives commas, brackets and a leading `*` meanings of its own";
         return Diagnostic::at(span, message)
             .help("put each value in quotes, or each key on its own line with no braces");
     }
     let message = match value.chars().next().unwrap_or(' ') {
         '*' => "YAML reads a leading `*` as an alias, and aliases are not allowed".to_owned(),
         '&' => "YAML reads a leading `&` as an anchor, and anchors are not allowed".to_owned(),
-        '!' => "YAML reads a leading `!` as a tag, and tags are not allowed (to negate, write `not`)".to_owned(),
+        '!' => {
+            "YAML reads a leading `!` as a tag, and tags are not allowed (to negate, write `not`)"
+                .to_owned()
+        }
         first @ ('[' | '{' | '"' | '\'' | '|' | '>' | '%' | '@' | '`' | '-' | '?') => {
-            format!("YAML gives a leading `{first}` a meaning of its own, and cannot read this value")
+            format!(
+                "YAML gives a leading `{first}` a meaning of its own, and cannot read this value"
+            )
         }
         _ => "YAML reads the `: ` inside this value as the end of a key".to_owned(),
     };
@@ -137,8 +162,15 @@ fn explain(span: &Span, value: &str) -> Diagnostic {
 
 fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
     // The parser counts characters, and spans count bytes.
-    let offsets: Vec<u32> = text.char_indices().map(|(offset, _)| offset as u32).collect();
-    let byte = |index: usize| offsets.get(index).map_or(text.len(), |&offset| offset as usize);
+    let offsets: Vec<u32> = text
+        .char_indices()
+        .map(|(offset, _)| offset as u32)
+        .collect();
+    let byte = |index: usize| {
+        offsets
+            .get(index)
+            .map_or(text.len(), |&offset| offset as usize)
+    };
     let mut open: Vec<(usize, bool, Vec<YamlNode>)> = vec![(0, false, Vec::new())];
     let mut last_good_offset = 0;
     for event in Parser::new_from_str(text) {
@@ -150,12 +182,17 @@ fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
         };
         let too_deep = |offset: usize| {
             let message = format!("YAML nests past the limit of {} levels", limits::YAML_DEPTH);
-            refuse(offset, message, Some("flatten it, with `define` or `where`"))
+            refuse(
+                offset,
+                message,
+                Some("flatten it, with `define` or `where`"),
+            )
         };
-        let (event, span) = event.map_err(|error| match (byte(error.marker().index()), error.info()) {
-            (offset, "recursion limit exceeded") => too_deep(offset),
-            (offset, why) => refuse(offset, format!("this is not YAML: {why}"), None),
-        })?;
+        let (event, span) =
+            event.map_err(|error| match (byte(error.marker().index()), error.info()) {
+                (offset, "recursion limit exceeded") => too_deep(offset),
+                (offset, why) => refuse(offset, format!("this is not YAML: {why}"), None),
+            })?;
         let bytes = byte(span.start.index())..byte(span.end.index());
         let node = match event {
             Event::Alias(_)
@@ -165,41 +202,86 @@ fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
             | Event::SequenceStart(_, Some(_))
             | Event::MappingStart(1.., _)
             | Event::MappingStart(_, Some(_)) => {
-                let mark =
-                    text[last_good_offset..].find(['&', '!', '*']).map_or(bytes.start, |at| last_good_offset + at);
+                let mark = text[last_good_offset..]
+                    .find(['&', '!', '*'])
+                    .map_or(bytes.start, |at| last_good_offset + at);
                 let value = &text[value_on_line(text, mark)];
-                let help =
-                    (!value.starts_with(['&', '!', '*'])).then_some("write the value out, with no `&`, `*` or `!`");
-                return Err(refuse(mark, "tags, anchors and aliases are not allowed".to_owned(), help));
+                let help = (!value.starts_with(['&', '!', '*']))
+                    .then_some("write the value out, with no `&`, `*` or `!`");
+                return Err(refuse(
+                    mark,
+                    "tags, anchors and aliases are not allowed".to_owned(),
+                    help,
+                ));
             }
             Event::DocumentStart(_) if !open[0].2.is_empty() => {
                 let message = "a lemma file holds one YAML document".to_owned();
-                return Err(refuse(bytes.start, message, Some("remove this `---`, or split the file")));
+                return Err(refuse(
+                    bytes.start,
+                    message,
+                    Some("remove this `---`, or split the file"),
+                ));
             }
             Event::SequenceStart(..) | Event::MappingStart(..) => {
                 if open.len() > limits::YAML_DEPTH {
                     return Err(too_deep(bytes.start));
                 }
-                let opening = if matches!(event, Event::SequenceStart(..)) { '[' } else { '{' };
-                open.push((bytes.start, !bytes.is_empty() && text[bytes.start..].starts_with(opening), Vec::new()));
+                let opening = if matches!(event, Event::SequenceStart(..)) {
+                    '['
+                } else {
+                    '{'
+                };
+                open.push((
+                    bytes.start,
+                    !bytes.is_empty() && text[bytes.start..].starts_with(opening),
+                    Vec::new(),
+                ));
                 last_good_offset = bytes.start;
                 continue;
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                let Some((start, is_flow, items)) = open.pop() else { continue };
+                let Some((start, is_flow, items)) = open.pop() else {
+                    continue;
+                };
                 let is_map = event == Event::MappingEnd;
-                let items = if is_flow { rejoin_calls(text, items, is_map) } else { items };
-                let content = if is_map { Content::Map(pairs(items)) } else { Content::List(items) };
-                let closing = if is_flow { text[bytes.start..].find([']', '}']) } else { None };
-                YamlNode { content, bytes: start..closing.map_or(start + 1, |at| bytes.start + at + 1), is_flow }
+                let items = if is_flow {
+                    rejoin_calls(text, items, is_map)
+                } else {
+                    items
+                };
+                let content = if is_map {
+                    Content::Map(pairs(items))
+                } else {
+                    Content::List(items)
+                };
+                let closing = if is_flow {
+                    text[bytes.start..].find([']', '}'])
+                } else {
+                    None
+                };
+                YamlNode {
+                    content,
+                    bytes: start..closing.map_or(start + 1, |at| bytes.start + at + 1),
+                    is_flow,
+                }
             }
-            Event::Scalar(..) if blanked.contains(&bytes.start) => {
-                YamlNode { content: Content::Broken, bytes, is_flow: false }
-            }
+            Event::Scalar(..) if blanked.contains(&bytes.start) => YamlNode {
+                content: Content::Broken,
+                bytes,
+                is_flow: false,
+            },
             Event::Scalar(value, style, ..) => {
                 let value =
-                    if bytes.is_empty() || !text[bytes.start..].starts_with('~') && value == "~" { "" } else { &value };
-                YamlNode { content: Content::Scalar(value.to_owned(), style), bytes, is_flow: false }
+                    if bytes.is_empty() || !text[bytes.start..].starts_with('~') && value == "~" {
+                        ""
+                    } else {
+                        &value
+                    };
+                YamlNode {
+                    content: Content::Scalar(value.to_owned(), style),
+                    bytes,
+                    is_flow: false,
+                }
             }
             _ => continue,
         };
@@ -210,8 +292,15 @@ fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
             items.push(node);
         }
     }
-    let empty = YamlNode { content: Content::Map(Vec::new()), bytes: 0..0, is_flow: false };
-    Ok(open.pop().and_then(|(_, _, mut roots)| roots.pop()).unwrap_or(empty))
+    let empty = YamlNode {
+        content: Content::Map(Vec::new()),
+        bytes: 0..0,
+        is_flow: false,
+    };
+    Ok(open
+        .pop()
+        .and_then(|(_, _, mut roots)| roots.pop())
+        .unwrap_or(empty))
 }
 
 /// In brackets, YAML splits `lists(0..3, 2)` at its comma. A `(` that is closed later can only mean one value.
@@ -225,8 +314,9 @@ fn rejoin_calls(text: &str, nodes: Vec<YamlNode>, is_map: bool) -> Vec<YamlNode>
             continue;
         }
         let is_after_colon = is_map && index % 2 == 1 && !node.is_empty();
-        let opened =
-            node.plain_text().map(|piece| piece.matches('(').count() as i64 - piece.matches(')').count() as i64);
+        let opened = node
+            .plain_text()
+            .map(|piece| piece.matches('(').count() as i64 - piece.matches(')').count() as i64);
         unclosed = match (unclosed, opened) {
             (Some((first, open)), Some(opened)) if !is_after_colon => Some((first, open + opened)),
             (_, Some(opened @ 1..)) => Some((joined.len(), opened)),
@@ -237,7 +327,11 @@ fn rejoin_calls(text: &str, nodes: Vec<YamlNode>, is_map: bool) -> Vec<YamlNode>
                 let bytes = joined[first].bytes.start..node.bytes.end;
                 let content = Content::Scalar(text[bytes.clone()].to_owned(), ScalarStyle::Plain);
                 joined.truncate(first);
-                joined.push(YamlNode { content, bytes, is_flow: false });
+                joined.push(YamlNode {
+                    content,
+                    bytes,
+                    is_flow: false,
+                });
                 (unclosed, drops_empty_value) = (None, is_map && first % 2 == 1);
             }
             _ => joined.push(node),

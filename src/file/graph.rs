@@ -17,7 +17,11 @@ const SHORT_NAME: usize = 2;
 type VertexMoves = IndexMap<String, OneOrMany<NameEntry>>;
 
 /// The graph, and where each vertex's moves are given.
-pub fn read_graph(source: &Arc<Source>, moves: &VertexMoves, at: &Place<'_>) -> Result<(Graph, Vec<Span>), Diagnostic> {
+pub fn read_graph(
+    source: &Arc<Source>,
+    moves: &VertexMoves,
+    at: &Place<'_>,
+) -> Result<(Graph, Vec<Span>), Diagnostic> {
     let span = |place: &Place<'_>| Span::new(source, place.key.bytes.clone());
     let mut vertices: IndexSet<&str> = IndexSet::new();
     let mut rows = Vec::new();
@@ -57,7 +61,10 @@ fn read_target<'a>(
     let (is_plain, is_declared) = (place.node.plain_text().is_some(), moves.contains_key(name));
     let is_collection = place.node.is_flow;
     if name.is_empty() || is_collection || !is_bracketed && name.contains([',', ' ']) {
-        return Err(("expected a vertex".to_owned(), "list the vertices in brackets, as in `a: [b, c]`".to_owned()));
+        return Err((
+            "expected a vertex".to_owned(),
+            "list the vertices in brackets, as in `a: [b, c]`".to_owned(),
+        ));
     }
     if is_plain && WORDS_FOR_NOTHING.contains(&name.to_lowercase().as_str()) {
         return match (is_bracketed, is_declared) {
@@ -69,24 +76,46 @@ fn read_target<'a>(
             )),
         };
     }
-    let words: Vec<&str> = name.split([' ', ';']).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = name
+        .split([' ', ';'])
+        .filter(|word| !word.is_empty())
+        .collect();
     let is_name = |word: &&str| moves.contains_key(*word) || word.chars().count() <= SHORT_NAME;
     let has_vertex = words.iter().any(|word| moves.contains_key(*word));
-    if is_plain && !is_declared && !name.contains('(') && words.len() > 1 && (has_vertex || words.iter().all(is_name)) {
-        let help = format!("write `{}` for several, or `\"{name}\"` for one", words.join(", "));
+    if is_plain
+        && !is_declared
+        && !name.contains('(')
+        && words.len() > 1
+        && (has_vertex || words.iter().all(is_name))
+    {
+        let help = format!(
+            "write `{}` for several, or `\"{name}\"` for one",
+            words.join(", ")
+        );
         return Err((format!("`{name}` may be one vertex or several"), help));
     }
     Ok(Some(name))
 }
 
 fn as_number(name: &str) -> Option<i64> {
-    name.parse().ok().filter(|number: &i64| *number >= 0 && number.to_string() == name)
+    name.parse()
+        .ok()
+        .filter(|number: &i64| *number >= 0 && number.to_string() == name)
 }
 
 pub fn refuse_cycle(graph: &Graph, places: &[Span]) -> Result<(), Diagnostic> {
-    let Some(cycle) = find_cycle(&graph.successors) else { return Ok(()) };
-    let names: Vec<&str> = cycle.iter().map(|&vertex| graph.vertices[vertex].as_str()).collect();
-    let message = format!("this graph has a cycle: {} -> {}", names.join(" -> "), names[0]);
+    let Some(cycle) = find_cycle(&graph.successors) else {
+        return Ok(());
+    };
+    let names: Vec<&str> = cycle
+        .iter()
+        .map(|&vertex| graph.vertices[vertex].as_str())
+        .collect();
+    let message = format!(
+        "this graph has a cycle: {} -> {}",
+        names.join(" -> "),
+        names[0]
+    );
     Err(Diagnostic::at(&places[cycle[0]], message)
         .help("remove one of these moves, so that every play ends, or add `endless: draw`"))
 }

@@ -25,25 +25,39 @@ pub struct Loaded {
 pub fn load_path(path: &Path) -> Loaded {
     match read_source(path) {
         Ok(source) => load_source(&source),
-        Err(error) => Loaded { file: LemmaFile::default(), errors: vec![error], has_all_imports: false },
+        Err(error) => Loaded {
+            file: LemmaFile::default(),
+            errors: vec![error],
+            has_all_imports: false,
+        },
     }
 }
 
 /// Imports are relative to the source's name.
 pub fn load_source(source: &Arc<Source>) -> Loaded {
-    let mut loader = Loader { has_all_imports: true, ..Loader::default() };
+    let mut loader = Loader {
+        has_all_imports: true,
+        ..Loader::default()
+    };
     loader.chain.extend(Path::new(&source.name).canonicalize());
     let (mut file, _) = loader.file(source);
     if !loader.errors.is_empty() {
         // What was dropped may be the cause.
         loader.errors.append(&mut file.warnings);
     }
-    Loaded { file, errors: loader.errors, has_all_imports: loader.has_all_imports }
+    Loaded {
+        file,
+        errors: loader.errors,
+        has_all_imports: loader.has_all_imports,
+    }
 }
 
 /// The file and all that it imports or tries to, even if it has errors.
 pub fn paths_read_by(path: &Path) -> Vec<PathBuf> {
-    let mut loader = Loader { paths: vec![path.to_owned()], ..Loader::default() };
+    let mut loader = Loader {
+        paths: vec![path.to_owned()],
+        ..Loader::default()
+    };
     if let Ok(source) = read_source(path) {
         loader.file(&source);
     }
@@ -55,12 +69,20 @@ fn read_source(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Diagnostic::new(format!("cannot read {name}: {error}")).help("check the path"))?;
+        .map_err(|error| {
+            Diagnostic::new(format!("cannot read {name}: {error}")).help("check the path")
+        })?;
     if bytes.len() as u64 > limits::FILE_BYTES {
-        let message = format!("{name} is over the file size limit of {} MiB", limits::FILE_BYTES >> 20);
+        let message = format!(
+            "{name} is over the file size limit of {} MiB",
+            limits::FILE_BYTES >> 20
+        );
         return Err(Diagnostic::new(message).help("split it into several files"));
     }
-    let not_text = || Diagnostic::new(format!("{name} is a binary file, not text")).help("save it as plain UTF-8 text");
+    let not_text = || {
+        Diagnostic::new(format!("{name} is a binary file, not text"))
+            .help("save it as plain UTF-8 text")
+    };
     Ok(Source::new(&name, decode(&bytes).ok_or_else(not_text)?))
 }
 
@@ -89,11 +111,21 @@ impl Loader {
         self.has_all_imports &= root.is_some();
         if root.as_ref().is_some_and(|root| root.bytes.is_empty()) {
             let help = "write a `claim:` in it; `mexcheck new NAME` makes a starter";
-            self.errors.push(Diagnostic::at(&Span::new(source, 0..0), "this file is empty").help(help));
+            self.errors
+                .push(Diagnostic::at(&Span::new(source, 0..0), "this file is empty").help(help));
         }
-        let mut reader = Reader { source, errors: &mut self.errors };
+        let mut reader = Reader {
+            source,
+            errors: &mut self.errors,
+        };
         let mut imported_lemmas = Vec::new();
-        let Unlinked { mut file, mut module, imports } = root.map(|root| reader.file(&root, &stem)).unwrap_or_default();
+        let Unlinked {
+            mut file,
+            mut module,
+            imports,
+        } = root
+            .map(|root| reader.file(&root, &stem))
+            .unwrap_or_default();
         for import in imports {
             match self.import(path.parent().unwrap_or(Path::new("")), &import) {
                 Ok(imported) => {
@@ -101,7 +133,10 @@ impl Loader {
                     imported_lemmas.extend_from_slice(&imported.lemmas);
                 }
                 Err(error) => {
-                    self.errors.push(Diagnostic { span: Some(import.span), ..error });
+                    self.errors.push(Diagnostic {
+                        span: Some(import.span),
+                        ..error
+                    });
                     self.has_all_imports = false;
                 }
             }
@@ -113,7 +148,14 @@ impl Loader {
         if self.errors.is_empty() {
             self.errors = errors;
         }
-        (LemmaFile { path: source.name.clone(), module, ..file }, usable)
+        (
+            LemmaFile {
+                path: source.name.clone(),
+                module,
+                ..file
+            },
+            usable,
+        )
     }
 
     fn import(&mut self, folder: &Path, import: &Name) -> Result<Arc<Imported>, Diagnostic> {
@@ -127,33 +169,53 @@ impl Loader {
             return Ok(known.clone());
         }
         if self.chain.contains(&identity) {
-            return Err(Diagnostic::new(format!("import cycle: {} imports itself", path.display()))
-                .help("remove this import, or move what the files share into a file of its own"));
+            return Err(Diagnostic::new(format!(
+                "import cycle: {} imports itself",
+                path.display()
+            ))
+            .help("remove this import, or move what the files share into a file of its own"));
         }
         if self.chain.len() > limits::IMPORT_DEPTH || self.files.len() >= limits::IMPORTED_FILES {
             let (depth, files) = (limits::IMPORT_DEPTH, limits::IMPORTED_FILES);
-            return Err(Diagnostic::new(format!("imports pass the limit of {depth} levels or {files} files"))
-                .help("merge some files"));
+            return Err(Diagnostic::new(format!(
+                "imports pass the limit of {depth} levels or {files} files"
+            ))
+            .help("merge some files"));
         }
         let source = read_source(&path)?;
         self.chain.push(identity.clone());
         let (file, lemmas) = self.file(&source);
         self.chain.pop();
-        Ok(self.files.entry(identity).or_insert(Arc::new(Imported { module: file.module, lemmas })).clone())
+        Ok(self
+            .files
+            .entry(identity)
+            .or_insert(Arc::new(Imported {
+                module: file.module,
+                lemmas,
+            }))
+            .clone())
     }
 
     fn link(&mut self, module: &mut Module, imported: Arc<Module>, import: &Name) {
-        if module.imports.iter().any(|earlier| Arc::ptr_eq(earlier, &imported)) {
+        if module
+            .imports
+            .iter()
+            .any(|earlier| Arc::ptr_eq(earlier, &imported))
+        {
             return;
         }
         for declaration in &imported.declarations {
             let name = declaration.name();
             let own = module.own(name).map(|own| own.span());
-            if let Some(span) =
-                own.or(module.imports.iter().find_map(|earlier| earlier.own(name)).map(|_| &import.span))
+            if let Some(span) = own.or(module
+                .imports
+                .iter()
+                .find_map(|earlier| earlier.own(name))
+                .map(|_| &import.span))
             {
                 let message = format!("name clash: `{name}` is also defined in {}", import.text);
-                self.errors.push(Diagnostic::at(span, message).help("rename one of the two"));
+                self.errors
+                    .push(Diagnostic::at(span, message).help("rename one of the two"));
             }
         }
         module.imports.push(imported);

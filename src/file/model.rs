@@ -57,21 +57,37 @@ pub struct Endings<E> {
 
 impl<E> Default for Endings<E> {
     fn default() -> Endings<E> {
-        Endings { is_endless: false, wins: None, loses: None, draws: None }
+        Endings {
+            is_endless: false,
+            wins: None,
+            loses: None,
+            draws: None,
+        }
     }
 }
 
 impl<E> Endings<E> {
     pub fn map<T>(&self, mut change: impl FnMut(&E) -> T) -> Endings<T> {
-        let [wins, loses, draws] =
-            [&self.wins, &self.loses, &self.draws].map(|condition| condition.as_ref().map(&mut change));
-        Endings { is_endless: self.is_endless, wins, loses, draws }
+        let [wins, loses, draws] = [&self.wins, &self.loses, &self.draws]
+            .map(|condition| condition.as_ref().map(&mut change));
+        Endings {
+            is_endless: self.is_endless,
+            wins,
+            loses,
+            draws,
+        }
     }
 
     /// Each condition, with its key.
     pub fn conditions(&self) -> impl Iterator<Item = (&'static str, &E)> {
-        let keyed = [("wins", &self.wins), ("loses", &self.loses), ("draws", &self.draws)];
-        keyed.into_iter().filter_map(|(key, condition)| Some((key, condition.as_ref()?)))
+        let keyed = [
+            ("wins", &self.wins),
+            ("loses", &self.loses),
+            ("draws", &self.draws),
+        ];
+        keyed
+            .into_iter()
+            .filter_map(|(key, condition)| Some((key, condition.as_ref()?)))
     }
 
     /// Whether a finished play can be anything but a loss for the player to move.
@@ -219,17 +235,22 @@ impl Module {
 
     /// The declaration that `name` means here, and the module whose names its body sees.
     pub fn find(self: &Arc<Module>, name: &str) -> Option<(Arc<Declaration>, Arc<Module>)> {
-        [self].into_iter().chain(&self.imports).find_map(|module| Some((module.own(name)?.clone(), module.clone())))
+        [self]
+            .into_iter()
+            .chain(&self.imports)
+            .find_map(|module| Some((module.own(name)?.clone(), module.clone())))
     }
 
     pub fn declare(&mut self, declaration: Declaration) -> Result<(), Diagnostic> {
         let name = &declaration.header.name;
         if self.index.contains_key(&name.text) {
             return Err(
-                Diagnostic::at(&name.span, format!("`{}` is defined twice", name.text)).help("rename one of them")
+                Diagnostic::at(&name.span, format!("`{}` is defined twice", name.text))
+                    .help("rename one of them"),
             );
         }
-        self.index.insert(name.text.clone(), self.declarations.len());
+        self.index
+            .insert(name.text.clone(), self.declarations.len());
         self.declarations.push(Arc::new(declaration));
         Ok(())
     }
@@ -259,7 +280,12 @@ impl Declaration {
 
     /// `name` or `name(a, b)`.
     pub fn heading(&self) -> String {
-        let parameters: Vec<&str> = self.header.parameters.iter().map(|name| name.text.as_str()).collect();
+        let parameters: Vec<&str> = self
+            .header
+            .parameters
+            .iter()
+            .map(|name| name.text.as_str())
+            .collect();
         if parameters.is_empty() {
             self.name().to_owned()
         } else {
@@ -271,15 +297,26 @@ impl Declaration {
 impl Scope {
     /// The scope that the clauses of `EXPR for n in D if c` describe.
     pub fn from_clauses(clauses: Vec<ClauseTree>, basis: Basis) -> Result<Scope, Diagnostic> {
-        let mut scope = Scope { basis, ..Scope::default() };
+        let mut scope = Scope {
+            basis,
+            ..Scope::default()
+        };
         for clause in clauses {
             match clause {
                 ClauseTree::If(premise) => scope.premises.push((scope.variables.len(), premise)),
                 ClauseTree::For(names, _) if names.len() > 1 => {
-                    let help = "give each variable its own `for`, as in `for a in 0.. for b in 0..`";
-                    return Err(Diagnostic::at(&names[1].span, "one `for` takes one variable here").help(help));
+                    let help =
+                        "give each variable its own `for`, as in `for a in 0.. for b in 0..`";
+                    return Err(Diagnostic::at(
+                        &names[1].span,
+                        "one `for` takes one variable here",
+                    )
+                    .help(help));
                 }
-                ClauseTree::For(mut names, value) => scope.variables.push(Binding { name: names.remove(0), value }),
+                ClauseTree::For(mut names, value) => scope.variables.push(Binding {
+                    name: names.remove(0),
+                    value,
+                }),
             }
         }
         Ok(scope)

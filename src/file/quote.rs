@@ -41,10 +41,21 @@ impl Quoter<'_> {
     pub fn value<'n>(&mut self, node: &'n YamlNode, shape: &ValueShape) -> Place<'n> {
         let errors_before = self.errors.len();
         let (offsets, fields, items) = Default::default();
-        let mut place = Place { node, key: node, offsets, fields, items, has_error: false };
+        let mut place = Place {
+            node,
+            key: node,
+            offsets,
+            fields,
+            items,
+            has_error: false,
+        };
         match shape {
-            ValueShape::FieldsOrExpression(fields) if has_a_field(node, fields) => return self.value(node, fields),
-            ValueShape::Expression | ValueShape::FieldsOrExpression(_) => place.offsets = self.expression(node),
+            ValueShape::FieldsOrExpression(fields) if has_a_field(node, fields) => {
+                return self.value(node, fields);
+            }
+            ValueShape::Expression | ValueShape::FieldsOrExpression(_) => {
+                place.offsets = self.expression(node)
+            }
             ValueShape::Prose | ValueShape::Name => {
                 let text = self.text(node).unwrap_or_default();
                 self.write_quoted(&text);
@@ -52,13 +63,22 @@ impl Quoter<'_> {
             ValueShape::Number => self.number(node),
             ValueShape::Choice(words) => self.choice(node, words),
             ValueShape::Fields { keys, example } => place.fields = self.fields(node, keys, example),
-            ValueShape::Entries { value, example } => place.fields = self.entries(node, value, example),
+            ValueShape::Entries { value, example } => {
+                place.fields = self.entries(node, value, example)
+            }
             ValueShape::List(item) => place.items = self.list(node, item),
             ValueShape::OneOrMany(item) => place.items = self.items(one_or_many(node, item), item),
         }
-        let has_inner_error = place.fields.values().chain(&place.items).any(|inner| inner.has_error);
+        let has_inner_error = place
+            .fields
+            .values()
+            .chain(&place.items)
+            .any(|inner| inner.has_error);
         let is_broken = matches!(node.content, Content::Broken);
-        Place { has_error: is_broken || has_inner_error || self.errors.len() > errors_before, ..place }
+        Place {
+            has_error: is_broken || has_inner_error || self.errors.len() > errors_before,
+            ..place
+        }
     }
 
     fn span(&self, node: &YamlNode) -> Span {
@@ -67,7 +87,8 @@ impl Quoter<'_> {
 
     fn refuse(&mut self, node: &YamlNode, message: impl Into<String>, help: impl Into<String>) {
         if !matches!(node.content, Content::Broken) {
-            self.errors.push(Diagnostic::at(&self.span(node), message).help(help));
+            self.errors
+                .push(Diagnostic::at(&self.span(node), message).help(help));
         }
     }
 
@@ -86,7 +107,9 @@ impl Quoter<'_> {
     fn expression(&mut self, node: &YamlNode) -> Vec<u32> {
         let typed = match node.content {
             Content::Broken => None,
-            _ => expression_text(self.source, node).map_err(|error| self.errors.push(error)).ok(),
+            _ => expression_text(self.source, node)
+                .map_err(|error| self.errors.push(error))
+                .ok(),
         };
         let Typed { text, offsets } = typed.unwrap_or_default();
         self.write_quoted(&text);
@@ -98,7 +121,9 @@ impl Quoter<'_> {
             Content::Scalar(text, style) => {
                 let hash = dropped_hash(self.source, node).filter(|_| *style == ScalarStyle::Plain);
                 let help = "put the text in quotes; for a comment, put a space after the `#`";
-                let warn = |hash: Span| Diagnostic::at(&hash, "YAML drops the text from this `#` on").help(help);
+                let warn = |hash: Span| {
+                    Diagnostic::at(&hash, "YAML drops the text from this `#` on").help(help)
+                };
                 self.warnings.extend(hash.map(warn));
                 Some(text.trim().to_owned())
             }
@@ -111,11 +136,19 @@ impl Quoter<'_> {
     }
 
     fn number(&mut self, node: &YamlNode) {
-        let parsed = self.text(node).map(|text| text.replace('_', "").parse::<u64>());
+        let parsed = self
+            .text(node)
+            .map(|text| text.replace('_', "").parse::<u64>());
         if let Some(Err(_)) = parsed {
-            self.refuse(node, "expected a whole number", "write digits only, such as `1`");
+            self.refuse(
+                node,
+                "expected a whole number",
+                "write digits only, such as `1`",
+            );
         }
-        self.yaml += &parsed.and_then(Result::ok).map_or("null".to_owned(), |number| number.to_string());
+        self.yaml += &parsed
+            .and_then(Result::ok)
+            .map_or("null".to_owned(), |number| number.to_string());
     }
 
     fn choice(&mut self, node: &YamlNode, words: &[String]) {
@@ -125,7 +158,8 @@ impl Quoter<'_> {
         }
         let error = Diagnostic::at(&self.span(node), format!("unknown choice `{text}`"));
         let all = format!("write one of {}", words.join(", "));
-        self.errors.push(error.suggest(&text, words.iter().map(String::as_str), &all));
+        self.errors
+            .push(error.suggest(&text, words.iter().map(String::as_str), &all));
         self.write_quoted(&words[0]);
     }
 
@@ -177,12 +211,29 @@ impl Quoter<'_> {
     /// In braces, text with no `: ` after it is a key to YAML. It was more likely meant as part of a value.
     fn refuses_bare_key(&mut self, earlier: &[Pair], key: &YamlNode) -> bool {
         let after = self.source.text.get(key.bytes.end..).unwrap_or_default();
-        let Some(text) = key.plain_text().filter(|_| !after.trim_start().starts_with(':')) else { return false };
+        let Some(text) = key
+            .plain_text()
+            .filter(|_| !after.trim_start().starts_with(':'))
+        else {
+            return false;
+        };
         if text.contains(':') {
-            self.refuse(key, "YAML reads this `:` as part of a key", "put a space after the `:`");
-        } else if earlier.last().and_then(|pair| pair.1.plain_text()).is_some_and(|value| !value.is_empty()) {
+            self.refuse(
+                key,
+                "YAML reads this `:` as part of a key",
+                "put a space after the `:`",
+            );
+        } else if earlier
+            .last()
+            .and_then(|pair| pair.1.plain_text())
+            .is_some_and(|value| !value.is_empty())
+        {
             let help = "put a list in brackets, and any other value that has a comma in quotes";
-            self.refuse(key, "inside `{…}`, YAML ends a value at the comma before this", help);
+            self.refuse(
+                key,
+                "inside `{…}`, YAML ends a value at the comma before this",
+                help,
+            );
         } else {
             return false;
         }
@@ -199,14 +250,25 @@ impl Quoter<'_> {
             self.yaml.push_str("? ");
             self.write_quoted(name);
             self.yaml.push_str(": ");
-            places.insert(name.to_owned(), Place { key, ..self.value(value, shape) });
+            places.insert(
+                name.to_owned(),
+                Place {
+                    key,
+                    ..self.value(value, shape)
+                },
+            );
             self.yaml.push_str(",\n");
         }
         self.yaml.push('}');
         places
     }
 
-    fn entries<'n>(&mut self, node: &'n YamlNode, shape: &ValueShape, example: &str) -> IndexMap<String, Place<'n>> {
+    fn entries<'n>(
+        &mut self,
+        node: &'n YamlNode,
+        shape: &ValueShape,
+        example: &str,
+    ) -> IndexMap<String, Place<'n>> {
         let pairs = self.pairs(node, example);
         self.map(pairs.into_iter().map(|(name, pair)| (name, pair, shape)))
     }
@@ -226,20 +288,29 @@ impl Quoter<'_> {
             }
             let error = Diagnostic::at(&self.span(&pair.0), format!("unknown key `{typed}`"));
             let keys = format!("the keys here are {}", known.join(", "));
-            self.errors.push(error.suggest(typed, known.iter().copied(), &keys));
+            self.errors
+                .push(error.suggest(typed, known.iter().copied(), &keys));
             // Under its likely name, a misspelt key is not reported as missing too.
             if let Some(name) = nearest(typed, known.iter().copied()) {
                 meant.entry(name).or_insert(pair);
             }
         }
-        self.map(meant.into_iter().map(|(name, pair)| (name, pair, &shapes[name])))
+        self.map(
+            meant
+                .into_iter()
+                .map(|(name, pair)| (name, pair, &shapes[name])),
+        )
     }
 }
 
 /// Any other map is a set, or an expression with a `: ` in it.
 fn has_a_field(node: &YamlNode, shape: &ValueShape) -> bool {
-    let (Content::Map(pairs), ValueShape::Fields { keys, .. }) = (&node.content, shape) else { return false };
-    pairs.iter().any(|(key, _)| key.plain_text().is_some_and(|key| keys.contains_key(key)))
+    let (Content::Map(pairs), ValueShape::Fields { keys, .. }) = (&node.content, shape) else {
+        return false;
+    };
+    pairs
+        .iter()
+        .any(|(key, _)| key.plain_text().is_some_and(|key| keys.contains_key(key)))
 }
 
 /// A list in brackets is one expression, but several names.

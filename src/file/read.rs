@@ -13,11 +13,14 @@ use super::quote::{Place, Quoter};
 use super::scalar::{Typed, expression_text, refuse_comma_list};
 use super::schema::{FILE_SHAPE, LIBRARY_SHAPE};
 use crate::base::{Diagnostic, Source, Span, limits};
-use crate::syntax::{Generator, Header, Name, Tree, parse_expression, parse_generator, parse_header};
+use crate::syntax::{
+    Generator, Header, Name, Tree, parse_expression, parse_generator, parse_header,
+};
 
 /// The keys that belong to the file itself. Any other key at the top belongs to its only lemma.
-const FILE_KEYS: [&str; 10] =
-    ["format", "title", "order", "about", "source", "import", "games", "define", "lemmas", "tables"];
+const FILE_KEYS: [&str; 10] = [
+    "format", "title", "order", "about", "source", "import", "games", "define", "lemmas", "tables",
+];
 
 pub struct Reader<'a> {
     pub source: &'a Arc<Source>,
@@ -44,26 +47,54 @@ fn items_under<'p, 'n>(at: &'p Place<'n>, key: &str) -> &'p [Place<'n>] {
 }
 
 /// The places of the entries under a key.
-fn entries_under<'p, 'n>(at: &'p Place<'n>, key: &str) -> impl Iterator<Item = &'p Place<'n>> + use<'p, 'n> {
-    at.fields.get(key).into_iter().flat_map(|map| map.fields.values())
+fn entries_under<'p, 'n>(
+    at: &'p Place<'n>,
+    key: &str,
+) -> impl Iterator<Item = &'p Place<'n>> + use<'p, 'n> {
+    at.fields
+        .get(key)
+        .into_iter()
+        .flat_map(|map| map.fields.values())
 }
 
 impl Reader<'_> {
     pub fn file(&mut self, root: &YamlNode, default_name: &str) -> Unlinked {
         let (mut read, errors_before) = (Unlinked::default(), self.errors.len());
         let warnings = &mut read.file.warnings;
-        let mut quoter = Quoter { source: self.source, errors: self.errors, warnings, yaml: String::new() };
-        let at = quoter.value(root, if self.source.is_library { &LIBRARY_SHAPE } else { &FILE_SHAPE });
+        let mut quoter = Quoter {
+            source: self.source,
+            errors: self.errors,
+            warnings,
+            yaml: String::new(),
+        };
+        let at = quoter.value(
+            root,
+            if self.source.is_library {
+                &LIBRARY_SHAPE
+            } else {
+                &FILE_SHAPE
+            },
+        );
         let entry: FileEntry = match serde_yaml::from_str(&quoter.yaml) {
             Ok(entry) => entry,
-            Err(error) => return self.refuse(root, error.to_string(), "see `mexcheck schema`").unwrap_or(read),
+            Err(error) => {
+                return self
+                    .refuse(root, error.to_string(), "see `mexcheck schema`")
+                    .unwrap_or(read);
+            }
         };
         if let Some(format) = entry.format.filter(|&format| format != FORMAT) {
             // The keys of another format are no errors.
             self.errors.truncate(errors_before);
-            let message = if format > FORMAT { "this file needs a newer mexcheck" } else { "there is no format 0" };
+            let message = if format > FORMAT {
+                "this file needs a newer mexcheck"
+            } else {
+                "there is no format 0"
+            };
             let help = format!("this version reads format {FORMAT}");
-            return self.refuse(at.fields["format"].node, message, help).unwrap_or(read);
+            return self
+                .refuse(at.fields["format"].node, message, help)
+                .unwrap_or(read);
         }
         read.file.title = prose(&entry.title);
         read.file.order = entry.order;
@@ -71,7 +102,9 @@ impl Reader<'_> {
         read.file.source = prose(&entry.only_lemma.source);
         read.imports = self.names(&entry.import, items_under(&at, "import"));
         self.declarations(&entry, &at, &mut read.module);
-        read.file.lemmas.extend(self.only_lemma(&entry.only_lemma, &at, default_name));
+        read.file
+            .lemmas
+            .extend(self.only_lemma(&entry.only_lemma, &at, default_name));
         for (lemma, at) in entry.lemmas.iter().zip(items_under(&at, "lemmas")) {
             read.file.lemmas.extend(self.lemma(lemma, at, None));
         }
@@ -86,9 +119,15 @@ impl Reader<'_> {
         Span::new(self.source, node.bytes.clone())
     }
 
-    fn refuse<T>(&mut self, node: &YamlNode, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
+    fn refuse<T>(
+        &mut self,
+        node: &YamlNode,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
         if !node.is_broken() {
-            self.errors.push(Diagnostic::at(&self.span(node), message).help(help));
+            self.errors
+                .push(Diagnostic::at(&self.span(node), message).help(help));
         }
         None
     }
@@ -112,12 +151,20 @@ impl Reader<'_> {
     /// One of several expressions or rules.
     fn item<T>(&mut self, expression: &Expression, at: &Place<'_>, parse: Parse<T>) -> Option<T> {
         let source = self.excerpt(expression, at)?;
-        self.keep(parse(&source).map_err(|error| refuse_comma_list(&source, parse).unwrap_or(error)))
+        self.keep(
+            parse(&source).map_err(|error| refuse_comma_list(&source, parse).unwrap_or(error)),
+        )
     }
 
-    fn conditions(&mut self, conditions: &OneOrMany<Expression>, places: &[Place<'_>]) -> Option<Vec<Tree>> {
+    fn conditions(
+        &mut self,
+        conditions: &OneOrMany<Expression>,
+        places: &[Place<'_>],
+    ) -> Option<Vec<Tree>> {
         let each = conditions.items().iter().zip(places);
-        let parsed: Vec<Option<Tree>> = each.map(|(text, at)| self.item(text, at, parse_expression)).collect();
+        let parsed: Vec<Option<Tree>> = each
+            .map(|(text, at)| self.item(text, at, parse_expression))
+            .collect();
         parsed.into_iter().collect()
     }
 
@@ -127,29 +174,64 @@ impl Reader<'_> {
     }
 
     fn names(&self, labels: &OneOrMany<NameEntry>, places: &[Place<'_>]) -> Vec<Name> {
-        let sound = labels.items().iter().zip(places).filter(|(_, at)| !at.has_error);
-        sound.map(|(NameEntry(text), at)| Name { text: text.clone(), span: self.span(at.node) }).collect()
+        let sound = labels
+            .items()
+            .iter()
+            .zip(places)
+            .filter(|(_, at)| !at.has_error);
+        sound
+            .map(|(NameEntry(text), at)| Name {
+                text: text.clone(),
+                span: self.span(at.node),
+            })
+            .collect()
     }
 
     fn bindings(&mut self, values: &Expressions, at: &Place<'_>, key: &str) -> Vec<Binding> {
-        let Some(at) = at.fields.get(key) else { return Vec::new() };
+        let Some(at) = at.fields.get(key) else {
+            return Vec::new();
+        };
         if at.node.is_empty() || values.len() > limits::VARIABLES {
-            let help = format!("put from 1 to the limit of {} `name: value` lines under it", limits::VARIABLES);
-            return self.refuse(at.node, "this key has no entries, or too many", help).unwrap_or_default();
+            let help = format!(
+                "put from 1 to the limit of {} `name: value` lines under it",
+                limits::VARIABLES
+            );
+            return self
+                .refuse(at.node, "this key has no entries, or too many", help)
+                .unwrap_or_default();
         }
         let binding = |(value, at): (&Expression, &Place<'_>)| {
             let (header, value) = (self.header(at), self.expression(value, at));
             match header? {
-                Header { name, parameters } if parameters.is_empty() => Some(Binding { name, value: value? }),
-                _ => self.refuse(at.key, "expected a plain name", "put definitions with parameters under `define`"),
+                Header { name, parameters } if parameters.is_empty() => Some(Binding {
+                    name,
+                    value: value?,
+                }),
+                _ => self.refuse(
+                    at.key,
+                    "expected a plain name",
+                    "put definitions with parameters under `define`",
+                ),
             }
         };
-        values.values().zip(at.fields.values()).filter_map(binding).collect()
+        values
+            .values()
+            .zip(at.fields.values())
+            .filter_map(binding)
+            .collect()
     }
 
     fn refuse_repeated_names(&mut self, file: &FileEntry, at: &Place<'_>) {
-        let lemmas = file.lemmas.iter().map(|lemma| &lemma.name).zip(items_under(at, "lemmas"));
-        let tables = file.tables.iter().map(|table| &table.name).zip(items_under(at, "tables"));
+        let lemmas = file
+            .lemmas
+            .iter()
+            .map(|lemma| &lemma.name)
+            .zip(items_under(at, "lemmas"));
+        let tables = file
+            .tables
+            .iter()
+            .map(|table| &table.name)
+            .zip(items_under(at, "tables"));
         let mut seen = FxHashSet::default();
         for (Prose(name), at) in lemmas.chain(tables) {
             if !name.is_empty() && !seen.insert(name) {
@@ -161,18 +243,33 @@ impl Reader<'_> {
 
     fn declarations(&mut self, file: &FileEntry, at: &Place<'_>, module: &mut Module) {
         for (game, at) in file.games.values().zip(entries_under(at, "games")) {
-            let Some(header) = self.header(at) else { continue };
+            let Some(header) = self.header(at) else {
+                continue;
+            };
             let declaration = self.game(header, game, at);
             if let Some(theorem) = &declaration.theorem {
-                let name = Name { text: theorem.function.clone(), span: declaration.span().clone() };
-                let header = Header { name, parameters: declaration.header.parameters.clone() };
-                self.keep(module.declare(Declaration::new(header, Body::Definition(theorem.formula.clone()))));
+                let name = Name {
+                    text: theorem.function.clone(),
+                    span: declaration.span().clone(),
+                };
+                let header = Header {
+                    name,
+                    parameters: declaration.header.parameters.clone(),
+                };
+                self.keep(module.declare(Declaration::new(
+                    header,
+                    Body::Definition(theorem.formula.clone()),
+                )));
             }
             self.keep(module.declare(declaration));
         }
         for (value, at) in file.define.values().zip(entries_under(at, "define")) {
-            let Some(header) = self.header(at) else { continue };
-            let body = self.expression(value, at).map_or(Body::Broken, Body::Definition);
+            let Some(header) = self.header(at) else {
+                continue;
+            };
+            let body = self
+                .expression(value, at)
+                .map_or(Body::Broken, Body::Definition);
             self.keep(module.declare(Declaration::new(header, body)));
         }
     }
@@ -180,13 +277,19 @@ impl Reader<'_> {
     fn game(&mut self, header: Header, game: &GameEntry, at: &Place<'_>) -> Declaration {
         let body = match ["moves", "graph", "start"].map(|key| at.fields.get(key)) {
             [Some(moves), None, None] => self.moves(game, moves),
-            [None, Some(_), None] if !header.parameters.is_empty() || at.fields.contains_key("requires") => {
+            [None, Some(_), None]
+                if !header.parameters.is_empty() || at.fields.contains_key("requires") =>
+            {
                 let message = "a game given by `graph` has no parameters and no `requires`";
                 self.refuse(at.key, message, "write its name alone")
             }
             [None, Some(graph), None] => self.graph(game, graph),
             [None, None, Some(start)] => self.expression(&game.start, start).map(Body::Start),
-            _ => self.refuse(at.key, "a game needs just one of `moves`, `graph` and `start`", "put `moves:` under it"),
+            _ => self.refuse(
+                at.key,
+                "a game needs just one of `moves`, `graph` and `start`",
+                "put `moves:` under it",
+            ),
         };
         Declaration {
             about: prose(&game.about),
@@ -202,7 +305,10 @@ impl Reader<'_> {
                 .zip(items_under(at, "moves"))
                 .map(|(rule, at)| self.move_name(rule, at))
                 .collect(),
-            theorem: at.fields.get("theorem").and_then(|at| self.theorem(&game.theorem, at)),
+            theorem: at
+                .fields
+                .get("theorem")
+                .and_then(|at| self.theorem(&game.theorem, at)),
         }
     }
 
@@ -212,11 +318,15 @@ impl Reader<'_> {
         } else {
             &["endless", "wins", "loses", "draws"]
         };
-        let misplaced =
-            keys.iter().find_map(|&key| at.fields.get_key_value(key)).filter(|_| !at.fields.contains_key("moves"));
+        let misplaced = keys
+            .iter()
+            .find_map(|&key| at.fields.get_key_value(key))
+            .filter(|_| !at.fields.contains_key("moves"));
         if let Some((key, place)) = misplaced {
             let message = format!("`{key}` needs a game with `moves`");
-            return self.refuse(place.key, message, "put it in the game that has the rules").unwrap_or_default();
+            return self
+                .refuse(place.key, message, "put it in the game that has the rules")
+                .unwrap_or_default();
         }
         Endings {
             is_endless: game.endless.is_some(),
@@ -227,35 +337,62 @@ impl Reader<'_> {
     }
 
     fn move_name(&mut self, rule: &RuleEntry, at: &Place<'_>) -> Option<MoveName> {
-        let RuleEntry::Named(NamedRuleEntry { name: Prose(name), .. }) = rule else { return None };
-        self.keep(read_move_name(self.source, name, at.fields.get("name")?.node))
+        let RuleEntry::Named(NamedRuleEntry {
+            name: Prose(name), ..
+        }) = rule
+        else {
+            return None;
+        };
+        self.keep(read_move_name(
+            self.source,
+            name,
+            at.fields.get("name")?.node,
+        ))
     }
 
     fn rule(&mut self, rule: &RuleEntry, at: &Place<'_>) -> Option<Generator> {
         match (rule, at.fields.get("move")) {
-            (RuleEntry::Named(_), None) => {
-                self.refuse(at.node, "this rule has no `move`", "add `move: …` beside its name")
-            }
+            (RuleEntry::Named(_), None) => self.refuse(
+                at.node,
+                "this rule has no `move`",
+                "add `move: …` beside its name",
+            ),
             (_, inner) => self.item(rule.rule(), inner.unwrap_or(at), parse_generator),
         }
     }
 
-    fn theorem(&mut self, theorem: &TheoremEntry, at: &Place<'_>) -> Option<GameTheorem<Tree, Generator>> {
+    fn theorem(
+        &mut self,
+        theorem: &TheoremEntry,
+        at: &Place<'_>,
+    ) -> Option<GameTheorem<Tree, Generator>> {
         let formulas = [
             (TheoremKind::Grundy, &theorem.grundy, "grundy"),
-            (TheoremKind::MisereGrundy, &theorem.misere_grundy, "misere_grundy"),
+            (
+                TheoremKind::MisereGrundy,
+                &theorem.misere_grundy,
+                "misere_grundy",
+            ),
             (TheoremKind::IsP, &theorem.is_p, "is_p"),
             (TheoremKind::Worth, &theorem.worth, "worth"),
         ];
-        let (gives, formula, key) = formulas.into_iter().find(|(.., key)| at.fields.contains_key(*key))?;
+        let (gives, formula, key) = formulas
+            .into_iter()
+            .find(|(.., key)| at.fields.contains_key(*key))?;
         Some(GameTheorem {
             // The library is read once, and lasts as long as the program.
             name: theorem.name.0.clone().leak(),
             function: theorem.function.0.clone(),
             gives,
             formula: self.optional(formula, at, key)?,
-            tries: at.fields.get("tries").and_then(|at| self.item(&theorem.tries, at, parse_generator)),
-            parts: at.fields.get("parts").and_then(|at| self.item(&theorem.parts, at, parse_generator)),
+            tries: at
+                .fields
+                .get("tries")
+                .and_then(|at| self.item(&theorem.tries, at, parse_generator)),
+            parts: at
+                .fields
+                .get("parts")
+                .and_then(|at| self.item(&theorem.parts, at, parse_generator)),
         })
     }
 
@@ -278,9 +415,14 @@ impl Reader<'_> {
 
     fn scope(&mut self, scope: &ScopeEntry, at: &Place<'_>) -> Scope {
         let variables = self.bindings(&scope.variables, at, "for");
-        let premises = self.conditions(&scope.given, items_under(at, "given")).unwrap_or_default();
+        let premises = self
+            .conditions(&scope.given, items_under(at, "given"))
+            .unwrap_or_default();
         Scope {
-            premises: premises.into_iter().map(|premise| (variables.len(), premise)).collect(),
+            premises: premises
+                .into_iter()
+                .map(|premise| (variables.len(), premise))
+                .collect(),
             variables,
             abbreviations: self.bindings(&scope.abbreviations, at, "where"),
             basis: scope.from,
@@ -292,16 +434,31 @@ impl Reader<'_> {
         name.or_else(|| self.refuse(at.node, "this item has no name", "add `name: …`"))
     }
 
-    fn only_lemma(&mut self, lemma: &LemmaEntry, at: &Place<'_>, default_name: &str) -> Option<Lemma> {
-        let (key, place) = at.fields.iter().find(|(key, _)| !FILE_KEYS.contains(&key.as_str()))?;
+    fn only_lemma(
+        &mut self,
+        lemma: &LemmaEntry,
+        at: &Place<'_>,
+        default_name: &str,
+    ) -> Option<Lemma> {
+        let (key, place) = at
+            .fields
+            .iter()
+            .find(|(key, _)| !FILE_KEYS.contains(&key.as_str()))?;
         if at.fields.contains_key("lemmas") {
-            let message = format!("`{key}` belongs to a lemma, and this file lists its lemmas under `lemmas`");
+            let message = format!(
+                "`{key}` belongs to a lemma, and this file lists its lemmas under `lemmas`"
+            );
             return self.refuse(place.key, message, "indent it under one of them");
         }
         self.lemma(lemma, at, Some(default_name))
     }
 
-    fn lemma(&mut self, entry: &LemmaEntry, at: &Place<'_>, default_name: Option<&str>) -> Option<Lemma> {
+    fn lemma(
+        &mut self,
+        entry: &LemmaEntry,
+        at: &Place<'_>,
+        default_name: Option<&str>,
+    ) -> Option<Lemma> {
         let errors_before = self.errors.len();
         let claims = match at.fields.get("claim") {
             Some(claims) => self.conditions(&entry.claim, &claims.items),
@@ -322,13 +479,26 @@ impl Reader<'_> {
             claims: claims?,
         };
         let is_own = |key: &str| !FILE_KEYS.contains(&key);
-        if self.errors.len() > errors_before || at.fields.iter().any(|(key, at)| at.has_error && is_own(key)) {
+        if self.errors.len() > errors_before
+            || at
+                .fields
+                .iter()
+                .any(|(key, at)| at.has_error && is_own(key))
+        {
             return None;
         }
-        match at.fields.get("counterexample").filter(|_| lemma.expect != Expect::Refuted) {
+        match at
+            .fields
+            .get("counterexample")
+            .filter(|_| lemma.expect != Expect::Refuted)
+        {
             Some(stated) => {
                 let help = "add `expect: refuted`, or remove it";
-                self.refuse(stated.node, "`counterexample` goes with `expect: refuted`", help)
+                self.refuse(
+                    stated.node,
+                    "`counterexample` goes with `expect: refuted`",
+                    help,
+                )
             }
             None => Some(lemma),
         }
@@ -336,21 +506,38 @@ impl Reader<'_> {
 
     fn table(&mut self, entry: &TableEntry, at: &Place<'_>) -> Option<Table> {
         let errors_before = self.errors.len();
-        let (name, scope) = (self.name(&entry.name, at, None), self.scope(&entry.scope, at));
+        let (name, scope) = (
+            self.name(&entry.name, at, None),
+            self.scope(&entry.scope, at),
+        );
         let is_sound = |reader: &Self| reader.errors.len() == errors_before && !at.has_error;
         let columns: Vec<(String, Tree)> = match (at.fields.get("columns"), at.fields.get("cell")) {
             (Some(columns), None) if !columns.node.is_empty() => {
                 let each = entry.columns.iter().zip(columns.fields.values());
-                each.filter_map(|((heading, value), at)| Some((heading.clone(), self.expression(value, at)?))).collect()
+                each.filter_map(|((heading, value), at)| {
+                    Some((heading.clone(), self.expression(value, at)?))
+                })
+                .collect()
             }
             (None, Some(cell)) if scope.variables.len() != 2 && is_sound(self) => {
                 let help = "add the other variable, or use `columns`";
                 self.refuse(cell.node, "`cell` needs two variables in `for`", help)?
             }
-            (None, Some(cell)) => self.expression(&entry.cell, cell).map(|tree| vec![(tree.span.text(), tree)])?,
-            _ => self.refuse(at.node, "a table needs either `columns` or `cell`", "give just one of them")?,
+            (None, Some(cell)) => self
+                .expression(&entry.cell, cell)
+                .map(|tree| vec![(tree.span.text(), tree)])?,
+            _ => self.refuse(
+                at.node,
+                "a table needs either `columns` or `cell`",
+                "give just one of them",
+            )?,
         };
-        let table = Table { name: name?, scope, columns, is_grid: at.fields.contains_key("cell") };
+        let table = Table {
+            name: name?,
+            scope,
+            columns,
+            is_grid: at.fields.contains_key("cell"),
+        };
         is_sound(self).then_some(table)
     }
 }

@@ -36,20 +36,28 @@ pub static LIBRARY_SHAPE: LazyLock<ValueShape> = LazyLock::new(|| shape_of(&deri
 
 fn derived_schema() -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    settings.into_generator().into_root_schema_for::<FileEntry>().to_value()
+    settings
+        .into_generator()
+        .into_root_schema_for::<FileEntry>()
+        .to_value()
 }
 
 /// The schema of a user's file, which cannot assert theorems.
 pub fn json_schema() -> Value {
     let mut schema = derived_schema();
-    if let Value::Object(game_keys) = &mut schema["properties"]["games"]["additionalProperties"]["properties"] {
+    if let Value::Object(game_keys) =
+        &mut schema["properties"]["games"]["additionalProperties"]["properties"]
+    {
         game_keys.shift_remove("theorem");
     }
     schema
 }
 
 fn shape_of(schema: &Value) -> ValueShape {
-    let example = schema["examples"][0].as_str().unwrap_or_default().to_owned();
+    let example = schema["examples"][0]
+        .as_str()
+        .unwrap_or_default()
+        .to_owned();
     let inner = |schema: &Value| Box::new(shape_of(schema));
     match schema["title"].as_str() {
         Some("expression") => return ValueShape::Expression,
@@ -58,12 +66,24 @@ fn shape_of(schema: &Value) -> ValueShape {
         _ => {}
     }
     if let Some(words) = schema["enum"].as_array() {
-        ValueShape::Choice(words.iter().filter_map(Value::as_str).map(str::to_owned).collect())
+        ValueShape::Choice(
+            words
+                .iter()
+                .filter_map(Value::as_str)
+                .map(str::to_owned)
+                .collect(),
+        )
     } else if let Some(properties) = schema["properties"].as_object() {
-        let keys = properties.iter().map(|(key, value)| (key.clone(), shape_of(value))).collect();
+        let keys = properties
+            .iter()
+            .map(|(key, value)| (key.clone(), shape_of(value)))
+            .collect();
         ValueShape::Fields { keys, example }
     } else if schema["additionalProperties"].is_object() {
-        ValueShape::Entries { value: inner(&schema["additionalProperties"]), example }
+        ValueShape::Entries {
+            value: inner(&schema["additionalProperties"]),
+            example,
+        }
     } else if schema["items"].is_object() {
         ValueShape::List(inner(&schema["items"]))
     } else if let Some([first, second]) = schema["anyOf"].as_array().map(Vec::as_slice) {

@@ -17,16 +17,37 @@ fn find(
     let is_named = |used: &&Arc<UsedLemma>| used.lemma.name == name.text;
     let mut from_imports = imported.iter().filter(is_named);
     let Some(used) = own.iter().find(is_named).or_else(|| from_imports.next()) else {
-        let names = own.iter().chain(imported).map(|used| used.lemma.name.as_str());
-        let unknown = Diagnostic::at(&name.span, format!("no earlier lemma is named `{}`", name.text));
-        return Err(unknown.suggest(&name.text, names, "put it above this lemma, or in a file that this one imports"));
+        let names = own
+            .iter()
+            .chain(imported)
+            .map(|used| used.lemma.name.as_str());
+        let unknown = Diagnostic::at(
+            &name.span,
+            format!("no earlier lemma is named `{}`", name.text),
+        );
+        return Err(unknown.suggest(
+            &name.text,
+            names,
+            "put it above this lemma, or in a file that this one imports",
+        ));
     };
-    if !own.iter().any(|earlier| Arc::ptr_eq(earlier, used)) && from_imports.any(|other| !Arc::ptr_eq(other, used)) {
-        return refuse(format!("two imported lemmas are named `{}`", name.text), "rename one of them");
+    if !own.iter().any(|earlier| Arc::ptr_eq(earlier, used))
+        && from_imports.any(|other| !Arc::ptr_eq(other, used))
+    {
+        return refuse(
+            format!("two imported lemmas are named `{}`", name.text),
+            "rename one of them",
+        );
     }
     if (user.scope.basis, used.lemma.scope.basis) == (Basis::Definition, Basis::Theorems) {
-        let message = format!("this lemma is `from: definition`, but `{}` is not", name.text);
-        return refuse(message, "add `from: definition` to that lemma, or remove it from this one");
+        let message = format!(
+            "this lemma is `from: definition`, but `{}` is not",
+            name.text
+        );
+        return refuse(
+            message,
+            "add `from: definition` to that lemma, or remove it from this one",
+        );
     }
     Ok(used.clone())
 }
@@ -46,13 +67,21 @@ pub fn resolve_uses(
                 Err(error) => errors.push(error),
             }
             if lemma.all_used().len() > limits::USED_LEMMAS {
-                let message = format!("this lemma rests on more than the limit of {} others", limits::USED_LEMMAS);
-                errors.push(Diagnostic::at(&name.span, message).help("use only those that its proof needs"));
+                let message = format!(
+                    "this lemma rests on more than the limit of {} others",
+                    limits::USED_LEMMAS
+                );
+                errors.push(
+                    Diagnostic::at(&name.span, message).help("use only those that its proof needs"),
+                );
                 lemma.uses.clear();
                 break;
             }
         }
-        own.push(Arc::new(UsedLemma { lemma: lemma.clone(), module: module.clone() }));
+        own.push(Arc::new(UsedLemma {
+            lemma: lemma.clone(),
+            module: module.clone(),
+        }));
     }
     own
 }

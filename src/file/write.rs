@@ -23,7 +23,10 @@ fn optional(tree: &Option<Tree>) -> Expression {
 fn rule((rule, name): (&Generator, &Option<MoveName>)) -> RuleEntry {
     let rule = Expression(rule.span.text());
     match name {
-        Some(name) => RuleEntry::Named(NamedRuleEntry { rule, name: Prose(name.typed.clone()) }),
+        Some(name) => RuleEntry::Named(NamedRuleEntry {
+            rule,
+            name: Prose(name.typed.clone()),
+        }),
         None => RuleEntry::Plain(rule),
     }
 }
@@ -41,12 +44,21 @@ fn game(declaration: &Declaration) -> Option<GameEntry> {
     };
     match &declaration.body {
         Body::Moves(rules) => {
-            game.moves = OneOrMany::Many(rules.iter().zip(&declaration.move_names).map(rule).collect())
+            game.moves = OneOrMany::Many(
+                rules
+                    .iter()
+                    .zip(&declaration.move_names)
+                    .map(rule)
+                    .collect(),
+            )
         }
         Body::Start(start) => game.start = expression(start),
         Body::Graph(graph) => {
             let label = |&vertex: &usize| NameEntry(graph.vertices[vertex].clone());
-            let targets = graph.successors.iter().map(|targets| OneOrMany::Many(targets.iter().map(label).collect()));
+            let targets = graph
+                .successors
+                .iter()
+                .map(|targets| OneOrMany::Many(targets.iter().map(label).collect()));
             game.graph = graph.vertices.iter().cloned().zip(targets).collect();
         }
         Body::Definition(_) | Body::Foreign(_) | Body::Broken => return None,
@@ -58,8 +70,17 @@ pub fn standalone_file(declarations: &[Arc<Declaration>], lemma: &LemmaSketch<'_
     let variables = lemma.scope.variables.iter();
     let scope = ScopeEntry {
         from: lemma.scope.basis,
-        variables: variables.map(|variable| (variable.name.text.clone(), expression(&variable.value))).collect(),
-        given: OneOrMany::Many(lemma.scope.premises.iter().map(|(_, premise)| expression(premise)).collect()),
+        variables: variables
+            .map(|variable| (variable.name.text.clone(), expression(&variable.value)))
+            .collect(),
+        given: OneOrMany::Many(
+            lemma
+                .scope
+                .premises
+                .iter()
+                .map(|(_, premise)| expression(premise))
+                .collect(),
+        ),
         ..ScopeEntry::default()
     };
     let only_lemma = LemmaEntry {
@@ -68,9 +89,13 @@ pub fn standalone_file(declarations: &[Arc<Declaration>], lemma: &LemmaSketch<'_
         claim: OneOrMany::One(Expression(lemma.claim.to_owned())),
         ..LemmaEntry::default()
     };
-    let mut file = FileEntry { only_lemma, ..FileEntry::default() };
+    let mut file = FileEntry {
+        only_lemma,
+        ..FileEntry::default()
+    };
     for declaration in declarations {
-        file.games.extend(game(declaration).map(|game| (declaration.heading(), game)));
+        file.games
+            .extend(game(declaration).map(|game| (declaration.heading(), game)));
         if let Body::Definition(tree) = &declaration.body {
             file.define.insert(declaration.heading(), expression(tree));
         }

@@ -26,9 +26,15 @@ pub fn library_with(foreign_names: &[String]) -> Arc<Module> {
     let mut module = Module::default();
     module.imports.push(library());
     for (index, text) in foreign_names.iter().enumerate().rev() {
-        let name = |text: &str| Name { text: text.to_owned(), span: Span::whole(&Source::library(text)) };
+        let name = |text: &str| Name {
+            text: text.to_owned(),
+            span: Span::whole(&Source::library(text)),
+        };
         let _ = module.declare(Declaration::new(
-            Header { name: name(text), parameters: vec![name("numbers")] },
+            Header {
+                name: name(text),
+                parameters: vec![name("numbers")],
+            },
             Body::Foreign(index),
         ));
     }

@@ -49,7 +49,10 @@ pub enum Finding {
 
 impl From<Obstacle> for Finding {
     fn from(obstacle: Obstacle) -> Finding {
-        Finding::Open { obstacle, suspects: Vec::new() }
+        Finding::Open {
+            obstacle,
+            suspects: Vec::new(),
+        }
     }
 }
 
@@ -70,11 +73,14 @@ impl Problem<'_> {
             return Obstacle::Draws.into();
         }
         stacker::grow(STACK_BYTES, || {
-            let by_periods =
-                self.machine().with_budget(self.work, |machine| decide_by_periods(self.statement, machine));
+            let by_periods = self.machine().with_budget(self.work, |machine| {
+                decide_by_periods(self.statement, machine)
+            });
             match by_periods {
                 Ok(Some(theorem)) => Finding::Decided(theorem),
-                Err(obstacle) if obstacle.is_final() || matches!(obstacle, Obstacle::NoPeriod { .. }) => {
+                Err(obstacle)
+                    if obstacle.is_final() || matches!(obstacle, Obstacle::NoPeriod { .. }) =>
+                {
                     obstacle.into()
                 }
                 _ => self.by_automata(),
@@ -83,26 +89,37 @@ impl Problem<'_> {
     }
 
     fn machine(&self) -> Machine {
-        Machine::new(self.statement, self.environment, Meter::started_at(&self.environment.limits, self.started))
+        Machine::new(
+            self.statement,
+            self.environment,
+            Meter::started_at(&self.environment.limits, self.started),
+        )
     }
 
     /// Starts in binary, with every variable kept whole, and changes whatever an obstacle points to.
     fn by_automata(&self) -> Finding {
         let mut budget = Budget::new(self.work);
-        let (mut numeration, mut splits_cases, mut exponent_ranges) = (Numeration::Binary, false, Default::default());
+        let (mut numeration, mut splits_cases, mut exponent_ranges) =
+            (Numeration::Binary, false, Default::default());
         let mut before_splitting: Option<Finding> = None;
         for _ in 0..MOST_ATTEMPTS {
             let mut workspace = Workspace::new(&self.statement.program, self.machine(), numeration);
             (workspace.splits_cases, workspace.exponent_ranges) = (splits_cases, exponent_ranges);
             let exponent_count = workspace.exponent_ranges.len();
             let finding = budget
-                .charge(&mut workspace, budget.left(), |workspace| self.attempt(workspace))
+                .charge(&mut workspace, budget.left(), |workspace| {
+                    self.attempt(workspace)
+                })
                 .unwrap_or_else(Finding::from);
-            let Finding::Open { obstacle, .. } = &finding else { return finding };
+            let Finding::Open { obstacle, .. } = &finding else {
+                return finding;
+            };
             let has_new_exponents = workspace.exponent_ranges.len() > exponent_count;
             exponent_ranges = workspace.exponent_ranges;
             match obstacle {
-                Obstacle::WrongNumeration if numeration == Numeration::Binary => numeration = Numeration::Zeckendorf,
+                Obstacle::WrongNumeration if numeration == Numeration::Binary => {
+                    numeration = Numeration::Zeckendorf
+                }
                 Obstacle::Disagreement(_) => return finding,
                 _ if has_new_exponents => {}
                 _ if !splits_cases && workspace.could_split_cases && !obstacle.is_final() => {
@@ -125,7 +142,12 @@ impl Problem<'_> {
         workspace.set_features(features)?;
         let mut search = LawSearch::new(self.machine());
         statements().try_for_each(|statement| search.gather(workspace, statement))?;
-        match decide(workspace, &search.theorems, self.statement, self.work / GUARD_FRACTION)? {
+        match decide(
+            workspace,
+            &search.theorems,
+            self.statement,
+            self.work / GUARD_FRACTION,
+        )? {
             Ok(theorem) => Ok(Finding::Decided(theorem)),
             Err(lemma) => self.left_open(workspace, &lemma, search.obstacle),
         }
@@ -138,23 +160,44 @@ impl Problem<'_> {
         missing_law: Option<Obstacle>,
     ) -> Attempt<Finding> {
         let or_none = |found: Attempt<Vec<Case>>| {
-            found.or_else(|obstacle| if obstacle.is_final() { Err(obstacle) } else { Ok(Vec::new()) })
+            found.or_else(|obstacle| {
+                if obstacle.is_final() {
+                    Err(obstacle)
+                } else {
+                    Ok(Vec::new())
+                }
+            })
         };
         let in_gaps = or_none(suspects_of(workspace, lemma, |class| class.gaps.clone()))?;
-        let failing = or_none(suspects_of(workspace, lemma, |class| class.failing.and(&!&class.gaps)))?;
+        let failing = or_none(suspects_of(workspace, lemma, |class| {
+            class.failing.and(&!&class.gaps)
+        }))?;
         let obstacle = match (missing_law, in_gaps.first(), lemma.findings.forgotten) {
-            _ if workspace.decider().decisions.has_cut_closure_short => Obstacle::Stopped(Limit::Effort.into()),
+            _ if workspace.decider().decisions.has_cut_closure_short => {
+                Obstacle::Stopped(Limit::Effort.into())
+            }
             (Some(obstacle), ..) => obstacle,
             (_, _, Some(forgotten)) => Obstacle::Forgets(forgotten),
             (_, Some(case), _) => {
                 let values = self.statement.variables.iter().zip(case);
                 let values = values.map(|(variable, value)| {
-                    format!("{} = {}", variable.name, value.text(&variable.ty, &mut workspace.machine))
+                    format!(
+                        "{} = {}",
+                        variable.name,
+                        value.text(&variable.ty, &mut workspace.machine)
+                    )
                 });
-                Obstacle::MaybeUndefined { case: joined(values, ", ") }
+                Obstacle::MaybeUndefined {
+                    case: joined(values, ", "),
+                }
             }
-            _ => Obstacle::MaybeUndefined { case: "every value of its first variables".to_owned() },
+            _ => Obstacle::MaybeUndefined {
+                case: "every value of its first variables".to_owned(),
+            },
         };
-        Ok(Finding::Open { obstacle, suspects: [failing, in_gaps].concat() })
+        Ok(Finding::Open {
+            obstacle,
+            suspects: [failing, in_gaps].concat(),
+        })
     }
 }

@@ -78,7 +78,10 @@ pub enum Forgotten {
 }
 
 pub fn unsupported<T>(reason: Unsupported) -> Attempt<T> {
-    Err(Obstacle::Unsupported { reason, expression: None })
+    Err(Obstacle::Unsupported {
+        reason,
+        expression: None,
+    })
 }
 
 impl Obstacle {
@@ -112,8 +115,12 @@ impl From<Box<Stop>> for Obstacle {
 impl Unsupported {
     fn explanation(self) -> &'static str {
         match self {
-            Unsupported::Product => "multiplies two variables; if one of them has few values, give it a short range",
-            Unsupported::Division => "divides by a variable; if that has few values, give it a short range",
+            Unsupported::Product => {
+                "multiplies two variables; if one of them has few values, give it a short range"
+            }
+            Unsupported::Division => {
+                "divides by a variable; if that has few values, give it a short range"
+            }
             Unsupported::Exponent => {
                 "mixes an exponent with ordinary numbers; state the claim with powers, as `top_bit` and `low_bit` give them"
             }
@@ -130,7 +137,9 @@ impl Unsupported {
             Unsupported::ListOrder => {
                 "needs the order of a list of any length; bound the length, as in `lists(0.., 1..6)`"
             }
-            Unsupported::ListEquality => "compares lists of any length; compare their totals, or bound the length",
+            Unsupported::ListEquality => {
+                "compares lists of any length; compare their totals, or bound the length"
+            }
             Unsupported::Extreme => {
                 "takes the largest or smallest of any number of items, which can only be compared with a number"
             }
@@ -141,11 +150,17 @@ impl Unsupported {
             Unsupported::NoDescent => {
                 "gives no induction hypothesis: each argument must be unchanged or an option, and one must be an option"
             }
-            Unsupported::MisereSum => "asks about a misère sum, whose value does not follow from its parts",
-            Unsupported::GameStructure => "needs more of a game than its values, its outcomes and its options",
+            Unsupported::MisereSum => {
+                "asks about a misère sum, whose value does not follow from its parts"
+            }
+            Unsupported::GameStructure => {
+                "needs more of a game than its values, its outcomes and its options"
+            }
             Unsupported::NoMoveRules => "is a game that is not given by move rules",
             Unsupported::Domain => "is not made of numbers, lists of numbers, or games",
-            Unsupported::Argument => "makes a position that is not a fixed number of numbers or one list of them",
+            Unsupported::Argument => {
+                "makes a position that is not a fixed number of numbers or one list of them"
+            }
             Unsupported::Text => "works on a string that varies",
         }
     }
@@ -154,19 +169,33 @@ impl Unsupported {
 impl fmt::Display for Obstacle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Obstacle::Unsupported { reason, expression: Some(text) } => {
+            Obstacle::Unsupported {
+                reason,
+                expression: Some(text),
+            } => {
                 write!(out, "`{text}` {}", reason.explanation())
             }
-            Obstacle::Unsupported { reason, .. } => write!(out, "the claim {}", reason.explanation()),
+            Obstacle::Unsupported { reason, .. } => {
+                write!(out, "the claim {}", reason.explanation())
+            }
             Obstacle::WrongNumeration => {
-                write!(out, "it needs both binary and Zeckendorf digits, and no automaton reads both")
+                write!(
+                    out,
+                    "it needs both binary and Zeckendorf digits, and no automaton reads both"
+                )
             }
             Obstacle::Draws => {
-                write!(out, "no proof method covers `D`, `endless`, `wins` or `draws`; a finite `for` can be exhausted")
+                write!(
+                    out,
+                    "no proof method covers `D`, `endless`, `wins` or `draws`; a finite `for` can be exhausted"
+                )
             }
             Obstacle::TooLarge(what) => write!(out, "{what}"),
             Obstacle::NoFormula { subject } => {
-                write!(out, "no formula was found for {subject}; state one in a lemma, and name that in `uses`")
+                write!(
+                    out,
+                    "no formula was found for {subject}; state one in a lemma, and name that in `uses`"
+                )
             }
             Obstacle::FormulaEnds { subject, position } => write!(
                 out,
@@ -174,24 +203,43 @@ impl fmt::Display for Obstacle {
                  state a better one in a lemma, and name that in `uses`"
             ),
             Obstacle::NoTermination { game } => {
-                write!(out, "no measure was found that shows every play of {game} to be defined and to end")
+                write!(
+                    out,
+                    "no measure was found that shows every play of {game} to be defined and to end"
+                )
             }
             Obstacle::NoPeriod { game, heaps } => {
-                write!(out, "the first {} values of {game} prove no period (--effort looks further)", grouped(*heaps))
+                write!(
+                    out,
+                    "the first {} values of {game} prove no period (--effort looks further)",
+                    grouped(*heaps)
+                )
             }
-            Obstacle::MaybeUndefined { case } => write!(out, "the claim could not be shown to be defined at {case}"),
+            Obstacle::MaybeUndefined { case } => {
+                write!(out, "the claim could not be shown to be defined at {case}")
+            }
             Obstacle::Forgets(what) => {
                 let kept = match what {
-                    Forgotten::Games => "a proof for all games knows only each game's values and the mex rule",
+                    Forgotten::Games => {
+                        "a proof for all games knows only each game's values and the mex rule"
+                    }
                     Forgotten::Lists => "a proof for lists of any length knows only their totals",
-                    Forgotten::Remainder => "a proof knows only the bounds of a remainder by a variable",
-                    Forgotten::Exponent => "a proof knows only that k < 2**k where an exponent meets another number",
-                    Forgotten::Values => "only the outcomes of the game were proved, and not its values",
+                    Forgotten::Remainder => {
+                        "a proof knows only the bounds of a remainder by a variable"
+                    }
+                    Forgotten::Exponent => {
+                        "a proof knows only that k < 2**k where an exponent meets another number"
+                    }
+                    Forgotten::Values => {
+                        "only the outcomes of the game were proved, and not its values"
+                    }
                 };
                 write!(out, "{kept}, and the claim does not follow from that")
             }
             Obstacle::Disagreement(what) => write!(out, "{what}"),
-            effort if effort.is_lack_of_effort() => write!(out, "the prover spent its budget (raise it with --effort)"),
+            effort if effort.is_lack_of_effort() => {
+                write!(out, "the prover spent its budget (raise it with --effort)")
+            }
             Obstacle::Stopped(stop) => write!(out, "{}", stop.clone().into_diagnostic().message),
         }
     }

@@ -22,18 +22,33 @@ fn render_as(level: Level<'_>, diagnostic: &Diagnostic) -> String {
     if let Some(span) = &diagnostic.span {
         let place = span.location();
         let (before, after) = place.line_text.split_at(place.marked.start);
-        let start = before.char_indices().rev().nth(CONTEXT).map_or(0, |(at, _)| at);
-        let end = before.len() + after.char_indices().nth(CONTEXT).map_or(after.len(), |(at, _)| at);
-        let marked = AnnotationKind::Primary.span(before.len() - start..place.marked.end.min(end) - start);
+        let start = before
+            .char_indices()
+            .rev()
+            .nth(CONTEXT)
+            .map_or(0, |(at, _)| at);
+        let end = before.len()
+            + after
+                .char_indices()
+                .nth(CONTEXT)
+                .map_or(after.len(), |(at, _)| at);
+        let marked =
+            AnnotationKind::Primary.span(before.len() - start..place.marked.end.min(end) - start);
         let snippet = Snippet::source(&place.line_text[start..end]).line_start(place.line);
         group = group.element(snippet.path(place.file).annotation(marked));
         // A snippet works out the column for itself, which is wrong in a line that is cut.
         let origin = |column: usize| format!(":{}:{column}\n", place.line);
-        correction = Some((origin(before[start..].chars().count() + 1), origin(place.column)));
+        correction = Some((
+            origin(before[start..].chars().count() + 1),
+            origin(place.column),
+        ));
     }
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(shortened(help, 400)));
     }
     let text = Renderer::styled().term_width(4 * CONTEXT).render(&[group]) + "\n";
-    correction.map_or_else(|| text.clone(), |(shown, real)| text.replacen(&shown, &real, 1))
+    correction.map_or_else(
+        || text.clone(),
+        |(shown, real)| text.replacen(&shown, &real, 1),
+    )
 }

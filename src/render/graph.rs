@@ -29,11 +29,22 @@ fn value_label(worth: Worth) -> String {
 pub fn is_wider_than_a_page(graph: &GameGraph) -> bool {
     /// In points, for LaTeX's `article`.
     const TEXT_WIDTH: f64 = 345.0;
-    graph.layers.iter().any(|layer| layer_width(graph, layer) * TIKZ_UNIT > TEXT_WIDTH)
+    graph
+        .layers
+        .iter()
+        .any(|layer| layer_width(graph, layer) * TIKZ_UNIT > TEXT_WIDTH)
 }
 
 fn title(graph: &GameGraph) -> String {
-    format!("{}{}", shortened(&graph.title, 40), if graph.convention == Convention::Misere { ", misère" } else { "" })
+    format!(
+        "{}{}",
+        shortened(&graph.title, 40),
+        if graph.convention == Convention::Misere {
+            ", misère"
+        } else {
+            ""
+        }
+    )
 }
 
 pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
@@ -56,8 +67,18 @@ pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     );
     for arrow in &layout.arrows {
         let at = |[x, y]: PagePoint| format!("{x:.1} {y:.1}");
-        let (start, curves) = (at(arrow.start), joined(arrow.curves.iter().map(|curve| curve.map(at).join(" ")), " "));
-        let (class, colour, weight) = if arrow.is_winning { ("win", WINNING, 2.4) } else { ("move", "#999", 1.0) };
+        let (start, curves) = (
+            at(arrow.start),
+            joined(
+                arrow.curves.iter().map(|curve| curve.map(at).join(" ")),
+                " ",
+            ),
+        );
+        let (class, colour, weight) = if arrow.is_winning {
+            ("win", WINNING, 2.4)
+        } else {
+            ("move", "#999", 1.0)
+        };
         let _ = writeln!(
             svg,
             "<path class=\"{class}\" d=\"M{start}C{curves}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{weight}\" marker-end=\"url(#{class})\"/>"
@@ -102,11 +123,22 @@ pub fn dot(graph: &GameGraph) -> String {
         } else {
             String::new()
         };
-        let _ = writeln!(dot, "  n{index} [label=\"{}\\n{}\"{style}];", dot_text(&node.label), value_label(node.worth));
+        let _ = writeln!(
+            dot,
+            "  n{index} [label=\"{}\\n{}\"{style}];",
+            dot_text(&node.label),
+            value_label(node.worth)
+        );
     }
     for layer in graph.layers.iter().filter(|layer| layer.len() > 1) {
-        let _ =
-            writeln!(dot, "  {{ rank=same;{} }}", layer.iter().map(|node| format!(" n{node};")).collect::<String>());
+        let _ = writeln!(
+            dot,
+            "  {{ rank=same;{} }}",
+            layer
+                .iter()
+                .map(|node| format!(" n{node};"))
+                .collect::<String>()
+        );
     }
     for (from, to) in graph.arrows() {
         let style = if graph.nodes[to].worth.outcome == P {
@@ -141,14 +173,26 @@ pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
         latex(&title(graph))
     );
     for arrow in &layout.arrows {
-        let curve =
-            |curve: &[PagePoint; 3]| format!(" .. controls {} and {} .. {}", at(curve[0]), at(curve[1]), at(curve[2]));
-        let (style, curves) =
-            (if arrow.is_winning { "win" } else { "move" }, String::from_iter(arrow.curves.iter().map(curve)));
+        let curve = |curve: &[PagePoint; 3]| {
+            format!(
+                " .. controls {} and {} .. {}",
+                at(curve[0]),
+                at(curve[1]),
+                at(curve[2])
+            )
+        };
+        let (style, curves) = (
+            if arrow.is_winning { "win" } else { "move" },
+            String::from_iter(arrow.curves.iter().map(curve)),
+        );
         let _ = writeln!(tikz, "  \\draw[{style}] {}{curves};", at(arrow.start));
     }
     for (node, &(centre, width)) in graph.nodes.iter().zip(&layout.nodes) {
-        let style = if node.worth.outcome == P { "P" } else { "position" };
+        let style = if node.worth.outcome == P {
+            "P"
+        } else {
+            "position"
+        };
         let _ = writeln!(
             tikz,
             "  \\node[{style}, minimum width={:.1}pt] at {} {{{}\\\\{}}};",

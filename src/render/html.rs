@@ -28,23 +28,37 @@ fn with_code(text: &str) -> String {
     let pieces: Vec<&str> = text.split('`').collect();
     let is_code = |index: usize| index % 2 == 1 && index + 1 < pieces.len();
     let piece = |(index, piece): (usize, &&str)| {
-        if is_code(index) { format!("<code>{}</code>", xml(piece)) } else { xml(piece) }
+        if is_code(index) {
+            format!("<code>{}</code>", xml(piece))
+        } else {
+            xml(piece)
+        }
     };
     pieces.iter().enumerate().map(piece).collect()
 }
 
 /// A line of a verdict. Its ranges of games are put in words.
 fn finding(text: &str) -> String {
-    with_code(&text.replace(" in the first ", " among the simplest ").replace(" of games()", " games"))
+    with_code(
+        &text
+            .replace(" in the first ", " among the simplest ")
+            .replace(" of games()", " games"),
+    )
 }
 
 fn paragraph(class: &str, text: Option<&String>) -> String {
-    text.map_or(String::new(), |text| format!("<p class=\"{class}\">{}</p>\n", with_code(text)))
+    text.map_or(String::new(), |text| {
+        format!("<p class=\"{class}\">{}</p>\n", with_code(text))
+    })
 }
 
 /// `problems` are errors in the input, as plain text.
 pub fn page(sections: &[Section<'_>], problems: &[String]) -> String {
-    let title = if let [only] = sections { heading(only.file) } else { "Checked claims".to_owned() };
+    let title = if let [only] = sections {
+        heading(only.file)
+    } else {
+        "Checked claims".to_owned()
+    };
     let mut html = format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{}",
@@ -66,37 +80,63 @@ pub fn page(sections: &[Section<'_>], problems: &[String]) -> String {
                 .lemmas
                 .iter()
                 .enumerate()
-                .map(|(place, (written, checked))| lemma(&format!("f{index}-{place}"), written, checked, file)),
+                .map(|(place, (written, checked))| {
+                    lemma(&format!("f{index}-{place}"), written, checked, file)
+                }),
         );
     }
     if sections.iter().any(|section| !section.sheets.is_empty()) {
         html += "<h2>Tables</h2>\n";
-        html.extend(sections.iter().flat_map(|section| section.sheets.iter().map(|sheet| table(section.file, sheet))));
+        html.extend(sections.iter().flat_map(|section| {
+            section
+                .sheets
+                .iter()
+                .map(|sheet| table(section.file, sheet))
+        }));
     }
     html + "</body>\n</html>\n"
 }
 
 fn summary(sections: &[Section<'_>], problems: &[String]) -> String {
-    let all: Vec<&Checked> = sections.iter().flat_map(|section| &section.lemmas).map(|lemma| lemma.1).collect();
+    let all: Vec<&Checked> = sections
+        .iter()
+        .flat_map(|section| &section.lemmas)
+        .map(|lemma| lemma.1)
+        .collect();
     let mut html = format!("<p><strong>{}</strong></p>\n", xml(&verdict::summary(&all)));
     html += "<p class=\"note\">Proved means true in every case. Tested means no counterexample in the range and samples given, and is not a proof. 𝒢(<i>G</i>) is the Grundy value of <i>G</i>, and <i>o</i>(<i>G</i>) its outcome; a raised minus marks misère play.</p>\n";
-    html.extend(problems.iter().map(|problem| format!("<pre class=\"miss\">{}</pre>\n", xml(problem))));
+    html.extend(
+        problems
+            .iter()
+            .map(|problem| format!("<pre class=\"miss\">{}</pre>\n", xml(problem))),
+    );
     html += "<table>\n<tr><th>Topic</th><th class=\"number\">Proved</th><th class=\"number\">Tested</th><th class=\"number\">Refuted</th></tr>\n";
     let mut misses = String::new();
     for (index, section) in sections.iter().enumerate() {
         let count = |verdict: Verdict| {
             format!(
                 "<td class=\"number\">{}</td>",
-                section.lemmas.iter().filter(|lemma| lemma.1.verdict == verdict).count()
+                section
+                    .lemmas
+                    .iter()
+                    .filter(|lemma| lemma.1.verdict == verdict)
+                    .count()
             )
         };
         let _ = writeln!(
             html,
             "<tr><td><a href=\"#f{index}\">{}</a></td>{}</tr>",
             heading(section.file),
-            [Verdict::Proved, Verdict::Tested, Verdict::Refuted].map(count).concat()
+            [Verdict::Proved, Verdict::Tested, Verdict::Refuted]
+                .map(count)
+                .concat()
         );
-        for (place, (_, checked)) in section.lemmas.iter().enumerate().filter(|(_, lemma)| !lemma.1.is_ok()) {
+        for (place, (_, checked)) in section
+            .lemmas
+            .iter()
+            .enumerate()
+            .filter(|(_, lemma)| !lemma.1.is_ok())
+        {
             let _ = writeln!(
                 misses,
                 "<li><a href=\"#f{index}-{place}\">{}</a>: {}</li>",
@@ -115,27 +155,42 @@ fn summary(sections: &[Section<'_>], problems: &[String]) -> String {
 
 fn declarations(file: &LemmaFile) -> String {
     let modules = [&file.module].into_iter().chain(&file.module.imports);
-    let lines = modules.flat_map(|module| &module.declarations).filter_map(|declaration| match &declaration.body {
-        Body::Definition(tree) | Body::Start(tree) => Some(format!("{} = {}", declaration.heading(), tree.span.text())),
-        Body::Moves(rules) => Some(format!(
-            "{}{} moves to\n  {}",
-            declaration.heading(),
-            String::from_iter(
-                declaration
-                    .endings
-                    .conditions()
-                    .map(|(key, condition)| format!(" {key} if {};", condition.span.text()))
-            ),
-            joined(rules.iter().map(|rule| rule.span.text()), "\n  ")
-        )),
-        Body::Graph(graph) => {
-            let moves = graph.vertices.iter().zip(&graph.successors).map(|(from, targets)| {
-                format!("{from} → [{}]", joined(targets.iter().map(|&to| &graph.vertices[to]), ", "))
-            });
-            Some(format!("{} is the graph\n  {}", declaration.heading(), joined(moves, "\n  ")))
-        }
-        Body::Foreign(_) | Body::Broken => None,
-    });
+    let lines = modules
+        .flat_map(|module| &module.declarations)
+        .filter_map(|declaration| match &declaration.body {
+            Body::Definition(tree) | Body::Start(tree) => {
+                Some(format!("{} = {}", declaration.heading(), tree.span.text()))
+            }
+            Body::Moves(rules) => Some(format!(
+                "{}{} moves to\n  {}",
+                declaration.heading(),
+                String::from_iter(
+                    declaration
+                        .endings
+                        .conditions()
+                        .map(|(key, condition)| format!(" {key} if {};", condition.span.text()))
+                ),
+                joined(rules.iter().map(|rule| rule.span.text()), "\n  ")
+            )),
+            Body::Graph(graph) => {
+                let moves = graph
+                    .vertices
+                    .iter()
+                    .zip(&graph.successors)
+                    .map(|(from, targets)| {
+                        format!(
+                            "{from} → [{}]",
+                            joined(targets.iter().map(|&to| &graph.vertices[to]), ", ")
+                        )
+                    });
+                Some(format!(
+                    "{} is the graph\n  {}",
+                    declaration.heading(),
+                    joined(moves, "\n  ")
+                ))
+            }
+            Body::Foreign(_) | Body::Broken => None,
+        });
     Some(joined(lines, "\n"))
         .filter(|text| !text.is_empty())
         .map_or(String::new(), |text| format!("<pre>{}</pre>\n", xml(&text)))
@@ -143,18 +198,43 @@ fn declarations(file: &LemmaFile) -> String {
 
 fn lemma(id: &str, lemma: &Lemma, checked: &Checked, file: &LemmaFile) -> String {
     let scope = &lemma.scope;
-    let statement = (scope
-        .variables
-        .iter()
-        .map(|variable| format!("for {} in {}", variable.name.text, variable.value.span.text())))
-    .chain(scope.abbreviations.iter().map(|each| format!("where {} = {}", each.name.text, each.value.span.text())))
-    .chain(scope.premises.iter().map(|premise| format!("given {}", premise.1.span.text())))
-    .chain(lemma.claims.iter().map(|claim| format!("claim {}", claim.span.text())));
+    let statement = (scope.variables.iter().map(|variable| {
+        format!(
+            "for {} in {}",
+            variable.name.text,
+            variable.value.span.text()
+        )
+    }))
+    .chain(
+        scope
+            .abbreviations
+            .iter()
+            .map(|each| format!("where {} = {}", each.name.text, each.value.span.text())),
+    )
+    .chain(
+        scope
+            .premises
+            .iter()
+            .map(|premise| format!("given {}", premise.1.span.text())),
+    )
+    .chain(
+        lemma
+            .claims
+            .iter()
+            .map(|claim| format!("claim {}", claim.span.text())),
+    );
     let details = verdict::details(checked);
-    let details =
-        joined(details.iter().filter(|line| !line.starts_with("also tested")).map(|line| finding(line.trim())), "<br>");
+    let details = joined(
+        details
+            .iter()
+            .filter(|line| !line.starts_with("also tested"))
+            .map(|line| finding(line.trim())),
+        "<br>",
+    );
     let word = checked.verdict.as_str();
-    let note = verdict::expectation(checked).or((!checked.is_ok()).then_some("not as expected")).unwrap_or_default();
+    let note = verdict::expectation(checked)
+        .or((!checked.is_ok()).then_some("not as expected"))
+        .unwrap_or_default();
     let rows = [
         (
             "Result",
@@ -164,12 +244,30 @@ fn lemma(id: &str, lemma: &Lemma, checked: &Checked, file: &LemmaFile) -> String
                 finding(&format!("{word} {}", verdict::finding(checked)))
             },
         ),
-        (if checked.counterexample.is_some() { "Failure" } else { "Details" }, details),
         (
-            if checked.argument().is_some() { "Also run" } else { "Range" },
-            if scope.variables.is_empty() { String::new() } else { finding(&verdict::tests(checked, false)) },
+            if checked.counterexample.is_some() {
+                "Failure"
+            } else {
+                "Details"
+            },
+            details,
         ),
-        ("Basis", finding(&verdict::assumptions(checked).unwrap_or("assumes no theorem".to_owned()))),
+        (
+            if checked.argument().is_some() {
+                "Also run"
+            } else {
+                "Range"
+            },
+            if scope.variables.is_empty() {
+                String::new()
+            } else {
+                finding(&verdict::tests(checked, false))
+            },
+        ),
+        (
+            "Basis",
+            finding(&verdict::assumptions(checked).unwrap_or("assumes no theorem".to_owned())),
+        ),
         ("Source", xml(lemma.source.as_deref().unwrap_or_default())),
     ];
     let rows: String = rows
@@ -191,11 +289,27 @@ fn table(file: &LemmaFile, sheet: &Sheet) -> String {
     let cells = Cells::of(sheet);
     let row = |row: &Vec<String>, tag: &str| {
         let cell = |(cell, &is_numeric): (&String, &bool)| {
-            format!("<{tag}{}>{}</{tag}>", if is_numeric { " class=\"number\"" } else { "" }, xml(cell))
+            format!(
+                "<{tag}{}>{}</{tag}>",
+                if is_numeric { " class=\"number\"" } else { "" },
+                xml(cell)
+            )
         };
-        format!("<tr>{}</tr>\n", row.iter().zip(&cells.is_numeric).take(MOST_COLUMNS).map(cell).collect::<String>())
+        format!(
+            "<tr>{}</tr>\n",
+            row.iter()
+                .zip(&cells.is_numeric)
+                .take(MOST_COLUMNS)
+                .map(cell)
+                .collect::<String>()
+        )
     };
-    let body: String = cells.rows.iter().take(MOST_ROWS).map(|each| row(each, "td")).collect();
+    let body: String = cells
+        .rows
+        .iter()
+        .take(MOST_ROWS)
+        .map(|each| row(each, "td"))
+        .collect();
     let cut = (cells.rows.len() > MOST_ROWS || cells.headings.len() > MOST_COLUMNS).then(|| {
         format!(
             "Cut short from {} rows and {} columns; mexcheck table prints it whole.",
@@ -207,7 +321,11 @@ fn table(file: &LemmaFile, sheet: &Sheet) -> String {
         "<article class=\"table\">\n<h3>{} <small class=\"note\">{}</small></h3>\n{}<div class=\"scroll\"><table>\n<thead>{}</thead>\n{body}</table></div>\n{}</article>\n",
         xml(&sheet.name),
         heading(file),
-        plot::render(sheet).unwrap_or_default().replacen(" xmlns=\"http://www.w3.org/2000/svg\"", "", 1),
+        plot::render(sheet).unwrap_or_default().replacen(
+            " xmlns=\"http://www.w3.org/2000/svg\"",
+            "",
+            1
+        ),
         row(&cells.headings, "th"),
         paragraph("note", cut.as_ref())
     )

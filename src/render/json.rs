@@ -12,7 +12,12 @@ use crate::typing::Convention;
 use crate::value::outcome_name;
 
 fn object(pairs: &Assignment) -> Value {
-    Value::Object(pairs.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect::<Map<_, _>>())
+    Value::Object(
+        pairs
+            .iter()
+            .map(|(name, value)| (name.clone(), value.as_str().into()))
+            .collect::<Map<_, _>>(),
+    )
 }
 
 fn names(assumptions: &BTreeSet<Assumption>) -> Vec<String> {
@@ -31,7 +36,11 @@ pub fn diagnostic(diagnostic: &Diagnostic) -> Value {
 }
 
 pub fn lemma(checked: &Checked) -> Value {
-    let (exhaustive, random, found) = (&checked.exhaustive, &checked.random, checked.counterexample.as_ref());
+    let (exhaustive, random, found) = (
+        &checked.exhaustive,
+        &checked.random,
+        checked.counterexample.as_ref(),
+    );
     json!({
         "file": checked.file,
         "name": checked.name,
@@ -58,10 +67,14 @@ pub fn lemma(checked: &Checked) -> Value {
 }
 
 pub fn answer_key(key: &AnswerKey, marking: Option<&Marking>) -> Value {
-    let options = |moves: &Vec<NamedMove>| json!(Vec::from_iter(moves.iter().map(|each| &each.option)));
+    let options =
+        |moves: &Vec<NamedMove>| json!(Vec::from_iter(moves.iter().map(|each| &each.option)));
     let names = |moves: &Vec<NamedMove>| json!(Vec::from_iter(moves.iter().map(|each| &each.name)));
     let option = |(each, worth): &(NamedMove, Worth)| json!({"position": each.option, "grundy": worth.value, "outcome": outcome_name(worth.outcome), "name": each.name});
-    let parts = key.parts.iter().map(|(position, value)| json!({"position": position, "grundy": value}));
+    let parts = key
+        .parts
+        .iter()
+        .map(|(position, value)| json!({"position": position, "grundy": value}));
     let mut object = json!({
         "position": key.position,
         "misere": key.convention == Convention::Misere,

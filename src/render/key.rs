@@ -36,12 +36,22 @@ fn listing(
 
 fn move_cells(each: &NamedMove) -> Vec<Piece> {
     let is_unnamed = each.name.strip_prefix("move to ") == Some(&each.option);
-    vec![words(if is_unnamed { "move to" } else { &each.name }), code(&each.option)]
+    vec![
+        words(if is_unnamed { "move to" } else { &each.name }),
+        code(&each.option),
+    ]
 }
 
 fn moves(noun: &str, moves: &[NamedMove]) -> Vec<ProseBlock> {
     let heading = sentence(format!("It has {}:", counted(moves.len() as u64, noun)));
-    vec![heading, listing(&["Move", "Leaves"], moves.iter().map(move_cells), MOST_MOVES)]
+    vec![
+        heading,
+        listing(
+            &["Move", "Leaves"],
+            moves.iter().map(move_cells),
+            MOST_MOVES,
+        ),
+    ]
 }
 
 fn answer(key: &AnswerKey) -> Vec<ProseBlock> {
@@ -51,17 +61,33 @@ fn answer(key: &AnswerKey) -> Vec<ProseBlock> {
         N => "an N-position: the player to move wins",
         _ => "a D-position: neither player can force a win",
     };
-    let mut text = format!(" is {outcome}{}.", if is_misere { " in misère play" } else { "" });
-    text.extend(
-        key.worth.value.map(|value| format!(" It has {}value {value}.", if is_misere { "misère " } else { "" })),
+    let mut text = format!(
+        " is {outcome}{}.",
+        if is_misere { " in misère play" } else { "" }
     );
-    text.extend(
-        key.remoteness.map(|length| format!(" With best play the game lasts {}.", counted(length.into(), "move"))),
-    );
-    let mut blocks = vec![ProseBlock::Paragraph(vec![code(&key.position), words(text)])];
+    text.extend(key.worth.value.map(|value| {
+        format!(
+            " It has {}value {value}.",
+            if is_misere { "misère " } else { "" }
+        )
+    }));
+    text.extend(key.remoteness.map(|length| {
+        format!(
+            " With best play the game lasts {}.",
+            counted(length.into(), "move")
+        )
+    }));
+    let mut blocks = vec![ProseBlock::Paragraph(vec![
+        code(&key.position),
+        words(text),
+    ])];
     blocks.extend(match key.winning_moves.as_deref() {
-        None => vec![sentence("The search for its winning moves did not finish (--effort searches longer).")],
-        Some([]) if key.worth.outcome == N => vec![sentence("The play is over, and no move is needed.")],
+        None => vec![sentence(
+            "The search for its winning moves did not finish (--effort searches longer).",
+        )],
+        Some([]) if key.worth.outcome == N => {
+            vec![sentence("The play is over, and no move is needed.")]
+        }
         Some([]) if !key.drawing_moves.is_empty() => moves("drawing move", &key.drawing_moves),
         Some([]) => vec![sentence("There is no winning move.")],
         Some(winning) => moves("winning move", winning),
@@ -71,7 +97,11 @@ fn answer(key: &AnswerKey) -> Vec<ProseBlock> {
 
 fn theorem(key: &AnswerKey) -> Option<ProseBlock> {
     let [name, game, formula] = key.theorem.as_ref()?;
-    let name = if name.contains('\'') { name.clone() } else { format!("the {name}") };
+    let name = if name.contains('\'') {
+        name.clone()
+    } else {
+        format!("the {name}")
+    };
     if formula.len() > LONGEST_FORMULA || formula.starts_with('_') {
         return Some(sentence(format!("This follows from {name}.")));
     }
@@ -87,9 +117,21 @@ fn theorem(key: &AnswerKey) -> Option<ProseBlock> {
 fn column_addition(parts: &[(String, u64)]) -> [ProseBlock; 2] {
     let sum = parts.iter().fold(0, |sum, part| sum ^ part.1);
     let largest = parts.iter().map(|part| part.1).max().unwrap_or(0);
-    let (bits, digits) = (format!("{largest:b}").len(), largest.max(sum).to_string().len());
-    let row = |name: Piece, value: u64| vec![name, code(format!("{value:>digits$}")), code(format!("{value:0bits$b}"))];
-    let rows = parts.iter().map(|(name, value)| row(code(name), *value)).chain([row(words("nim-sum"), sum)]);
+    let (bits, digits) = (
+        format!("{largest:b}").len(),
+        largest.max(sum).to_string().len(),
+    );
+    let row = |name: Piece, value: u64| {
+        vec![
+            name,
+            code(format!("{value:>digits$}")),
+            code(format!("{value:0bits$b}")),
+        ]
+    };
+    let rows = parts
+        .iter()
+        .map(|(name, value)| row(code(name), *value))
+        .chain([row(words("nim-sum"), sum)]);
     [
         sentence("Add the values of the parts in binary, without carrying:"),
         ProseBlock::Listing(&["Part", "Value", "Binary"], rows.collect()),
@@ -100,8 +142,13 @@ fn column_addition(parts: &[(String, u64)]) -> [ProseBlock; 2] {
 fn value_set(values: BTreeSet<u64>) -> String {
     let values: Vec<u64> = values.into_iter().collect();
     let runs = values.chunk_by(|one, next| one + 1 == *next);
-    let runs =
-        runs.map(|run| if run.len() > 4 { format!("{}..{}", run[0], run[run.len() - 1]) } else { joined(run, ", ") });
+    let runs = runs.map(|run| {
+        if run.len() > 4 {
+            format!("{}..{}", run[0], run[run.len() - 1])
+        } else {
+            joined(run, ", ")
+        }
+    });
     format!("{{{}}}", shortened(&joined(runs, ", "), 200))
 }
 
@@ -120,16 +167,29 @@ fn options(key: &AnswerKey) -> Vec<ProseBlock> {
             None => "It has no options.",
         })];
     }
-    let worth =
-        |worth: &Worth| worth.value.map_or(outcome_name(worth.outcome).to_owned(), |value| format!("value {value}"));
-    let rows = options.iter().map(|(each, its)| [move_cells(each), vec![words(worth(its))]].concat());
+    let worth = |worth: &Worth| {
+        worth
+            .value
+            .map_or(outcome_name(worth.outcome).to_owned(), |value| {
+                format!("value {value}")
+            })
+    };
+    let rows = options
+        .iter()
+        .map(|(each, its)| [move_cells(each), vec![words(worth(its))]].concat());
     let mut blocks = vec![
-        sentence(format!("It has {}:", counted(options.len() as u64, "option"))),
+        sentence(format!(
+            "It has {}:",
+            counted(options.len() as u64, "option")
+        )),
         listing(&["Move", "Leaves", "Worth"], rows, MOST_OPTIONS),
     ];
     let values: Option<BTreeSet<u64>> = options.iter().map(|(_, worth)| worth.value).collect();
     if let (Some(values), Some(value)) = (values, key.worth.value) {
-        blocks.push(sentence(format!("So its value is mex {} = {value}.", value_set(values))));
+        blocks.push(sentence(format!(
+            "So its value is mex {} = {value}.",
+            value_set(values)
+        )));
     } else if key.worth.outcome == D {
         blocks.push(sentence("None of them is P, and not all of them are N."));
     }
@@ -138,14 +198,21 @@ fn options(key: &AnswerKey) -> Vec<ProseBlock> {
 
 fn marked(key: &AnswerKey, marking: &Marking) -> Vec<ProseBlock> {
     let mut pieces = vec![code(&marking.answer)];
-    pieces.extend(marking.meant.iter().map(|meant| words(format!(" ({})", meant.name))));
+    pieces.extend(
+        marking
+            .meant
+            .iter()
+            .map(|meant| words(format!(" ({})", meant.name))),
+    );
     match marking.verdict {
         MoveVerdict::Winning => pieces.push(words(" is a winning move.")),
         MoveVerdict::Drawing => pieces.push(words(" is a legal move that draws.")),
         MoveVerdict::Losing => pieces.push(words(" is a legal move, but it loses.")),
-        MoveVerdict::Illegal => {
-            pieces.extend([words(" is illegal: no move leads there from "), code(&key.position), words(".")])
-        }
+        MoveVerdict::Illegal => pieces.extend([
+            words(" is illegal: no move leads there from "),
+            code(&key.position),
+            words("."),
+        ]),
     }
     if let Some(reply) = &marking.reply {
         pieces.extend([
@@ -157,8 +224,15 @@ fn marked(key: &AnswerKey, marking: &Marking) -> Vec<ProseBlock> {
     vec![ProseBlock::Paragraph(pieces)]
 }
 
-pub fn answer_key(key: &AnswerKey, marking: Option<&Marking>, is_brief: bool, format: ProseFormat) -> String {
-    let mut blocks = marking.map(|marking| marked(key, marking)).unwrap_or_default();
+pub fn answer_key(
+    key: &AnswerKey,
+    marking: Option<&Marking>,
+    is_brief: bool,
+    format: ProseFormat,
+) -> String {
+    let mut blocks = marking
+        .map(|marking| marked(key, marking))
+        .unwrap_or_default();
     blocks.extend(answer(key));
     if is_brief || marking.is_some() {
         return set(&blocks, format);
@@ -169,7 +243,12 @@ pub fn answer_key(key: &AnswerKey, marking: Option<&Marking>, is_brief: bool, fo
     }
     // Where a theorem is the working, a long list of options adds nothing.
     let has_working = key.theorem.is_some() || !key.parts.is_empty();
-    if !has_working || key.options.as_ref().is_some_and(|options| options.len() <= MOST_OPTIONS) {
+    if !has_working
+        || key
+            .options
+            .as_ref()
+            .is_some_and(|options| options.len() <= MOST_OPTIONS)
+    {
         blocks.extend(options(key));
     }
     set(&blocks, format)

@@ -30,18 +30,29 @@ const MISSING_LETTERS: &str = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų�
 /// A character that pdflatex cannot set is written as its code point, so that the page still compiles.
 pub fn latex(text: &str) -> String {
     let escape = |c: char| match c {
-        _ if let Some((_, command)) = TEXT_COMMANDS.iter().find(|entry| entry.0 == c) => (*command).to_owned(),
+        _ if let Some((_, command)) = TEXT_COMMANDS.iter().find(|entry| entry.0 == c) => {
+            (*command).to_owned()
+        }
         ' '..='~' => c.to_string(),
         _ if c.is_whitespace() => " ".to_owned(),
-        _ if let Some(symbol) = MATH_SYMBOLS.split_whitespace().find_map(|entry| entry.strip_prefix(c)) => {
+        _ if let Some(symbol) = MATH_SYMBOLS
+            .split_whitespace()
+            .find_map(|entry| entry.strip_prefix(c)) =>
+        {
             format!("${symbol}$")
         }
         'À'..='ſ' if !MISSING_LETTERS.contains(c) => c.to_string(),
         _ => format!("\\texttt{{U+{:04X}}}", u32::from(c)),
     };
     // Two pieces of math in a row would make `$$`, which opens a display.
-    text.chars().map(escape).fold(String::new(), |mut text, piece| {
-        text += if text.ends_with('$') && piece.starts_with('$') { "{}" } else { "" };
-        text + &piece
-    })
+    text.chars()
+        .map(escape)
+        .fold(String::new(), |mut text, piece| {
+            text += if text.ends_with('$') && piece.starts_with('$') {
+                "{}"
+            } else {
+                ""
+            };
+            text + &piece
+        })
 }

@@ -51,70 +51,127 @@ pub fn node_width(label: &str) -> f64 {
 }
 
 pub fn layer_width(graph: &GameGraph, layer: &[usize]) -> f64 {
-    layer.iter().map(|&node| node_width(&graph.nodes[node].label) + GAP).sum()
+    layer
+        .iter()
+        .map(|&node| node_width(&graph.nodes[node].label) + GAP)
+        .sum()
 }
 
 impl Layout {
     /// `top` is left free for a title, and the picture is at least `least_width` wide.
-    pub fn new(graph: &GameGraph, top: f64, least_width: f64, meter: &mut Meter) -> Fallible<Layout> {
+    pub fn new(
+        graph: &GameGraph,
+        top: f64,
+        least_width: f64,
+        meter: &mut Meter,
+    ) -> Fallible<Layout> {
         let widest_layer = graph.layers.iter().map(Vec::len).max().unwrap_or(1) as f64;
         let pitch = NODE_HEIGHT + (38.0 + 4.0 * widest_layer).min(130.0);
-        let mut nodes: Vec<(PagePoint, f64)> =
-            graph.nodes.iter().map(|node| ([0.0; 2], node_width(&node.label))).collect();
+        let mut nodes: Vec<(PagePoint, f64)> = graph
+            .nodes
+            .iter()
+            .map(|node| ([0.0; 2], node_width(&node.label)))
+            .collect();
         let mut depths = vec![0; nodes.len()];
         for (depth, layer) in graph.layers.iter().enumerate() {
             let mut x = -layer_width(graph, layer) / 2.0;
             for &node in layer {
-                nodes[node].0 = [x + (nodes[node].1 + GAP) / 2.0, top + NODE_HEIGHT / 2.0 + pitch * depth as f64];
+                nodes[node].0 = [
+                    x + (nodes[node].1 + GAP) / 2.0,
+                    top + NODE_HEIGHT / 2.0 + pitch * depth as f64,
+                ];
                 (x, depths[node]) = (x + nodes[node].1 + GAP, depth);
             }
         }
         let outcome = |node: usize| -> Word { graph.nodes[node].worth.outcome };
         let routes = routes(graph, &nodes, &depths, meter)?;
-        let mut arrows: Vec<Arrow> = routes.iter().map(|route| arrow(route, &nodes, outcome(route.to) == P)).collect();
+        let mut arrows: Vec<Arrow> = routes
+            .iter()
+            .map(|route| arrow(route, &nodes, outcome(route.to) == P))
+            .collect();
         // Winning moves are drawn last, over the rest.
         arrows.sort_by_key(|arrow| arrow.is_winning);
 
-        let edges = nodes.iter().flat_map(|([x, _], width)| [x - width / 2.0, x + width / 2.0]);
-        let extent = edges.chain(routes.iter().flat_map(|route| &route.crossings).map(|point| point[0]));
-        let (left, right) = extent.fold((0.0_f64, 0.0_f64), |(left, right), x| (left.min(x), right.max(x)));
+        let edges = nodes
+            .iter()
+            .flat_map(|([x, _], width)| [x - width / 2.0, x + width / 2.0]);
+        let extent = edges.chain(
+            routes
+                .iter()
+                .flat_map(|route| &route.crossings)
+                .map(|point| point[0]),
+        );
+        let (left, right) = extent.fold((0.0_f64, 0.0_f64), |(left, right), x| {
+            (left.min(x), right.max(x))
+        });
         let width = (right - left + 2.0 * MARGIN).max(least_width).ceil();
-        let on_arrows = arrows.iter_mut().flat_map(|arrow| arrow.curves.iter_mut().flatten().chain([&mut arrow.start]));
+        let on_arrows = arrows
+            .iter_mut()
+            .flat_map(|arrow| arrow.curves.iter_mut().flatten().chain([&mut arrow.start]));
         nodes
             .iter_mut()
             .map(|node| &mut node.0)
             .chain(on_arrows)
             .for_each(|point| point[0] += (width - left - right) / 2.0);
         let height = top + pitch * (graph.layers.len() - 1) as f64 + NODE_HEIGHT + LOOP_HEIGHT;
-        Ok(Layout { nodes, arrows, size: [width, height] })
+        Ok(Layout {
+            nodes,
+            arrows,
+            size: [width, height],
+        })
     }
 }
 
 /// Each arrow takes the gap that is nearest to its straight line, and the arrows in one gap share it evenly.
-fn routes(graph: &GameGraph, nodes: &[(PagePoint, f64)], depths: &[usize], meter: &mut Meter) -> Fallible<Vec<Route>> {
+fn routes(
+    graph: &GameGraph,
+    nodes: &[(PagePoint, f64)],
+    depths: &[usize],
+    meter: &mut Meter,
+) -> Fallible<Vec<Route>> {
     const CROSSING_BYTES: usize = 300;
     // For each layer, and the number of its nodes to the left: the routes there, and which of their crossings it is.
     let mut gaps: BTreeMap<(usize, usize), Vec<(usize, usize)>> = BTreeMap::new();
     let mut routes = Vec::new();
     for (index, (from, to)) in graph.arrows().enumerate() {
         meter.check_clock()?;
-        let (start, end, span) = (nodes[from].0, nodes[to].0, depths[from].abs_diff(depths[to]));
+        let (start, end, span) = (
+            nodes[from].0,
+            nodes[to].0,
+            depths[from].abs_diff(depths[to]),
+        );
         meter.claim(CROSSING_BYTES * span)?;
         // Arrows along the middle pass on the two sides in turn.
         let nudge = if span % 2 == 0 { 0.01 } else { -0.01 };
         let crossing = |step: usize| {
             let share = step as f64 / span as f64;
-            let point = [start[0] + share * (end[0] - start[0]) + nudge, start[1] + share * (end[1] - start[1])];
-            let depth = if depths[from] < depths[to] { depths[from] + step } else { depths[from] - step };
+            let point = [
+                start[0] + share * (end[0] - start[0]) + nudge,
+                start[1] + share * (end[1] - start[1]),
+            ];
+            let depth = if depths[from] < depths[to] {
+                depths[from] + step
+            } else {
+                depths[from] - step
+            };
             let gap = graph.layers[depth].partition_point(|&node| nodes[node].0[0] < point[0]);
-            gaps.entry((depth, gap)).or_default().push((index, step - 1));
+            gaps.entry((depth, gap))
+                .or_default()
+                .push((index, step - 1));
             point
         };
-        routes.push(Route { from, to, crossings: (1..span).map(crossing).collect() });
+        routes.push(Route {
+            from,
+            to,
+            crossings: (1..span).map(crossing).collect(),
+        });
     }
     for ((depth, gap), mut crossings) in gaps {
-        let side = |node: &usize, sign: f64| nodes[*node].0[0] + sign * (nodes[*node].1 / 2.0 + CLEARANCE);
-        let left = graph.layers[depth][..gap].last().map(|node| side(node, 1.0));
+        let side =
+            |node: &usize, sign: f64| nodes[*node].0[0] + sign * (nodes[*node].1 / 2.0 + CLEARANCE);
+        let left = graph.layers[depth][..gap]
+            .last()
+            .map(|node| side(node, 1.0));
         let right = graph.layers[depth].get(gap).map(|node| side(node, -1.0));
         // Outside a band, longer arrows keep further out.
         let outwards = f64::from(i8::from(right.is_none()) - i8::from(left.is_none()));
@@ -143,25 +200,50 @@ fn routes(graph: &GameGraph, nodes: &[(PagePoint, f64)], depths: &[usize], meter
 fn arrow(route: &Route, nodes: &[(PagePoint, f64)], is_winning: bool) -> Arrow {
     let (from, to) = (nodes[route.from], nodes[route.to]);
     if route.from == route.to {
-        let ([x, y], bottom) = ([from.0[0] + from.1 / 2.0 - 2.0 * CLEARANCE, from.0[1]], NODE_HEIGHT / 2.0);
+        let ([x, y], bottom) = (
+            [from.0[0] + from.1 / 2.0 - 2.0 * CLEARANCE, from.0[1]],
+            NODE_HEIGHT / 2.0,
+        );
         let [below, edge] = [y + bottom + LOOP_HEIGHT, y + bottom];
-        let curve = [[x - 3.0 * CLEARANCE, below], [x + 3.0 * CLEARANCE, below], [x + CLEARANCE, edge]];
-        return Arrow { start: [x - CLEARANCE, edge], curves: vec![curve], is_winning };
+        let curve = [
+            [x - 3.0 * CLEARANCE, below],
+            [x + 3.0 * CLEARANCE, below],
+            [x + CLEARANCE, edge],
+        ];
+        return Arrow {
+            start: [x - CLEARANCE, edge],
+            curves: vec![curve],
+            is_winning,
+        };
     }
     let half = (to.0[1] - from.0[1]).signum() * NODE_HEIGHT / 2.0;
     // Arrows fan out along the edge of a node, each towards where it is going. Those that go up keep to one side.
     let port = |([x, y], width): (PagePoint, f64), towards: PagePoint, side: f64| {
         let shift = (towards[0] - x) / 3.0 + if half < 0.0 { 2.0 * CLEARANCE } else { 0.0 };
-        [x + shift.clamp(CLEARANCE - width / 2.0, width / 2.0 - CLEARANCE), y + side]
+        [
+            x + shift.clamp(CLEARANCE - width / 2.0, width / 2.0 - CLEARANCE),
+            y + side,
+        ]
     };
     let start = port(from, *route.crossings.first().unwrap_or(&to.0), half);
     let end = port(to, *route.crossings.last().unwrap_or(&from.0), -half);
     // An arrow is straight at a node, so that its head points the way that it came.
     let between = |one: PagePoint, other: PagePoint, are_upright: [bool; 2]| {
         let control = |near: PagePoint, far: PagePoint, is_upright: bool| {
-            [if is_upright { near[0] } else { near[0] + (far[0] - near[0]) / 3.0 }, near[1] + (far[1] - near[1]) * 0.4]
+            [
+                if is_upright {
+                    near[0]
+                } else {
+                    near[0] + (far[0] - near[0]) / 3.0
+                },
+                near[1] + (far[1] - near[1]) * 0.4,
+            ]
         };
-        [control(one, other, are_upright[0]), control(other, one, are_upright[1]), other]
+        [
+            control(one, other, are_upright[0]),
+            control(other, one, are_upright[1]),
+            other,
+        ]
     };
     let (mut curves, mut at) = (Vec::new(), start);
     for &[x, y] in &route.crossings {
@@ -170,5 +252,9 @@ fn arrow(route: &Route, nodes: &[(PagePoint, f64)], is_winning: bool) -> Arrow {
         curves.push(between([x, y - half], at, [true; 2]));
     }
     curves.push(between(at, end, [at != start, false]));
-    Arrow { start, curves, is_winning }
+    Arrow {
+        start,
+        curves,
+        is_winning,
+    }
 }

@@ -66,8 +66,13 @@ fn relation(comparison: Comparison) -> &'static str {
 impl Typesetter<'_> {
     /// The name and the arguments, if it is a call of a function that the file does not define.
     fn built_in<'t>(&self, tree: &'t Tree) -> Option<(&'t str, &'t [Tree])> {
-        let Node::Call(name, arguments) = &tree.node else { return None };
-        self.module.find(&name.text).is_none().then_some((&name.text, arguments))
+        let Node::Call(name, arguments) = &tree.node else {
+            return None;
+        };
+        self.module
+            .find(&name.text)
+            .is_none()
+            .then_some((&name.text, arguments))
     }
 
     fn each(&self, trees: &[Tree]) -> String {
@@ -79,13 +84,27 @@ impl Typesetter<'_> {
         let (in_words, with_commas) = (listed_in_words(names.clone()), names.join(", "));
         match (&domain.node, self.built_in(domain)) {
             (Node::Range(low, None), _) => format!("{with_commas} ≥ {}", self.term(low)),
-            (Node::Range(low, Some(high)), _) => format!("{} ≤ {with_commas} ≤ {}", self.term(low), self.term(high)),
+            (Node::Range(low, Some(high)), _) => {
+                format!("{} ≤ {with_commas} ≤ {}", self.term(low), self.term(high))
+            }
             (_, Some(("games", []))) => format!("games {in_words}"),
-            (_, Some(("games", [day]))) => format!("games {in_words} born by day {}", self.term(day)),
+            (_, Some(("games", [day]))) => {
+                format!("games {in_words} born by day {}", self.term(day))
+            }
             (_, Some((kind @ ("lists" | "subsets"), [items, sizes @ ..]))) => {
-                let (noun, measure) = if kind == "lists" { ("lists", "length") } else { ("finite sets", "size") };
-                let size = sizes.first().map(|size| format!(" with {measure} {}", self.sizes(size)));
-                format!("{noun} {in_words} of {}{}", self.members(items), size.unwrap_or_default())
+                let (noun, measure) = if kind == "lists" {
+                    ("lists", "length")
+                } else {
+                    ("finite sets", "size")
+                };
+                let size = sizes
+                    .first()
+                    .map(|size| format!(" with {measure} {}", self.sizes(size)));
+                format!(
+                    "{noun} {in_words} of {}{}",
+                    self.members(items),
+                    size.unwrap_or_default()
+                )
             }
             _ => format!("{with_commas} ∈ {}", self.term(domain)),
         }
@@ -94,7 +113,9 @@ impl Typesetter<'_> {
     fn sizes(&self, sizes: &Tree) -> String {
         match &sizes.node {
             Node::Range(low, None) => format!("at least {}", self.term(low)),
-            Node::Range(low, Some(high)) => format!("from {} to {}", self.term(low), self.term(high)),
+            Node::Range(low, Some(high)) => {
+                format!("from {} to {}", self.term(low), self.term(high))
+            }
             _ => self.term(sizes),
         }
     }
@@ -110,9 +131,15 @@ impl Typesetter<'_> {
 
     fn clauses(&self, generator: &Generator) -> String {
         let clause = |clause: &ClauseTree| match clause {
-            ClauseTree::For(names, domain) if names.len() == 1 => self.ranging(&[&names[0]], domain),
+            ClauseTree::For(names, domain) if names.len() == 1 => {
+                self.ranging(&[&names[0]], domain)
+            }
             ClauseTree::For(names, domain) => {
-                format!("({}) ∈ {}", joined(names.iter().map(|name| variable(&name.text)), ", "), self.term(domain))
+                format!(
+                    "({}) ∈ {}",
+                    joined(names.iter().map(|name| variable(&name.text)), ", "),
+                    self.term(domain)
+                )
             }
             ClauseTree::If(condition) => self.term(condition),
         };
@@ -121,8 +148,17 @@ impl Typesetter<'_> {
 
     fn call(&self, tree: &Tree, name: &str, arguments: &[Tree]) -> String {
         let inside = self.each(arguments);
-        let generator =
-            if let [Tree { node: Node::ListOf(generator), .. }] = arguments { Some(generator) } else { None };
+        let generator = if let [
+            Tree {
+                node: Node::ListOf(generator),
+                ..
+            },
+        ] = arguments
+        {
+            Some(generator)
+        } else {
+            None
+        };
         match (self.built_in(tree).map_or("", |(name, _)| name), generator) {
             ("all" | "any", Some(_)) => format!("({})", self.statement(tree)),
             (_, Some(generator)) => {
@@ -130,7 +166,11 @@ impl Typesetter<'_> {
                     .iter()
                     .find(|pair| pair.0 == name)
                     .map_or(xml(name), |pair| pair.1.to_owned());
-                format!("{symbol}({} : {})", self.term(&generator.element), self.clauses(generator))
+                format!(
+                    "{symbol}({} : {})",
+                    self.term(&generator.element),
+                    self.clauses(generator)
+                )
             }
             ("grundy", _) => format!("𝒢({inside})"),
             ("misere_grundy", _) => format!("𝒢<sup>−</sup>({inside})"),
@@ -139,7 +179,17 @@ impl Typesetter<'_> {
             ("len" | "abs", _) => format!("|{inside}|"),
             ("floor", _) => format!("⌊{inside}⌋"),
             ("ceil", _) => format!("⌈{inside}⌉"),
-            ("floor_phi", _) if matches!(arguments, [Tree { node: Node::Name(_), .. }]) => format!("⌊φ{inside}⌋"),
+            ("floor_phi", _)
+                if matches!(
+                    arguments,
+                    [Tree {
+                        node: Node::Name(_),
+                        ..
+                    }]
+                ) =>
+            {
+                format!("⌊φ{inside}⌋")
+            }
             ("floor_phi", _) => format!("⌊φ({inside})⌋"),
             ("xor", _) => format!("⨁({inside})"),
             ("sum", _) => format!("∑({inside})"),
@@ -148,7 +198,13 @@ impl Typesetter<'_> {
     }
 
     fn term(&self, tree: &Tree) -> String {
-        let of = |generator: &Generator| format!("{} : {}", self.term(&generator.element), self.clauses(generator));
+        let of = |generator: &Generator| {
+            format!(
+                "{} : {}",
+                self.term(&generator.element),
+                self.clauses(generator)
+            )
+        };
         match &tree.node {
             Node::Number(number) => number.to_string(),
             Node::Text(text) => format!("“{}”", xml(text)),
@@ -161,35 +217,67 @@ impl Typesetter<'_> {
             Node::ListOf(generator) => format!("[{}]", of(generator)),
             Node::SetOf(generator) => format!("{{{}}}", of(generator)),
             Node::Range(low, high) => {
-                format!("{}…{}", self.term(low), high.as_ref().map(|high| self.term(high)).unwrap_or_default())
+                format!(
+                    "{}…{}",
+                    self.term(low),
+                    high.as_ref()
+                        .map(|high| self.term(high))
+                        .unwrap_or_default()
+                )
             }
             Node::Call(name, arguments) => self.call(tree, &name.text, arguments),
-            Node::Index(list, index) => format!("{}<sub>{}</sub>", self.term(list), self.term(index)),
+            Node::Index(list, index) => {
+                format!("{}<sub>{}</sub>", self.term(list), self.term(index))
+            }
             Node::Slice(list, bounds) => {
-                let bounds =
-                    bounds.iter().map(|bound| bound.as_ref().map(|bound| self.term(bound)).unwrap_or_default());
+                let bounds = bounds.iter().map(|bound| {
+                    bound
+                        .as_ref()
+                        .map(|bound| self.term(bound))
+                        .unwrap_or_default()
+                });
                 let bounds = joined(bounds, ":");
-                format!("{}[{}]", self.term(list), bounds.strip_suffix(':').unwrap_or(&bounds))
+                format!(
+                    "{}[{}]",
+                    self.term(list),
+                    bounds.strip_suffix(':').unwrap_or(&bounds)
+                )
             }
             Node::Negate(operand) => format!("−{}", self.term(operand)),
             Node::Star(heap) => format!("∗{}", self.term(heap)),
             Node::Not(operand) => format!("not {}", self.term(operand)),
             Node::Binary(Binary::Power, base, exponent) => {
-                format!("{}<sup>{}</sup>", self.term(base), self.term(exponent.ungrouped()))
+                format!(
+                    "{}<sup>{}</sup>",
+                    self.term(base),
+                    self.term(exponent.ungrouped())
+                )
             }
-            Node::Binary(Binary::FloorDivide, left, right) => format!("⌊{} / {}⌋", self.term(left), self.term(right)),
-            Node::Binary(kind @ (Binary::BitOr | Binary::BitAnd), left, right) if is_set(left) || is_set(right) => {
+            Node::Binary(Binary::FloorDivide, left, right) => {
+                format!("⌊{} / {}⌋", self.term(left), self.term(right))
+            }
+            Node::Binary(kind @ (Binary::BitOr | Binary::BitAnd), left, right)
+                if is_set(left) || is_set(right) =>
+            {
                 let symbol = if *kind == Binary::BitOr { '∪' } else { '∩' };
                 format!("{} {symbol} {}", self.term(left), self.term(right))
             }
-            Node::Binary(kind, left, right) => format!("{}{}{}", self.term(left), operator(*kind), self.term(right)),
+            Node::Binary(kind, left, right) => {
+                format!("{}{}{}", self.term(left), operator(*kind), self.term(right))
+            }
             Node::Chain(first, links) => {
-                let links =
-                    links.iter().map(|(comparison, side)| format!(" {} {}", relation(*comparison), self.term(side)));
+                let links = links.iter().map(|(comparison, side)| {
+                    format!(" {} {}", relation(*comparison), self.term(side))
+                });
                 self.term(first) + &links.collect::<String>()
             }
             Node::Conditional(parts) => {
-                format!("{} if {}, else {}", self.term(&parts[1]), self.term(&parts[0]), self.term(&parts[2]))
+                format!(
+                    "{} if {}, else {}",
+                    self.term(&parts[1]),
+                    self.term(&parts[0]),
+                    self.term(&parts[2])
+                )
             }
         }
     }
@@ -197,9 +285,21 @@ impl Typesetter<'_> {
     /// A condition that stands alone, where a quantifier needs no parentheses.
     fn statement(&self, tree: &Tree) -> String {
         match self.built_in(tree) {
-            Some((kind @ ("all" | "any"), [Tree { node: Node::ListOf(generator), .. }])) => {
+            Some((
+                kind @ ("all" | "any"),
+                [
+                    Tree {
+                        node: Node::ListOf(generator),
+                        ..
+                    },
+                ],
+            )) => {
                 let quantifier = if kind == "all" { "for all" } else { "for some" };
-                format!("{} {quantifier} {}", self.term(&generator.element), self.clauses(generator))
+                format!(
+                    "{} {quantifier} {}",
+                    self.term(&generator.element),
+                    self.clauses(generator)
+                )
             }
             _ => self.term(tree),
         }
@@ -208,21 +308,40 @@ impl Typesetter<'_> {
 
 pub fn sentence(lemma: &Lemma, module: &std::sync::Arc<Module>) -> String {
     let (setter, scope) = (Typesetter { module }, &lemma.scope);
-    let alike = scope.variables.chunk_by(|one, next| one.value.span.text() == next.value.span.text());
-    let ranging = |run: &[Binding]| setter.ranging(&Vec::from_iter(run.iter().map(|each| &each.name)), &run[0].value);
-    let premises = joined(scope.premises.iter().map(|(_, premise)| setter.term(premise)), " and ");
+    let alike = scope
+        .variables
+        .chunk_by(|one, next| one.value.span.text() == next.value.span.text());
+    let ranging = |run: &[Binding]| {
+        setter.ranging(
+            &Vec::from_iter(run.iter().map(|each| &each.name)),
+            &run[0].value,
+        )
+    };
+    let premises = joined(
+        scope
+            .premises
+            .iter()
+            .map(|(_, premise)| setter.term(premise)),
+        " and ",
+    );
     let mut text = match (joined(alike.map(ranging), " and all "), premises) {
         (variables, premises) if variables.is_empty() && premises.is_empty() => String::new(),
         (variables, premises) if variables.is_empty() => format!("If {premises}, then "),
         (variables, premises) if premises.is_empty() => format!("For all {variables}, "),
         (variables, premises) => format!("For all {variables} such that {premises}, "),
     };
-    text += &joined(lemma.claims.iter().map(|claim| setter.statement(claim)), "; and ");
+    text += &joined(
+        lemma.claims.iter().map(|claim| setter.statement(claim)),
+        "; and ",
+    );
     if !scope.abbreviations.is_empty() {
-        let each = scope
-            .abbreviations
-            .iter()
-            .map(|each| format!("{} = {}", variable(&each.name.text), setter.term(&each.value)));
+        let each = scope.abbreviations.iter().map(|each| {
+            format!(
+                "{} = {}",
+                variable(&each.name.text),
+                setter.term(&each.value)
+            )
+        });
         text += &format!(", where {}", listed_in_words(each.collect()));
     }
     text + "."

@@ -12,17 +12,39 @@ pub fn describe(found: &FoundPeriod) -> String {
     let steps = match pattern.saltus() {
         Some(0) => String::new(),
         Some(saltus) => format!(", saltus {saltus}"),
-        None => format!(", with the steps [{}] by residue", shortened(&joined(&pattern.steps, ", "), 100)),
+        None => format!(
+            ", with the steps [{}] by residue",
+            shortened(&joined(&pattern.steps, ", "), 100)
+        ),
     };
     let status = match &found.proof {
         Some(steps) => {
-            let assumes = (!found.assumes.is_empty()).then(|| format!("assumes {}", joined(&found.assumes, ", ")));
-            let steps = if steps.is_empty() { &["by automata".to_owned()][..] } else { steps };
+            let assumes = (!found.assumes.is_empty())
+                .then(|| format!("assumes {}", joined(&found.assumes, ", ")));
+            let steps = if steps.is_empty() {
+                &["by automata".to_owned()][..]
+            } else {
+                steps
+            };
             format!("proved: {}", joined(steps.iter().chain(&assumes), "; "))
         }
         None => format!("only observed, in the first {count} values"),
     };
-    let show = |&value: &i64| found.ty.word_for(value).map_or_else(|| value.to_string(), str::to_owned);
-    let first_period = joined(found.values[pattern.preperiod..].iter().take(period.min(200)).map(show), " ");
-    format!("period {period}, preperiod {start}{steps}\n{status}\nfrom {start}: {}\n", shortened(&first_period, 200))
+    let show = |&value: &i64| {
+        found
+            .ty
+            .word_for(value)
+            .map_or_else(|| value.to_string(), str::to_owned)
+    };
+    let first_period = joined(
+        found.values[pattern.preperiod..]
+            .iter()
+            .take(period.min(200))
+            .map(show),
+        " ",
+    );
+    format!(
+        "period {period}, preperiod {start}{steps}\n{status}\nfrom {start}: {}\n",
+        shortened(&first_period, 200)
+    )
 }

@@ -13,7 +13,9 @@ const TOP: f64 = 44.0;
 const SERIES_COLOURS: [&str; 5] = ["#1f5fa8", "#d1495b", "#2a9d6f", "#8c5fb3", "#b8860b"];
 const ZERO_COLOUR: &str = "#111111";
 /// From small values to large. All are far lighter than the colour of 0.
-const RAMP: [&str; 8] = ["#fff7e0", "#feeab8", "#fdd98e", "#fcc46a", "#f9aa52", "#f38d46", "#e8703f", "#d9553b"];
+const RAMP: [&str; 8] = [
+    "#fff7e0", "#feeab8", "#fdd98e", "#fcc46a", "#f9aa52", "#f38d46", "#e8703f", "#d9553b",
+];
 const DRAW_SHADE: usize = RAMP.len();
 /// Beyond this many cells a side, neighbouring cells share a square.
 const MOST_SQUARES: i64 = 480;
@@ -40,9 +42,18 @@ struct Axis {
 impl Axis {
     /// It has half a unit to spare at each end, so that a cell is centred on its number.
     fn over(values: impl Iterator<Item = i64>, length: f64) -> Axis {
-        let (low, high) = values.fold((i64::MAX, i64::MIN), |(low, high), value| (low.min(value), high.max(value)));
-        let spare = (low as f64).abs().max((high as f64).abs()).mul_add(1e-15, 0.5);
-        Axis { low: low as f64 - spare, high: high as f64 + spare, length }
+        let (low, high) = values.fold((i64::MAX, i64::MIN), |(low, high), value| {
+            (low.min(value), high.max(value))
+        });
+        let spare = (low as f64)
+            .abs()
+            .max((high as f64).abs())
+            .mul_add(1e-15, 0.5);
+        Axis {
+            low: low as f64 - spare,
+            high: high as f64 + spare,
+            length,
+        }
     }
 
     fn at(&self, value: f64) -> f64 {
@@ -52,14 +63,24 @@ impl Axis {
     fn ticks(&self) -> impl Iterator<Item = f64> {
         let rough = ((self.high - self.low) / 7.0).max(1.0);
         let power = 10_f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= rough).unwrap_or(10.0) * power;
+        let step = [1.0, 2.0, 5.0]
+            .into_iter()
+            .find(|factor| factor * power >= rough)
+            .unwrap_or(10.0)
+            * power;
         let (first, high) = ((self.low / step).ceil(), self.high);
-        (0..12).map(move |index| (first + f64::from(index)) * step + 0.0).filter(move |&tick| tick <= high)
+        (0..12)
+            .map(move |index| (first + f64::from(index)) * step + 0.0)
+            .filter(move |&tick| tick <= high)
     }
 }
 
 fn tick_label(tick: f64) -> String {
-    if tick.abs() < 1e7 { format!("{tick}") } else { format!("{tick:.2e}") }
+    if tick.abs() < 1e7 {
+        format!("{tick}")
+    } else {
+        format!("{tick:.2e}")
+    }
 }
 
 /// Everything round the marks. `words` replace the numbers 0 to 2 on the upright axis.
@@ -71,7 +92,11 @@ fn frame(
     right: f64,
     marks: &str,
 ) -> String {
-    let (width, height, bottom) = (LEFT + across.length + right, TOP + up.length + 48.0, TOP + up.length);
+    let (width, height, bottom) = (
+        LEFT + across.length + right,
+        TOP + up.length + 48.0,
+        TOP + up.length,
+    );
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" height=\"{height}\" role=\"img\" \
          font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n<title>{}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n\
@@ -82,7 +107,10 @@ fn frame(
         across.length,
         up.length
     );
-    for (x, label) in across.ticks().map(|tick| (LEFT + across.at(tick), tick_label(tick))) {
+    for (x, label) in across
+        .ticks()
+        .map(|tick| (LEFT + across.at(tick), tick_label(tick)))
+    {
         let _ = writeln!(
             svg,
             "<path d=\"M{x:.1} {bottom}v5\" stroke=\"#888\"/><text x=\"{x:.1}\" y=\"{}\" text-anchor=\"middle\">{label}</text>",
@@ -92,7 +120,10 @@ fn frame(
     for tick in up.ticks() {
         let (y, label) = (
             bottom - up.at(tick),
-            words.map_or_else(|| tick_label(tick), |words| words[tick.round().clamp(0.0, 2.0) as usize].to_owned()),
+            words.map_or_else(
+                || tick_label(tick),
+                |words| words[tick.round().clamp(0.0, 2.0) as usize].to_owned(),
+            ),
         );
         let _ = writeln!(
             svg,
@@ -137,13 +168,21 @@ pub fn bytes_needed(sheet: &Sheet) -> usize {
 
 /// `None` unless there are one or two numeric variables, and a column of numbers, outcomes or truths.
 pub fn render(sheet: &Sheet) -> Option<String> {
-    let columns: Vec<usize> =
-        (sheet.variables..sheet.types.len()).filter(|&column| is_plottable(&sheet.types[column])).collect();
-    if sheet.rows.is_empty() || sheet.types[..sheet.variables].iter().any(|ty| *ty != Type::Number) {
+    let columns: Vec<usize> = (sheet.variables..sheet.types.len())
+        .filter(|&column| is_plottable(&sheet.types[column]))
+        .collect();
+    if sheet.rows.is_empty()
+        || sheet.types[..sheet.variables]
+            .iter()
+            .any(|ty| *ty != Type::Number)
+    {
         return None;
     }
     // Outcomes and numbers do not share an axis.
-    let first = *columns.iter().find(|&&column| sheet.types[column] == Type::Number).or(columns.first())?;
+    let first = *columns
+        .iter()
+        .find(|&&column| sheet.types[column] == Type::Number)
+        .or(columns.first())?;
     let alike: Vec<usize> = columns
         .into_iter()
         .filter(|&column| sheet.types[column] == sheet.types[first])
@@ -163,14 +202,20 @@ fn scatter(sheet: &Sheet, columns: &[usize], words: Option<[&str; 3]>) -> String
     let values = |column: usize| sheet.rows.iter().map(move |row| number(&row[column]));
     let (across, up) = (
         Axis::over(values(0), 600.0),
-        Axis::over(columns.iter().flat_map(|&column| values(column)), if words.is_some() { 100.0 } else { 320.0 }),
+        Axis::over(
+            columns.iter().flat_map(|&column| values(column)),
+            if words.is_some() { 100.0 } else { 320.0 },
+        ),
     );
     let size = (60.0 / (sheet.rows.len() as f64).sqrt()).clamp(1.5, 7.0);
     let (mut marks, mut entries) = (String::new(), Vec::new());
     for (index, (&column, colour)) in columns.iter().zip(SERIES_COLOURS).enumerate() {
         // Points that fall on one pixel are drawn once, which bounds the file's size.
         let place = |(x, y): (i64, i64)| {
-            ((LEFT + across.at(x as f64)).round() as i32, (TOP + up.length - up.at(y as f64)).round() as i32)
+            (
+                (LEFT + across.at(x as f64)).round() as i32,
+                (TOP + up.length - up.at(y as f64)).round() as i32,
+            )
         };
         let mut points = std::collections::BTreeSet::new();
         points.extend(values(0).zip(values(column)).map(place));
@@ -184,10 +229,29 @@ fn scatter(sheet: &Sheet, columns: &[usize], words: Option<[&str; 3]>) -> String
         entries.push((colour, sheet.headings[column].clone()));
     }
     // Words on the axis need no name, and the title may give it already.
-    let (name, right) = if let [only] = columns { (sheet.headings[*only].as_str(), 36.0) } else { ("", 170.0) };
-    let up_name = if words.is_some() || name == sheet.name { "" } else { name };
-    marks += &if columns.len() > 1 { legend(&entries, LEFT + across.length + 14.0) } else { String::new() };
-    frame(&sheet.name, [&sheet.headings[0], up_name], [&across, &up], words, right, &marks)
+    let (name, right) = if let [only] = columns {
+        (sheet.headings[*only].as_str(), 36.0)
+    } else {
+        ("", 170.0)
+    };
+    let up_name = if words.is_some() || name == sheet.name {
+        ""
+    } else {
+        name
+    };
+    marks += &if columns.len() > 1 {
+        legend(&entries, LEFT + across.length + 14.0)
+    } else {
+        String::new()
+    };
+    frame(
+        &sheet.name,
+        [&sheet.headings[0], up_name],
+        [&across, &up],
+        words,
+        right,
+        &marks,
+    )
 }
 
 fn heat_map(sheet: &Sheet, column: usize, words: Option<[&str; 3]>) -> String {
@@ -195,7 +259,9 @@ fn heat_map(sheet: &Sheet, column: usize, words: Option<[&str; 3]>) -> String {
     let (across, up) = (Axis::over(values(0), 480.0), Axis::over(values(1), 480.0));
     let (low, high) = values(column)
         .filter(|&value| value != 0)
-        .fold((i64::MAX, i64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        .fold((i64::MAX, i64::MIN), |(low, high), value| {
+            (low.min(value), high.max(value))
+        });
     let band = (high.abs_diff(low.min(high)) / RAMP.len() as u64 + 1) as i64;
     // Shade 0 marks P-positions, or where a condition holds.
     let is_truth = sheet.types[column] == Type::Truth;
@@ -208,28 +274,42 @@ fn heat_map(sheet: &Sheet, column: usize, words: Option<[&str; 3]>) -> String {
             1 + (value.abs_diff(low) / band as u64) as usize
         }
     };
-    let counts = [&across, &up].map(|axis| ((axis.high - axis.low).round() as i64).clamp(1, MOST_SQUARES));
+    let counts =
+        [&across, &up].map(|axis| ((axis.high - axis.low).round() as i64).clamp(1, MOST_SQUARES));
     let mut squares: BTreeMap<(i64, i64), usize> = BTreeMap::new();
     for ((x, y), value) in values(0).zip(values(1)).zip(values(column)) {
-        let square = |axis: &Axis, count: i64, value: i64| (axis.at(value as f64) / axis.length * count as f64) as i64;
+        let square = |axis: &Axis, count: i64, value: i64| {
+            (axis.at(value as f64) / axis.length * count as f64) as i64
+        };
         let entry = squares
-            .entry((counts[1] - 1 - square(&up, counts[1], y), square(&across, counts[0], x)))
+            .entry((
+                counts[1] - 1 - square(&up, counts[1], y),
+                square(&across, counts[0], x),
+            ))
             .or_insert(usize::MAX);
         *entry = shade(value).min(*entry);
     }
     let squares: Vec<((i64, i64), usize)> = squares.into_iter().collect();
     let mut paths = vec![String::new(); 1 + RAMP.len()];
-    for run in squares.chunk_by(|(one, shade), (next, next_shade)| shade == next_shade && (one.0, one.1 + 1) == *next) {
+    for run in squares.chunk_by(|(one, shade), (next, next_shade)| {
+        shade == next_shade && (one.0, one.1 + 1) == *next
+    }) {
         let ((y, x), shade) = run[0];
         let _ = write!(paths[shade], "M{x} {y}h{0}v1h-{0}z", run.len());
     }
-    let (x_scale, y_scale) = (across.length / counts[0] as f64, up.length / counts[1] as f64);
+    let (x_scale, y_scale) = (
+        across.length / counts[0] as f64,
+        up.length / counts[1] as f64,
+    );
     let mut marks = format!(
         "<g transform=\"translate({LEFT} {TOP}) scale({x_scale:.5} {y_scale:.5})\" shape-rendering=\"crispEdges\">\n"
     );
     let mut entries = Vec::new();
-    for (index, (path, colour)) in
-        paths.iter().zip([ZERO_COLOUR].into_iter().chain(RAMP)).enumerate().filter(|(_, (path, _))| !path.is_empty())
+    for (index, (path, colour)) in paths
+        .iter()
+        .zip([ZERO_COLOUR].into_iter().chain(RAMP))
+        .enumerate()
+        .filter(|(_, (path, _))| !path.is_empty())
     {
         let _ = writeln!(marks, "<path d=\"{path}\" fill=\"{colour}\"/>");
         let from = low.saturating_add((index as i64 - 1).saturating_mul(band));
@@ -250,5 +330,12 @@ fn heat_map(sheet: &Sheet, column: usize, words: Option<[&str; 3]>) -> String {
     } else {
         format!("{}: {}", sheet.name, sheet.headings[column])
     };
-    frame(&title, [&sheet.headings[0], &sheet.headings[1]], [&across, &up], None, 140.0, &marks)
+    frame(
+        &title,
+        [&sheet.headings[0], &sheet.headings[1]],
+        [&across, &up],
+        None,
+        140.0,
+        &marks,
+    )
 }

@@ -49,29 +49,52 @@ impl Piece {
             (_, ProseFormat::Text) => self.text().to_owned(),
             _ if self.text().is_empty() => String::new(),
             // Inside a code span nothing can be escaped.
-            (Piece::Code(text), ProseFormat::Markdown) if !text.contains(['`', '|', '\n']) => format!("`{text}`"),
+            (Piece::Code(text), ProseFormat::Markdown) if !text.contains(['`', '|', '\n']) => {
+                format!("`{text}`")
+            }
             (_, ProseFormat::Markdown) => markdown(self.text()),
-            (Piece::Code(text), ProseFormat::Latex) => format!("\\texttt{{{}}}", latex(text).replace("  ", "~~")),
+            (Piece::Code(text), ProseFormat::Latex) => {
+                format!("\\texttt{{{}}}", latex(text).replace("  ", "~~"))
+            }
             (Piece::Words(text), ProseFormat::Latex) => latex(text),
         }
     }
 }
 
 fn listing(headings: &[&str], rows: &[Vec<Piece>], format: ProseFormat) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].text().width().min(WIDEST_COLUMN)).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].text().width().min(WIDEST_COLUMN))
+            .max()
+            .unwrap_or(0)
+    };
     let widths: Vec<usize> = (0..headings.len()).map(width).collect();
     let lines = |before: &str, between: &str, after: &str| -> String {
         rows.iter()
-            .map(|row| format!("{before}{}{after}\n", joined(row.iter().map(|cell| cell.set(format)), between)))
+            .map(|row| {
+                format!(
+                    "{before}{}{after}\n",
+                    joined(row.iter().map(|cell| cell.set(format)), between)
+                )
+            })
             .collect()
     };
     match format {
         ProseFormat::Text => {
             let padded = |(cell, width): (&Piece, &usize)| {
-                format!("{}{}", cell.text(), " ".repeat(width.saturating_sub(cell.text().width())))
+                format!(
+                    "{}{}",
+                    cell.text(),
+                    " ".repeat(width.saturating_sub(cell.text().width()))
+                )
             };
             rows.iter()
-                .map(|row| format!("  {}\n", joined(row.iter().zip(&widths).map(padded), "   ").trim_end()))
+                .map(|row| {
+                    format!(
+                        "  {}\n",
+                        joined(row.iter().zip(&widths).map(padded), "   ").trim_end()
+                    )
+                })
                 .collect()
         }
         ProseFormat::Markdown => format!(
@@ -81,7 +104,10 @@ fn listing(headings: &[&str], rows: &[Vec<Piece>], format: ProseFormat) -> Strin
             lines("| ", " | ", " |")
         ),
         ProseFormat::Latex if widths.iter().sum::<usize>() > WIDEST_LATEX_ROW => {
-            format!("\\begin{{itemize}}\\raggedright\n{}\\end{{itemize}}\n", lines("\\item ", "\\quad ", ""))
+            format!(
+                "\\begin{{itemize}}\\raggedright\n{}\\end{{itemize}}\n",
+                lines("\\item ", "\\quad ", "")
+            )
         }
         ProseFormat::Latex => format!(
             "\\begin{{center}}\n\\begin{{tabular}}{{{}}}\n{} \\\\\n\\hline\n{}\\end{{tabular}}\n\\end{{center}}\n",
@@ -105,5 +131,9 @@ pub fn set(blocks: &[ProseBlock], format: ProseFormat) -> String {
         }
     }
     // Typewriter text is never hyphenated, so its lines cannot be justified.
-    if format == ProseFormat::Latex { format!("\\begin{{flushleft}}\n{text}\\end{{flushleft}}\n") } else { text }
+    if format == ProseFormat::Latex {
+        format!("\\begin{{flushleft}}\n{text}\\end{{flushleft}}\n")
+    } else {
+        text
+    }
 }

@@ -36,8 +36,12 @@ pub struct TableWriter<'a> {
 /// The distinct values in a column: numbers ascending, and anything else as it first comes.
 pub fn distinct(sheet: &Sheet, column: usize) -> (Vec<&str>, FxHashMap<&str, usize>) {
     let mut seen = rustc_hash::FxHashSet::default();
-    let mut values: Vec<&str> =
-        sheet.rows.iter().map(|row| row[column].as_str()).filter(|value| seen.insert(*value)).collect();
+    let mut values: Vec<&str> = sheet
+        .rows
+        .iter()
+        .map(|row| row[column].as_str())
+        .filter(|value| seen.insert(*value))
+        .collect();
     if sheet.types[column] == Type::Number {
         values.sort_by_key(|value| value.parse::<i64>().ok());
     }
@@ -51,7 +55,10 @@ impl Cells {
         let is_numeric = |column: usize| {
             sheet.types[column] == Type::Number
                 || !sheet.rows.is_empty()
-                    && sheet.rows.iter().all(|row| row[column].bytes().all(|byte| byte.is_ascii_digit()))
+                    && sheet
+                        .rows
+                        .iter()
+                        .all(|row| row[column].bytes().all(|byte| byte.is_ascii_digit()))
         };
         if !sheet.is_grid {
             return Cells {
@@ -60,17 +67,29 @@ impl Cells {
                 rows: sheet.rows.clone(),
             };
         }
-        let ((downs, down_places), (acrosses, across_places)) = (distinct(sheet, 0), distinct(sheet, 1));
-        let blank =
-            |first: &&str| [first.to_string()].into_iter().chain(vec![String::new(); acrosses.len()]).collect::<Row>();
+        let ((downs, down_places), (acrosses, across_places)) =
+            (distinct(sheet, 0), distinct(sheet, 1));
+        let blank = |first: &&str| {
+            [first.to_string()]
+                .into_iter()
+                .chain(vec![String::new(); acrosses.len()])
+                .collect::<Row>()
+        };
         let mut rows: Vec<Row> = downs.iter().map(blank).collect();
         for row in &sheet.rows {
-            rows[down_places[row[0].as_str()]][1 + across_places[row[1].as_str()]].clone_from(&row[2]);
+            rows[down_places[row[0].as_str()]][1 + across_places[row[1].as_str()]]
+                .clone_from(&row[2]);
         }
         let corner = format!("{} \\ {}", sheet.headings[0], sheet.headings[1]);
         Cells {
-            headings: [corner].into_iter().chain(acrosses.iter().map(|value| value.to_string())).collect(),
-            is_numeric: [is_numeric(0)].into_iter().chain(vec![true; acrosses.len()]).collect(),
+            headings: [corner]
+                .into_iter()
+                .chain(acrosses.iter().map(|value| value.to_string()))
+                .collect(),
+            is_numeric: [is_numeric(0)]
+                .into_iter()
+                .chain(vec![true; acrosses.len()])
+                .collect(),
             rows,
         }
     }
@@ -78,9 +97,19 @@ impl Cells {
 
 impl<'a> TableWriter<'a> {
     /// Writes the heading and the rows so far.
-    pub fn begin(cells: &Cells, format: Format, out: &'a mut dyn Write) -> io::Result<TableWriter<'a>> {
+    pub fn begin(
+        cells: &Cells,
+        format: Format,
+        out: &'a mut dyn Write,
+    ) -> io::Result<TableWriter<'a>> {
         let width = |column: usize| {
-            cells.rows.iter().chain([&cells.headings]).map(|row| row[column].width()).max().unwrap_or(0)
+            cells
+                .rows
+                .iter()
+                .chain([&cells.headings])
+                .map(|row| row[column].width())
+                .max()
+                .unwrap_or(0)
         };
         let mut writer = TableWriter {
             out,
@@ -89,16 +118,30 @@ impl<'a> TableWriter<'a> {
             is_numeric: cells.is_numeric.clone(),
         };
         let by_kind = |numeric: &str, other: &str| {
-            cells.is_numeric.iter().map(|&is| if is { numeric } else { other }).collect::<String>()
+            cells
+                .is_numeric
+                .iter()
+                .map(|&is| if is { numeric } else { other })
+                .collect::<String>()
         };
         if format == Format::Latex {
-            writeln!(writer.out, "\\begin{{tabular}}{{{}}}\n\\hline", by_kind("r", "l"))?;
+            writeln!(
+                writer.out,
+                "\\begin{{tabular}}{{{}}}\n\\hline",
+                by_kind("r", "l")
+            )?;
         }
         if format != Format::Bfile {
             writer.row(&cells.headings)?;
         }
         match format {
-            Format::Text => writer.row(&writer.widths.iter().map(|&width| "-".repeat(width)).collect::<Row>())?,
+            Format::Text => writer.row(
+                &writer
+                    .widths
+                    .iter()
+                    .map(|&width| "-".repeat(width))
+                    .collect::<Row>(),
+            )?,
             Format::Markdown => writeln!(writer.out, "|{}", by_kind(" ---: |", " --- |"))?,
             Format::Latex => writeln!(writer.out, "\\hline")?,
             Format::Csv | Format::Bfile => {}
@@ -109,7 +152,10 @@ impl<'a> TableWriter<'a> {
 
     pub fn row(&mut self, row: &[String]) -> io::Result<()> {
         let escaped = |escape: fn(&str) -> String, separator: &str| {
-            row.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(separator)
+            row.iter()
+                .map(|cell| escape(cell))
+                .collect::<Vec<_>>()
+                .join(separator)
         };
         match self.format {
             Format::Markdown => writeln!(self.out, "| {} |", escaped(escape::markdown, " | ")),
@@ -118,7 +164,9 @@ impl<'a> TableWriter<'a> {
             Format::Bfile => writeln!(self.out, "{}", row.join(" ")),
             Format::Text => {
                 let mut line = String::new();
-                for ((cell, width), &is_numeric) in row.iter().zip(&mut self.widths).zip(&self.is_numeric) {
+                for ((cell, width), &is_numeric) in
+                    row.iter().zip(&mut self.widths).zip(&self.is_numeric)
+                {
                     *width = cell.width().max(*width);
                     let padding = " ".repeat(*width - cell.width());
                     line.extend(if is_numeric {
@@ -133,7 +181,11 @@ impl<'a> TableWriter<'a> {
     }
 
     pub fn end(self) -> io::Result<()> {
-        if self.format == Format::Latex { writeln!(self.out, "\\hline\n\\end{{tabular}}") } else { Ok(()) }
+        if self.format == Format::Latex {
+            writeln!(self.out, "\\hline\n\\end{{tabular}}")
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -147,14 +199,25 @@ pub fn write_across(sheet: &Sheet, format: Format, out: &mut dyn Write) -> io::R
     }
     let width = |row: &Row| 3 + row.iter().map(|cell| cell.width()).max().unwrap_or(0);
     let per_band = match (format, cells.rows.iter().map(width).max()) {
-        (Format::Latex, Some(widest)) => (PAGE_WIDTH.saturating_sub(width(&cells.headings)) / widest).max(1),
+        (Format::Latex, Some(widest)) => {
+            (PAGE_WIDTH.saturating_sub(width(&cells.headings)) / widest).max(1)
+        }
         _ => usize::MAX,
     };
     for (index, band) in cells.rows.chunks(per_band).enumerate() {
-        let line =
-            |column: usize| [&cells.headings].into_iter().chain(band).map(|row| row[column].clone()).collect::<Row>();
+        let line = |column: usize| {
+            [&cells.headings]
+                .into_iter()
+                .chain(band)
+                .map(|row| row[column].clone())
+                .collect::<Row>()
+        };
         let is_numeric = (0..=band.len()).map(|place| place > 0).collect();
-        let turned = Cells { headings: line(0), is_numeric, rows: (1..cells.headings.len()).map(line).collect() };
+        let turned = Cells {
+            headings: line(0),
+            is_numeric,
+            rows: (1..cells.headings.len()).map(line).collect(),
+        };
         if index > 0 {
             writeln!(out, "\n\\medskip")?;
         }
@@ -176,7 +239,11 @@ pub fn caption(name: &str, format: Format) -> String {
 
 /// The text of a table's snapshot.
 pub fn snapshot(sheet: &Sheet) -> String {
-    let title = if sheet.is_grid { format!("{}: {}", sheet.name, sheet.headings[2]) } else { sheet.name.clone() };
+    let title = if sheet.is_grid {
+        format!("{}: {}", sheet.name, sheet.headings[2])
+    } else {
+        sheet.name.clone()
+    };
     let mut text = caption(&title, Format::Text).into_bytes();
     let _ = TableWriter::begin(&Cells::of(sheet), Format::Text, &mut text);
     String::from_utf8_lossy(&text).into_owned()

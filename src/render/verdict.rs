@@ -8,7 +8,9 @@ use unicode_width::UnicodeWidthStr;
 use super::escape::shell;
 use crate::base::Limit;
 use crate::base::words::{counted, grouped, joined, shortened};
-use crate::check::{Assignment, Checked, Counterexample, Coverage, Origin, Skipped, Status, Trouble, Verdict};
+use crate::check::{
+    Assignment, Checked, Counterexample, Coverage, Origin, Skipped, Status, Trouble, Verdict,
+};
 use crate::eval::Assumption;
 use crate::file::{Basis, Expect};
 
@@ -24,7 +26,10 @@ const LONGEST_SKIPPED_CASE: usize = 40;
 const LONGEST_BRIEF_HEADLINE: usize = 64;
 
 pub fn assignment(case: &Assignment) -> String {
-    joined(case.iter().map(|(name, value)| format!("{name} = {value}")), ", ")
+    joined(
+        case.iter().map(|(name, value)| format!("{name} = {value}")),
+        ", ",
+    )
 }
 
 fn trouble(trouble: &Trouble) -> String {
@@ -32,7 +37,10 @@ fn trouble(trouble: &Trouble) -> String {
     if trouble.case.is_empty() {
         message.clone()
     } else {
-        format!("at {}: {message}", shortened(&assignment(&trouble.case), 200))
+        format!(
+            "at {}: {message}",
+            shortened(&assignment(&trouble.case), 200)
+        )
     }
 }
 
@@ -44,16 +52,26 @@ fn skipped(skipped: &Skipped, names_first: bool) -> Option<String> {
         Some(_) => "too costly",
     };
     let case = assignment(&first.case);
-    let first =
-        if names_first && case.len() <= LONGEST_SKIPPED_CASE { format!(", first {case}") } else { String::new() };
-    Some(format!("{} skipped{first} ({reason})", grouped(skipped.count)))
+    let first = if names_first && case.len() <= LONGEST_SKIPPED_CASE {
+        format!(", first {case}")
+    } else {
+        String::new()
+    };
+    Some(format!(
+        "{} skipped{first} ({reason})",
+        grouped(skipped.count)
+    ))
 }
 
 fn coverage(coverage: &Coverage) -> String {
     match (coverage.range.as_str(), coverage.beyond) {
         ("", beyond) => counted(coverage.cases + beyond, "case"),
         (range, 0) => format!("{} with {range}", counted(coverage.cases, "case")),
-        (range, beyond) => format!("{} with {range}, and {} more", counted(coverage.cases, "case"), grouped(beyond)),
+        (range, beyond) => format!(
+            "{} with {range}, and {} more",
+            counted(coverage.cases, "case"),
+            grouped(beyond)
+        ),
     }
 }
 
@@ -79,23 +97,42 @@ pub fn tests(checked: &Checked, names_skipped: bool) -> String {
 
 /// What the verdict rests on: a proof's own assumptions, or else those of the tests.
 pub fn assumptions(checked: &Checked) -> Option<String> {
-    let shortcuts = match checked.argument().filter(|_| checked.verdict == Verdict::Proved) {
-        Some(proof) => (!proof.assumes.is_empty()).then(|| format!("assumes {}", joined(&proof.assumes, ", "))),
+    let shortcuts = match checked
+        .argument()
+        .filter(|_| checked.verdict == Verdict::Proved)
+    {
+        Some(proof) => {
+            (!proof.assumes.is_empty()).then(|| format!("assumes {}", joined(&proof.assumes, ", ")))
+        }
         None => shortcuts_of_tests(checked, &checked.assumes()),
     };
-    shortcuts.or_else(|| (checked.basis == Basis::Definition).then(|| "from the definition".to_owned()))
+    shortcuts
+        .or_else(|| (checked.basis == Basis::Definition).then(|| "from the definition".to_owned()))
 }
 
 fn shortcuts_of_tests(checked: &Checked, assumes: &BTreeSet<Assumption>) -> Option<String> {
     if assumes.is_empty() {
         return None;
     }
-    let reach = checked.from_definition.as_ref().map(|reached| match reached {
-        Coverage { cases: 0, beyond: 0, .. } => "; no case finished from the definition".to_owned(),
-        Coverage { range, .. } if range.is_empty() => format!("; {} from the definition", coverage(reached)),
-        Coverage { range, .. } => format!("; from the definition for {range}"),
-    });
-    Some(format!("assumes {}{}", joined(assumes, ", "), reach.unwrap_or_default()))
+    let reach = checked
+        .from_definition
+        .as_ref()
+        .map(|reached| match reached {
+            Coverage {
+                cases: 0,
+                beyond: 0,
+                ..
+            } => "; no case finished from the definition".to_owned(),
+            Coverage { range, .. } if range.is_empty() => {
+                format!("; {} from the definition", coverage(reached))
+            }
+            Coverage { range, .. } => format!("; from the definition for {range}"),
+        });
+    Some(format!(
+        "assumes {}{}",
+        joined(assumes, ", "),
+        reach.unwrap_or_default()
+    ))
 }
 
 fn provenance(found: &Counterexample) -> &'static str {
@@ -113,7 +150,12 @@ fn provenance(found: &Counterexample) -> &'static str {
 
 /// What follows the verdict's word.
 pub fn finding(checked: &Checked) -> String {
-    match (checked.verdict, checked.argument(), &checked.counterexample, &checked.trouble) {
+    match (
+        checked.verdict,
+        checked.argument(),
+        &checked.counterexample,
+        &checked.trouble,
+    ) {
         (_, _, Some(found), _) if found.case.is_empty() => "the claim is false".to_owned(),
         (_, _, Some(found), _) => format!("at {} ({})", assignment(&found.case), provenance(found)),
         (_, _, _, Some(why)) => trouble(why),
@@ -134,25 +176,58 @@ pub fn details(checked: &Checked) -> Vec<String> {
         };
         let mut sides: Vec<_> = found.sides.iter().filter(is_news).collect();
         sides.dedup();
-        lines.extend(sides.into_iter().map(|(text, value)| format!("  {text} is {value}")));
-        lines.extend(found.abbreviations.iter().map(|(name, value)| format!("  where {name} is {value}")));
+        lines.extend(
+            sides
+                .into_iter()
+                .map(|(text, value)| format!("  {text} is {value}")),
+        );
+        lines.extend(
+            found
+                .abbreviations
+                .iter()
+                .map(|(name, value)| format!("  where {name} is {value}")),
+        );
     }
-    lines.extend(checked.counterexample.iter().flat_map(|found| found.remarks.iter().cloned()));
+    lines.extend(
+        checked
+            .counterexample
+            .iter()
+            .flat_map(|found| found.remarks.iter().cloned()),
+    );
     if let Some(proof) = checked.argument() {
         lines.extend(proof.steps.iter().cloned());
         if checked.verdict == Verdict::Proved {
             let shortcuts = shortcuts_of_tests(checked, &checked.tests_assume);
-            let shortcuts = shortcuts.map(|text| format!("; testing {text}")).unwrap_or_default();
+            let shortcuts = shortcuts
+                .map(|text| format!("; testing {text}"))
+                .unwrap_or_default();
             lines.push(format!("also tested: {}{shortcuts}", tests(checked, true)));
         }
     }
-    if checked.verdict == Verdict::Inconclusive && checked.exhaustive.cases + checked.exhaustive.beyond > 0 {
-        lines.push(format!("no counterexample so far: {}", tests(checked, true)));
+    if checked.verdict == Verdict::Inconclusive
+        && checked.exhaustive.cases + checked.exhaustive.beyond > 0
+    {
+        lines.push(format!(
+            "no counterexample so far: {}",
+            tests(checked, true)
+        ));
     }
-    lines.extend(checked.obstacle.iter().map(|obstacle| format!("no proof: {obstacle}")));
-    lines.extend(checked.warnings.iter().map(|warning| format!("warning: {warning}")));
     lines.extend(
-        checked.has_false_witness.then(|| "the stated counterexample is none: the claim holds there".to_owned()),
+        checked
+            .obstacle
+            .iter()
+            .map(|obstacle| format!("no proof: {obstacle}")),
+    );
+    lines.extend(
+        checked
+            .warnings
+            .iter()
+            .map(|warning| format!("warning: {warning}")),
+    );
+    lines.extend(
+        checked
+            .has_false_witness
+            .then(|| "the stated counterexample is none: the claim holds there".to_owned()),
     );
     lines
 }
@@ -161,7 +236,9 @@ pub fn expectation(checked: &Checked) -> Option<&'static str> {
     match (checked.status(), checked.expect) {
         (Status::Met, Expect::Refuted) => Some("as expected"),
         (Status::Unmet, Expect::Proved) => Some("expected a proof"),
-        (Status::Unmet, Expect::Refuted) if checked.verdict != Verdict::Refuted => Some("expected a counterexample"),
+        (Status::Unmet, Expect::Refuted) if checked.verdict != Verdict::Refuted => {
+            Some("expected a counterexample")
+        }
         _ => None,
     }
 }
@@ -182,26 +259,57 @@ pub fn render_briefly(checked: &Checked, width: usize) -> String {
     let cases = checked.exhaustive.cases + checked.exhaustive.beyond + checked.random.cases;
     let (finding, assumes) = match (checked.verdict, checked.argument(), &checked.counterexample) {
         (_, _, Some(found)) if found.case.is_empty() => ("as expected".to_owned(), BTreeSet::new()),
-        (_, _, Some(found)) => (format!("as expected, at {}", assignment(&found.case)), BTreeSet::new()),
+        (_, _, Some(found)) => (
+            format!("as expected, at {}", assignment(&found.case)),
+            BTreeSet::new(),
+        ),
         (_, Some(proof), _) => (format!("by {}", proof.method), proof.assumes.clone()),
-        (Verdict::Proved, ..) if checked.exhaustive.range.is_empty() => (finding(checked), checked.assumes()),
+        (Verdict::Proved, ..) if checked.exhaustive.range.is_empty() => {
+            (finding(checked), checked.assumes())
+        }
         (Verdict::Proved, ..) => ("by exhaustion".to_owned(), checked.assumes()),
         _ => (counted(cases, "case"), checked.assumes()),
     };
     let assumes = (!assumes.is_empty()).then(|| format!("; assumes {}", joined(&assumes, ", ")));
-    first_line(checked, width, &shortened(&(finding + &assumes.unwrap_or_default()), LONGEST_BRIEF_HEADLINE))
+    first_line(
+        checked,
+        width,
+        &shortened(
+            &(finding + &assumes.unwrap_or_default()),
+            LONGEST_BRIEF_HEADLINE,
+        ),
+    )
 }
 
 /// `command` reproduces a refutation. Names are padded to `width`.
 pub fn render(checked: &Checked, width: usize, command: Option<&[String]>) -> String {
-    let headline = [Some(finding(checked)), assumptions(checked), expectation(checked).map(str::to_owned)];
-    let mut text = first_line(checked, width, &joined(headline.into_iter().flatten(), "; "));
+    let headline = [
+        Some(finding(checked)),
+        assumptions(checked),
+        expectation(checked).map(str::to_owned),
+    ];
+    let mut text = first_line(
+        checked,
+        width,
+        &joined(headline.into_iter().flatten(), "; "),
+    );
     let mut lines = details(checked);
-    if checked.verdict == Verdict::Proved && lines.len() > MOST_PROOF_LINES + 2 && checked.warnings.is_empty() {
+    if checked.verdict == Verdict::Proved
+        && lines.len() > MOST_PROOF_LINES + 2
+        && checked.warnings.is_empty()
+    {
         let hidden = lines.len() - MOST_PROOF_LINES;
-        lines.splice(MOST_PROOF_LINES - 1..lines.len() - 1, [format!("and {hidden} more steps, which --json lists")]);
+        lines.splice(
+            MOST_PROOF_LINES - 1..lines.len() - 1,
+            [format!("and {hidden} more steps, which --json lists")],
+        );
     }
-    lines.extend(command.map(|words| format!("reproduce: {}", joined(words.iter().map(|word| shell(word)), " "))));
+    lines.extend(command.map(|words| {
+        format!(
+            "reproduce: {}",
+            joined(words.iter().map(|word| shell(word)), " ")
+        )
+    }));
     for line in lines {
         let style = if line.starts_with("warning") {
             YELLOW
@@ -216,16 +324,35 @@ pub fn render(checked: &Checked, width: usize, command: Option<&[String]>) -> St
 }
 
 pub fn summary(lemmas: &[&Checked]) -> String {
-    let verdicts = [Verdict::Proved, Verdict::Tested, Verdict::Refuted, Verdict::Inconclusive, Verdict::Error];
-    let counts =
-        verdicts.map(|verdict| (lemmas.iter().filter(|checked| checked.verdict == verdict).count(), verdict.as_str()));
+    let verdicts = [
+        Verdict::Proved,
+        Verdict::Tested,
+        Verdict::Refuted,
+        Verdict::Inconclusive,
+        Verdict::Error,
+    ];
+    let counts = verdicts.map(|verdict| {
+        (
+            lemmas
+                .iter()
+                .filter(|checked| checked.verdict == verdict)
+                .count(),
+            verdict.as_str(),
+        )
+    });
     let counts = joined(
-        counts.iter().filter(|count| count.0 > 0).map(|(count, word)| format!("{} {word}", grouped(*count as u64))),
+        counts
+            .iter()
+            .filter(|count| count.0 > 0)
+            .map(|(count, word)| format!("{} {word}", grouped(*count as u64))),
         ", ",
     );
     let ending = match lemmas.iter().filter(|checked| !checked.is_ok()).count() {
         0 => "All as expected.".to_owned(),
         unmet => format!("{} not as expected.", grouped(unmet as u64)),
     };
-    format!("{}: {counts}. {ending}", counted(lemmas.len() as u64, "lemma"))
+    format!(
+        "{}: {counts}. {ending}",
+        counted(lemmas.len() as u64, "lemma")
+    )
 }

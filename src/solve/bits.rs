@@ -32,21 +32,41 @@ impl BitGame {
     pub fn new(mut moves: Vec<BitMove>) -> BitGame {
         moves.sort_unstable();
         moves.dedup();
-        BitGame { moves, values: Default::default() }
+        BitGame {
+            moves,
+            values: Default::default(),
+        }
     }
 
     /// `None` if play can go round in a cycle. After that, or an error, the game must not be asked again.
-    pub fn value(&mut self, root: u64, is_misere: bool, meter: &mut Meter) -> Fallible<Option<u64>> {
+    pub fn value(
+        &mut self,
+        root: u64,
+        is_misere: bool,
+        meter: &mut Meter,
+    ) -> Fallible<Option<u64>> {
         let values = &mut self.values[usize::from(is_misere)];
         // Each option is replaced by its value. The root is the one option of a visit that is never finished.
         let (mut options, mut seen) = (vec![root], Vec::new());
-        let (mut visit, mut path) = (OpenPosition { position: root, first_option: 0, next: 0 }, Vec::new());
+        let (mut visit, mut path) = (
+            OpenPosition {
+                position: root,
+                first_option: 0,
+                next: 0,
+            },
+            Vec::new(),
+        );
         loop {
             let Some(&option) = options.get(visit.next) else {
-                let Some(parent) = path.pop() else { return Ok(Some(options[0])) };
+                let Some(parent) = path.pop() else {
+                    return Ok(Some(options[0]));
+                };
                 let is_terminal = visit.first_option == options.len();
-                let value =
-                    if is_misere && is_terminal { 1 } else { mex(options.drain(visit.first_option..), &mut seen) };
+                let value = if is_misere && is_terminal {
+                    1
+                } else {
+                    mex(options.drain(visit.first_option..), &mut seen)
+                };
                 values.insert(visit.position, value as u32);
                 visit = parent;
                 options[visit.next] = value;
@@ -60,15 +80,25 @@ impl BitGame {
                     visit.next += 1;
                 }
                 None => {
-                    meter.before_insert(values.len(), values.capacity(), size_of::<(u64, u32)>())?;
+                    meter.before_insert(
+                        values.len(),
+                        values.capacity(),
+                        size_of::<(u64, u32)>(),
+                    )?;
                     values.insert(option, ON_PATH);
                     let first_option = options.len();
                     meter.reserve(&mut options, self.moves.len())?;
                     append_options(&self.moves, option, &mut options);
                     let found = (options.len() - first_option) as u64;
-                    meter.spend(cost::BOARD_POSITION + self.moves.len() as u64 + cost::BOARD_MOVE * found)?;
+                    meter.spend(
+                        cost::BOARD_POSITION + self.moves.len() as u64 + cost::BOARD_MOVE * found,
+                    )?;
                     meter.push(&mut path, visit)?;
-                    visit = OpenPosition { position: option, first_option, next: first_option };
+                    visit = OpenPosition {
+                        position: option,
+                        first_option,
+                        next: first_option,
+                    };
                 }
             }
         }

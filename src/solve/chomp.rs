@@ -18,7 +18,9 @@ pub struct ChompTable {
 
 impl ChompTable {
     pub fn suits(rows: &[i64]) -> bool {
-        rows.iter().try_fold(0_i64, |cells, &row| cells.checked_add(row)).is_some_and(|cells| cells <= MOST_CELLS)
+        rows.iter()
+            .try_fold(0_i64, |cells, &row| cells.checked_add(row))
+            .is_some_and(|cells| cells <= MOST_CELLS)
     }
 
     /// `rows` are positive and do not increase.
@@ -28,14 +30,21 @@ impl ChompTable {
         for row in (0..shape.len()).rev() {
             let mut counts = vec![0_usize];
             for length in 0..=shape[row] {
-                let ways = below.get(row + 1).map_or(1, |next| next[length.min(shape[row + 1]) + 1]);
+                let ways = below
+                    .get(row + 1)
+                    .map_or(1, |next| next[length.min(shape[row + 1]) + 1]);
                 counts.push(counts[length].saturating_add(ways));
             }
             below[row] = counts;
         }
-        let mut table = ChompTable { shape, below, values: Vec::new() };
+        let mut table = ChompTable {
+            shape,
+            below,
+            values: Vec::new(),
+        };
         let positions = table.below[0][table.shape[0] + 1];
-        let work = (positions as u64).saturating_mul(cost::CHOMP_POSITION + cost::CHOMP_ROW * rows.len() as u64);
+        let work = (positions as u64)
+            .saturating_mul(cost::CHOMP_POSITION + cost::CHOMP_ROW * rows.len() as u64);
         if positions > u32::MAX as usize {
             return Err(Limit::Memory.into());
         } else if work > meter.work_left() {
@@ -44,7 +53,9 @@ impl ChompTable {
         meter.reserve(&mut table.values, positions)?;
         // Values are far below the number of cells, so narrow sets are tried first.
         let cells: usize = table.shape.iter().sum();
-        let _ = (cells <= 64 && table.fill::<1>(meter)?) || table.fill::<2>(meter)? || table.fill::<4>(meter)?;
+        let _ = (cells <= 64 && table.fill::<1>(meter)?)
+            || table.fill::<2>(meter)?
+            || table.fill::<4>(meter)?;
         Ok(table)
     }
 
@@ -55,10 +66,19 @@ impl ChompTable {
 
     /// `None` if the position does not fit in the shape.
     pub fn value(&self, rows: &[i64]) -> Option<u64> {
-        let fits =
-            rows.len() <= self.shape.len() && rows.iter().zip(&self.shape).all(|(&row, &most)| row as usize <= most);
+        let fits = rows.len() <= self.shape.len()
+            && rows
+                .iter()
+                .zip(&self.shape)
+                .all(|(&row, &most)| row as usize <= most);
         fits.then(|| {
-            u64::from(self.values[rows.iter().zip(&self.below).map(|(&row, below)| below[row as usize]).sum::<usize>()])
+            u64::from(
+                self.values[rows
+                    .iter()
+                    .zip(&self.below)
+                    .map(|(&row, below)| below[row as usize])
+                    .sum::<usize>()],
+            )
         })
     }
 
@@ -68,7 +88,9 @@ impl ChompTable {
 
     /// False if some value does not fit in a set of `WORDS` words.
     fn fill<const WORDS: usize>(&mut self, meter: &mut Meter) -> Fallible<bool> {
-        let bytes = (0..self.shape.len()).map(|row| self.shorter_fillings(row) * size_of::<[u64; WORDS]>()).sum();
+        let bytes = (0..self.shape.len())
+            .map(|row| self.shorter_fillings(row) * size_of::<[u64; WORDS]>())
+            .sum();
         meter.claim(bytes)?;
         let fits = self.sweep::<WORDS>(meter);
         meter.release(bytes);
@@ -79,15 +101,16 @@ impl ChompTable {
         let height = self.shape.len();
         // For each row, by the rank of the rows from it on: the position's value and those of its bites in that
         // row. The rows above are the current ones, so entries are overwritten when those change.
-        let mut offered: Vec<Vec<[u64; WORDS]>> =
-            (0..height).map(|row| vec![[0; WORDS]; self.shorter_fillings(row)]).collect();
+        let mut offered: Vec<Vec<[u64; WORDS]>> = (0..height)
+            .map(|row| vec![[0; WORDS]; self.shorter_fillings(row)])
+            .collect();
 
         let (mut rows, mut ranks) = (vec![0; height], vec![0; height]);
         let mut bites = vec![[0; WORDS]; height];
         self.values.clear();
         self.values.push(0);
-        while let Some(row) =
-            (0..height).rfind(|&row| rows[row] < self.shape[row] && (row == 0 || rows[row] < rows[row - 1]))
+        while let Some(row) = (0..height)
+            .rfind(|&row| rows[row] < self.shape[row] && (row == 0 || rows[row] < rows[row - 1]))
         {
             meter.spend(cost::CHOMP_POSITION + cost::CHOMP_ROW * height as u64)?;
             rows[row] += 1;
@@ -97,11 +120,14 @@ impl ChompTable {
                 let (length, below) = (rows[row], &self.below[row]);
                 rank += below[length];
                 // The bite also shortens the rows below that are as long.
-                step = below[length] - below[length - 1] + if length == length_below { step } else { 0 };
+                step = below[length] - below[length - 1]
+                    + if length == length_below { step } else { 0 };
                 (ranks[row], bites[row], length_below) = (rank, offered[row][rank - step], length);
                 (0..WORDS).for_each(|word| reached[word] |= bites[row][word]);
             }
-            let Some(word) = reached.iter().position(|&word| word != u64::MAX) else { return Ok(false) };
+            let Some(word) = reached.iter().position(|&word| word != u64::MAX) else {
+                return Ok(false);
+            };
             let bit = reached[word].trailing_ones() as usize;
             self.values.push((64 * word + bit) as u8);
             // `array::from_fn` is not inlined here, and its calls slow the sweep.
@@ -131,25 +157,52 @@ mod tests {
         if let Some(&value) = solved.get(rows) {
             return value;
         }
-        let cells = (0..rows.len()).flat_map(|row| (0..rows[row]).map(move |column| (row, column))).skip(1);
+        let cells = (0..rows.len())
+            .flat_map(|row| (0..rows[row]).map(move |column| (row, column)))
+            .skip(1);
         let bitten = |(row, column): (usize, i64)| -> Vec<i64> {
-            let lengths =
-                rows.iter().enumerate().map(|(at, &length)| if at < row { length } else { length.min(column) });
+            let lengths = rows
+                .iter()
+                .enumerate()
+                .map(|(at, &length)| if at < row { length } else { length.min(column) });
             lengths.filter(|&length| length > 0).collect()
         };
-        let values: Vec<u64> = cells.map(|cell| by_definition(&bitten(cell), solved)).collect();
-        *solved.entry(rows.to_vec()).or_insert((0..).find(|value| !values.contains(value)).unwrap())
+        let values: Vec<u64> = cells
+            .map(|cell| by_definition(&bitten(cell), solved))
+            .collect();
+        *solved
+            .entry(rows.to_vec())
+            .or_insert((0..).find(|value| !values.contains(value)).unwrap())
     }
 
     #[test]
     fn every_position_in_a_shape_has_its_plain_value() {
         // The long ones have values beyond 64 and 128, which need the wider sets.
-        for shape in [&[1][..], &[7; 6], &[9, 7, 7, 3, 1, 1], &[1; 70], &[64], &[90, 8], &[200, 3, 1], &[256]] {
-            let (table, mut solved) =
-                (ChompTable::solve(shape, &mut Meter::new(&Limits::default())).unwrap(), HashMap::new());
+        for shape in [
+            &[1][..],
+            &[7; 6],
+            &[9, 7, 7, 3, 1, 1],
+            &[1; 70],
+            &[64],
+            &[90, 8],
+            &[200, 3, 1],
+            &[256],
+        ] {
+            let (table, mut solved) = (
+                ChompTable::solve(shape, &mut Meter::new(&Limits::default())).unwrap(),
+                HashMap::new(),
+            );
             by_definition(shape, &mut solved);
-            solved.iter().for_each(|(rows, &value)| assert_eq!(table.value(rows), Some(value), "{rows:?}"));
-            assert_eq!([table.value(&[shape[0] + 1]), table.value(&vec![1; shape.len() + 1])], [None, None]);
+            solved
+                .iter()
+                .for_each(|(rows, &value)| assert_eq!(table.value(rows), Some(value), "{rows:?}"));
+            assert_eq!(
+                [
+                    table.value(&[shape[0] + 1]),
+                    table.value(&vec![1; shape.len() + 1])
+                ],
+                [None, None]
+            );
         }
     }
 }

@@ -15,12 +15,15 @@ impl OctalCode {
     pub fn parse(text: &str) -> Fallible<OctalCode> {
         let (first, rest) = text.split_once('.').unwrap_or((text, ""));
         let digit = |c: char| c.to_digit(16).map(|digit| digit as u8);
-        let digits: Option<Vec<u8>> =
-            if first.is_empty() { "0" } else { first }.chars().chain(rest.chars()).map(digit).collect();
+        let digits: Option<Vec<u8>> = if first.is_empty() { "0" } else { first }
+            .chars()
+            .chain(rest.chars())
+            .map(digit)
+            .collect();
         // With nothing taken, a move must split the heap.
-        let Some(mut digits) =
-            digits.filter(|digits| first.len() <= 1 && first.len() + rest.len() > 0 && digits[0] & 3 == 0)
-        else {
+        let Some(mut digits) = digits.filter(|digits| {
+            first.len() <= 1 && first.len() + rest.len() > 0 && digits[0] & 3 == 0
+        }) else {
             let help = "write a code such as \"0.77\", \"4.3\" or \"0.3F\"; the digit before the point is 0, 4, 8 or C";
             return fault(format!("\"{text}\" is not an octal code"), help);
         };
@@ -30,7 +33,9 @@ impl OctalCode {
 
     /// The numbers of chips that a move may take if it leaves this many heaps.
     pub fn takes_leaving(&self, heaps: usize) -> Vec<usize> {
-        (0..self.digits.len()).filter(|&take| self.digits[take] >> heaps & 1 == 1).collect()
+        (0..self.digits.len())
+            .filter(|&take| self.digits[take] >> heaps & 1 == 1)
+            .collect()
     }
 }
 

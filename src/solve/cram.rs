@@ -37,7 +37,10 @@ fn first_part(board: Board) -> Board {
 }
 
 fn in_corner(part: Board) -> Board {
-    let used_columns = [4, 2, 1].iter().fold(part, |rows, half| rows | rows >> (half * COLUMNS)) & FIRST_ROW;
+    let used_columns = [4, 2, 1]
+        .iter()
+        .fold(part, |rows, half| rows | rows >> (half * COLUMNS))
+        & FIRST_ROW;
     let empty_rows = part.trailing_zeros() / COLUMNS;
     part >> (empty_rows * COLUMNS + used_columns.trailing_zeros())
 }
@@ -51,7 +54,10 @@ fn upside_down(part: Board) -> Board {
 /// The least of a part's four reflections.
 fn shape(part: Board) -> Board {
     let turned = part.reverse_bits();
-    [part, turned, upside_down(part), upside_down(turned)].map(in_corner).into_iter().fold(Board::MAX, Board::min)
+    [part, turned, upside_down(part), upside_down(turned)]
+        .map(in_corner)
+        .into_iter()
+        .fold(Board::MAX, Board::min)
 }
 
 impl CramTable {
@@ -96,11 +102,19 @@ impl CramTable {
             while first_cells != 0 {
                 let cell = first_cells & first_cells.wrapping_neg();
                 first_cells ^= cell;
-                is_reached[usize::from(self.value(shape ^ cell ^ cell << to_second_cell, meter)?)] = true;
+                is_reached
+                    [usize::from(self.value(shape ^ cell ^ cell << to_second_cell, meter)?)] = true;
             }
         }
-        let value = is_reached.iter().take_while(|&&is_reached| is_reached).count() as u8;
-        meter.before_insert(self.values.len(), self.values.capacity(), size_of::<([u64; 2], u8)>())?;
+        let value = is_reached
+            .iter()
+            .take_while(|&&is_reached| is_reached)
+            .count() as u8;
+        meter.before_insert(
+            self.values.len(),
+            self.values.capacity(),
+            size_of::<([u64; 2], u8)>(),
+        )?;
         self.values.insert(key, value);
         Ok(value)
     }

@@ -38,11 +38,17 @@ impl DenseKernel {
         if self.backward[0].len() < values.len() {
             meter.claim(8 * values.len())?;
             (self.forward, self.backward, copied) = Default::default();
-            self.backward.iter_mut().for_each(|bytes| bytes.resize(2 * values.len(), 0));
+            self.backward
+                .iter_mut()
+                .for_each(|bytes| bytes.resize(2 * values.len(), 0));
         }
         for (heap, &value) in values.iter().enumerate().skip(copied) {
             self.all_bits |= value;
-            for ((forward, backward), byte) in self.forward.iter_mut().zip(&mut self.backward).zip(value.to_le_bytes())
+            for ((forward, backward), byte) in self
+                .forward
+                .iter_mut()
+                .zip(&mut self.backward)
+                .zip(value.to_le_bytes())
             {
                 forward.push(byte);
                 let last = backward.len() - 1;
@@ -65,28 +71,44 @@ impl DenseKernel {
         let mut seen = std::mem::take(&mut self.seen);
         seen.clear();
         seen.resize(bound + 1, false);
-        rule.unsplit_options(values, heap).for_each(|value| seen[value as usize] = true);
+        rule.unsplit_options(values, heap)
+            .for_each(|value| seen[value as usize] = true);
         let sample = 2 * bound;
         let mut work = 50;
         for (total, most) in rule.split_totals(heap) {
             let count = sample.min(most);
-            let pairs = values[1..=count].iter().zip(values[total - count..total].iter().rev());
+            let pairs = values[1..=count]
+                .iter()
+                .zip(values[total - count..total].iter().rev());
             pairs.for_each(|(small, large)| seen[(small ^ large) as usize] = true);
             // Each path has its own number of passes, so the charge is an average, and the same on every processor.
             work += count / 2 + most / 6;
         }
         let mut least = 0;
         loop {
-            least += seen[least..].iter().position(|&is_seen| !is_seen).unwrap_or(0);
+            least += seen[least..]
+                .iter()
+                .position(|&is_seen| !is_seen)
+                .unwrap_or(0);
             let mut wanted = Wanted::new(&seen[..bound], least);
             for (total, most) in rule.split_totals(heap).filter(|split| split.1 > sample) {
                 let large = self.backward[0].len() - total + sample;
-                let small = self.forward.each_ref().map(|bytes| &bytes[sample + 1..=most]);
-                let large = self.backward.each_ref().map(|bytes| &bytes[large..][..most - sample]);
+                let small = self
+                    .forward
+                    .each_ref()
+                    .map(|bytes| &bytes[sample + 1..=most]);
+                let large = self
+                    .backward
+                    .each_ref()
+                    .map(|bytes| &bytes[large..][..most - sample]);
                 wanted.strike_out(vectors, small, large, &mut seen);
             }
             // Without vectors, one pass marks every value.
-            let last = if vectors.width() == Width::Portable { bound } else { wanted.last };
+            let last = if vectors.width() == Width::Portable {
+                bound
+            } else {
+                wanted.last
+            };
             if let Some(value) = (least..=last).find(|&value| !seen[value]) {
                 self.seen = seen;
                 meter.spend(work as u64)?;
@@ -103,11 +125,22 @@ fn split_value(small: Bytes<'_>, large: Bytes<'_>, at: usize) -> usize {
 
 impl Wanted {
     fn new(seen: &[bool], least: usize) -> Wanted {
-        let mut wanted = Wanted { nibbles: [[0; 16]; 4], last: seen.len() };
-        let groups = seen.chunks(16).enumerate().skip(least / 16).filter(|(_, group)| group.contains(&false));
+        let mut wanted = Wanted {
+            nibbles: [[0; 16]; 4],
+            last: seen.len(),
+        };
+        let groups = seen
+            .chunks(16)
+            .enumerate()
+            .skip(least / 16)
+            .filter(|(_, group)| group.contains(&false));
         for (bit, (index, group)) in groups.take(GROUPS).enumerate() {
-            wanted.nibbles[0].iter_mut().zip(group).for_each(|(entry, &is_seen)| *entry |= u8::from(!is_seen) << bit);
-            (1..4).for_each(|place| wanted.nibbles[place][index >> (4 * place - 4) & 15] |= 1 << bit);
+            wanted.nibbles[0]
+                .iter_mut()
+                .zip(group)
+                .for_each(|(entry, &is_seen)| *entry |= u8::from(!is_seen) << bit);
+            (1..4)
+                .for_each(|place| wanted.nibbles[place][index >> (4 * place - 4) & 15] |= 1 << bit);
             wanted.last = 16 * index + group.len() - 1;
         }
         wanted
@@ -118,13 +151,20 @@ impl Wanted {
     #[inline(always)]
     fn take(&mut self, value: usize, seen: &mut [bool]) {
         let [lowest, second, third, fourth] = &mut self.nibbles;
-        lowest[value & 15] &= !(second[value >> 4 & 15] & third[value >> 8 & 15] & fourth[value >> 12]);
+        lowest[value & 15] &=
+            !(second[value >> 4 & 15] & third[value >> 8 & 15] & fourth[value >> 12]);
         seen[value] = true;
     }
 
     /// Marks the wanted values that are the xor of `small[i]` and `large[i]`.
     #[allow(unsafe_code)]
-    fn strike_out(&mut self, vectors: Vectors, small: Bytes<'_>, large: Bytes<'_>, seen: &mut [bool]) {
+    fn strike_out(
+        &mut self,
+        vectors: Vectors,
+        small: Bytes<'_>,
+        large: Bytes<'_>,
+        seen: &mut [bool],
+    ) {
         // SAFETY: a `Vectors` has only a width that the processor has.
         let start = match vectors.width() {
             #[cfg(target_arch = "x86_64")]
@@ -158,7 +198,8 @@ mod x86 {
         seen: &mut [bool],
         hits: impl Fn([u8; 16], [&[u8; LANES]; 4]) -> u64,
     ) -> usize {
-        let [a, b, c, d] = [small[0], large[0], small[1], large[1]].map(|bytes| bytes.as_chunks().0);
+        let [a, b, c, d] =
+            [small[0], large[0], small[1], large[1]].map(|bytes| bytes.as_chunks().0);
         for first in (0..a.len()).step_by(STRIDE) {
             // The vectors with hits are listed without a branch, since no processor can predict them.
             let (lowest, mut found, mut count) = (wanted.nibbles[0], [(0, 0); STRIDE], 0);
@@ -169,7 +210,10 @@ mod x86 {
             }
             for &(start, mut mask) in &found[..count] {
                 while mask != 0 {
-                    wanted.take(split_value(small, large, start + mask.trailing_zeros() as usize), seen);
+                    wanted.take(
+                        split_value(small, large, start + mask.trailing_zeros() as usize),
+                        seen,
+                    );
                     mask &= mask - 1;
                 }
             }
@@ -183,9 +227,16 @@ mod x86 {
     // SAFETY, for each `transmute`: the vector is as large as the array, and every pattern of bits is valid in it.
 
     #[target_feature(enable = "avx2")]
-    pub fn scan_avx2(wanted: &mut Wanted, small: Bytes<'_>, large: Bytes<'_>, seen: &mut [bool]) -> usize {
+    pub fn scan_avx2(
+        wanted: &mut Wanted,
+        small: Bytes<'_>,
+        large: Bytes<'_>,
+        seen: &mut [bool],
+    ) -> usize {
         let load = |bytes: &[u8; 32]| unsafe { transmute::<[u8; 32], __m256i>(*bytes) };
-        let table = |bytes: [u8; 16]| _mm256_broadcastsi128_si256(unsafe { transmute::<[u8; 16], __m128i>(bytes) });
+        let table = |bytes: [u8; 16]| {
+            _mm256_broadcastsi128_si256(unsafe { transmute::<[u8; 16], __m128i>(bytes) })
+        };
         let look_up = |bytes: __m256i, low: [u8; 16], high: [u8; 16]| {
             let nibble = |bytes: __m256i| _mm256_and_si256(bytes, _mm256_set1_epi8(15));
             let upper = _mm256_shuffle_epi8(table(high), nibble(_mm256_srli_epi16::<4>(bytes)));
@@ -194,15 +245,25 @@ mod x86 {
         let [_, second, third, fourth] = wanted.nibbles;
         scan(wanted, (small, large), seen, |lowest, [a, b, c, d]| {
             let low = look_up(_mm256_xor_si256(load(a), load(b)), lowest, second);
-            let both = _mm256_and_si256(low, look_up(_mm256_xor_si256(load(c), load(d)), third, fourth));
+            let both = _mm256_and_si256(
+                low,
+                look_up(_mm256_xor_si256(load(c), load(d)), third, fourth),
+            );
             u64::from(!_mm256_movemask_epi8(_mm256_cmpeq_epi8(both, _mm256_setzero_si256())) as u32)
         })
     }
 
     #[target_feature(enable = "avx512bw")]
-    pub fn scan_avx512(wanted: &mut Wanted, small: Bytes<'_>, large: Bytes<'_>, seen: &mut [bool]) -> usize {
+    pub fn scan_avx512(
+        wanted: &mut Wanted,
+        small: Bytes<'_>,
+        large: Bytes<'_>,
+        seen: &mut [bool],
+    ) -> usize {
         let load = |bytes: &[u8; 64]| unsafe { transmute::<[u8; 64], __m512i>(*bytes) };
-        let table = |bytes: [u8; 16]| _mm512_broadcast_i32x4(unsafe { transmute::<[u8; 16], __m128i>(bytes) });
+        let table = |bytes: [u8; 16]| {
+            _mm512_broadcast_i32x4(unsafe { transmute::<[u8; 16], __m128i>(bytes) })
+        };
         let look_up = |bytes: __m512i, low: [u8; 16], high: [u8; 16]| {
             let nibble = |bytes: __m512i| _mm512_and_si512(bytes, _mm512_set1_epi8(15));
             let upper = _mm512_shuffle_epi8(table(high), nibble(_mm512_srli_epi16::<4>(bytes)));
@@ -211,7 +272,10 @@ mod x86 {
         let [_, second, third, fourth] = wanted.nibbles;
         scan(wanted, (small, large), seen, |lowest, [a, b, c, d]| {
             let low = look_up(_mm512_xor_si512(load(a), load(b)), lowest, second);
-            _mm512_test_epi8_mask(low, look_up(_mm512_xor_si512(load(c), load(d)), third, fourth))
+            _mm512_test_epi8_mask(
+                low,
+                look_up(_mm512_xor_si512(load(c), load(d)), third, fourth),
+            )
         })
     }
 }

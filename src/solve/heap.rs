@@ -19,16 +19,27 @@ pub struct HeapRule {
 
 impl HeapRule {
     pub fn octal(code: &OctalCode) -> HeapRule {
-        HeapRule { takes: [0, 1, 2, 3].map(|heaps| code.takes_leaving(heaps)), ..HeapRule::default() }
+        HeapRule {
+            takes: [0, 1, 2, 3].map(|heaps| code.takes_leaving(heaps)),
+            ..HeapRule::default()
+        }
     }
 
     /// `takes` are positive and ascending.
     pub fn subtraction(takes: Vec<usize>) -> HeapRule {
-        HeapRule { takes: [takes.clone(), takes, Vec::new(), Vec::new()], is_unequal: false, is_subtraction: true }
+        HeapRule {
+            takes: [takes.clone(), takes, Vec::new(), Vec::new()],
+            is_unequal: false,
+            is_subtraction: true,
+        }
     }
 
     pub fn grundys_game() -> HeapRule {
-        HeapRule { takes: [Vec::new(), Vec::new(), vec![0], Vec::new()], is_unequal: true, is_subtraction: false }
+        HeapRule {
+            takes: [Vec::new(), Vec::new(), vec![0], Vec::new()],
+            is_unequal: true,
+            is_subtraction: false,
+        }
     }
 
     pub fn splits(&self) -> bool {
@@ -37,7 +48,13 @@ impl HeapRule {
 
     /// `None` if no periodicity theorem is known for the rule.
     pub fn window(&self) -> Option<Window> {
-        let largest = self.takes.iter().filter_map(|takes| takes.last()).max().copied().unwrap_or(0);
+        let largest = self
+            .takes
+            .iter()
+            .filter_map(|takes| takes.last())
+            .max()
+            .copied()
+            .unwrap_or(0);
         if self.is_subtraction {
             return Some(Window::Subtraction(largest.max(1)));
         }
@@ -45,14 +62,29 @@ impl HeapRule {
     }
 
     /// The values of the options of `heap` that leave at most one heap.
-    pub(super) fn unsplit_options<'a>(&'a self, values: &'a [u32], heap: usize) -> impl Iterator<Item = u32> + 'a {
-        let shorter = self.takes[1].iter().take_while(move |&&take| take < heap).map(move |take| values[heap - take]);
-        self.takes[0].binary_search(&heap).ok().map(|_| 0).into_iter().chain(shorter)
+    pub(super) fn unsplit_options<'a>(
+        &'a self,
+        values: &'a [u32],
+        heap: usize,
+    ) -> impl Iterator<Item = u32> + 'a {
+        let shorter = self.takes[1]
+            .iter()
+            .take_while(move |&&take| take < heap)
+            .map(move |take| values[heap - take]);
+        self.takes[0]
+            .binary_search(&heap)
+            .ok()
+            .map(|_| 0)
+            .into_iter()
+            .chain(shorter)
     }
 
     /// For each way to split `heap` in two: the chips that are left, and the largest size of the smaller heap.
     pub(super) fn split_totals(&self, heap: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
-        let totals = self.takes[2].iter().filter_map(move |&take| heap.checked_sub(take)).filter(|&total| total >= 2);
+        let totals = self.takes[2]
+            .iter()
+            .filter_map(move |&take| heap.checked_sub(take))
+            .filter(|&total| total >= 2);
         totals.map(|total| (total, (total - usize::from(self.is_unequal)) / 2))
     }
 }
@@ -95,7 +127,10 @@ impl HeapValues {
     /// The value of a heap, and whether it came from the period.
     pub fn value(&mut self, heap: usize, meter: &mut Meter) -> Fallible<(u32, bool)> {
         while heap >= self.values.len() {
-            if let Some(Period { preperiod, period, .. }) = self.period {
+            if let Some(Period {
+                preperiod, period, ..
+            }) = self.period
+            {
                 return Ok((self.values[preperiod + (heap - preperiod) % period], true));
             }
             // A little extra, so that callers who count upwards still get whole blocks.
@@ -142,16 +177,30 @@ impl HeapValues {
         while self.values.len() < heaps {
             if has_kernel && self.values.len() >= self.next_sparse_search {
                 self.next_sparse_search = 2 * self.values.len();
-                self.sparse.take().into_iter().for_each(|outdated| outdated.discard(meter));
-                self.sparse = SparseKernel::best_for(&self.rule, &self.values, self.vectors, meter)?;
+                self.sparse
+                    .take()
+                    .into_iter()
+                    .for_each(|outdated| outdated.discard(meter));
+                self.sparse =
+                    SparseKernel::best_for(&self.rule, &self.values, self.vectors, meter)?;
             }
             if let Some(sparse) = &mut self.sparse {
-                if !sparse.extend(&self.rule, &mut self.values, heaps.min(self.next_sparse_search), meter)? {
+                if !sparse.extend(
+                    &self.rule,
+                    &mut self.values,
+                    heaps.min(self.next_sparse_search),
+                    meter,
+                )? {
                     self.next_sparse_search = 0;
                     self.push_plainly(&mut options, &mut seen, meter)?;
                 }
-            } else if has_kernel && self.values.len() >= KERNEL_START && self.dense.catch_up(&self.values, meter)? {
-                let value = self.dense.next_value(&self.rule, &self.values, self.vectors, meter)?;
+            } else if has_kernel
+                && self.values.len() >= KERNEL_START
+                && self.dense.catch_up(&self.values, meter)?
+            {
+                let value = self
+                    .dense
+                    .next_value(&self.rule, &self.values, self.vectors, meter)?;
                 self.values.push(value);
             } else {
                 self.push_plainly(&mut options, &mut seen, meter)?;
@@ -160,12 +209,21 @@ impl HeapValues {
         Ok(())
     }
 
-    fn push_plainly(&mut self, options: &mut Vec<u32>, seen: &mut Vec<bool>, meter: &mut Meter) -> Fallible<()> {
+    fn push_plainly(
+        &mut self,
+        options: &mut Vec<u32>,
+        seen: &mut Vec<bool>,
+        meter: &mut Meter,
+    ) -> Fallible<()> {
         let (values, heap) = (&self.values, self.values.len());
-        let pairs = |(total, most): (usize, usize)| (1..=most).map(move |part| values[part] ^ values[total - part]);
+        let pairs = |(total, most): (usize, usize)| {
+            (1..=most).map(move |part| values[part] ^ values[total - part])
+        };
         options.clear();
         options.extend(self.rule.unsplit_options(values, heap));
-        self.rule.split_totals(heap).for_each(|split| options.extend(pairs(split)));
+        self.rule
+            .split_totals(heap)
+            .for_each(|split| options.extend(pairs(split)));
         if !self.rule.takes[3].is_empty() {
             while self.pair_values.len() < heap {
                 let total = self.pair_values.len();
@@ -177,15 +235,23 @@ impl HeapValues {
                 meter.claim(size_of_val(&distinct[..]))?;
                 self.pair_values.push(distinct);
             }
-            for total in self.rule.takes[3].iter().filter_map(|&take| heap.checked_sub(take)) {
+            for total in self.rule.takes[3]
+                .iter()
+                .filter_map(|&take| heap.checked_sub(take))
+            {
                 for (smallest, value) in values.iter().enumerate().skip(1).take(total / 3) {
                     meter.reserve(options, self.pair_values[total - smallest].len())?;
-                    options.extend(self.pair_values[total - smallest].iter().map(|pair| pair ^ value));
+                    options.extend(
+                        self.pair_values[total - smallest]
+                            .iter()
+                            .map(|pair| pair ^ value),
+                    );
                 }
             }
         }
         meter.spend(cost::HEAP + cost::HEAP_OPTION * options.len() as u64)?;
-        self.values.push(mex(options.iter().map(|&value| u64::from(value)), seen) as u32);
+        self.values
+            .push(mex(options.iter().map(|&value| u64::from(value)), seen) as u32);
         Ok(())
     }
 }

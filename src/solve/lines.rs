@@ -55,7 +55,9 @@ impl LineWindow {
     }
 
     fn remove(&mut self, value: usize) {
-        let Some(counts) = &mut self.counts else { return };
+        let Some(counts) = &mut self.counts else {
+            return;
+        };
         counts[value] -= 1;
         if counts[value] == 0 {
             self.values.remove(value);
@@ -70,7 +72,8 @@ impl LineWindow {
         meter: &mut Meter,
     ) -> Fallible<bool> {
         let must_shrink = self.places.start < wanted.start || wanted.end < self.places.end;
-        let distance = self.places.start.abs_diff(wanted.start) + self.places.end.abs_diff(wanted.end);
+        let distance =
+            self.places.start.abs_diff(wanted.start) + self.places.end.abs_diff(wanted.end);
         let length = wanted.end.abs_diff(wanted.start);
         meter.spend(cost::LINE + cost::LINE_STEP * distance.min(length))?;
         if distance >= length || must_shrink && self.counts.is_none() {
@@ -81,17 +84,23 @@ impl LineWindow {
             self.places = wanted.start..wanted.start;
         }
         while self.places.end < wanted.end {
-            let Some(value) = value_at(self.places.end) else { return Ok(false) };
+            let Some(value) = value_at(self.places.end) else {
+                return Ok(false);
+            };
             self.add(value, meter)?;
             self.places.end += 1;
         }
         while self.places.start > wanted.start {
-            let Some(value) = value_at(self.places.start - 1) else { return Ok(false) };
+            let Some(value) = value_at(self.places.start - 1) else {
+                return Ok(false);
+            };
             self.add(value, meter)?;
             self.places.start -= 1;
         }
         let dropped = (self.places.start..wanted.start).chain(wanted.end..self.places.end);
-        dropped.filter_map(value_at).for_each(|value| self.remove(value));
+        dropped
+            .filter_map(value_at)
+            .for_each(|value| self.remove(value));
         self.places = wanted;
         Ok(true)
     }
@@ -104,21 +113,35 @@ impl Lines {
     }
 
     pub fn release(&mut self, mark: usize) {
-        self.in_use.drain(mark..).for_each(|window| self.windows[window].is_in_use = false);
+        self.in_use
+            .drain(mark..)
+            .for_each(|window| self.windows[window].is_in_use = false);
     }
 
     /// Takes these places of a line as options. False if that cannot be done, as when one is not solved.
-    pub fn take(&mut self, key: LineKey, places: Range<Word>, table: &ValueTable, meter: &mut Meter) -> Fallible<bool> {
+    pub fn take(
+        &mut self,
+        key: LineKey,
+        places: Range<Word>,
+        table: &ValueTable,
+        meter: &mut Meter,
+    ) -> Fallible<bool> {
         let index = match self.index.get(&key) {
             Some(&index) => index,
             None => {
-                meter.before_insert(self.index.len(), self.index.capacity(), size_of::<(LineKey, usize)>())?;
+                meter.before_insert(
+                    self.index.len(),
+                    self.index.capacity(),
+                    size_of::<(LineKey, usize)>(),
+                )?;
                 meter.push(&mut self.windows, LineWindow::default())?;
                 *self.index.entry(key).or_insert(self.windows.len() - 1)
             }
         };
         let value_at = |place: Word| {
-            let value = table.value(Position(key.origin.wrapping_add(place.wrapping_mul(key.step))))?;
+            let value = table.value(Position(
+                key.origin.wrapping_add(place.wrapping_mul(key.step)),
+            ))?;
             (value < VALUE_BOUND).then_some(value as usize)
         };
         let window = &mut self.windows[index];
@@ -132,7 +155,9 @@ impl Lines {
 
     /// The distinct values of each window that was taken since `mark`.
     pub fn values(&self, mark: usize) -> impl Iterator<Item = u64> + '_ {
-        self.in_use[mark..].iter().flat_map(|&window| self.windows[window].values.members())
+        self.in_use[mark..]
+            .iter()
+            .flat_map(|&window| self.windows[window].values.members())
     }
 
     /// The mex of those values, and of some others.
@@ -141,7 +166,11 @@ impl Lines {
         self.loose_values.clear();
         self.loose_values.extend(others);
         self.loose_values.sort_unstable();
-        let sets = || self.in_use[mark..].iter().map(|&window| &self.windows[window].values);
+        let sets = || {
+            self.in_use[mark..]
+                .iter()
+                .map(|&window| &self.windows[window].values)
+        };
         let (mut word, mut loose) = (0, self.loose_values.iter().peekable());
         loop {
             let mut union = sets().fold(0, |union, set| union | set.word(word));

@@ -12,7 +12,10 @@ pub struct Pattern {
 impl Pattern {
     /// The step, if every residue has the same.
     pub fn saltus(&self) -> Option<i64> {
-        self.steps.iter().all(|&step| step == self.steps[0]).then_some(self.steps[0])
+        self.steps
+            .iter()
+            .all(|&step| step == self.steps[0])
+            .then_some(self.steps[0])
     }
 
     /// The shortest pattern that covers at least the last half of the values, four times over.
@@ -20,7 +23,9 @@ impl Pattern {
         let count = values.len();
         (1..=count / 8).find_map(|period| {
             let step = |n: usize| values[n + period].wrapping_sub(values[n]);
-            let preperiod = (0..count - 2 * period).rfind(|&n| step(n) != step(n + period)).map_or(0, |last| last + 1);
+            let preperiod = (0..count - 2 * period)
+                .rfind(|&n| step(n) != step(n + period))
+                .map_or(0, |last| last + 1);
             (preperiod <= count / 2).then(|| Pattern {
                 preperiod,
                 period,
@@ -40,15 +45,41 @@ mod tests {
 
     #[test]
     fn each_residue_has_its_own_step() {
-        let uneven = observe(40, |n| if n < 5 { 99 } else { [n, 7, 2 * n][n as usize % 3] }).unwrap();
-        assert_eq!((uneven.saltus(), uneven), (None, Pattern { preperiod: 5, period: 3, steps: vec![6, 3, 0] }));
+        let uneven = observe(40, |n| {
+            if n < 5 {
+                99
+            } else {
+                [n, 7, 2 * n][n as usize % 3]
+            }
+        })
+        .unwrap();
+        assert_eq!(
+            (uneven.saltus(), uneven),
+            (
+                None,
+                Pattern {
+                    preperiod: 5,
+                    period: 3,
+                    steps: vec![6, 3, 0]
+                }
+            )
+        );
         let even = observe(40, |n| n ^ 1).unwrap();
-        assert_eq!((even.preperiod, even.period, even.saltus()), (0, 2, Some(2)));
+        assert_eq!(
+            (even.preperiod, even.period, even.saltus()),
+            (0, 2, Some(2))
+        );
     }
 
     #[test]
     fn a_pattern_must_fill_half_of_the_values_four_times() {
-        assert_eq!([40, 39].map(|count| observe(count, |n| n % 5).is_some()), [true, false]);
-        assert_eq!([20, 21].map(|start| observe(40, |n| n.min(start).pow(2)).is_some()), [true, false]);
+        assert_eq!(
+            [40, 39].map(|count| observe(count, |n| n % 5).is_some()),
+            [true, false]
+        );
+        assert_eq!(
+            [20, 21].map(|start| observe(40, |n| n.min(start).pow(2)).is_some()),
+            [true, false]
+        );
     }
 }

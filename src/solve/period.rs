@@ -10,7 +10,12 @@ pub struct Period {
 
 impl Period {
     pub fn describe_window(self) -> String {
-        format!("g(n + {}) == g(n) on the window {}..{}", self.period, self.preperiod, self.window_end - 1)
+        format!(
+            "g(n + {}) == g(n) on the window {}..{}",
+            self.period,
+            self.preperiod,
+            self.window_end - 1
+        )
     }
 }
 
@@ -47,7 +52,9 @@ pub fn prove(values: &[u32], window: Window) -> Option<Period> {
         if window.end(0, period) + period > count {
             break;
         }
-        let mut length = best_end.saturating_sub(period).min(matched[period - best_shift] as usize);
+        let mut length = best_end
+            .saturating_sub(period)
+            .min(matched[period - best_shift] as usize);
         while period + length < count && from_end(length) == from_end(period + length) {
             length += 1;
         }
@@ -58,7 +65,11 @@ pub fn prove(values: &[u32], window: Window) -> Option<Period> {
         let preperiod = count - period - length;
         let window_end = window.end(preperiod, period);
         if window_end + period <= count {
-            return Some(Period { preperiod, period, window_end });
+            return Some(Period {
+                preperiod,
+                period,
+                window_end,
+            });
         }
     }
     None
@@ -70,24 +81,52 @@ mod tests {
 
     #[test]
     fn a_window_is_as_long_as_its_theorem_asks() {
-        assert_eq!([Window::Subtraction(7).end(3, 22), Window::Octal(2).end(71, 12)], [10, 156]);
+        assert_eq!(
+            [
+                Window::Subtraction(7).end(3, 22),
+                Window::Octal(2).end(71, 12)
+            ],
+            [10, 156]
+        );
         assert_eq!(Window::Octal(3).end(0, 4), 9);
-        let kayles = Period { preperiod: 71, period: 12, window_end: 156 };
-        assert_eq!(kayles.describe_window(), "g(n + 12) == g(n) on the window 71..155");
+        let kayles = Period {
+            preperiod: 71,
+            period: 12,
+            window_end: 156,
+        };
+        assert_eq!(
+            kayles.describe_window(),
+            "g(n + 12) == g(n) on the window 71..155"
+        );
     }
 
     #[test]
     fn the_search_agrees_with_trying_every_period_and_preperiod() {
-        for (count, bits) in (0..=13).flat_map(|count| (0..1_u32 << count).map(move |bits| (count, bits))) {
+        for (count, bits) in
+            (0..=13).flat_map(|count| (0..1_u32 << count).map(move |bits| (count, bits)))
+        {
             let values: Vec<u32> = (0..count).map(|place| bits >> place & 1).collect();
-            for window in [Window::Subtraction(1), Window::Subtraction(3), Window::Octal(1)] {
+            for window in [
+                Window::Subtraction(1),
+                Window::Subtraction(3),
+                Window::Octal(1),
+            ] {
                 let repeats = |period: usize| {
-                    let preperiod =
-                        (0..).find(|&from| (from..count - period).all(|n| values[n] == values[n + period]))?;
+                    let preperiod = (0..).find(|&from| {
+                        (from..count - period).all(|n| values[n] == values[n + period])
+                    })?;
                     let window_end = window.end(preperiod, period);
-                    (window_end + period <= count).then_some(Period { preperiod, period, window_end })
+                    (window_end + period <= count).then_some(Period {
+                        preperiod,
+                        period,
+                        window_end,
+                    })
                 };
-                assert_eq!(prove(&values, window), (1..count).find_map(repeats), "{values:?} {window:?}");
+                assert_eq!(
+                    prove(&values, window),
+                    (1..count).find_map(repeats),
+                    "{values:?} {window:?}"
+                );
             }
         }
     }

@@ -85,8 +85,15 @@ impl Solver {
                 Next::Solve(position) => Solver::enter(rules, position)?,
                 Next::Done => solver.leave(table, meter)?,
                 Next::Cycle(repeated) => {
-                    let start = solver.path.iter().rposition(|frame| frame.position == repeated).unwrap_or(0);
-                    let cycle: Vec<Position> = solver.path[start..].iter().map(|frame| frame.position).collect();
+                    let start = solver
+                        .path
+                        .iter()
+                        .rposition(|frame| frame.position == repeated)
+                        .unwrap_or(0);
+                    let cycle: Vec<Position> = solver.path[start..]
+                        .iter()
+                        .map(|frame| frame.position)
+                        .collect();
                     return Err(rules.cycle(&cycle));
                 }
             }
@@ -95,12 +102,23 @@ impl Solver {
 
     fn enter(rules: &mut impl Expander, position: Position) -> Fallible<()> {
         let (solver, table, meter) = rules.parts();
-        let (index, moves_start, values_start) =
-            (solver.path.len(), solver.options.moves.len(), solver.options.values.len());
+        let (index, moves_start, values_start) = (
+            solver.path.len(),
+            solver.options.moves.len(),
+            solver.options.values.len(),
+        );
         if index >= limits::PLAY_DEPTH {
             return Err(Limit::PlayDepth.into());
         }
-        meter.push(&mut solver.path, PathStep { position, combine: Combine::Mex, moves_start, values_start })?;
+        meter.push(
+            &mut solver.path,
+            PathStep {
+                position,
+                combine: Combine::Mex,
+                moves_start,
+                values_start,
+            },
+        )?;
         table.set(position, Entry::OnPath, meter)?;
         let combine = rules.expand(position)?;
         let (solver, _, meter) = rules.parts();
@@ -136,7 +154,9 @@ impl Solver {
     }
 
     fn leave(&mut self, table: &mut ValueTable, meter: &mut Meter) -> Fallible<()> {
-        let Some(frame) = self.path.last() else { return Ok(()) };
+        let Some(frame) = self.path.last() else {
+            return Ok(());
+        };
         let values = &self.options.values[frame.values_start..];
         let value = match frame.combine {
             Combine::MisereMex if values.is_empty() => 1,
@@ -159,7 +179,10 @@ pub fn mex(values: impl ExactSizeIterator<Item = u64>, seen: &mut Vec<bool>) -> 
     seen.resize(count + 1, false);
     // The mex is at most the count, so larger values can share the last cell.
     values.for_each(|value| seen[value.min(count as u64) as usize] = true);
-    seen[..count].iter().position(|&is_seen| !is_seen).unwrap_or(count) as u64
+    seen[..count]
+        .iter()
+        .position(|&is_seen| !is_seen)
+        .unwrap_or(count) as u64
 }
 
 #[cfg(test)]

@@ -39,7 +39,8 @@ impl Grid {
 
     #[inline]
     fn index(&self, packed: &Packed) -> Option<usize> {
-        if packed.numbers[1..] == [0; Packed::MOST - 1] && self.widths[1..] == [0; Packed::MOST - 1] {
+        if packed.numbers[1..] == [0; Packed::MOST - 1] && self.widths[1..] == [0; Packed::MOST - 1]
+        {
             return Some(packed.numbers[0] as usize).filter(|&index| index < self.cells.len());
         }
         let (mut index, mut excess) = (0, 0);
@@ -51,7 +52,9 @@ impl Grid {
     }
 
     fn grow_to_hold(&mut self, packed: &Packed, meter: &mut Meter) -> Fallible<()> {
-        let needed = |place: usize| self.widths[place].max(Word::BITS - packed.numbers[place].leading_zeros());
+        let needed = |place: usize| {
+            self.widths[place].max(Word::BITS - packed.numbers[place].leading_zeros())
+        };
         let widths: [u32; Packed::MOST] = std::array::from_fn(needed);
         let bits: u32 = widths.iter().sum();
         if bits > FREE_CELL_BITS.max((16 * self.stored + 1).ilog2()) {
@@ -60,7 +63,12 @@ impl Grid {
         meter.spend(1 << bits)?;
         meter.claim(size_of::<u32>() << bits)?;
         let mut cells = vec![UNKNOWN; 1 << bits];
-        for (mut old, &cell) in self.cells.iter().enumerate().filter(|(_, cell)| **cell != UNKNOWN) {
+        for (mut old, &cell) in self
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|(_, cell)| **cell != UNKNOWN)
+        {
             let (mut new, mut shift) = (0, 0);
             for (old_width, width) in self.widths.iter().zip(widths).rev() {
                 new |= (old & ((1 << old_width) - 1)) << shift;
@@ -83,11 +91,17 @@ impl ValueTable {
     #[inline]
     pub fn get(&self, position: Position) -> Entry {
         let cell = match position.unpack() {
-            Some(packed) => self.grid(packed.game).and_then(|grid| Some(grid.cells[grid.index(&packed)?])),
+            Some(packed) => self
+                .grid(packed.game)
+                .and_then(|grid| Some(grid.cells[grid.index(&packed)?])),
             None => self.by_serial.get(position.serial()).copied(),
         };
         match cell.unwrap_or(UNKNOWN) {
-            UNKNOWN => self.elsewhere.get(&position).copied().unwrap_or(Entry::Unknown),
+            UNKNOWN => self
+                .elsewhere
+                .get(&position)
+                .copied()
+                .unwrap_or(Entry::Unknown),
             ON_PATH => Entry::OnPath,
             cell => Entry::Value(u64::from(cell - Grid::BIAS)),
         }
@@ -95,7 +109,11 @@ impl ValueTable {
 
     #[inline]
     pub fn value(&self, position: Position) -> Option<u64> {
-        if let Entry::Value(value) = self.get(position) { Some(value) } else { None }
+        if let Entry::Value(value) = self.get(position) {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// The value of a game's one number, if it is solved and in the grid.
@@ -107,23 +125,33 @@ impl ValueTable {
 
     #[inline]
     fn cell(&mut self, position: Position) -> Option<&mut u32> {
-        let Some(packed) = position.unpack() else { return self.by_serial.get_mut(position.serial()) };
+        let Some(packed) = position.unpack() else {
+            return self.by_serial.get_mut(position.serial());
+        };
         let grid = self.by_game.get_mut(packed.game.0 as usize)?;
         grid.index(&packed).map(|index| &mut grid.cells[index])
     }
 
     fn make_cell(&mut self, position: Position, meter: &mut Meter) -> Fallible<()> {
         let Some(packed) = position.unpack() else {
-            let missing = (position.serial() + 1).next_multiple_of(256).saturating_sub(self.by_serial.len());
+            let missing = (position.serial() + 1)
+                .next_multiple_of(256)
+                .saturating_sub(self.by_serial.len());
             meter.reserve(&mut self.by_serial, missing)?;
-            self.by_serial.resize(self.by_serial.len() + missing, UNKNOWN);
+            self.by_serial
+                .resize(self.by_serial.len() + missing, UNKNOWN);
             return Ok(());
         };
         let game = packed.game.0 as usize;
-        self.by_game.resize_with(self.by_game.len().max(game + 1), Grid::default);
+        self.by_game
+            .resize_with(self.by_game.len().max(game + 1), Grid::default);
         let grid = &mut self.by_game[game];
         grid.stored += 1;
-        if grid.index(&packed).is_none() { grid.grow_to_hold(&packed, meter) } else { Ok(()) }
+        if grid.index(&packed).is_none() {
+            grid.grow_to_hold(&packed, meter)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
@@ -141,7 +169,11 @@ impl ValueTable {
             return Ok(());
         }
         meter.spend(cost::HASH_INSERT)?;
-        meter.before_insert(self.elsewhere.len(), self.elsewhere.capacity(), size_of::<(Position, Entry)>())?;
+        meter.before_insert(
+            self.elsewhere.len(),
+            self.elsewhere.capacity(),
+            size_of::<(Position, Entry)>(),
+        )?;
         self.elsewhere.insert(position, entry);
         Ok(())
     }

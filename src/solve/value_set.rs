@@ -31,7 +31,11 @@ impl ValueSet {
             self.words.resize(index + 1, 0);
         }
         self.words[index] |= 1 << (value % BITS);
-        if self.words[index] == u64::MAX { self.note_full(index, meter) } else { Ok(()) }
+        if self.words[index] == u64::MAX {
+            self.note_full(index, meter)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(never)]
@@ -40,9 +44,13 @@ impl ValueSet {
     }
 
     pub fn remove(&mut self, value: usize) {
-        let Some(word) = self.words.get_mut(value / BITS) else { return };
+        let Some(word) = self.words.get_mut(value / BITS) else {
+            return;
+        };
         *word &= !(1 << (value % BITS));
-        self.full_words.iter_mut().for_each(|full| full.remove(value / BITS));
+        self.full_words
+            .iter_mut()
+            .for_each(|full| full.remove(value / BITS));
     }
 
     /// The first word from this one on that is not full.
@@ -66,7 +74,8 @@ impl ValueSet {
 
     pub fn members(&self) -> impl Iterator<Item = u64> + '_ {
         let bits_of = |word: u64| {
-            std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0)
+            std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
+                .take_while(|&rest| rest != 0)
         };
         let each_word = self.words.iter().enumerate();
         each_word.flat_map(move |(index, &word)| {

@@ -20,10 +20,15 @@ impl Vectors {
             #[cfg(target_arch = "x86_64")]
             Width::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt"),
             #[cfg(target_arch = "x86_64")]
-            Width::Avx512 => is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("popcnt"),
+            Width::Avx512 => {
+                is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("popcnt")
+            }
             _ => *width == Width::Portable,
         };
-        [Width::Portable, Width::Avx2, Width::Avx512].into_iter().filter(is_present).map(Vectors)
+        [Width::Portable, Width::Avx2, Width::Avx512]
+            .into_iter()
+            .filter(is_present)
+            .map(Vectors)
     }
 
     /// The widest, unless `MEXCHECK_VECTORS` asks for less, which lets one machine measure every path.
@@ -34,7 +39,10 @@ impl Vectors {
                 Ok("avx2") => Width::Avx2,
                 _ => Width::Avx512,
             };
-            Vectors::available().filter(|vectors| vectors.0 <= most).last().unwrap_or(Vectors(Width::Portable))
+            Vectors::available()
+                .filter(|vectors| vectors.0 <= most)
+                .last()
+                .unwrap_or(Vectors(Width::Portable))
         });
         *BEST
     }

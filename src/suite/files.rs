@@ -10,7 +10,9 @@ use crate::base::Diagnostic;
 type Found = Result<PathBuf, (String, Diagnostic)>;
 
 fn is_yaml(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("yaml") || ending.eq_ignore_ascii_case("yml"))
+    path.extension().is_some_and(|ending| {
+        ending.eq_ignore_ascii_case("yaml") || ending.eq_ignore_ascii_case("yml")
+    })
 }
 
 /// The files named, and the YAML files under the folders named, each once and in order. Hidden ones are left out.
@@ -20,22 +22,35 @@ pub fn discover(paths: &[PathBuf]) -> Vec<Found> {
     while let Some(path) = waiting.pop() {
         let mut refuse = |error: io::Error, help: &str| {
             let name = path.display().to_string();
-            found.push(Err((name.clone(), Diagnostic::new(format!("cannot read {name}: {error}")).help(help))));
+            found.push(Err((
+                name.clone(),
+                Diagnostic::new(format!("cannot read {name}: {error}")).help(help),
+            )));
         };
         match fs::metadata(&path) {
-            Err(error) => refuse(error, "check the path; `mexcheck new NAME` writes a first lemma file"),
+            Err(error) => refuse(
+                error,
+                "check the path; `mexcheck new NAME` writes a first lemma file",
+            ),
             Ok(_) if !seen.insert(path.canonicalize().unwrap_or(path.clone())) => {}
             Ok(metadata) if !metadata.is_dir() => found.push(Ok(path)),
-            Ok(_) => match fs::read_dir(&path)
-                .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>())
-            {
+            Ok(_) => match fs::read_dir(&path).and_then(|entries| {
+                entries
+                    .map(|entry| Ok(entry?.path()))
+                    .collect::<io::Result<Vec<_>>>()
+            }) {
                 Err(error) => refuse(error, "check the folder's permissions"),
                 Ok(mut entries) => {
-                    let is_hidden =
-                        |entry: &Path| entry.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+                    let is_hidden = |entry: &Path| {
+                        entry
+                            .file_name()
+                            .is_some_and(|name| name.to_string_lossy().starts_with('.'))
+                    };
                     // A pipe or a device would block the run.
                     entries.retain(|entry| {
-                        !is_hidden(entry) && (entry.is_dir() || is_yaml(entry) && (entry.is_file() || !entry.exists()))
+                        !is_hidden(entry)
+                            && (entry.is_dir()
+                                || is_yaml(entry) && (entry.is_file() || !entry.exists()))
                     });
                     entries.sort();
                     waiting.extend(entries.into_iter().rev());
@@ -49,20 +64,37 @@ pub fn discover(paths: &[PathBuf]) -> Vec<Found> {
 /// Writes a file whole or not at all: to a temporary file beside it, which then takes its place.
 pub fn write_whole(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
     if is_yaml(path) {
-        return Err(Diagnostic::new(format!("{} would be taken for a lemma file", path.display()))
-            .help("give the output another ending"));
+        return Err(Diagnostic::new(format!(
+            "{} would be taken for a lemma file",
+            path.display()
+        ))
+        .help("give the output another ending"));
     }
     let write = || {
-        let (target, existing) = (path.canonicalize().unwrap_or(path.to_owned()), fs::metadata(path).ok());
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        let (target, existing) = (
+            path.canonicalize().unwrap_or(path.to_owned()),
+            fs::metadata(path).ok(),
+        );
+        if existing
+            .as_ref()
+            .is_some_and(|metadata| !metadata.is_file())
+        {
             return fs::write(path, contents);
         }
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = target
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         fs::metadata(folder)?;
-        let mut file = tempfile::Builder::new().make_in(folder, |temporary| fs::File::create_new(temporary))?;
+        let mut file = tempfile::Builder::new()
+            .make_in(folder, |temporary| fs::File::create_new(temporary))?;
         file.write_all(contents)?;
-        existing.map_or(Ok(()), |metadata| file.as_file().set_permissions(metadata.permissions()))?;
-        file.persist(&target).map(drop).map_err(|failure| failure.error)
+        existing.map_or(Ok(()), |metadata| {
+            file.as_file().set_permissions(metadata.permissions())
+        })?;
+        file.persist(&target)
+            .map(drop)
+            .map_err(|failure| failure.error)
     };
     write().map_err(|error| {
         Diagnostic::new(format!("cannot write {}: {error}", path.display()))

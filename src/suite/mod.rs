@@ -46,7 +46,11 @@ impl LoadedFiles {
         let mut suite = LoadedFiles::default();
         for path in files::discover(paths) {
             match path {
-                Ok(path) => suite.add(&path.display().to_string(), || load_path(&path), environment),
+                Ok(path) => suite.add(
+                    &path.display().to_string(),
+                    || load_path(&path),
+                    environment,
+                ),
                 Err((path, error)) => suite.broken.push((path, vec![error])),
             }
         }
@@ -104,15 +108,26 @@ impl LoadedFiles {
             }
             _ => None,
         };
-        Finished { job, outcome, replay }
+        Finished {
+            job,
+            outcome,
+            replay,
+        }
     }
 
     fn outcome(&self, job: Job, settings: &Settings) -> Outcome {
-        let Prepared { file, lemmas, tables } = &self.files[job.file()];
+        let Prepared {
+            file,
+            lemmas,
+            tables,
+        } = &self.files[job.file()];
         match job {
-            Job::Lemma(_, index) => {
-                Outcome::Lemma(Box::new(check_lemma(&file.path, &file.lemmas[index], &lemmas[index], settings)))
-            }
+            Job::Lemma(_, index) => Outcome::Lemma(Box::new(check_lemma(
+                &file.path,
+                &file.lemmas[index],
+                &lemmas[index],
+                settings,
+            ))),
             Job::Table(_, index) => {
                 let compute = || {
                     let mut machine = machine_for(&tables[index], &settings.environment);
@@ -131,10 +146,20 @@ impl LoadedFiles {
     pub fn run(&self, jobs: &[Job], settings: &Settings, mut take: impl FnMut(Finished)) {
         let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
         std::thread::scope(|scope| {
-            for _ in 0..settings.environment.limits.threads.clamp(1, jobs.len().max(1)) {
+            for _ in 0..settings
+                .environment
+                .limits
+                .threads
+                .clamp(1, jobs.len().max(1))
+            {
                 let (next, sender) = (&next, sender.clone());
                 scope.spawn(move || {
-                    while !settings.environment.limits.interrupted.load(Ordering::Relaxed) {
+                    while !settings
+                        .environment
+                        .limits
+                        .interrupted
+                        .load(Ordering::Relaxed)
+                    {
                         let index = next.fetch_add(1, Ordering::Relaxed);
                         let Some(&job) = jobs.get(index) else { break };
                         let _ = sender.send((index, self.run_one(job, settings)));

@@ -15,14 +15,33 @@ fn binding(text: &str) -> Result<Binding, Diagnostic> {
         let error = Diagnostic::at(&Span::whole(&source(text)), "this is not a case");
         return Err(error.help("write NAME=VALUE, such as `n=4`"));
     };
-    Ok(Binding { name: parse_header(&source(name))?.name, value: parse_expression(&source(value))? })
+    Ok(Binding {
+        name: parse_header(&source(name))?.name,
+        value: parse_expression(&source(value))?,
+    })
 }
 
 /// Runs the case that `NAME=VALUE` texts give.
-pub fn run_case(file: &LemmaFile, lemma: &Lemma, case: &[String], settings: &Settings) -> Result<Checked, Diagnostics> {
-    let bindings = case.iter().map(|text| binding(text)).collect::<Result<_, _>>().map_err(|error| vec![error])?;
-    let lemma = Lemma { counterexample: bindings, ..lemma.clone() };
-    let statement = type_statement(Request::lemma(&lemma), &file.module, &settings.environment.library)?;
+pub fn run_case(
+    file: &LemmaFile,
+    lemma: &Lemma,
+    case: &[String],
+    settings: &Settings,
+) -> Result<Checked, Diagnostics> {
+    let bindings = case
+        .iter()
+        .map(|text| binding(text))
+        .collect::<Result<_, _>>()
+        .map_err(|error| vec![error])?;
+    let lemma = Lemma {
+        counterexample: bindings,
+        ..lemma.clone()
+    };
+    let statement = type_statement(
+        Request::lemma(&lemma),
+        &file.module,
+        &settings.environment.library,
+    )?;
     Ok(check_case(&file.path, &lemma, &statement, settings))
 }
 
@@ -30,18 +49,39 @@ type Diagnostics = Vec<Diagnostic>;
 
 /// A printed value may not read back: it may be too deep, or use a name that the file has taken for itself. So the
 /// case is tried, and if it does not give the same refutation, the arguments repeat the whole run instead.
-pub fn arguments(file: &LemmaFile, lemma: &Lemma, checked: &Checked, settings: &Settings) -> Option<Vec<String>> {
-    let found = checked.counterexample.as_ref().filter(|found| found.was_evaluated)?;
-    let case: Vec<String> = found.case.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let is_plain = found.case.iter().all(|(_, value)| value.parse::<u64>().is_ok());
+pub fn arguments(
+    file: &LemmaFile,
+    lemma: &Lemma,
+    checked: &Checked,
+    settings: &Settings,
+) -> Option<Vec<String>> {
+    let found = checked
+        .counterexample
+        .as_ref()
+        .filter(|found| found.was_evaluated)?;
+    let case: Vec<String> = found
+        .case
+        .iter()
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect();
+    let is_plain = found
+        .case
+        .iter()
+        .all(|(_, value)| value.parse::<u64>().is_ok());
     let fails_alike = |replayed: Checked| {
-        replayed.counterexample.is_some_and(|again| again.case == found.case && again.sides == found.sides)
+        replayed
+            .counterexample
+            .is_some_and(|again| again.case == found.case && again.sides == found.sides)
     };
     let is_short = case.iter().map(String::len).sum::<usize>() <= LONGEST_CASE;
-    let reads_back = is_plain || is_short && run_case(file, lemma, &case, settings).is_ok_and(fails_alike);
+    let reads_back =
+        is_plain || is_short && run_case(file, lemma, &case, settings).is_ok_and(fails_alike);
     let mut arguments = Vec::new();
     if reads_back {
-        arguments.extend(case.into_iter().flat_map(|binding| ["--case".to_owned(), binding]));
+        arguments.extend(
+            case.into_iter()
+                .flat_map(|binding| ["--case".to_owned(), binding]),
+        );
     } else {
         arguments.extend(["--seed".to_owned(), settings.seed.to_string()]);
     }

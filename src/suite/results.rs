@@ -60,7 +60,8 @@ impl Finished {
         if let Outcome::Table(sheet, comparison) = &mut self.outcome {
             let (place, text) = (suite.snapshot_path(self.job), table::snapshot(sheet));
             *comparison = if updates {
-                snapshots::update(&place, &text).map_or_else(SnapshotCheck::Differs, |()| SnapshotCheck::Matches)
+                snapshots::update(&place, &text)
+                    .map_or_else(SnapshotCheck::Differs, |()| SnapshotCheck::Matches)
             } else {
                 snapshots::compare(&place, &text)
             };
@@ -70,20 +71,36 @@ impl Finished {
     /// The report's lines. `command` checks this job's lemma alone.
     pub fn text(&self, suite: &LoadedFiles, command: &[String], is_brief: bool) -> String {
         let file = &suite.files[self.job.file()].file;
-        let names = file.lemmas.iter().map(|lemma| &lemma.name).chain(file.tables.iter().map(|table| &table.name));
-        let width = names.take(200).map(|name| name.width()).filter(|&width| width <= 40).max().unwrap_or(0);
+        let names = file
+            .lemmas
+            .iter()
+            .map(|lemma| &lemma.name)
+            .chain(file.tables.iter().map(|table| &table.name));
+        let width = names
+            .take(200)
+            .map(|name| name.width())
+            .filter(|&width| width <= 40)
+            .max()
+            .unwrap_or(0);
         let name = suite.name(self.job);
         let padding = " ".repeat(width.saturating_sub(name.width()));
         match &self.outcome {
-            Outcome::Lemma(checked) if is_brief && checked.is_ok() && checked.warnings.is_empty() => {
+            Outcome::Lemma(checked)
+                if is_brief && checked.is_ok() && checked.warnings.is_empty() =>
+            {
                 verdict::render_briefly(checked, width)
             }
             Outcome::Lemma(checked) => {
-                let command = self.replay.as_ref().map(|arguments| [command, arguments].concat());
+                let command = self
+                    .replay
+                    .as_ref()
+                    .map(|arguments| [command, arguments].concat());
                 verdict::render(checked, width, command.as_deref())
             }
             Outcome::Table(_, SnapshotCheck::Differs(_)) => {
-                format!("{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} does not match its snapshot\n")
+                format!(
+                    "{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} does not match its snapshot\n"
+                )
             }
             Outcome::Table(sheet, comparison) => {
                 let mut facts = counted(sheet.rows.len() as u64, "row");
@@ -93,7 +110,9 @@ impl Finished {
                 format!("{GREEN}ok  {RESET} {name}{padding}  {GREEN}table  {RESET} {facts}\n")
             }
             Outcome::BrokenTable(_) => {
-                format!("{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} could not be computed\n")
+                format!(
+                    "{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} could not be computed\n"
+                )
             }
         }
     }
@@ -101,7 +120,14 @@ impl Finished {
     /// The lines and the error together, without colour.
     pub fn full_text(&self, suite: &LoadedFiles) -> String {
         let text = self.text(suite, &suite.command(self.job), false);
-        without_colour(&(text + &self.error().as_ref().map(diagnostic::render).unwrap_or_default()))
+        without_colour(
+            &(text
+                + &self
+                    .error()
+                    .as_ref()
+                    .map(diagnostic::render)
+                    .unwrap_or_default()),
+        )
     }
 }
 
@@ -109,7 +135,11 @@ impl LoadedFiles {
     pub fn command(&self, job: Job) -> Vec<String> {
         // An argument that starts with a dash would be taken for a flag.
         let (path, name) = (self.path(job), self.name(job));
-        let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
+        let path = if path.starts_with('-') {
+            format!("./{path}")
+        } else {
+            path.to_owned()
+        };
         let only = if name.starts_with('-') {
             vec![format!("--only={name}")]
         } else {
@@ -119,7 +149,9 @@ impl LoadedFiles {
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.files.iter().flat_map(|prepared| &prepared.file.warnings)
+        self.files
+            .iter()
+            .flat_map(|prepared| &prepared.file.warnings)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -128,29 +160,49 @@ impl LoadedFiles {
 }
 
 pub fn plain_errors<'a>(errors: impl IntoIterator<Item = &'a Diagnostic>) -> String {
-    without_colour(&errors.into_iter().map(diagnostic::render).collect::<String>())
+    without_colour(
+        &errors
+            .into_iter()
+            .map(diagnostic::render)
+            .collect::<String>(),
+    )
 }
 
 impl Results {
     pub fn lemmas(&self) -> Vec<&Checked> {
         self.finished
             .iter()
-            .filter_map(
-                |finished| if let Outcome::Lemma(checked) = &finished.outcome { Some(&**checked) } else { None },
-            )
+            .filter_map(|finished| {
+                if let Outcome::Lemma(checked) = &finished.outcome {
+                    Some(&**checked)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
     pub fn status(&self, suite: &LoadedFiles) -> Status {
-        let others = suite.broken.iter().map(|_| Status::BadInput).chain(self.orphans.iter().map(|_| Status::Unmet));
-        self.finished.iter().map(Finished::status).chain(others).max().unwrap_or(Status::Met)
+        let others = suite
+            .broken
+            .iter()
+            .map(|_| Status::BadInput)
+            .chain(self.orphans.iter().map(|_| Status::Unmet));
+        self.finished
+            .iter()
+            .map(Finished::status)
+            .chain(others)
+            .max()
+            .unwrap_or(Status::Met)
     }
 
     pub fn summary(&self, suite: &LoadedFiles) -> String {
         let tables = self
             .finished
             .iter()
-            .filter(|finished| matches!(finished.job, Job::Table(..)) && finished.status() != Status::Met)
+            .filter(|finished| {
+                matches!(finished.job, Job::Table(..)) && finished.status() != Status::Met
+            })
             .count();
         let troubles = [
             (tables, "table", "failed"),
@@ -161,7 +213,10 @@ impl Results {
             .iter()
             .filter(|trouble| trouble.0 > 0)
             .map(|(count, noun, what)| format!(" {} {what}.", counted(*count as u64, noun)));
-        [verdict::summary(&self.lemmas())].into_iter().chain(troubles).collect()
+        [verdict::summary(&self.lemmas())]
+            .into_iter()
+            .chain(troubles)
+            .collect()
     }
 
     pub fn json(&self, suite: &LoadedFiles) -> String {
@@ -201,9 +256,16 @@ impl Results {
     pub fn html(&self, suite: &LoadedFiles) -> String {
         let mut problems: Vec<String> = suite.errors().map(|error| plain_errors([error])).collect();
         let mut sections = Vec::new();
-        for run in self.finished.chunk_by(|one, other| one.job.file() == other.job.file()) {
+        for run in self
+            .finished
+            .chunk_by(|one, other| one.job.file() == other.job.file())
+        {
             let file = &suite.files[run[0].job.file()].file;
-            let mut section = html::Section { file, lemmas: Vec::new(), sheets: Vec::new() };
+            let mut section = html::Section {
+                file,
+                lemmas: Vec::new(),
+                sheets: Vec::new(),
+            };
             for finished in run {
                 match (&finished.outcome, finished.job) {
                     (Outcome::Lemma(checked), Job::Lemma(_, index)) => {

@@ -24,34 +24,42 @@ impl SnapshotPath {
 /// Other characters are spelt in hexadecimal, so that different names stay different and none leaves the folder.
 fn file_name_part(text: &str) -> String {
     text.chars()
-        .map(
-            |c| {
-                if c.is_alphanumeric() || c == '-' || c == '_' {
-                    c.to_string()
-                } else {
-                    format!("%{:02X}", u32::from(c))
-                }
-            },
-        )
+        .map(|c| {
+            if c.is_alphanumeric() || c == '-' || c == '_' {
+                c.to_string()
+            } else {
+                format!("%{:02X}", u32::from(c))
+            }
+        })
         .collect()
 }
 
 fn lemmas_folder(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.file_name().is_some_and(|name| name == "lemmas"))
+    path.ancestors()
+        .find(|folder| folder.file_name().is_some_and(|name| name == "lemmas"))
 }
 
 pub fn place(file: &Path, table: &str) -> SnapshotPath {
-    let file =
-        if lemmas_folder(file).is_some() { file.to_owned() } else { file.canonicalize().unwrap_or(file.to_owned()) };
+    let file = if lemmas_folder(file).is_some() {
+        file.to_owned()
+    } else {
+        file.canonicalize().unwrap_or(file.to_owned())
+    };
     let root = lemmas_folder(&file);
     let inside = root
         .and_then(|root| file.strip_prefix(root).ok())
         .unwrap_or(Path::new(file.file_name().unwrap_or_default()))
         .with_extension("");
-    let parts: Vec<String> =
-        inside.iter().map(|part| file_name_part(&part.to_string_lossy())).chain([file_name_part(table)]).collect();
+    let parts: Vec<String> = inside
+        .iter()
+        .map(|part| file_name_part(&part.to_string_lossy()))
+        .chain([file_name_part(table)])
+        .collect();
     SnapshotPath {
-        folder: root.and_then(Path::parent).unwrap_or(Path::new("")).join("snapshots"),
+        folder: root
+            .and_then(Path::parent)
+            .unwrap_or(Path::new(""))
+            .join("snapshots"),
         name: parts.join("__"),
         is_in_course: root.is_some(),
     }
@@ -59,7 +67,8 @@ pub fn place(file: &Path, table: &str) -> SnapshotPath {
 
 const HOW_TO_UPDATE: &str = "if the table is right, run `mexcheck check --update-snapshots`";
 
-pub const HOW_TO_START: &str = "nothing was compared: `mexcheck check --update-snapshots` saves a first snapshot";
+pub const HOW_TO_START: &str =
+    "nothing was compared: `mexcheck check --update-snapshots` saves a first snapshot";
 
 pub enum SnapshotCheck {
     NotAsked,
@@ -70,7 +79,12 @@ pub enum SnapshotCheck {
 }
 
 pub fn stored(path: &Path) -> Option<String> {
-    Some(insta::Snapshot::from_file(path).ok()?.as_text()?.to_string())
+    Some(
+        insta::Snapshot::from_file(path)
+            .ok()?
+            .as_text()?
+            .to_string(),
+    )
 }
 
 /// The one judge of snapshots, for `mexcheck check` and for `cargo test`.
@@ -81,11 +95,18 @@ pub fn compare(place: &SnapshotPath, table: &str) -> SnapshotCheck {
     }
     let Some(snapshot) = stored(&path) else {
         return SnapshotCheck::Differs(
-            Diagnostic::new(format!("the snapshot {} is missing or unreadable", path.display())).help(HOW_TO_UPDATE),
+            Diagnostic::new(format!(
+                "the snapshot {} is missing or unreadable",
+                path.display()
+            ))
+            .help(HOW_TO_UPDATE),
         );
     };
-    let [old, new] = [&snapshot, table].map(|text| text.trim().lines().map(str::trim_end).collect::<Vec<_>>());
-    let changed = (0..old.len().max(new.len())).filter(|&line| old.get(line) != new.get(line)).take(3);
+    let [old, new] =
+        [&snapshot, table].map(|text| text.trim().lines().map(str::trim_end).collect::<Vec<_>>());
+    let changed = (0..old.len().max(new.len()))
+        .filter(|&line| old.get(line) != new.get(line))
+        .take(3);
     let lines: String = changed
         .flat_map(|line| [('-', old.get(line)), ('+', new.get(line))])
         .filter_map(|(sign, text)| Some(format!("\n{sign} {}", text?)))
@@ -94,7 +115,8 @@ pub fn compare(place: &SnapshotPath, table: &str) -> SnapshotCheck {
         return SnapshotCheck::Matches;
     }
     SnapshotCheck::Differs(
-        Diagnostic::new(format!("the table differs from {}{lines}", path.display())).help(HOW_TO_UPDATE),
+        Diagnostic::new(format!("the table differs from {}{lines}", path.display()))
+            .help(HOW_TO_UPDATE),
     )
 }
 
@@ -102,19 +124,31 @@ pub fn compare(place: &SnapshotPath, table: &str) -> SnapshotCheck {
 pub fn refuse_clashes(suite: &mut LoadedFiles, will_update: bool) {
     let mut owners: HashMap<PathBuf, Job> = HashMap::new();
     let mut clashes: Vec<(usize, Diagnostic)> = Vec::new();
-    for job in suite.jobs().into_iter().filter(|job| matches!(job, Job::Table(..))) {
+    for job in suite
+        .jobs()
+        .into_iter()
+        .filter(|job| matches!(job, Job::Table(..)))
+    {
         let place = suite.snapshot_path(job);
         let owner = *owners.entry(place.path()).or_insert(job);
         if owner != job && (place.is_in_course || will_update || place.path().exists()) {
-            let [first, second] = [owner, job].map(|job| format!("`{}` of {}", suite.name(job), suite.path(job)));
-            let message =
-                format!("the tables {first} and {second} would share the snapshot {}", place.path().display());
-            clashes.push((job.file(), Diagnostic::new(message).help("rename one of the tables, or one of the files")));
+            let [first, second] =
+                [owner, job].map(|job| format!("`{}` of {}", suite.name(job), suite.path(job)));
+            let message = format!(
+                "the tables {first} and {second} would share the snapshot {}",
+                place.path().display()
+            );
+            clashes.push((
+                job.file(),
+                Diagnostic::new(message).help("rename one of the tables, or one of the files"),
+            ));
         }
     }
     clashes.dedup_by_key(|(file, _)| *file);
     for (file, error) in clashes.into_iter().rev() {
-        suite.broken.push((suite.files.remove(file).file.path, vec![error]));
+        suite
+            .broken
+            .push((suite.files.remove(file).file.path, vec![error]));
     }
 }
 
@@ -124,18 +158,37 @@ pub fn update(place: &SnapshotPath, table: &str) -> Result<(), Diagnostic> {
     }
     // If the folder cannot be made, the write says so.
     let _ = fs::create_dir_all(&place.folder);
-    write_whole(&place.path(), format!("---\nsource: mexcheck\n---\n{}\n", table.trim_end()).as_bytes())
+    write_whole(
+        &place.path(),
+        format!("---\nsource: mexcheck\n---\n{}\n", table.trim_end()).as_bytes(),
+    )
 }
 
 /// An error for the snapshots that belong to no table, if `root` is a whole `lemmas` folder.
 pub fn orphans(root: &Path, suite: &LoadedFiles) -> Option<Diagnostic> {
-    let folder =
-        lemmas_folder(root).filter(|folder| *folder == root && suite.broken.is_empty())?.with_file_name("snapshots");
-    let tables = suite.jobs().into_iter().filter(|job| matches!(job, Job::Table(..)));
-    let owned: HashSet<String> = tables.map(|job| format!("{}.snap", suite.snapshot_path(job).name)).collect();
-    let names = fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
-    let mut orphans: Vec<String> = names.filter(|name| name.ends_with(".snap") && !owned.contains(name)).collect();
+    let folder = lemmas_folder(root)
+        .filter(|folder| *folder == root && suite.broken.is_empty())?
+        .with_file_name("snapshots");
+    let tables = suite
+        .jobs()
+        .into_iter()
+        .filter(|job| matches!(job, Job::Table(..)));
+    let owned: HashSet<String> = tables
+        .map(|job| format!("{}.snap", suite.snapshot_path(job).name))
+        .collect();
+    let names = fs::read_dir(&folder)
+        .ok()?
+        .flatten()
+        .map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let mut orphans: Vec<String> = names
+        .filter(|name| name.ends_with(".snap") && !owned.contains(name))
+        .collect();
     orphans.sort();
-    let message = format!("no table has these snapshots in {}: {}", folder.display(), orphans.join(", "));
-    (!orphans.is_empty()).then(|| Diagnostic::new(message).help("delete them, or bring their tables back"))
+    let message = format!(
+        "no table has these snapshots in {}: {}",
+        folder.display(),
+        orphans.join(", ")
+    );
+    (!orphans.is_empty())
+        .then(|| Diagnostic::new(message).help("delete them, or bring their tables back"))
 }

@@ -53,7 +53,10 @@ const REFUSED: &[(&str, &str)] = &[
         "√",
         "there are no floats: `floor_phi(n)` is n·φ rounded down; a square root that is rounded down at once is `isqrt(n)`",
     ),
-    ("#", "write `len(xs)` for a size; a comment needs a space on each side of its `#`, outside quotes"),
+    (
+        "#",
+        "write `len(xs)` for a size; a comment needs a space on each side of its `#`, outside quotes",
+    ),
     ("⌊", "write `floor(…)`"),
     ("⌈", "write `ceil(…)`"),
     ("⊗", "write `nim_product(a, b)`"),
@@ -84,7 +87,9 @@ pub fn tokenize(source: &Arc<Source>) -> Result<Vec<(Token, Span)>, Diagnostic> 
 type Lexed = Result<(Token, usize), Diagnostic>;
 
 fn next_token(rest: &str, first: char, span: &dyn Fn(usize) -> Span) -> Lexed {
-    if first.is_ascii_digit() || (first == '.' && rest[1..].starts_with(|c: char| c.is_ascii_digit())) {
+    if first.is_ascii_digit()
+        || (first == '.' && rest[1..].starts_with(|c: char| c.is_ascii_digit()))
+    {
         return number(rest, span);
     }
     if starts_name(first) {
@@ -94,7 +99,11 @@ fn next_token(rest: &str, first: char, span: &dyn Fn(usize) -> Span) -> Lexed {
         return string(rest, first, span);
     }
     if let Some((typed, help)) = REFUSED.iter().find(|(typed, _)| rest.starts_with(typed)) {
-        return Err(Diagnostic::at(&span(typed.len()), format!("`{typed}` is not an operator here")).help(*help));
+        return Err(Diagnostic::at(
+            &span(typed.len()),
+            format!("`{typed}` is not an operator here"),
+        )
+        .help(*help));
     }
     if let Some((typed, plain)) = SPELLINGS.iter().find(|(typed, _)| rest.starts_with(typed)) {
         return Ok((Token::Symbol(plain), typed.len()));
@@ -139,7 +148,10 @@ fn plain_letter(c: char) -> char {
 fn word(rest: &str) -> (Token, usize) {
     let length = name_length(rest);
     let name: String = rest[..length].chars().map(plain_letter).collect();
-    let token = RESERVED.iter().find(|word| **word == name).map_or(Token::Name(name), |word| Token::Symbol(word));
+    let token = RESERVED
+        .iter()
+        .find(|word| **word == name)
+        .map_or(Token::Name(name), |word| Token::Symbol(word));
     (token, length)
 }
 
@@ -149,9 +161,12 @@ fn number(rest: &str, span: &dyn Fn(usize) -> Span) -> Lexed {
     if after.starts_with('.') && !after.starts_with("..") {
         let decimal = &rest[..length + 1 + name_length(&after[1..])];
         let help = format!("write the code in quotes, `\"{decimal}\"`, or a fraction as `a/b`");
-        return Err(Diagnostic::at(&span(decimal.len()), "there are no decimal numbers").help(help));
+        return Err(
+            Diagnostic::at(&span(decimal.len()), "there are no decimal numbers").help(help),
+        );
     }
-    let refuse = |message: &str, help: String| Err(Diagnostic::at(&span(length), message).help(help));
+    let refuse =
+        |message: &str, help: String| Err(Diagnostic::at(&span(length), message).help(help));
     let (radix, digits) = match typed.get(..2) {
         Some("0b" | "0B") => (2, &typed[2..]),
         Some("0o" | "0O") => (8, &typed[2..]),
@@ -162,21 +177,39 @@ fn number(rest: &str, span: &dyn Fn(usize) -> Span) -> Lexed {
         && let Some(letter) = typed.find(|c: char| !c.is_ascii_digit() && c != '_')
     {
         let (factor, name) = typed.split_at(letter);
-        return match name.strip_prefix(['e', 'E']).filter(|power| power.parse::<u32>().is_ok()) {
-            Some(power) => refuse("there are no floating-point numbers", format!("write `{factor}*10**{power}`")),
-            None => refuse("a product needs its `*`", format!("write `{factor}*{name}`")),
+        return match name
+            .strip_prefix(['e', 'E'])
+            .filter(|power| power.parse::<u32>().is_ok())
+        {
+            Some(power) => refuse(
+                "there are no floating-point numbers",
+                format!("write `{factor}*10**{power}`"),
+            ),
+            None => refuse(
+                "a product needs its `*`",
+                format!("write `{factor}*{name}`"),
+            ),
         };
     }
     let digits = digits.replace('_', "");
     if digits.is_empty() || !digits.chars().all(|c| c.is_digit(radix)) {
-        return refuse("this is not a number", "write numbers as `12`, `1_000` or `0b1010`".to_owned());
+        return refuse(
+            "this is not a number",
+            "write numbers as `12`, `1_000` or `0b1010`".to_owned(),
+        );
     }
     if radix == 10 && digits.len() > 1 && digits.starts_with('0') {
-        return refuse("a number cannot start with 0", "write thousands as `1_000` and binary as `0b011`".to_owned());
+        return refuse(
+            "a number cannot start with 0",
+            "write thousands as `1_000` and binary as `0b011`".to_owned(),
+        );
     }
     match i64::from_str_radix(&digits, radix) {
         Ok(value) => Ok((Token::Number(value), length)),
-        Err(_) => refuse("this number does not fit in 64 bits", "keep numbers below the limit of 2**63".to_owned()),
+        Err(_) => refuse(
+            "this number does not fit in 64 bits",
+            "keep numbers below the limit of 2**63".to_owned(),
+        ),
     }
 }
 
@@ -201,5 +234,8 @@ fn string(rest: &str, opening: char, span: &dyn Fn(usize) -> Span) -> Lexed {
             _ => text.push(c),
         }
     }
-    Err(Diagnostic::at(&span(opening.len_utf8()), "this string never ends").help(format!("close it with `{closing}`")))
+    Err(
+        Diagnostic::at(&span(opening.len_utf8()), "this string never ends")
+            .help(format!("close it with `{closing}`")),
+    )
 }

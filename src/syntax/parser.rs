@@ -24,7 +24,9 @@ pub fn parse_columns(source: &Arc<Source>) -> Parsed<(Vec<Tree>, Vec<ClauseTree>
     parse_all(source, |parser| {
         let mut columns = Vec::new();
         loop {
-            let Generator { element, clauses, .. } = parser.generator()?;
+            let Generator {
+                element, clauses, ..
+            } = parser.generator()?;
             columns.push(element);
             if !clauses.is_empty() || !parser.eat(",") {
                 return Ok((columns, clauses));
@@ -36,16 +38,29 @@ pub fn parse_columns(source: &Arc<Source>) -> Parsed<(Vec<Tree>, Vec<ClauseTree>
 pub fn parse_header(source: &Arc<Source>) -> Parsed<Header> {
     parse_all(source, |parser| {
         let name = parser.name()?;
-        let parameters = if parser.eat("(") { parser.separated(")", Parser::name)? } else { Vec::new() };
+        let parameters = if parser.eat("(") {
+            parser.separated(")", Parser::name)?
+        } else {
+            Vec::new()
+        };
         refuse_repeats(&parameters)?;
         Ok(Header { name, parameters })
     })
 }
 
 fn parse_all<T>(source: &Arc<Source>, part: impl FnOnce(&mut Parser) -> Parsed<T>) -> Parsed<T> {
-    let mut parser = Parser { tokens: tokenize(source)?, next: 0, brackets: 0, depth: 0 };
+    let mut parser = Parser {
+        tokens: tokenize(source)?,
+        next: 0,
+        brackets: 0,
+        depth: 0,
+    };
     let parsed = part(&mut parser)?;
-    if *parser.peek() == Token::End { Ok(parsed) } else { Err(parser.unexpected("an operator or the end")) }
+    if *parser.peek() == Token::End {
+        Ok(parsed)
+    } else {
+        Err(parser.unexpected("an operator or the end"))
+    }
 }
 
 fn refuse_repeats(names: &[Name]) -> Parsed<()> {
@@ -53,9 +68,14 @@ fn refuse_repeats(names: &[Name]) -> Parsed<()> {
         return Err(too_deep(&extra.span, "names", limits::VARIABLES));
     }
     for (index, name) in names.iter().enumerate() {
-        if name.text != "_" && names[..index].iter().any(|earlier| earlier.text == name.text) {
+        if name.text != "_"
+            && names[..index]
+                .iter()
+                .any(|earlier| earlier.text == name.text)
+        {
             return Err(
-                Diagnostic::at(&name.span, format!("`{}` is named twice", name.text)).help("rename one of them")
+                Diagnostic::at(&name.span, format!("`{}` is named twice", name.text))
+                    .help("rename one of them"),
             );
         }
     }
@@ -143,7 +163,11 @@ impl Parser {
     }
 
     fn expect(&mut self, symbol: &'static str) -> Parsed<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.unexpected(&format!("`{symbol}`"))) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.unexpected(&format!("`{symbol}`")))
+        }
     }
 
     fn since(&self, start: &Span) -> Span {
@@ -154,12 +178,22 @@ impl Parser {
         let typed = shortened(&self.here().text(), 30);
         let help = match self.peek() {
             Token::End => format!("add {wanted}"),
-            Token::Symbol("else") => "inside a `for` or `if` clause, put a conditional in parentheses".to_owned(),
-            Token::Symbol("for") if self.next == 0 => "put the claim first, as in `n >= 0 for n in 0..`".to_owned(),
-            Token::Symbol("for") => "put a generator in brackets or in a call, as in `all(… for x in D)`".to_owned(),
-            Token::Symbol(",") => "put a list in brackets, and give each variable its own `for`".to_owned(),
+            Token::Symbol("else") => {
+                "inside a `for` or `if` clause, put a conditional in parentheses".to_owned()
+            }
+            Token::Symbol("for") if self.next == 0 => {
+                "put the claim first, as in `n >= 0 for n in 0..`".to_owned()
+            }
+            Token::Symbol("for") => {
+                "put a generator in brackets or in a call, as in `all(… for x in D)`".to_owned()
+            }
+            Token::Symbol(",") => {
+                "put a list in brackets, and give each variable its own `for`".to_owned()
+            }
             Token::Name(word) if word == "is" => "write `==`".to_owned(),
-            Token::Name(word) if ["AND", "OR", "NOT", "IFF", "IMPLIES", "MOD"].contains(&word.as_str()) => {
+            Token::Name(word)
+                if ["AND", "OR", "NOT", "IFF", "IMPLIES", "MOD"].contains(&word.as_str()) =>
+            {
                 format!("write `{}`", word.to_lowercase())
             }
             Token::Name(_) | Token::Number(_) | Token::Text(_) => {
@@ -167,7 +201,11 @@ impl Parser {
             }
             Token::Symbol(_) => format!("put {wanted} here, or remove `{typed}`"),
         };
-        let found = if *self.peek() == Token::End { "the end".to_owned() } else { format!("`{typed}`") };
+        let found = if *self.peek() == Token::End {
+            "the end".to_owned()
+        } else {
+            format!("`{typed}`")
+        };
         Diagnostic::at(&self.here(), format!("expected {wanted}, found {found}")).help(help)
     }
 
@@ -177,10 +215,24 @@ impl Parser {
             Node::Chain(_, links) => links.len(),
             _ => 1,
         };
-        let height = own_height + node.children().iter().map(|child| child.height).max().unwrap_or(0);
-        let tree = Tree { node, span: self.since(start), height };
+        let height = own_height
+            + node
+                .children()
+                .iter()
+                .map(|child| child.height)
+                .max()
+                .unwrap_or(0);
+        let tree = Tree {
+            node,
+            span: self.since(start),
+            height,
+        };
         if height > limits::EXPRESSION_DEPTH {
-            return Err(too_deep(&self.here(), "nested operators", limits::EXPRESSION_DEPTH));
+            return Err(too_deep(
+                &self.here(),
+                "nested operators",
+                limits::EXPRESSION_DEPTH,
+            ));
         }
         refuse_two_readings(&tree)?;
         Ok(tree)
@@ -188,7 +240,11 @@ impl Parser {
 
     fn nested<T>(&mut self, part: impl FnOnce(&mut Parser) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= limits::EXPRESSION_DEPTH {
-            return Err(too_deep(&self.here(), "nested operators", limits::EXPRESSION_DEPTH));
+            return Err(too_deep(
+                &self.here(),
+                "nested operators",
+                limits::EXPRESSION_DEPTH,
+            ));
         }
         self.depth += 1;
         let parsed = with_stack(|| part(self));
@@ -198,7 +254,11 @@ impl Parser {
 
     fn bracketed<T>(&mut self, inside: impl FnOnce(&mut Parser) -> Parsed<T>) -> Parsed<T> {
         if self.brackets >= limits::BRACKET_DEPTH {
-            return Err(too_deep(&self.here(), "nested brackets", limits::BRACKET_DEPTH));
+            return Err(too_deep(
+                &self.here(),
+                "nested brackets",
+                limits::BRACKET_DEPTH,
+            ));
         }
         self.next += 1;
         self.brackets += 1;
@@ -208,13 +268,19 @@ impl Parser {
     }
 
     fn name(&mut self) -> Parsed<Name> {
-        let Token::Name(text) = self.peek().clone() else { return Err(self.unexpected("a name")) };
+        let Token::Name(text) = self.peek().clone() else {
+            return Err(self.unexpected("a name"));
+        };
         let span = self.here();
         self.next += 1;
         Ok(Name { text, span })
     }
 
-    fn separated<T>(&mut self, closing: &'static str, item: fn(&mut Parser) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn separated<T>(
+        &mut self,
+        closing: &'static str,
+        item: fn(&mut Parser) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(closing) {
             items.push(item(self)?);
@@ -245,7 +311,10 @@ impl Parser {
         }
         let (otherwise, guard) = self.nested(Parser::expression_or_guarded)?;
         let span = then.span.to(&otherwise.span);
-        let tree = self.finish(&span, Node::Conditional(Box::new([condition, then, otherwise])))?;
+        let tree = self.finish(
+            &span,
+            Node::Conditional(Box::new([condition, then, otherwise])),
+        )?;
         Ok((Tree { span, ..tree }, guard))
     }
 
@@ -259,17 +328,25 @@ impl Parser {
                 clauses.push(ClauseTree::If(self.operation(Level::Iff)?));
             } else if self.eat("for") {
                 let names = self.pattern()?;
-                self.expect("in")
-                    .map_err(|error| error.help("write `for n in 1..`, with the name and then its domain"))?;
+                self.expect("in").map_err(|error| {
+                    error.help("write `for n in 1..`, with the name and then its domain")
+                })?;
                 clauses.push(ClauseTree::For(names, self.operation(Level::Iff)?));
             } else {
-                return Ok(Generator { span: self.since(&element.span), element, clauses });
+                return Ok(Generator {
+                    span: self.since(&element.span),
+                    element,
+                    clauses,
+                });
             }
         }
     }
 
     fn pattern(&mut self) -> Parsed<Vec<Name>> {
-        let closing = [("(", ")"), ("[", "]")].into_iter().find(|(opening, _)| self.eat(opening)).map(|pair| pair.1);
+        let closing = [("(", ")"), ("[", "]")]
+            .into_iter()
+            .find(|(opening, _)| self.eat(opening))
+            .map(|pair| pair.1);
         let mut names = vec![self.name()?];
         if closing == Some("]") && !self.sees(",") {
             return Err(self.unexpected("`,`"));
@@ -296,7 +373,11 @@ impl Parser {
     /// The node that takes `left` as its first operand, if the next operator binds tightly enough.
     fn continuation(&mut self, left: &mut Tree, loosest: Level) -> Parsed<Option<Node>> {
         let take = |left: &mut Tree| {
-            let placeholder = Tree { node: Node::Number(0), span: left.span.clone(), height: 1 };
+            let placeholder = Tree {
+                node: Node::Number(0),
+                span: left.span.clone(),
+                height: 1,
+            };
             Box::new(std::mem::replace(left, placeholder))
         };
         if let Some((operator, level, right_level)) = binary_operator(self.peek())
@@ -307,10 +388,18 @@ impl Parser {
                 return Err(Diagnostic::at(&self.here(), "`iff` does not chain").help(help));
             }
             self.next += 1;
-            return Ok(Some(Node::Binary(operator, take(left), Box::new(self.operation(right_level)?))));
+            return Ok(Some(Node::Binary(
+                operator,
+                take(left),
+                Box::new(self.operation(right_level)?),
+            )));
         }
         if Level::Range >= loosest && self.eat("..") {
-            let high = if self.sees_operand() { Some(Box::new(self.operation(Level::BitOr)?)) } else { None };
+            let high = if self.sees_operand() {
+                Some(Box::new(self.operation(Level::BitOr)?))
+            } else {
+                None
+            };
             return Ok(Some(Node::Range(take(left), high)));
         }
         let mut links = Vec::new();
@@ -331,7 +420,9 @@ impl Parser {
     }
 
     fn comparison(&mut self) -> Option<Comparison> {
-        let Token::Symbol(symbol) = *self.peek() else { return None };
+        let Token::Symbol(symbol) = *self.peek() else {
+            return None;
+        };
         let comparison = match symbol {
             "==" => Comparison::Equal,
             "!=" => Comparison::NotEqual,
@@ -358,9 +449,11 @@ impl Parser {
             let heap = self.operation(Level::Power)?;
             if !matches!(heap.node, Node::Name(_) | Node::Number(_) | Node::Group(_)) {
                 let help = format!("write `*({})`", heap.span.text());
-                return Err(
-                    Diagnostic::at(&heap.span, "a leading `*` takes one name, number or parenthesis").help(help)
-                );
+                return Err(Diagnostic::at(
+                    &heap.span,
+                    "a leading `*` takes one name, number or parenthesis",
+                )
+                .help(help));
             }
             Node::Star(Box::new(heap))
         } else {
@@ -378,7 +471,9 @@ impl Parser {
         }
         if self.sees("(") {
             self.refuse_bracketed_mod()?;
-            let factor = self.bracketed(Parser::expression).map_or("…".to_owned(), |inner| inner.span.text());
+            let factor = self
+                .bracketed(Parser::expression)
+                .map_or("…".to_owned(), |inner| inner.span.text());
             let help = format!("write `{}*({factor})`", tree.span.text());
             return Err(Diagnostic::at(&tree.span, "a product needs its `*`").help(help));
         }
@@ -387,16 +482,22 @@ impl Parser {
 
     fn refuse_bracketed_mod(&self) -> Parsed<()> {
         match &self.tokens[self.next + 1..] {
-            [(Token::Name(word), span), (Token::Name(_) | Token::Number(_), _), ..] if word == "mod" => {
-                Err(Diagnostic::at(span, "`(mod m)` is not an operator").help("write a congruence as `a % m == b % m`"))
-            }
+            [
+                (Token::Name(word), span),
+                (Token::Name(_) | Token::Number(_), _),
+                ..,
+            ] if word == "mod" => Err(Diagnostic::at(span, "`(mod m)` is not an operator")
+                .help("write a congruence as `a % m == b % m`")),
             _ => Ok(()),
         }
     }
 
     fn subscript(&mut self, list: Tree) -> Parsed<Node> {
-        let bound =
-            |parser: &mut Parser| (!parser.sees(":") && !parser.sees("]")).then(|| parser.expression()).transpose();
+        let bound = |parser: &mut Parser| {
+            (!parser.sees(":") && !parser.sees("]"))
+                .then(|| parser.expression())
+                .transpose()
+        };
         let start = bound(self)?;
         if !self.eat(":") {
             let index = start.ok_or_else(|| self.unexpected("an index"))?;
@@ -458,13 +559,21 @@ impl Parser {
         let generator = self.generator()?;
         match generator.clauses.first() {
             Some(ClauseTree::If(condition)) => Err(missing_else(condition)),
-            Some(ClauseTree::For(..)) => self.expect(closing).map(|()| Node::ListOf(Box::new(generator))),
+            Some(ClauseTree::For(..)) => self
+                .expect(closing)
+                .map(|()| Node::ListOf(Box::new(generator))),
             None if self.eat(",") => {
                 let rest = self.separated(closing, Parser::expression)?;
-                Ok(Node::List([generator.element].into_iter().chain(rest).collect()))
+                Ok(Node::List(
+                    [generator.element].into_iter().chain(rest).collect(),
+                ))
             }
-            None if closing == ")" => self.expect(closing).map(|()| Node::Group(Box::new(generator.element))),
-            None => self.expect(closing).map(|()| Node::List(vec![generator.element])),
+            None if closing == ")" => self
+                .expect(closing)
+                .map(|()| Node::Group(Box::new(generator.element))),
+            None => self
+                .expect(closing)
+                .map(|()| Node::List(vec![generator.element])),
         }
     }
 }

@@ -108,15 +108,26 @@ impl Node {
     pub fn children(&self) -> Vec<&Tree> {
         match self {
             Node::Number(_) | Node::Text(_) | Node::Name(_) => Vec::new(),
-            Node::Group(inner) | Node::Negate(inner) | Node::Star(inner) | Node::Not(inner) => vec![inner],
-            Node::List(items) | Node::Set(items) | Node::Call(_, items) => items.iter().collect(),
-            Node::ListOf(generator) | Node::SetOf(generator) => {
-                generator.clauses.iter().map(ClauseTree::tree).chain([&generator.element]).collect()
+            Node::Group(inner) | Node::Negate(inner) | Node::Star(inner) | Node::Not(inner) => {
+                vec![inner]
             }
+            Node::List(items) | Node::Set(items) | Node::Call(_, items) => items.iter().collect(),
+            Node::ListOf(generator) | Node::SetOf(generator) => generator
+                .clauses
+                .iter()
+                .map(ClauseTree::tree)
+                .chain([&generator.element])
+                .collect(),
             Node::Range(low, high) => [&**low].into_iter().chain(high.as_deref()).collect(),
             Node::Index(left, right) | Node::Binary(_, left, right) => vec![left, right],
-            Node::Slice(list, bounds) => [&**list].into_iter().chain(bounds.iter().flatten()).collect(),
-            Node::Chain(first, links) => [&**first].into_iter().chain(links.iter().map(|link| &link.1)).collect(),
+            Node::Slice(list, bounds) => [&**list]
+                .into_iter()
+                .chain(bounds.iter().flatten())
+                .collect(),
+            Node::Chain(first, links) => [&**first]
+                .into_iter()
+                .chain(links.iter().map(|link| &link.1))
+                .collect(),
             Node::Conditional(parts) => parts.iter().collect(),
         }
     }
@@ -137,6 +148,9 @@ impl Tree {
             Node::Call(name, _) => names.push(&name.text),
             _ => {}
         }
-        self.node.children().into_iter().for_each(|child| child.collect_names(names));
+        self.node
+            .children()
+            .into_iter()
+            .for_each(|child| child.collect_names(names));
     }
 }

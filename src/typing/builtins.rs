@@ -26,8 +26,11 @@ fn fixed(name: &str) -> Option<(Op, &'static str, Vec<Type>, Type)> {
     let numbers = || Type::list(Number);
     let of_game = |op: GameOp, result: Type| Some((Op::Game(op), "G", vec![Position], result));
     let measure = |op: Measure, result: Type| Some((Op::Measure(op), "n", vec![Number], result));
-    let of_two = |op: Arithmetic, names: &'static str| Some((Op::Arithmetic(op), names, vec![Number, Number], Number));
-    let of_number = |op: CollectionOp, result: Type| Some((Op::Collection(op), "n", vec![Number], result));
+    let of_two = |op: Arithmetic, names: &'static str| {
+        Some((Op::Arithmetic(op), names, vec![Number, Number], Number))
+    };
+    let of_number =
+        |op: CollectionOp, result: Type| Some((Op::Collection(op), "n", vec![Number], result));
     match name {
         "grundy" => of_game(GameOp::Grundy(Convention::Normal), Number),
         "outcome" => of_game(GameOp::Outcome(Convention::Normal), Outcome),
@@ -38,15 +41,30 @@ fn fixed(name: &str) -> Option<(Op, &'static str, Vec<Type>, Type)> {
         "misere_winning_moves" => of_game(GameOp::MisereWinningMoves, Type::set(Position)),
         "drawing_moves" => of_game(GameOp::DrawingMoves, Type::set(Position)),
         "remoteness" => of_game(GameOp::Remoteness, Number),
-        "join" => Some((Op::Collection(CollectionOp::Join), "strings", vec![Type::list(Text)], Text)),
+        "join" => Some((
+            Op::Collection(CollectionOp::Join),
+            "strings",
+            vec![Type::list(Text)],
+            Text,
+        )),
         "followers" => of_game(GameOp::Followers, Type::set(Position)),
         "is_terminal" => of_game(GameOp::IsTerminal, Truth),
         "birthday" => of_game(GameOp::Birthday, Number),
         "parts" => of_game(GameOp::Parts, Type::list(Position)),
         "state" => of_game(GameOp::State, numbers()),
         "unordered" => of_game(GameOp::Unordered, Position),
-        "same" => Some((Op::Compare(Comparison::Equal), "G, H", vec![Position, Position], Truth)),
-        "game" => Some((Op::Game(GameOp::FromOptions), "[G, H]", vec![Type::list(Position)], Position)),
+        "same" => Some((
+            Op::Compare(Comparison::Equal),
+            "G, H",
+            vec![Position, Position],
+            Truth,
+        )),
+        "game" => Some((
+            Op::Game(GameOp::FromOptions),
+            "[G, H]",
+            vec![Type::list(Position)],
+            Position,
+        )),
         "isqrt" => measure(Measure::Isqrt, Number),
         "bit_length" => measure(Measure::BitLength, Number),
         "popcount" => measure(Measure::Popcount, Number),
@@ -64,9 +82,24 @@ fn fixed(name: &str) -> Option<(Op, &'static str, Vec<Type>, Type)> {
         "divisors" => of_number(CollectionOp::Divisors, Type::Range),
         "prime_factors" => of_number(CollectionOp::PrimeFactors, numbers()),
         "zeckendorf" => of_number(CollectionOp::Zeckendorf, numbers()),
-        "digits" => Some((Op::Collection(CollectionOp::Digits), "n, base", vec![Number, Number], numbers())),
-        "chars" => Some((Op::Collection(CollectionOp::Chars), "s", vec![Text], Type::list(Text))),
-        "code_digits" => Some((Op::Collection(CollectionOp::CodeDigits), "code", vec![Text], numbers())),
+        "digits" => Some((
+            Op::Collection(CollectionOp::Digits),
+            "n, base",
+            vec![Number, Number],
+            numbers(),
+        )),
+        "chars" => Some((
+            Op::Collection(CollectionOp::Chars),
+            "s",
+            vec![Text],
+            Type::list(Text),
+        )),
+        "code_digits" => Some((
+            Op::Collection(CollectionOp::CodeDigits),
+            "code",
+            vec![Text],
+            numbers(),
+        )),
         _ => None,
     }
 }
@@ -76,7 +109,12 @@ impl Typer<'_> {
         if let Some((op, parameters, types, result)) = fixed(name) {
             if arguments.len() != types.len() {
                 let wanted = counted(types.len() as u64, "argument");
-                return self.wrong_count(&format!("{name}({parameters})"), &wanted, arguments.len(), span);
+                return self.wrong_count(
+                    &format!("{name}({parameters})"),
+                    &wanted,
+                    arguments.len(),
+                    span,
+                );
             }
             if op == Op::Game(GameOp::Unordered) {
                 // It sorts nim heaps, and writes the empty sum as `nim()`.
@@ -87,15 +125,29 @@ impl Typer<'_> {
                 let operand = self.value(tree);
                 self.convert(operand, ty)
             };
-            return Expr::op(op, arguments.iter().zip(&types).map(operand).collect::<Vec<_>>(), result, span);
+            return Expr::op(
+                op,
+                arguments
+                    .iter()
+                    .zip(&types)
+                    .map(operand)
+                    .collect::<Vec<_>>(),
+                result,
+                span,
+            );
         }
         let (usage, wanted) = match (name, arguments) {
-            ("sum" | "product" | "min" | "max" | "mex" | "xor" | "gcd" | "lcm", _) | ("all" | "any" | "count", [_]) => {
+            ("sum" | "product" | "min" | "max" | "mex" | "xor" | "gcd" | "lcm", _)
+            | ("all" | "any" | "count", [_]) => {
                 return self.reduce(name, arguments, span);
             }
             ("set" | "list", []) => {
                 let empty = self.literal(&[], span);
-                return if name == "set" { Self::to_set(empty, span) } else { empty };
+                return if name == "set" {
+                    Self::to_set(empty, span)
+                } else {
+                    empty
+                };
             }
             ("len" | "sorted" | "reversed" | "list" | "set" | "indices", [collection]) => {
                 return self.reshape(name, collection, span);
@@ -104,7 +156,9 @@ impl Typer<'_> {
             ("period" | "preperiod", [rule]) => return self.period(name, rule, span),
             ("replace", [list, index, item]) => return self.replace(list, index, item, span),
             ("range", [_] | [_, _] | [_, _, _]) => return self.python_range(arguments, span),
-            ("lists" | "subsets", [_] | [_, _]) | ("partitions", [] | [_, _]) | ("games" | "graphs", [] | [_]) => {
+            ("lists" | "subsets", [_] | [_, _])
+            | ("partitions", [] | [_, _])
+            | ("games" | "graphs", [] | [_]) => {
                 return self.domain(name, arguments, span);
             }
             ("components", [vertices, edges]) => return self.components(vertices, edges, span),
@@ -127,26 +181,47 @@ impl Typer<'_> {
 
     fn reshape(&mut self, name: &str, tree: &Tree, span: &Span) -> Expr {
         let (collection, item) = self.collection(tree);
-        let apply = |op: CollectionOp, collection: Expr, ty: Type| Expr::op(Op::Collection(op), [collection], ty, span);
+        let apply = |op: CollectionOp, collection: Expr, ty: Type| {
+            Expr::op(Op::Collection(op), [collection], ty, span)
+        };
         match name {
             "len" => apply(CollectionOp::Len, collection, Type::Number),
             "sorted" => apply(CollectionOp::Sorted, collection, Type::list(item)),
             "reversed" => apply(CollectionOp::Reversed, collection, Type::list(item)),
-            "list" => Expr { ty: Type::list(item), ..collection },
+            "list" => Expr {
+                ty: Type::list(item),
+                ..collection
+            },
             "set" => Self::to_set(collection, span),
-            _ => Self::range_below(Expr::number(0, span), apply(CollectionOp::Len, collection, Type::Number), span),
+            _ => Self::range_below(
+                Expr::number(0, span),
+                apply(CollectionOp::Len, collection, Type::Number),
+                span,
+            ),
         }
     }
 
     pub fn range_below(start: Expr, stop: Expr, span: &Span) -> Expr {
         let last = Expr::arithmetic(Arithmetic::Subtract, stop, Expr::number(1, span), span);
-        Expr::op(Op::Domain(DomainOp::Range), [start, last], Type::Range, span)
+        Expr::op(
+            Op::Domain(DomainOp::Range),
+            [start, last],
+            Type::Range,
+            span,
+        )
     }
 
     fn python_range(&mut self, arguments: &[Tree], span: &Span) -> Expr {
-        let mut bounds: Vec<Expr> = arguments.iter().map(|tree| self.expect(tree, &Type::Number)).collect();
+        let mut bounds: Vec<Expr> = arguments
+            .iter()
+            .map(|tree| self.expect(tree, &Type::Number))
+            .collect();
         if let [_, _, step] = &bounds[..] {
-            let ty = if step.constant().is_some_and(|step| step > 0) { Type::Range } else { Type::list(Type::Number) };
+            let ty = if step.constant().is_some_and(|step| step > 0) {
+                Type::Range
+            } else {
+                Type::list(Type::Number)
+            };
             return Expr::op(Op::Domain(DomainOp::Stepped), bounds, ty, span);
         }
         let stop = bounds.remove(bounds.len() - 1);
@@ -156,12 +231,30 @@ impl Typer<'_> {
     fn round(&mut self, name: &str, tree: &Tree, span: &Span) -> Expr {
         let operand = self.value(tree);
         match (name, operand.ty == Type::Fraction) {
-            ("abs", true) => Expr::op(Op::Fraction(FractionOp::Abs), [operand], Type::Fraction, span),
-            ("floor", true) => Expr::op(Op::Fraction(FractionOp::Floor), [operand], Type::Number, span),
-            (_, true) => Expr::op(Op::Fraction(FractionOp::Ceil), [operand], Type::Number, span),
-            ("abs", false) => {
-                Expr::op(Op::Measure(Measure::Abs), [self.coerce(operand, &Type::Number)], Type::Number, span)
-            }
+            ("abs", true) => Expr::op(
+                Op::Fraction(FractionOp::Abs),
+                [operand],
+                Type::Fraction,
+                span,
+            ),
+            ("floor", true) => Expr::op(
+                Op::Fraction(FractionOp::Floor),
+                [operand],
+                Type::Number,
+                span,
+            ),
+            (_, true) => Expr::op(
+                Op::Fraction(FractionOp::Ceil),
+                [operand],
+                Type::Number,
+                span,
+            ),
+            ("abs", false) => Expr::op(
+                Op::Measure(Measure::Abs),
+                [self.coerce(operand, &Type::Number)],
+                Type::Number,
+                span,
+            ),
             (_, false) => self.coerce(operand, &Type::Number),
         }
     }
@@ -175,9 +268,17 @@ impl Typer<'_> {
                 "write a set such as `{1, 3, 4}` or a code such as `\"0.77\"`",
             );
         }
-        let rule = if rule.ty == Type::Text { rule } else { self.convert(rule, &Type::set(Type::Number)) };
+        let rule = if rule.ty == Type::Text {
+            rule
+        } else {
+            self.convert(rule, &Type::set(Type::Number))
+        };
         Expr::op(
-            Op::Game(if name == "period" { GameOp::Period } else { GameOp::Preperiod }),
+            Op::Game(if name == "period" {
+                GameOp::Period
+            } else {
+                GameOp::Preperiod
+            }),
             [rule],
             Type::Number,
             span,
@@ -185,25 +286,43 @@ impl Typer<'_> {
     }
 
     fn replace(&mut self, list: &Tree, index: &Tree, item: &Tree, span: &Span) -> Expr {
-        let ((list, held, source), index, item) =
-            (self.list(list), self.expect(index, &Type::Number), self.whole(item));
+        let ((list, held, source), index, item) = (
+            self.list(list),
+            self.expect(index, &Type::Number),
+            self.whole(item),
+        );
         let joined = held.join(&item.ty).unwrap_or(held);
         let item = self.coerce(item, &joined);
         Self::like(
             &source,
-            Expr::op(Op::Collection(CollectionOp::Replace), [list, index, item], Type::list(joined), span),
+            Expr::op(
+                Op::Collection(CollectionOp::Replace),
+                [list, index, item],
+                Type::list(joined),
+                span,
+            ),
         )
     }
 
     fn components(&mut self, vertices: &Tree, edges: &Tree, span: &Span) -> Expr {
-        let ((vertices, vertex), (edges, edge)) = (self.collection(vertices), self.collection(edges));
-        let end = if edge == Type::Never { Some(&edge) } else { edge.item() };
+        let ((vertices, vertex), (edges, edge)) =
+            (self.collection(vertices), self.collection(edges));
+        let end = if edge == Type::Never {
+            Some(&edge)
+        } else {
+            edge.item()
+        };
         let Some(vertex) = end.and_then(|end| end.join(&vertex)) else {
             let message = format!("expected pairs of vertices, found {}", edges.ty);
             return self.refuse(&edges.span, message, "write each edge as `[a, b]`");
         };
         let operands = [Self::to_set(vertices, span), edges];
-        Expr::op(Op::Collection(CollectionOp::Components), operands, Type::list(Type::set(vertex)), span)
+        Expr::op(
+            Op::Collection(CollectionOp::Components),
+            operands,
+            Type::list(Type::set(vertex)),
+            span,
+        )
     }
 
     fn domain(&mut self, name: &str, arguments: &[Tree], span: &Span) -> Expr {
@@ -213,22 +332,38 @@ impl Typer<'_> {
             "graphs" => (DomainOp::Graphs, Type::set(Type::list(Type::Number))),
             _ => return self.collections(name == "lists", arguments, span),
         };
-        let bounds: Vec<Expr> = arguments.iter().map(|tree| self.expect(tree, &Type::Number)).collect();
+        let bounds: Vec<Expr> = arguments
+            .iter()
+            .map(|tree| self.expect(tree, &Type::Number))
+            .collect();
         Expr::op(Op::Domain(op), bounds, Type::list(item), span)
     }
 
     fn collections(&mut self, is_lists: bool, arguments: &[Tree], span: &Span) -> Expr {
         let (items, item) = self.collection(&arguments[0]);
         let lengths = match arguments.get(1).map(|tree| self.whole(tree)) {
-            None => Expr::op(Op::Domain(DomainOp::Range), [Expr::number(0, span)], Type::Range, span),
+            None => Expr::op(
+                Op::Domain(DomainOp::Range),
+                [Expr::number(0, span)],
+                Type::Range,
+                span,
+            ),
             Some(lengths) if lengths.ty.item() == Some(&Type::Number) => lengths,
             Some(length) => {
                 let length = self.coerce(length, &Type::Number);
-                Expr::op(Op::Collection(CollectionOp::Literal), [length], Type::list(Type::Number), span)
+                Expr::op(
+                    Op::Collection(CollectionOp::Literal),
+                    [length],
+                    Type::list(Type::Number),
+                    span,
+                )
             }
         };
-        let (op, member) =
-            if is_lists { (DomainOp::Lists, Type::list(item)) } else { (DomainOp::Subsets, Type::set(item)) };
+        let (op, member) = if is_lists {
+            (DomainOp::Lists, Type::list(item))
+        } else {
+            (DomainOp::Subsets, Type::set(item))
+        };
         Expr::op(Op::Domain(op), [items, lengths], Type::list(member), span)
     }
 }

@@ -17,8 +17,15 @@ impl Typer<'_> {
     pub fn value(&mut self, tree: &Tree) -> Expr {
         let expr = with_stack(|| self.node(tree));
         if expr.ty.depth() > limits::TYPE_DEPTH {
-            let message = format!("collections nest past the limit of {} levels", limits::TYPE_DEPTH);
-            return self.refuse(&tree.span, message, "does a recursion wrap its value in one more list each time?");
+            let message = format!(
+                "collections nest past the limit of {} levels",
+                limits::TYPE_DEPTH
+            );
+            return self.refuse(
+                &tree.span,
+                message,
+                "does a recursion wrap its value in one more list each time?",
+            );
         }
         expr
     }
@@ -43,7 +50,12 @@ impl Typer<'_> {
             return expr;
         }
         let span = expr.span.clone();
-        Expr::op(Op::Fraction(FractionOp::FromNumber), [self.coerce(expr, &Type::Number)], Type::Fraction, &span)
+        Expr::op(
+            Op::Fraction(FractionOp::FromNumber),
+            [self.coerce(expr, &Type::Number)],
+            Type::Fraction,
+            &span,
+        )
     }
 
     pub fn expect(&mut self, tree: &Tree, wanted: &Type) -> Expr {
@@ -54,23 +66,34 @@ impl Typer<'_> {
     pub fn coerce(&mut self, expr: Expr, wanted: &Type) -> Expr {
         let expr = Self::made_whole(expr);
         if expr.ty.join(wanted).as_ref() == Some(wanted) {
-            return Expr { ty: wanted.clone(), ..expr };
+            return Expr {
+                ty: wanted.clone(),
+                ..expr
+            };
         }
         let text = expr.span.text();
         let help = match (wanted, &expr.ty) {
             // A sum of nothing is a number until it is used as a position.
-            (Type::Position, _) if matches!(&expr.kind, Kind::Fold(Fold::Sum, sum) if sum.element.ty == Type::Never) => {
-                return Expr { ty: Type::Position, ..expr };
+            (Type::Position, _) if matches!(&expr.kind, Kind::Fold(Fold::Sum, sum) if sum.element.ty == Type::Never) =>
+            {
+                return Expr {
+                    ty: Type::Position,
+                    ..expr
+                };
             }
             (Type::Position, Type::Number) => format!("for a nim heap, write `*({text})`"),
             (Type::Number, Type::Position) => format!("for its value, write `grundy({text})`"),
-            (Type::Number, Type::Truth) => format!("write `(1 if {text} else 0)`, or `count` the truths"),
+            (Type::Number, Type::Truth) => {
+                format!("write `(1 if {text} else 0)`, or `count` the truths")
+            }
             (Type::Truth, Type::Number) => hints::for_number_as_truth(&expr),
             (Type::Truth, Type::Outcome) => {
                 format!("write `{text} == N` if the player to move wins, or `{text} == P` if not")
             }
             (Type::Truth, Type::Position) => {
-                format!("write `outcome({text}) == N` if the player to move wins, or `outcome({text}) == P` if not")
+                format!(
+                    "write `outcome({text}) == N` if the player to move wins, or `outcome({text}) == P` if not"
+                )
             }
             (Type::Truth, Type::List(item)) if **item == Type::Truth => {
                 "wrap it in `all(…)` or `any(…)`; several claims need a block list".to_owned()
@@ -80,17 +103,27 @@ impl Typer<'_> {
             (Type::List(_), Type::Set(_)) => format!("write `list({text})`"),
             _ => format!("put {wanted} here"),
         };
-        self.refuse(&expr.span, format!("expected {wanted}, found {}", expr.ty), help)
+        self.refuse(
+            &expr.span,
+            format!("expected {wanted}, found {}", expr.ty),
+            help,
+        )
     }
 
     /// As `coerce`, but the library takes a list for a set and a set for a list.
     pub fn convert(&mut self, expr: Expr, wanted: &Type) -> Expr {
         let span = expr.span.clone();
         let expr = match (wanted, expr.ty.clone()) {
-            (Type::List(_), Type::Set(item)) => Expr { ty: Type::List(item), ..expr },
-            (Type::Set(_), Type::List(item)) => {
-                Expr::op(Op::Collection(CollectionOp::ToSetExactly), [expr], Type::Set(item), &span)
-            }
+            (Type::List(_), Type::Set(item)) => Expr {
+                ty: Type::List(item),
+                ..expr
+            },
+            (Type::Set(_), Type::List(item)) => Expr::op(
+                Op::Collection(CollectionOp::ToSetExactly),
+                [expr],
+                Type::Set(item),
+                &span,
+            ),
             _ => expr,
         };
         self.coerce(expr, wanted)
@@ -103,7 +136,13 @@ impl Typer<'_> {
                 Ok([self.fraction(left), self.fraction(right)])
             }
             _ => match left.ty.join(&right.ty) {
-                Some(ty) => Ok([Expr { ty: ty.clone(), ..left }, Expr { ty, ..right }]),
+                Some(ty) => Ok([
+                    Expr {
+                        ty: ty.clone(),
+                        ..left
+                    },
+                    Expr { ty, ..right },
+                ]),
                 None => Err([left.ty, right.ty]),
             },
         }
@@ -128,7 +167,14 @@ impl Typer<'_> {
                     }
                     _ => "write a range such as `1..n`, a list such as `[1, 2]`, or a set",
                 };
-                (self.refuse(&tree.span, format!("expected a collection, found {}", expr.ty), help), Type::Never)
+                (
+                    self.refuse(
+                        &tree.span,
+                        format!("expected a collection, found {}", expr.ty),
+                        help,
+                    ),
+                    Type::Never,
+                )
             }
         }
     }
@@ -153,8 +199,16 @@ impl Typer<'_> {
             Node::ListOf(generator) => self.comprehension(generator, Fold::List, span),
             Node::SetOf(generator) => self.comprehension(generator, Fold::Set, span),
             Node::Range(low, high) => {
-                let ends = [low].into_iter().chain(high).map(|end| self.expect(end, &Type::Number));
-                Expr::op(Op::Domain(DomainOp::Range), ends.collect::<Vec<_>>(), Type::Range, span)
+                let ends = [low]
+                    .into_iter()
+                    .chain(high)
+                    .map(|end| self.expect(end, &Type::Number));
+                Expr::op(
+                    Op::Domain(DomainOp::Range),
+                    ends.collect::<Vec<_>>(),
+                    Type::Range,
+                    span,
+                )
             }
             Node::Call(name, arguments) => self.call(name, arguments, span),
             Node::Index(list, index) => {
@@ -166,24 +220,45 @@ impl Typer<'_> {
                         "write a slice, `xs[a:b]`, which leaves out `b`",
                     );
                 }
-                Expr::op(Op::Collection(CollectionOp::Index), [list, self.expect(index, &Type::Number)], item, span)
+                Expr::op(
+                    Op::Collection(CollectionOp::Index),
+                    [list, self.expect(index, &Type::Number)],
+                    item,
+                    span,
+                )
             }
             Node::Slice(list, bounds) => {
                 let (list, item, source) = self.list(list);
                 let bound = |bound: &Option<Tree>| {
-                    bound.as_ref().map_or(Expr::number(0, span), |tree| self.expect(tree, &Type::Number))
+                    bound.as_ref().map_or(Expr::number(0, span), |tree| {
+                        self.expect(tree, &Type::Number)
+                    })
                 };
-                let operands: Vec<Expr> = [list].into_iter().chain(bounds.iter().map(bound)).collect();
+                let operands: Vec<Expr> =
+                    [list].into_iter().chain(bounds.iter().map(bound)).collect();
                 let written = bounds.each_ref().map(Option::is_some);
                 Self::like(
                     &source,
-                    Expr::op(Op::Collection(CollectionOp::Slice(written)), operands, Type::list(item), span),
+                    Expr::op(
+                        Op::Collection(CollectionOp::Slice(written)),
+                        operands,
+                        Type::list(item),
+                        span,
+                    ),
                 )
             }
             Node::Negate(operand) => self.negate(operand, span),
             Node::Star(heap) => {
                 let heap = self.expect(heap, &Type::Number);
-                self.nim(Expr::op(Op::Collection(CollectionOp::Literal), [heap], Type::list(Type::Number), span), span)
+                self.nim(
+                    Expr::op(
+                        Op::Collection(CollectionOp::Literal),
+                        [heap],
+                        Type::list(Type::Number),
+                        span,
+                    ),
+                    span,
+                )
             }
             Node::Not(operand) => self.expect(operand, &Type::Truth).negated(span),
             Node::Binary(operator, left, right) => self.binary(*operator, left, right, span),
@@ -192,13 +267,18 @@ impl Typer<'_> {
                 self.chain(first, links, span)
             }
             Node::Conditional(parts) => {
-                let (condition, then, otherwise) =
-                    (self.expect(&parts[0], &Type::Truth), self.value(&parts[1]), self.value(&parts[2]));
+                let (condition, then, otherwise) = (
+                    self.expect(&parts[0], &Type::Truth),
+                    self.value(&parts[1]),
+                    self.value(&parts[2]),
+                );
                 match self.unify(then, otherwise) {
                     Ok([then, otherwise]) => Expr::choice(condition, then, otherwise, span),
-                    Err([one, other]) => {
-                        self.refuse(span, format!("one branch is {one} and the other {other}"), "give both one type")
-                    }
+                    Err([one, other]) => self.refuse(
+                        span,
+                        format!("one branch is {one} and the other {other}"),
+                        "give both one type",
+                    ),
                 }
             }
         }
@@ -230,27 +310,51 @@ impl Typer<'_> {
             match pieces.last_mut().map(|piece| &mut piece.kind) {
                 _ if is_spliced => pieces.push(expr),
                 Some(Kind::Op(Op::Collection(CollectionOp::Literal), run)) => run.push(expr),
-                _ => pieces.push(Expr::op(Op::Collection(CollectionOp::Literal), [expr], Type::Never, span)),
+                _ => pieces.push(Expr::op(
+                    Op::Collection(CollectionOp::Literal),
+                    [expr],
+                    Type::Never,
+                    span,
+                )),
             }
         }
         if pieces.len() > limits::EXPRESSION_DEPTH {
             return self.refuse(
                 span,
-                format!("this passes the limit of {} ranges in a list", limits::EXPRESSION_DEPTH),
+                format!(
+                    "this passes the limit of {} ranges in a list",
+                    limits::EXPRESSION_DEPTH
+                ),
                 "split it up",
             );
         }
         let ty = Type::list(item);
-        let pieces = pieces
-            .into_iter()
-            .map(|piece| if piece.ty == Type::Range { piece } else { Expr { ty: ty.clone(), ..piece } });
-        let list = pieces
-            .reduce(|left, right| Expr::op(Op::Collection(CollectionOp::Concatenate), [left, right], ty.clone(), span));
+        let pieces = pieces.into_iter().map(|piece| {
+            if piece.ty == Type::Range {
+                piece
+            } else {
+                Expr {
+                    ty: ty.clone(),
+                    ..piece
+                }
+            }
+        });
+        let list = pieces.reduce(|left, right| {
+            Expr::op(
+                Op::Collection(CollectionOp::Concatenate),
+                [left, right],
+                ty.clone(),
+                span,
+            )
+        });
         list.unwrap_or_else(|| Expr::op(Op::Collection(CollectionOp::Literal), [], ty, span))
     }
 
     pub fn declaration(&self, name: &str) -> Option<(Arc<Declaration>, Arc<Module>)> {
-        self.frame.module.find(name).or_else(|| self.library.find(name).filter(|_| !name.starts_with('_')))
+        self.frame
+            .module
+            .find(name)
+            .or_else(|| self.library.find(name).filter(|_| !name.starts_with('_')))
     }
 
     fn name(&mut self, name: &str, span: &Span) -> Expr {
@@ -258,25 +362,41 @@ impl Typer<'_> {
             return Expr::new(Kind::Slot(local.slot), local.ty.clone(), span);
         }
         if let Some(scope) = self.frame.scope {
-            if let Some(binding) = scope.abbreviations.iter().find(|binding| binding.name.text == name) {
+            if let Some(binding) = scope
+                .abbreviations
+                .iter()
+                .find(|binding| binding.name.text == name)
+            {
                 return self.abbreviation(binding, span);
             }
-            if scope.variables.iter().any(|variable| variable.name.text == name) {
+            if scope
+                .variables
+                .iter()
+                .any(|variable| variable.name.text == name)
+            {
                 let help = "a domain may use only the variables above it: reorder `for`";
                 return self.refuse(span, format!("`{name}` is not bound yet"), help);
             }
         }
         match (self.declaration(name), name) {
             (Some(found), _) => self.call_declared(&found, &[], span),
-            (None, "true" | "True" | "false" | "False") => Expr::truth(name.eq_ignore_ascii_case("true"), span),
-            (None, "P" | "N") => Expr::new(Kind::Constant(if name == "P" { P } else { N }), Type::Outcome, span),
+            (None, "true" | "True" | "false" | "False") => {
+                Expr::truth(name.eq_ignore_ascii_case("true"), span)
+            }
+            (None, "P" | "N") => Expr::new(
+                Kind::Constant(if name == "P" { P } else { N }),
+                Type::Outcome,
+                span,
+            ),
             (None, "D") => {
                 self.program.has_draws = true;
                 Expr::new(Kind::Constant(D), Type::Outcome, span)
             }
-            _ if BUILTIN_NAMES.contains(&name) => {
-                self.refuse(span, format!("`{name}` is a function"), format!("call it: `{name}(…)`"))
-            }
+            _ if BUILTIN_NAMES.contains(&name) => self.refuse(
+                span,
+                format!("`{name}` is a function"),
+                format!("call it: `{name}(…)`"),
+            ),
             _ => self.unknown(name, "name", span),
         }
     }
@@ -285,26 +405,42 @@ impl Typer<'_> {
         let modules = [&self.frame.module, self.library]
             .into_iter()
             .flat_map(|module| [module].into_iter().chain(&module.imports));
-        let declared = modules.flat_map(|module| &module.declarations).map(|declaration| declaration.name());
-        let abbreviations =
-            self.frame.scope.iter().flat_map(|scope| &scope.abbreviations).map(|binding| binding.name.text.as_str());
+        let declared = modules
+            .flat_map(|module| &module.declarations)
+            .map(|declaration| declaration.name());
+        let abbreviations = self
+            .frame
+            .scope
+            .iter()
+            .flat_map(|scope| &scope.abbreviations)
+            .map(|binding| binding.name.text.as_str());
         let locals = self.frame.locals.iter().map(|local| local.name.as_str());
-        let known = locals.chain(abbreviations).chain(declared).chain(BUILTIN_NAMES.iter().copied()).chain(CONSTANTS);
+        let known = locals
+            .chain(abbreviations)
+            .chain(declared)
+            .chain(BUILTIN_NAMES.iter().copied())
+            .chain(CONSTANTS);
         let otherwise = match noun {
             "name" => format!(
                 "bind it with `for`, `where` or `define`; for a string, write `\"{name}\"` inside the expression"
             ),
             _ => "add it under `define` or `games`; `mexcheck games` lists the library".to_owned(),
         };
-        let known =
-            known.filter(|name| !name.starts_with('_')).take(if self.errors.len() < 200 { usize::MAX } else { 0 });
+        let known = known
+            .filter(|name| !name.starts_with('_'))
+            .take(if self.errors.len() < 200 {
+                usize::MAX
+            } else {
+                0
+            });
         let error = Diagnostic::at(span, format!("unknown {noun} `{name}`"));
         // One letter is more often a variable that lacks its `for` than a slip for another letter.
         let known: Vec<&str> = known.collect();
         let error = if let Some(hint) = hints::for_unknown_name(name) {
             error.help(hint)
         } else if noun == "name" && name.chars().count() == 1 {
-            let slip = nearest(name, known).map_or(String::new(), |near| format!("; or did you mean `{near}`?"));
+            let slip = nearest(name, known)
+                .map_or(String::new(), |near| format!("; or did you mean `{near}`?"));
             error.help(format!("give it a domain, as in `for {name} in 0..`{slip}"))
         } else {
             error.suggest(name, known, &otherwise)
@@ -320,9 +456,15 @@ impl Typer<'_> {
         if BUILTIN_NAMES.contains(&text) {
             return self.builtin(text, arguments, span);
         }
-        arguments.iter().for_each(|argument| drop(self.value(argument)));
-        let is_abbreviation =
-            self.frame.scope.is_some_and(|scope| scope.abbreviations.iter().any(|each| each.name.text == text));
+        arguments
+            .iter()
+            .for_each(|argument| drop(self.value(argument)));
+        let is_abbreviation = self.frame.scope.is_some_and(|scope| {
+            scope
+                .abbreviations
+                .iter()
+                .any(|each| each.name.text == text)
+        });
         if is_abbreviation || self.frame.locals.iter().any(|local| local.name == text) {
             return self.refuse(
                 &name.span,
@@ -333,31 +475,50 @@ impl Typer<'_> {
         self.unknown(text, "function", &name.span)
     }
 
-    fn call_declared(&mut self, found: &(Arc<Declaration>, Arc<Module>), arguments: &[Tree], span: &Span) -> Expr {
+    fn call_declared(
+        &mut self,
+        found: &(Arc<Declaration>, Arc<Module>),
+        arguments: &[Tree],
+        span: &Span,
+    ) -> Expr {
         let declaration = &found.0;
         if Self::takes_spread_list(declaration) && span.text().ends_with(')') {
             let list = self.spread(arguments, span);
             return self.apply(found, vec![list], span);
         }
-        let typed: Vec<Expr> = arguments.iter().map(|argument| self.whole(argument)).collect();
+        let typed: Vec<Expr> = arguments
+            .iter()
+            .map(|argument| self.whole(argument))
+            .collect();
         let (wanted, usage) = match declaration.body {
             Body::Graph(_) => (1, format!("{}(vertex)", declaration.name())),
             _ => (declaration.header.parameters.len(), declaration.heading()),
         };
         if typed.len() != wanted && !matches!(declaration.body, Body::Broken) {
-            return self.wrong_count(&usage, &counted(wanted as u64, "argument"), typed.len(), span);
+            return self.wrong_count(
+                &usage,
+                &counted(wanted as u64, "argument"),
+                typed.len(),
+                span,
+            );
         }
         self.apply(found, typed, span)
     }
 
     pub fn wrong_count(&mut self, usage: &str, wanted: &str, found: usize, span: &Span) -> Expr {
         let name = usage.split('(').next().unwrap_or(usage);
-        self.refuse(span, format!("`{name}` takes {wanted}, but has {found} here"), format!("write `{usage}`"))
+        self.refuse(
+            span,
+            format!("`{name}` takes {wanted}, but has {found} here"),
+            format!("write `{usage}`"),
+        )
     }
 
     /// One collection, or its items spread out.
     pub fn spread(&mut self, arguments: &[Tree], span: &Span) -> Expr {
-        let [only] = arguments else { return self.literal(arguments, span) };
+        let [only] = arguments else {
+            return self.literal(arguments, span);
+        };
         Self::one_or_collection(self.whole(only), only)
     }
 
@@ -366,6 +527,11 @@ impl Typer<'_> {
             return expr;
         }
         let ty = Type::list(expr.ty.clone());
-        Expr::op(Op::Collection(CollectionOp::Literal), [expr], ty, &only.span)
+        Expr::op(
+            Op::Collection(CollectionOp::Literal),
+            [expr],
+            ty,
+            &only.span,
+        )
     }
 }

@@ -300,7 +300,11 @@ impl Loop {
 
 impl Expr {
     pub fn new(kind: Kind, ty: Type, span: &Span) -> Expr {
-        Expr { kind, ty, span: span.clone() }
+        Expr {
+            kind,
+            ty,
+            span: span.clone(),
+        }
     }
 
     pub fn number(value: Word, span: &Span) -> Expr {
@@ -320,16 +324,29 @@ impl Expr {
     }
 
     pub fn choice(condition: Expr, then: Expr, otherwise: Expr, span: &Span) -> Expr {
-        let ty = if then.ty == Type::Never { otherwise.ty.clone() } else { then.ty.clone() };
+        let ty = if then.ty == Type::Never {
+            otherwise.ty.clone()
+        } else {
+            then.ty.clone()
+        };
         Expr::new(Kind::If(Box::new([condition, then, otherwise])), ty, span)
     }
 
     pub fn negated(self, span: &Span) -> Expr {
-        Expr::choice(self, Expr::truth(false, span), Expr::truth(true, span), span)
+        Expr::choice(
+            self,
+            Expr::truth(false, span),
+            Expr::truth(true, span),
+            span,
+        )
     }
 
     pub fn constant(&self) -> Option<Word> {
-        if let Kind::Constant(value) = self.kind { Some(value) } else { None }
+        if let Kind::Constant(value) = self.kind {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn children(&self) -> Vec<&Expr> {
@@ -337,25 +354,39 @@ impl Expr {
             Kind::Constant(_) | Kind::Text(_) | Kind::Slot(_) | Kind::Fail(..) => Vec::new(),
             Kind::Let(_, parts) => parts.iter().collect(),
             Kind::If(parts) => parts.iter().collect(),
-            Kind::Op(_, operands) | Kind::Call(_, operands) | Kind::Make(_, operands) => operands.iter().collect(),
+            Kind::Op(_, operands) | Kind::Call(_, operands) | Kind::Make(_, operands) => {
+                operands.iter().collect()
+            }
             Kind::Fold(_, looped) => looped.exprs().collect(),
         }
     }
 
     /// Whether this expression, or one inside it, passes the test. It does not look into calls.
     pub fn contains(&self, test: &impl Fn(&Expr) -> bool) -> bool {
-        test(self) || self.children().into_iter().any(|child| child.contains(test))
+        test(self)
+            || self
+                .children()
+                .into_iter()
+                .any(|child| child.contains(test))
     }
 
     /// The variables that it reads and does not bind. No two variables of a frame share a slot.
     pub fn free_slots(&self) -> Vec<(Slot, Type)> {
-        let mut slots: Vec<(Slot, Type)> = self.children().into_iter().flat_map(Expr::free_slots).collect();
+        let mut slots: Vec<(Slot, Type)> = self
+            .children()
+            .into_iter()
+            .flat_map(Expr::free_slots)
+            .collect();
         match &self.kind {
             Kind::Slot(slot) => slots.push((*slot, self.ty.clone())),
             Kind::Let(bound, _) => slots.retain(|(slot, _)| slot != bound),
             Kind::Fold(_, looped) => {
                 slots.retain(|(slot, _)| {
-                    !looped.clauses.iter().flat_map(Clause::targets).any(|target| target.slot == *slot)
+                    !looped
+                        .clauses
+                        .iter()
+                        .flat_map(Clause::targets)
+                        .any(|target| target.slot == *slot)
                 });
             }
             _ => {}

@@ -19,7 +19,9 @@ impl Typer<'_> {
         let mut clauses = Vec::new();
         for tree in trees {
             match tree {
-                syntax::ClauseTree::For(names, domain) if let Some(pairs) = self.unpacked_pairs(names, domain) => {
+                syntax::ClauseTree::For(names, domain)
+                    if let Some(pairs) = self.unpacked_pairs(names, domain) =>
+                {
                     clauses.extend(pairs)
                 }
                 _ => clauses.push(self.clause(tree)),
@@ -30,7 +32,9 @@ impl Typer<'_> {
 
     fn clause(&mut self, clause: &syntax::ClauseTree) -> Clause {
         let (names, tree) = match clause {
-            syntax::ClauseTree::If(condition) => return Clause::If(self.expect(condition, &Type::Truth)),
+            syntax::ClauseTree::If(condition) => {
+                return Clause::If(self.expect(condition, &Type::Truth));
+            }
             syntax::ClauseTree::For(names, tree) => (names, tree),
         };
         let (source, item) = self.collection(tree);
@@ -48,31 +52,68 @@ impl Typer<'_> {
             self.refuse(&names[1].span, format!("cannot unpack {item}"), help);
         }
         let part = item.item().unwrap_or(&Type::Never);
-        Clause::For(names.iter().map(|name| self.frame.bind(&name.text, part.clone())).collect(), source)
+        Clause::For(
+            names
+                .iter()
+                .map(|name| self.frame.bind(&name.text, part.clone()))
+                .collect(),
+            source,
+        )
     }
 
     pub fn first(&mut self, argument: &Tree, span: &Span) -> Expr {
         let Loop { clauses, element } = self.items(std::slice::from_ref(argument), span);
         let ty = element.ty.clone();
-        Expr::new(Kind::Fold(Fold::First, Box::new(Loop { clauses, element })), ty, span)
+        Expr::new(
+            Kind::Fold(Fold::First, Box::new(Loop { clauses, element })),
+            ty,
+            span,
+        )
     }
 
     pub fn wins_by(&mut self, start: &Tree, strategy: &Tree, span: &Span) -> Expr {
         let start = self.expect(start, &Type::Position);
-        let declared = if let Node::Name(name) = &strategy.node { self.declaration(name) } else { None };
-        let Some(declared) = declared.filter(|(declaration, _)| declaration.header.parameters.len() == 1) else {
-            let help = "write its name alone, and under `define` something like `greedy(G): first(options(G))`";
-            return self.refuse(&strategy.span, "a strategy is a definition with one parameter, a position", help);
+        let declared = if let Node::Name(name) = &strategy.node {
+            self.declaration(name)
+        } else {
+            None
         };
-        let target = Target { name: String::new(), slot: self.frame.fresh_slot(), ty: Type::Position };
+        let Some(declared) =
+            declared.filter(|(declaration, _)| declaration.header.parameters.len() == 1)
+        else {
+            let help = "write its name alone, and under `define` something like `greedy(G): first(options(G))`";
+            return self.refuse(
+                &strategy.span,
+                "a strategy is a definition with one parameter, a position",
+                help,
+            );
+        };
+        let target = Target {
+            name: String::new(),
+            slot: self.frame.fresh_slot(),
+            ty: Type::Position,
+        };
         let position = Expr::new(Kind::Slot(target.slot), Type::Position, &strategy.span);
         let element = self.apply(&declared, vec![position], &strategy.span);
         if !matches!(element.ty, Type::Position | Type::Never) {
-            let message = format!("a strategy gives the option to move to, but this gives {}", element.ty);
-            return self.refuse(&strategy.span, message, "make it give a position, one of `options(G)`");
+            let message = format!(
+                "a strategy gives the option to move to, but this gives {}",
+                element.ty
+            );
+            return self.refuse(
+                &strategy.span,
+                message,
+                "make it give a position, one of `options(G)`",
+            );
         }
         Expr::new(
-            Kind::Fold(Fold::WinsBy, Box::new(Loop { clauses: vec![Clause::Let(target, start)], element })),
+            Kind::Fold(
+                Fold::WinsBy,
+                Box::new(Loop {
+                    clauses: vec![Clause::Let(target, start)],
+                    element,
+                }),
+            ),
             Type::Truth,
             span,
         )
@@ -81,15 +122,32 @@ impl Typer<'_> {
     pub fn comprehension(&mut self, generator: &Generator, fold: Fold, span: &Span) -> Expr {
         let Loop { clauses, element } = self.generator(generator);
         let element = Self::made_whole(element);
-        let ty = if fold == Fold::Set { Type::set(element.ty.clone()) } else { Type::list(element.ty.clone()) };
-        Expr::new(Kind::Fold(fold, Box::new(Loop { clauses, element })), ty, span)
+        let ty = if fold == Fold::Set {
+            Type::set(element.ty.clone())
+        } else {
+            Type::list(element.ty.clone())
+        };
+        Expr::new(
+            Kind::Fold(fold, Box::new(Loop { clauses, element })),
+            ty,
+            span,
+        )
     }
 
     /// The loop over a reducing function's arguments: a generator, a collection, or items spread out.
     fn items(&mut self, arguments: &[Tree], span: &Span) -> Loop {
         let source = match arguments {
-            [Tree { node: Node::ListOf(generator), .. }] => return self.generator(generator),
-            [_, _, ..] if !arguments.iter().any(|item| matches!(item.node, Node::Range(..))) => {
+            [
+                Tree {
+                    node: Node::ListOf(generator),
+                    ..
+                },
+            ] => return self.generator(generator),
+            [_, _, ..]
+                if !arguments
+                    .iter()
+                    .any(|item| matches!(item.node, Node::Range(..))) =>
+            {
                 self.exact_literal(arguments, span)
             }
             [only] => {
@@ -104,7 +162,10 @@ impl Typer<'_> {
             ty: source.ty.item().cloned().unwrap_or(Type::Never),
         };
         let element = Expr::new(Kind::Slot(target.slot), target.ty.clone(), &source.span);
-        Loop { clauses: vec![Clause::For(vec![target], source)], element }
+        Loop {
+            clauses: vec![Clause::For(vec![target], source)],
+            element,
+        }
     }
 
     /// A list in which fractions stay fractions.
@@ -113,9 +174,21 @@ impl Typer<'_> {
         if items.iter().any(|item| item.ty == Type::Fraction) {
             items = items.into_iter().map(|item| self.fraction(item)).collect();
         }
-        match items.iter().try_fold(Type::Never, |ty, item| ty.join(&item.ty)) {
-            Some(ty) => Expr::op(Op::Collection(CollectionOp::Literal), items, Type::list(ty), span),
-            None => self.refuse(span, "these arguments differ in type", "give one collection, or items of one type"),
+        match items
+            .iter()
+            .try_fold(Type::Never, |ty, item| ty.join(&item.ty))
+        {
+            Some(ty) => Expr::op(
+                Op::Collection(CollectionOp::Literal),
+                items,
+                Type::list(ty),
+                span,
+            ),
+            None => self.refuse(
+                span,
+                "these arguments differ in type",
+                "give one collection, or items of one type",
+            ),
         }
     }
 
@@ -125,11 +198,23 @@ impl Typer<'_> {
             ("all", _) => (Fold::All, Type::Truth),
             ("any", _) => (Fold::Any, Type::Truth),
             ("count", Type::Truth | Type::Never) => (Fold::Sum, Type::Truth),
-            ("count", _) => return self.refuse(span, "`count` counts truths", "write `len` for the number of items"),
-            ("sum", Type::Truth) => {
-                return self.refuse(span, "`sum` adds numbers or positions", "write `count` for truths");
+            ("count", _) => {
+                return self.refuse(
+                    span,
+                    "`count` counts truths",
+                    "write `len` for the number of items",
+                );
             }
-            ("sum", Type::Position | Type::Fraction | Type::Never) => (Fold::Sum, element.ty.clone()),
+            ("sum", Type::Truth) => {
+                return self.refuse(
+                    span,
+                    "`sum` adds numbers or positions",
+                    "write `count` for truths",
+                );
+            }
+            ("sum", Type::Position | Type::Fraction | Type::Never) => {
+                (Fold::Sum, element.ty.clone())
+            }
             ("sum", _) => (Fold::Sum, Type::Number),
             ("min" | "max", Type::Position | Type::Set(_) | Type::Outcome | Type::Truth) => {
                 return self.refuse(
@@ -146,7 +231,11 @@ impl Typer<'_> {
             ("gcd", _) => (Fold::Combine(Arithmetic::Gcd, 0), Type::Number),
             _ => (Fold::Combine(Arithmetic::Lcm, 1), Type::Number),
         };
-        let element = if wanted == element.ty { element } else { self.coerce(element, &wanted) };
+        let element = if wanted == element.ty {
+            element
+        } else {
+            self.coerce(element, &wanted)
+        };
         let operator = match fold {
             Fold::Min => Some(Arithmetic::Min),
             Fold::Max => Some(Arithmetic::Max),
@@ -161,7 +250,15 @@ impl Typer<'_> {
         {
             return Expr::arithmetic(operator, left.clone(), right.clone(), span);
         }
-        let ty = if fold == Fold::Sum && matches!(wanted, Type::Truth | Type::Never) { Type::Number } else { wanted };
-        Expr::new(Kind::Fold(fold, Box::new(Loop { clauses, element })), ty, span)
+        let ty = if fold == Fold::Sum && matches!(wanted, Type::Truth | Type::Never) {
+            Type::Number
+        } else {
+            wanted
+        };
+        Expr::new(
+            Kind::Fold(fold, Box::new(Loop { clauses, element })),
+            ty,
+            span,
+        )
     }
 }

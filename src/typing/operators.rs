@@ -44,56 +44,91 @@ impl Typer<'_> {
         let has_collection = either(|ty| ty.item().is_some());
         match arithmetic {
             Arithmetic::Add if either(|ty| *ty == Type::Position) => {
-                let summands = [self.coerce(left, &Type::Position), self.coerce(right, &Type::Position)];
+                let summands = [
+                    self.coerce(left, &Type::Position),
+                    self.coerce(right, &Type::Position),
+                ];
                 Expr::op(Op::Game(GameOp::Add), summands, Type::Position, span)
             }
             Arithmetic::Add if either(|ty| matches!(ty, Type::Set(_))) => {
                 self.refuse(span, "`+` does not join sets", "write `|` for a union")
             }
-            Arithmetic::Add if either(|ty| *ty == Type::Text) && !has_collection => self.add_strings(left, right, span),
-            Arithmetic::Multiply if either(|ty| *ty == Type::Text) => self.repeat_string(left, right, span),
+            Arithmetic::Add if either(|ty| *ty == Type::Text) && !has_collection => {
+                self.add_strings(left, right, span)
+            }
+            Arithmetic::Multiply if either(|ty| *ty == Type::Text) => {
+                self.repeat_string(left, right, span)
+            }
             Arithmetic::Add if has_collection => self.concatenate(left, right, span),
             Arithmetic::Multiply if has_collection => {
-                let (list, times) = if left.ty.item().is_some() { (left, right) } else { (right, left) };
+                let (list, times) = if left.ty.item().is_some() {
+                    (left, right)
+                } else {
+                    (right, left)
+                };
                 let ty = Type::list(list.ty.item().cloned().unwrap_or(Type::Never));
                 let operands = [self.coerce(list, &ty), self.coerce(times, &Type::Number)];
                 Expr::op(Op::Collection(CollectionOp::Repeat), operands, ty, span)
             }
-            Arithmetic::Or | Arithmetic::Xor | Arithmetic::And | Arithmetic::Subtract if has_collection => {
+            Arithmetic::Or | Arithmetic::Xor | Arithmetic::And | Arithmetic::Subtract
+                if has_collection =>
+            {
                 self.set_algebra(arithmetic, left, right, span)
             }
             Arithmetic::Xor if either(|ty| *ty == Type::Truth) => {
-                let truths = [self.coerce(left, &Type::Truth), self.coerce(right, &Type::Truth)];
+                let truths = [
+                    self.coerce(left, &Type::Truth),
+                    self.coerce(right, &Type::Truth),
+                ];
                 Expr::op(Op::Compare(Comparison::NotEqual), truths, Type::Truth, span)
             }
-            Arithmetic::Or | Arithmetic::And if either(|ty| *ty == Type::Truth) => {
-                self.refuse(span, "`|` and `&` work on numbers and sets", "join conditions with `or` and `and`")
-            }
+            Arithmetic::Or | Arithmetic::And if either(|ty| *ty == Type::Truth) => self.refuse(
+                span,
+                "`|` and `&` work on numbers and sets",
+                "join conditions with `or` and `and`",
+            ),
             // With no value on either side, the operator's meaning is still open.
             _ if left.ty == Type::Never && right.ty == Type::Never => left,
-            Arithmetic::Multiply if either(|ty| *ty == Type::Never) => {
-                Expr { ty: Type::Never, ..self.numeric(arithmetic, left, right, span) }
-            }
+            Arithmetic::Multiply if either(|ty| *ty == Type::Never) => Expr {
+                ty: Type::Never,
+                ..self.numeric(arithmetic, left, right, span)
+            },
             _ => self.numeric(arithmetic, left, right, span),
         }
     }
 
     fn logical(&mut self, operator: Binary, left: &Tree, right: &Tree, span: &Span) -> Expr {
-        let (left, right) = (self.expect(left, &Type::Truth), self.expect(right, &Type::Truth));
+        let (left, right) = (
+            self.expect(left, &Type::Truth),
+            self.expect(right, &Type::Truth),
+        );
         match operator {
             Binary::And => Expr::choice(left, right, Expr::truth(false, span), span),
             Binary::Or => Expr::choice(left, Expr::truth(true, span), right, span),
             Binary::Implies => Expr::choice(left, right, Expr::truth(true, span), span),
-            _ => Expr::op(Op::Compare(Comparison::Equal), [left, right], Type::Truth, span),
+            _ => Expr::op(
+                Op::Compare(Comparison::Equal),
+                [left, right],
+                Type::Truth,
+                span,
+            ),
         }
     }
 
     fn numeric(&mut self, operator: Arithmetic, left: Expr, right: Expr, span: &Span) -> Expr {
-        let keeps_fractions = matches!(operator, Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply);
+        let keeps_fractions = matches!(
+            operator,
+            Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply
+        );
         if keeps_fractions && (left.ty == Type::Fraction || right.ty == Type::Fraction) {
             return self.exact(operator, left, right, span);
         }
-        Expr::arithmetic(operator, self.coerce(left, &Type::Number), self.coerce(right, &Type::Number), span)
+        Expr::arithmetic(
+            operator,
+            self.coerce(left, &Type::Number),
+            self.coerce(right, &Type::Number),
+            span,
+        )
     }
 
     fn exact(&mut self, operator: Arithmetic, left: Expr, right: Expr, span: &Span) -> Expr {
@@ -111,20 +146,34 @@ impl Typer<'_> {
                 let ty = Type::list(lists[0].ty.item().cloned().unwrap_or(Type::Never));
                 Expr::op(Op::Collection(CollectionOp::Concatenate), lists, ty, span)
             }
-            Err([one, other]) => {
-                self.refuse(span, format!("cannot add {one} and {other}"), "to add one item, write `xs + [x]`")
-            }
+            Err([one, other]) => self.refuse(
+                span,
+                format!("cannot add {one} and {other}"),
+                "to add one item, write `xs + [x]`",
+            ),
         }
     }
 
     fn set_algebra(&mut self, operator: Arithmetic, left: Expr, right: Expr, span: &Span) -> Expr {
-        let message = format!("this operator needs two sets, not {} and {}", left.ty, right.ty);
+        let message = format!(
+            "this operator needs two sets, not {} and {}",
+            left.ty, right.ty
+        );
         match self.unify(left, right) {
             Ok(sets) if is_set(&sets[0].ty) => {
                 let ty = Type::set(sets[0].ty.item().cloned().unwrap_or(Type::Never));
-                Expr::op(Op::Collection(CollectionOp::SetAlgebra(operator)), sets, ty, span)
+                Expr::op(
+                    Op::Collection(CollectionOp::SetAlgebra(operator)),
+                    sets,
+                    ty,
+                    span,
+                )
             }
-            _ => self.refuse(span, message, "write `set(xs)` for a list, and `{x}` for one item"),
+            _ => self.refuse(
+                span,
+                message,
+                "write `set(xs)` for a list, and `{x}` for one item",
+            ),
         }
     }
 
@@ -147,10 +196,15 @@ impl Typer<'_> {
     fn compare(&mut self, comparison: Comparison, left: Expr, right: Expr, span: &Span) -> Expr {
         if matches!(comparison, Comparison::In | Comparison::NotIn) {
             let test = self.membership(Self::made_whole(left), right, span);
-            return if comparison == Comparison::In { test } else { test.negated(span) };
+            return if comparison == Comparison::In {
+                test
+            } else {
+                test.negated(span)
+            };
         }
         let (one, other) = (left.span.text(), right.span.text());
-        let outcome_hint = (left.ty != right.ty).then(|| hints::for_outcome_comparison([&left, &right]));
+        let outcome_hint =
+            (left.ty != right.ty).then(|| hints::for_outcome_comparison([&left, &right]));
         let [left, right] = match self.unify(left, right) {
             Ok(operands) => operands,
             Err(types) => {
@@ -158,29 +212,45 @@ impl Typer<'_> {
                     [Type::List(_), Type::Set(_)] | [Type::Set(_), Type::List(_)] => {
                         "convert one side, with `set(…)` or `sorted(…)`"
                     }
-                    [Type::Position, Type::Outcome] | [Type::Outcome, Type::Position] => "write `outcome(G) == P`",
-                    [Type::Position, _] | [_, Type::Position] => "write `grundy(G)` for the value of a position",
-                    [Type::Outcome, _] | [_, Type::Outcome] => outcome_hint.as_deref().unwrap_or_default(),
+                    [Type::Position, Type::Outcome] | [Type::Outcome, Type::Position] => {
+                        "write `outcome(G) == P`"
+                    }
+                    [Type::Position, _] | [_, Type::Position] => {
+                        "write `grundy(G)` for the value of a position"
+                    }
+                    [Type::Outcome, _] | [_, Type::Outcome] => {
+                        outcome_hint.as_deref().unwrap_or_default()
+                    }
                     _ => "give both sides one type",
                 };
-                return self.refuse(span, format!("cannot compare {} with {}", types[0], types[1]), help);
+                return self.refuse(
+                    span,
+                    format!("cannot compare {} with {}", types[0], types[1]),
+                    help,
+                );
             }
         };
         let is_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         match &left.ty {
             Type::Position => {
                 let help = match comparison {
-                    Comparison::Equal => format!("write `grundy({one}) == grundy({other})` or `same({one}, {other})`"),
+                    Comparison::Equal => format!(
+                        "write `grundy({one}) == grundy({other})` or `same({one}, {other})`"
+                    ),
                     Comparison::NotEqual => {
-                        format!("write `grundy({one}) != grundy({other})` or `not same({one}, {other})`")
+                        format!(
+                            "write `grundy({one}) != grundy({other})` or `not same({one}, {other})`"
+                        )
                     }
                     _ => format!("compare `grundy({one})` with `grundy({other})`"),
                 };
                 self.refuse(span, "positions are not compared directly", help)
             }
-            Type::Range if is_order => {
-                self.refuse(span, "an order between ranges reads two ways", "write `set(…)` for subset, or `list(…)`")
-            }
+            Type::Range if is_order => self.refuse(
+                span,
+                "an order between ranges reads two ways",
+                "write `set(…)` for subset, or `list(…)`",
+            ),
             Type::Truth | Type::Outcome if is_order => self.refuse(
                 span,
                 format!("{} has no order", left.ty),
@@ -197,23 +267,49 @@ impl Typer<'_> {
         } else {
             [right, left]
         };
-        let subset = |sets: [Expr; 2]| Expr::op(Op::Collection(CollectionOp::Subset), sets, Type::Truth, span);
-        if matches!(comparison, Comparison::LessOrEqual | Comparison::GreaterOrEqual) {
+        let subset = |sets: [Expr; 2]| {
+            Expr::op(
+                Op::Collection(CollectionOp::Subset),
+                sets,
+                Type::Truth,
+                span,
+            )
+        };
+        if matches!(
+            comparison,
+            Comparison::LessOrEqual | Comparison::GreaterOrEqual
+        ) {
             return subset(sets);
         }
         let slots = [self.frame.fresh_slot(), self.frame.fresh_slot()];
-        let named = [0, 1].map(|side| Expr::new(Kind::Slot(slots[side]), sets[side].ty.clone(), &sets[side].span));
-        let differ = Expr::op(Op::Compare(Comparison::NotEqual), named.clone(), Type::Truth, span);
+        let named = [0, 1].map(|side| {
+            Expr::new(
+                Kind::Slot(slots[side]),
+                sets[side].ty.clone(),
+                &sets[side].span,
+            )
+        });
+        let differ = Expr::op(
+            Op::Compare(Comparison::NotEqual),
+            named.clone(),
+            Type::Truth,
+            span,
+        );
         let strict = Expr::choice(subset(named), differ, Expr::truth(false, span), span);
         slots
             .into_iter()
             .zip(sets)
-            .fold(strict, |body, (slot, set)| Expr::new(Kind::Let(slot, Box::new([set, body])), Type::Truth, span))
+            .fold(strict, |body, (slot, set)| {
+                Expr::new(Kind::Let(slot, Box::new([set, body])), Type::Truth, span)
+            })
     }
 
     fn membership(&mut self, item: Expr, collection: Expr, span: &Span) -> Expr {
         if collection.ty == Type::Never {
-            return Expr { ty: Type::Truth, ..collection };
+            return Expr {
+                ty: Type::Truth,
+                ..collection
+            };
         }
         if collection.ty == Type::Text {
             return Expr::op(
@@ -225,9 +321,17 @@ impl Typer<'_> {
         }
         let Some(joined) = collection.ty.item().and_then(|held| held.join(&item.ty)) else {
             let message = format!("cannot look for {} in {}", item.ty, collection.ty);
-            return self.refuse(span, message, "the right side must be a collection of items like the left");
+            return self.refuse(
+                span,
+                message,
+                "the right side must be a collection of items like the left",
+            );
         };
-        let ty = if is_set(&collection.ty) { Type::set(joined) } else { Type::list(joined) };
+        let ty = if is_set(&collection.ty) {
+            Type::set(joined)
+        } else {
+            Type::list(joined)
+        };
         Expr::op(Op::In, [item, Expr { ty, ..collection }], Type::Truth, span)
     }
 }

@@ -35,16 +35,21 @@ pub struct Statement {
 impl Statement {
     /// Its own expressions, and those of its program's definitions and rules.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        let rules = self
-            .program
-            .games
+        let rules = self.program.games.iter().flat_map(|game| {
+            if let Rules::Moves(rules) = &game.rules {
+                &rules[..]
+            } else {
+                &[]
+            }
+        });
+        (self
+            .claims
             .iter()
-            .flat_map(|game| if let Rules::Moves(rules) = &game.rules { &rules[..] } else { &[] });
-        (self.claims.iter().flat_map(|claim| claim.premise.iter().chain([&claim.conclusion])))
-            .chain(self.premises.iter().map(|premise| &premise.1))
-            .chain(self.variables.iter().map(|variable| &variable.domain))
-            .chain(self.program.functions.iter().map(|function| &function.body))
-            .chain(rules.flat_map(|(rule, _)| rule.exprs()))
+            .flat_map(|claim| claim.premise.iter().chain([&claim.conclusion])))
+        .chain(self.premises.iter().map(|premise| &premise.1))
+        .chain(self.variables.iter().map(|variable| &variable.domain))
+        .chain(self.program.functions.iter().map(|function| &function.body))
+        .chain(rules.flat_map(|(rule, _)| rule.exprs()))
     }
 }
 
@@ -68,11 +73,19 @@ pub struct Claim {
 
 impl<'a> Request<'a> {
     pub fn lemma(lemma: &'a Lemma) -> Request<'a> {
-        Request { scope: &lemma.scope, lemma: Some(lemma), columns: &[] }
+        Request {
+            scope: &lemma.scope,
+            lemma: Some(lemma),
+            columns: &[],
+        }
     }
 
     pub fn table(table: &'a Table) -> Request<'a> {
-        Request { scope: &table.scope, lemma: None, columns: &table.columns }
+        Request {
+            scope: &table.scope,
+            lemma: None,
+            columns: &table.columns,
+        }
     }
 }
 
@@ -88,30 +101,57 @@ pub fn type_statement(
             typer.frame = Namespace::new(&used.module);
             typer.statement(Request::lemma(&used.lemma))
         });
-        Statement { used: used.collect(), ..statement }
+        Statement {
+            used: used.collect(),
+            ..statement
+        }
     })?;
     let mut seen = rustc_hash::FxHashSet::default();
-    program.declarations.retain(|declaration| seen.insert(Arc::as_ptr(declaration)));
+    program
+        .declarations
+        .retain(|declaration| seen.insert(Arc::as_ptr(declaration)));
     let program = Arc::new(program);
-    statement.used.iter_mut().for_each(|used| used.program = program.clone());
-    Ok(Statement { program, ..statement })
+    statement
+        .used
+        .iter_mut()
+        .for_each(|used| used.program = program.clone());
+    Ok(Statement {
+        program,
+        ..statement
+    })
 }
 
 /// The errors that a module's games and definitions have whatever their arguments, so even if nothing uses them.
 pub fn check_declarations(module: &Arc<Module>, library: &Arc<Module>) -> Vec<Diagnostic> {
     let apply_each = |typer: &mut Typer<'_>| {
         for declaration in &module.declarations {
-            let count =
-                if matches!(declaration.body, Body::Graph(_)) { 1 } else { declaration.header.parameters.len() };
+            let count = if matches!(declaration.body, Body::Graph(_)) {
+                1
+            } else {
+                declaration.header.parameters.len()
+            };
             let anything = Expr::new(Kind::Constant(0), Type::Never, declaration.span());
-            typer.apply(&(declaration.clone(), module.clone()), vec![anything; count], declaration.span());
+            typer.apply(
+                &(declaration.clone(), module.clone()),
+                vec![anything; count],
+                declaration.span(),
+            );
         }
     };
-    Typer::settle(module, library, apply_each).err().unwrap_or_default()
+    Typer::settle(module, library, apply_each)
+        .err()
+        .unwrap_or_default()
 }
 
 impl<'a> Typer<'a> {
-    fn statement(&mut self, Request { scope, lemma, columns }: Request<'a>) -> Statement {
+    fn statement(
+        &mut self,
+        Request {
+            scope,
+            lemma,
+            columns,
+        }: Request<'a>,
+    ) -> Statement {
         self.frame.scope = Some(scope);
         self.frame.slots = scope.variables.len();
         self.check_names(scope, lemma);
@@ -119,14 +159,28 @@ impl<'a> Typer<'a> {
         for bound in 0..=scope.variables.len().min(limits::VARIABLES) {
             let due = scope.premises.iter().filter(|premise| premise.0 == bound);
             premises.extend(due.map(|(_, tree)| (bound, self.expect(tree, &Type::Truth))));
-            variables.extend(scope.variables.get(bound).map(|binding| self.variable(binding, bound, lemma)));
+            variables.extend(
+                scope
+                    .variables
+                    .get(bound)
+                    .map(|binding| self.variable(binding, bound, lemma)),
+            );
         }
         let abbreviations = scope.abbreviations.iter();
         Statement {
             abbreviations: abbreviations
-                .map(|each| (each.name.text.clone(), self.abbreviation(each, &each.name.span)))
+                .map(|each| {
+                    (
+                        each.name.text.clone(),
+                        self.abbreviation(each, &each.name.span),
+                    )
+                })
                 .collect(),
-            claims: lemma.iter().flat_map(|lemma| &lemma.claims).map(|tree| self.claim(tree)).collect(),
+            claims: lemma
+                .iter()
+                .flat_map(|lemma| &lemma.claims)
+                .map(|tree| self.claim(tree))
+                .collect(),
             columns: columns.iter().map(|(_, tree)| self.value(tree)).collect(),
             program: Arc::default(),
             used: Vec::new(),
@@ -145,16 +199,37 @@ impl<'a> Typer<'a> {
                 "use a list",
             );
         }
-        let names: Vec<&str> = scope.variables.iter().map(|variable| variable.name.text.as_str()).collect();
-        for (index, Binding { name, .. }) in scope.variables.iter().chain(&scope.abbreviations).enumerate() {
+        let names: Vec<&str> = scope
+            .variables
+            .iter()
+            .map(|variable| variable.name.text.as_str())
+            .collect();
+        for (index, Binding { name, .. }) in scope
+            .variables
+            .iter()
+            .chain(&scope.abbreviations)
+            .enumerate()
+        {
             if names[..index.min(names.len())].contains(&name.text.as_str()) {
-                self.refuse(&name.span, format!("`{}` is a variable already", name.text), "rename one of them");
+                self.refuse(
+                    &name.span,
+                    format!("`{}` is a variable already", name.text),
+                    "rename one of them",
+                );
             }
         }
         let Some(lemma) = lemma else { return };
-        for Binding { name, .. } in lemma.exhaustive.iter().chain(&lemma.random).chain(&lemma.counterexample) {
+        for Binding { name, .. } in lemma
+            .exhaustive
+            .iter()
+            .chain(&lemma.random)
+            .chain(&lemma.counterexample)
+        {
             if !names.contains(&name.text.as_str()) {
-                let error = Diagnostic::at(&name.span, format!("`{}` is not a variable of `for`", name.text));
+                let error = Diagnostic::at(
+                    &name.span,
+                    format!("`{}` is not a variable of `for`", name.text),
+                );
                 self.errors.push(error.suggest(
                     &name.text,
                     names.iter().copied(),
@@ -163,8 +238,12 @@ impl<'a> Typer<'a> {
             }
         }
         if let Some(first) = lemma.counterexample.first()
-            && let Some(missing) =
-                names.iter().find(|name| !lemma.counterexample.iter().any(|given| given.name.text == **name))
+            && let Some(missing) = names.iter().find(|name| {
+                !lemma
+                    .counterexample
+                    .iter()
+                    .any(|given| given.name.text == **name)
+            })
         {
             self.refuse(
                 &first.name.span,
@@ -177,25 +256,48 @@ impl<'a> Typer<'a> {
     fn variable(&mut self, binding: &Binding, slot: Slot, lemma: Option<&Lemma>) -> Variable {
         let name = &binding.name.text;
         let (domain, mut ty) = self.collection(&binding.value);
-        let find =
-            |pick: fn(&Lemma) -> &Vec<Binding>| Some(&pick(lemma?).iter().find(|each| each.name.text == *name)?.value);
+        let find = |pick: fn(&Lemma) -> &Vec<Binding>| {
+            Some(
+                &pick(lemma?)
+                    .iter()
+                    .find(|each| each.name.text == *name)?
+                    .value,
+            )
+        };
         let mut agree = |typer: &mut Self, found: &Type, span: &Span| match ty.join(found) {
             Some(joined) => ty = joined,
-            None => {
-                drop(typer.refuse(span, format!("`{name}` is {ty} in `for`, but {found} here"), format!("give {ty}")))
-            }
+            None => drop(typer.refuse(
+                span,
+                format!("`{name}` is {ty} in `for`, but {found} here"),
+                format!("give {ty}"),
+            )),
         };
-        let [exhaustive, random] = [find(|lemma| &lemma.exhaustive), find(|lemma| &lemma.random)].map(|tree| {
-            let (narrower, item) = self.collection(tree?);
-            agree(self, &item, &tree?.span);
-            Some((narrower, tree?.span.clone()))
-        });
+        let [exhaustive, random] = [find(|lemma| &lemma.exhaustive), find(|lemma| &lemma.random)]
+            .map(|tree| {
+                let (narrower, item) = self.collection(tree?);
+                agree(self, &item, &tree?.span);
+                Some((narrower, tree?.span.clone()))
+            });
         let witness = find(|lemma| &lemma.counterexample).map(|tree| self.whole(tree));
-        witness.iter().for_each(|witness| agree(self, &witness.ty, &witness.span));
-        let target = Target { name: name.clone(), slot, ty: ty.clone() };
+        witness
+            .iter()
+            .for_each(|witness| agree(self, &witness.ty, &witness.span));
+        let target = Target {
+            name: name.clone(),
+            slot,
+            ty: ty.clone(),
+        };
         self.frame.locals.push(target.clone());
         self.frame.case_variables.push(target);
-        Variable { name: name.clone(), ty, domain, span: binding.value.span.clone(), exhaustive, random, witness }
+        Variable {
+            name: name.clone(),
+            ty,
+            domain,
+            span: binding.value.span.clone(),
+            exhaustive,
+            random,
+            witness,
+        }
     }
 
     fn claim(&mut self, tree: &Tree) -> Claim {

@@ -46,7 +46,13 @@ pub(super) struct Typer<'a> {
 
 impl Namespace<'_> {
     pub fn new(module: &Arc<Module>) -> Self {
-        Namespace { module: module.clone(), locals: Vec::new(), slots: 0, case_variables: Vec::new(), scope: None }
+        Namespace {
+            module: module.clone(),
+            locals: Vec::new(),
+            slots: 0,
+            case_variables: Vec::new(),
+            scope: None,
+        }
     }
 
     pub fn fresh_slot(&mut self) -> Slot {
@@ -55,7 +61,11 @@ impl Namespace<'_> {
     }
 
     pub fn bind(&mut self, name: &str, ty: Type) -> Target {
-        let target = Target { name: name.to_owned(), slot: self.fresh_slot(), ty };
+        let target = Target {
+            name: name.to_owned(),
+            slot: self.fresh_slot(),
+            ty,
+        };
         self.locals.push(target.clone());
         target
     }
@@ -71,7 +81,11 @@ impl Namespace<'_> {
 
 fn native(declaration: &Declaration) -> Option<Native> {
     Some(match declaration.name() {
-        _ if !declaration.span().is_in_library() || matches!(declaration.body, Body::Foreign(_)) => return None,
+        _ if !declaration.span().is_in_library()
+            || matches!(declaration.body, Body::Foreign(_)) =>
+        {
+            return None;
+        }
         "nim" => Native::Nim,
         "subtraction" => Native::Subtraction,
         "octal" => Native::Octal,
@@ -114,15 +128,26 @@ impl<'a> Typer<'a> {
                 typer.type_next_game();
             }
             if !typer.has_grown {
-                return if typer.errors.is_empty() { Ok((typed, typer.program)) } else { Err(typer.errors) };
+                return if typer.errors.is_empty() {
+                    Ok((typed, typer.program))
+                } else {
+                    Err(typer.errors)
+                };
             }
             (result_types, parameter_types) = (typer.result_types, typer.parameter_types);
         }
-        let error = Diagnostic::new(format!("types did not settle within the limit of {MOST_PASSES} passes"));
+        let error = Diagnostic::new(format!(
+            "types did not settle within the limit of {MOST_PASSES} passes"
+        ));
         Err(vec![error.help("give each game an `example`")])
     }
 
-    pub fn refuse(&mut self, span: &Span, message: impl Into<String>, help: impl Into<String>) -> Expr {
+    pub fn refuse(
+        &mut self,
+        span: &Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Expr {
         self.report(Diagnostic::at(span, message).help(help), span)
     }
 
@@ -131,7 +156,11 @@ impl<'a> Typer<'a> {
         Expr::new(Kind::Constant(0), Type::Never, span)
     }
 
-    fn in_frame<T>(&mut self, frame: Namespace<'a>, body: impl FnOnce(&mut Self) -> T) -> (T, usize) {
+    fn in_frame<T>(
+        &mut self,
+        frame: Namespace<'a>,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> (T, usize) {
         let outer = std::mem::replace(&mut self.frame, frame);
         let typed = body(self);
         (typed, std::mem::replace(&mut self.frame, outer).slots)
@@ -152,15 +181,28 @@ impl<'a> Typer<'a> {
         arguments: Vec<Expr>,
         span: &Span,
     ) -> Expr {
-        let key = (identity, arguments.iter().map(|argument| argument.ty.clone()).collect::<Vec<_>>());
+        let key = (
+            identity,
+            arguments
+                .iter()
+                .map(|argument| argument.ty.clone())
+                .collect::<Vec<_>>(),
+        );
         let known = self.result_types.get(&key).cloned().unwrap_or(Type::Never);
         if let Some(&(id, is_finished)) = self.functions.get(&key) {
             self.program.functions[id.0].is_recursive |= !is_finished;
             return Expr::new(Kind::Call(id, arguments), known, span);
         }
         if self.functions.len() >= limits::INSTANCES {
-            let message = format!("this passes the limit of {} typed definitions", limits::INSTANCES);
-            return self.refuse(span, message, "call each definition with fewer kinds of argument");
+            let message = format!(
+                "this passes the limit of {} typed definitions",
+                limits::INSTANCES
+            );
+            return self.refuse(
+                span,
+                message,
+                "call each definition with fewer kinds of argument",
+            );
         }
         let id = FunctionId(self.program.functions.len());
         self.functions.insert(key.clone(), (id, false));
@@ -189,18 +231,37 @@ impl<'a> Typer<'a> {
 
     /// A `where` is a function of the variables that it mentions.
     pub fn abbreviation(&mut self, binding: &'a Binding, span: &Span) -> Expr {
-        let abbreviations = self.frame.scope.map_or(&[][..], |scope| &scope.abbreviations);
+        let abbreviations = self
+            .frame
+            .scope
+            .map_or(&[][..], |scope| &scope.abbreviations);
         let mut mentioned = vec![binding.name.text.as_str()];
         let mut unread: Vec<&Binding> = abbreviations.iter().collect();
-        while let Some(at) = unread.iter().position(|each| mentioned.contains(&each.name.text.as_str())) {
+        while let Some(at) = unread
+            .iter()
+            .position(|each| mentioned.contains(&each.name.text.as_str()))
+        {
             unread.swap_remove(at).value.collect_names(&mut mentioned);
         }
-        let used: Vec<Target> =
-            self.frame.case_variables.iter().filter(|each| mentioned.contains(&each.name.as_str())).cloned().collect();
-        let mut frame = Namespace { scope: self.frame.scope, ..Namespace::new(&self.frame.module) };
-        frame.case_variables = used.iter().map(|variable| frame.bind(&variable.name, variable.ty.clone())).collect();
-        let arguments =
-            used.into_iter().map(|variable| Expr::new(Kind::Slot(variable.slot), variable.ty, span)).collect();
+        let used: Vec<Target> = self
+            .frame
+            .case_variables
+            .iter()
+            .filter(|each| mentioned.contains(&each.name.as_str()))
+            .cloned()
+            .collect();
+        let mut frame = Namespace {
+            scope: self.frame.scope,
+            ..Namespace::new(&self.frame.module)
+        };
+        frame.case_variables = used
+            .iter()
+            .map(|variable| frame.bind(&variable.name, variable.ty.clone()))
+            .collect();
+        let arguments = used
+            .into_iter()
+            .map(|variable| Expr::new(Kind::Slot(variable.slot), variable.ty, span))
+            .collect();
         self.call_instance(
             (&binding.name.text, identity(binding)),
             frame,
@@ -212,7 +273,8 @@ impl<'a> Typer<'a> {
 
     /// Whether a call may spread out the items of its one list.
     pub fn takes_spread_list(declaration: &Declaration) -> bool {
-        matches!(native(declaration), Some(Native::Nim | Native::Chomp)) || matches!(declaration.body, Body::Foreign(_))
+        matches!(native(declaration), Some(Native::Nim | Native::Chomp))
+            || matches!(declaration.body, Body::Foreign(_))
     }
 
     pub fn apply(
@@ -223,12 +285,24 @@ impl<'a> Typer<'a> {
     ) -> Expr {
         let is_builtin = declaration.span().is_in_library();
         if is_builtin && let Some(types) = self.declared_types(declaration, module) {
-            arguments = arguments.into_iter().zip(&types).map(|(argument, ty)| self.convert(argument, ty)).collect();
+            arguments = arguments
+                .into_iter()
+                .zip(&types)
+                .map(|(argument, ty)| self.convert(argument, ty))
+                .collect();
         }
         if native(declaration) == Some(Native::Octal) && !span.is_in_library() {
             let code = arguments.remove(0);
             let code_span = code.span.clone();
-            arguments.insert(0, Expr::op(Op::Collection(CollectionOp::StandardCode), [code], Type::Text, &code_span));
+            arguments.insert(
+                0,
+                Expr::op(
+                    Op::Collection(CollectionOp::StandardCode),
+                    [code],
+                    Type::Text,
+                    &code_span,
+                ),
+            );
         }
         self.note_use(declaration);
         let tree = match &declaration.body {
@@ -238,7 +312,10 @@ impl<'a> Typer<'a> {
             }
             Body::Definition(tree) | Body::Start(tree) => tree,
         };
-        let types: Vec<Type> = arguments.iter().map(|argument| argument.ty.clone()).collect();
+        let types: Vec<Type> = arguments
+            .iter()
+            .map(|argument| argument.ty.clone())
+            .collect();
         let frame = Namespace::with_parameters(module, declaration, &types);
         let body = |typer: &mut Self| {
             let value = if matches!(declaration.body, Body::Start(_)) {
@@ -246,31 +323,63 @@ impl<'a> Typer<'a> {
             } else {
                 typer.value(tree)
             };
-            let Some(requires) = &declaration.requires else { return value };
-            let message = format!("`{}` requires `{}`", declaration.heading(), requires.span.text());
+            let Some(requires) = &declaration.requires else {
+                return value;
+            };
+            let message = format!(
+                "`{}` requires `{}`",
+                declaration.heading(),
+                requires.span.text()
+            );
             Expr::choice(
                 typer.expect(requires, &Type::Truth),
                 value,
-                Expr::new(Kind::Fail(message, "these arguments make no position"), Type::Never, span),
+                Expr::new(
+                    Kind::Fail(message, "these arguments make no position"),
+                    Type::Never,
+                    span,
+                ),
                 span,
             )
         };
         let errors_before = self.errors.len();
-        let call = self.call_instance((declaration.name(), identity(&**declaration)), frame, body, arguments, span);
+        let call = self.call_instance(
+            (declaration.name(), identity(&**declaration)),
+            frame,
+            body,
+            arguments,
+            span,
+        );
         if is_builtin && self.errors.len() > errors_before {
             self.errors.truncate(errors_before);
-            let message = format!("`{}` cannot take {}", declaration.name(), joined(&types, " and "));
+            let message = format!(
+                "`{}` cannot take {}",
+                declaration.name(),
+                joined(&types, " and ")
+            );
             return self.refuse(span, message, format!("write `{}`", declaration.heading()));
         }
         call
     }
 
     /// The parameter types that a declaration fixes by itself.
-    fn declared_types(&mut self, declaration: &Declaration, module: &Arc<Module>) -> Option<Vec<Type>> {
+    fn declared_types(
+        &mut self,
+        declaration: &Declaration,
+        module: &Arc<Module>,
+    ) -> Option<Vec<Type>> {
         match &declaration.body {
-            Body::Graph(graph) => return Some(vec![if graph.numbers.is_some() { Type::Number } else { Type::Text }]),
+            Body::Graph(graph) => {
+                return Some(vec![if graph.numbers.is_some() {
+                    Type::Number
+                } else {
+                    Type::Text
+                }]);
+            }
             Body::Foreign(_) => return Some(vec![Type::list(Type::Number)]),
-            _ if Self::takes_spread_list(declaration) => return Some(vec![Type::list(Type::Number)]),
+            _ if Self::takes_spread_list(declaration) => {
+                return Some(vec![Type::list(Type::Number)]);
+            }
             _ => {}
         }
         let example = declaration.example.as_ref()?;
@@ -282,12 +391,24 @@ impl<'a> Typer<'a> {
                     && arguments.len() == declaration.header.parameters.len()
                     && !names[1..].iter().any(|name| module.find(name).is_some()) =>
             {
-                let types = |typer: &mut Self| arguments.iter().map(|tree: &Tree| typer.whole(tree).ty).collect();
+                let types = |typer: &mut Self| {
+                    arguments
+                        .iter()
+                        .map(|tree: &Tree| typer.whole(tree).ty)
+                        .collect()
+                };
                 Some(self.in_frame(Namespace::new(module), types).0)
             }
             _ => {
-                let help = format!("write `{}` with plain values for its parameters", declaration.heading());
-                self.refuse(&example.span, "an `example` is one position of this game", help);
+                let help = format!(
+                    "write `{}` with plain values for its parameters",
+                    declaration.heading()
+                );
+                self.refuse(
+                    &example.span,
+                    "an `example` is one position of this game",
+                    help,
+                );
                 None
             }
         }
@@ -303,10 +424,16 @@ impl<'a> Typer<'a> {
         let key = identity(&**declaration);
         if !self.game_ids.contains_key(&key) {
             let declared = self.declared_types(declaration, module);
-            let parameters =
-                self.parameter_types.get(&key).cloned().or(declared).unwrap_or(vec![Type::Never; arguments.len()]);
-            self.game_ids.insert(key, GameId(self.game_declarations.len() as u32));
-            self.game_declarations.push((declaration.clone(), module.clone()));
+            let parameters = self
+                .parameter_types
+                .get(&key)
+                .cloned()
+                .or(declared)
+                .unwrap_or(vec![Type::Never; arguments.len()]);
+            self.game_ids
+                .insert(key, GameId(self.game_declarations.len() as u32));
+            self.game_declarations
+                .push((declaration.clone(), module.clone()));
             self.program.signatures.push(Signature {
                 name: declaration.name().to_owned(),
                 parameters,
@@ -319,18 +446,30 @@ impl<'a> Typer<'a> {
             match parameter.join(&argument.ty) {
                 _ if matches!(argument.ty.innermost(), Type::Position | Type::Outcome) => {
                     let help = "a game's arguments are numbers, truths, strings, and lists or sets of them";
-                    self.refuse(&argument.span, format!("a position cannot hold {}", argument.ty), help);
+                    self.refuse(
+                        &argument.span,
+                        format!("a position cannot hold {}", argument.ty),
+                        help,
+                    );
                 }
                 Some(joined) => *parameter = joined,
                 None => {
-                    let message =
-                        format!("`{}` takes {parameter} here, but this is {}", declaration.name(), argument.ty);
-                    self.refuse(&argument.span, message, format!("pass {parameter}, as its other positions do"));
+                    let message = format!(
+                        "`{}` takes {parameter} here, but this is {}",
+                        declaration.name(),
+                        argument.ty
+                    );
+                    self.refuse(
+                        &argument.span,
+                        message,
+                        format!("pass {parameter}, as its other positions do"),
+                    );
                 }
             }
         }
         let signature = &mut self.program.signatures[id.0 as usize];
-        self.has_grown |= signature.parameters != parameters && (id.0 as usize) < self.program.games.len();
+        self.has_grown |=
+            signature.parameters != parameters && (id.0 as usize) < self.program.games.len();
         signature.parameters.clone_from(&parameters);
         self.parameter_types.insert(key, parameters);
         Expr::new(Kind::Make(id, arguments), Type::Position, span)
@@ -340,9 +479,16 @@ impl<'a> Typer<'a> {
         let index = self.program.games.len();
         let (declaration, module) = self.game_declarations[index].clone();
         self.program.games.push(TypedGame::default());
-        let frame = Namespace::with_parameters(&module, &declaration, &self.program.signatures[index].parameters);
+        let frame = Namespace::with_parameters(
+            &module,
+            &declaration,
+            &self.program.signatures[index].parameters,
+        );
         let (game, slots) = self.in_frame(frame, |typer| typer.game(&declaration));
-        self.program.games[index] = TypedGame { frame: slots.max(1), ..game };
+        self.program.games[index] = TypedGame {
+            frame: slots.max(1),
+            ..game
+        };
     }
 
     /// A position of the library's nim, whatever the file calls `nim`.

@@ -32,15 +32,20 @@ impl Key {
         if let Some(&width) = WIDTHS.get(words.len()).filter(|_| tag < 512) {
             let (mut payload, mut all_bits) = (0, 0);
             for &word in words.iter().rev() {
-                let small = if are_positions { Position(word).compact() } else { word as u64 };
+                let small = if are_positions {
+                    Position(word).compact()
+                } else {
+                    word as u64
+                };
                 (payload, all_bits) = (payload << width | small, all_bits | small);
             }
             if all_bits >> width == 0 {
                 return Key(tag << 54 | (words.len() as u64) << 50 | payload);
             }
         }
-        Key(words.iter().fold(tag, |state, &word| (state ^ word as u64).wrapping_mul(SCATTER).rotate_left(29))
-            | 1 << 63)
+        Key(words.iter().fold(tag, |state, &word| {
+            (state ^ word as u64).wrapping_mul(SCATTER).rotate_left(29)
+        }) | 1 << 63)
     }
 
     #[inline]
@@ -51,7 +56,9 @@ impl Key {
     /// For exact keys of lists that are `steps` equal steps apart, item by item: what each step adds to the key.
     #[inline]
     pub fn step_to(self, last: Key, steps: u64) -> Option<i64> {
-        let steps = i64::try_from(steps).ok().filter(|_| self.is_exact() && last.is_exact())?;
+        let steps = i64::try_from(steps)
+            .ok()
+            .filter(|_| self.is_exact() && last.is_exact())?;
         (last.0 as i64 - self.0 as i64).checked_div(steps)
     }
 
@@ -64,7 +71,8 @@ impl Key {
     #[inline]
     fn home(self) -> usize {
         let product = u128::from(self.0 >> 2) * u128::from(SCATTER);
-        ((((product >> 64) as u64 ^ product as u64).wrapping_mul(SCATTER) >> 24) ^ (self.0 & 3)) as usize
+        ((((product >> 64) as u64 ^ product as u64).wrapping_mul(SCATTER) >> 24) ^ (self.0 & 3))
+            as usize
     }
 }
 
@@ -91,7 +99,9 @@ impl Index {
             pages::prefer_large(&mut larger);
             larger.resize(length, Default::default());
             let old = std::mem::replace(&mut self.slots, larger);
-            old.iter().filter(|slot| slot.0 != Key::default()).for_each(|&slot| self.place(slot));
+            old.iter()
+                .filter(|slot| slot.0 != Key::default())
+                .for_each(|&slot| self.place(slot));
             meter.discard(old);
         }
         self.place((key, entry));

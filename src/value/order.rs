@@ -9,7 +9,9 @@ impl Store {
     #[inline]
     pub fn equal(&self, left: Word, right: Word, kind: &Type) -> bool {
         left == right
-            || (!kind.is_scalar() && Store::len(left) == Store::len(right) && self.compare(left, right, kind).is_eq())
+            || (!kind.is_scalar()
+                && Store::len(left) == Store::len(right)
+                && self.compare(left, right, kind).is_eq())
     }
 
     pub fn compare(&self, left: Word, right: Word, kind: &Type) -> Ordering {
@@ -18,10 +20,13 @@ impl Store {
             Type::Never | Type::Number | Type::Truth | Type::Outcome => left.cmp(&right),
             Type::Fraction => {
                 let (left, right) = (self.items(left), self.items(right));
-                (i128::from(left[0]) * i128::from(right[1])).cmp(&(i128::from(right[0]) * i128::from(left[1])))
+                (i128::from(left[0]) * i128::from(right[1]))
+                    .cmp(&(i128::from(right[0]) * i128::from(left[1])))
             }
             Type::Text => self.text(left).cmp(self.text(right)),
-            Type::Position => with_stack(|| self.compare_positions(Position(left), Position(right))),
+            Type::Position => {
+                with_stack(|| self.compare_positions(Position(left), Position(right)))
+            }
             Type::Range => self.items(left).cmp(self.items(right)),
             Type::List(item) | Type::Set(item) => {
                 self.compare_each(self.items(left).iter(), self.items(right).iter(), item)
@@ -34,11 +39,20 @@ impl Store {
         match kind {
             Type::Set(item) => {
                 let is_member = |member: &Word, set: Word| {
-                    self.items(set).binary_search_by(|&each| self.compare(each, *member, item)).is_ok()
+                    self.items(set)
+                        .binary_search_by(|&each| self.compare(each, *member, item))
+                        .is_ok()
                 };
                 let by_size = Store::len(left).cmp(&Store::len(right));
-                let (small, large) = if by_size.is_le() { (left, right) } else { (right, left) };
-                self.items(small).iter().all(|member| is_member(member, large)).then_some(by_size)
+                let (small, large) = if by_size.is_le() {
+                    (left, right)
+                } else {
+                    (right, left)
+                };
+                self.items(small)
+                    .iter()
+                    .all(|member| is_member(member, large))
+                    .then_some(by_size)
             }
             Type::List(item) if !item.is_scalar() => {
                 let mut pairs = self.items(left).iter().zip(self.items(right));
@@ -65,7 +79,12 @@ impl Store {
         self.staged[mark..][..chain.len()].copy_from_slice(&chain);
     }
 
-    fn compare_each<'a, I: ExactSizeIterator<Item = &'a Word>>(&self, left: I, right: I, item: &Type) -> Ordering {
+    fn compare_each<'a, I: ExactSizeIterator<Item = &'a Word>>(
+        &self,
+        left: I,
+        right: I,
+        item: &Type,
+    ) -> Ordering {
         let by_length = left.len().cmp(&right.len());
         left.zip(right)
             .map(|(&left, &right)| self.compare(left, right, item))
@@ -84,11 +103,19 @@ impl Store {
         match (self.shape(left), self.shape(right)) {
             (one, other) if one != other => rank(one).cmp(&rank(other)),
             (Shape::Game(game), _) => (self.signature(game).parameters.iter().enumerate())
-                .map(|(index, kind)| self.compare(self.argument(left, index), self.argument(right, index), kind))
+                .map(|(index, kind)| {
+                    self.compare(
+                        self.argument(left, index),
+                        self.argument(right, index),
+                        kind,
+                    )
+                })
                 .find(|order| order.is_ne())
                 .unwrap_or(Ordering::Equal),
             // Largest options first, which is the order of `games()`.
-            (Shape::Options, _) => self.compare_each(members(left).rev(), members(right).rev(), &Type::Position),
+            (Shape::Options, _) => {
+                self.compare_each(members(left).rev(), members(right).rev(), &Type::Position)
+            }
             _ => self.compare_each(members(left), members(right), &Type::Position),
         }
     }
@@ -98,10 +125,9 @@ impl Store {
         match kind.item() {
             Some(item) => {
                 cost::COMPARE_COLLECTIONS
-                    + self
-                        .items(value)
-                        .first()
-                        .map_or(0, |&first| Store::len(value) as u64 * self.comparison_work(first, item))
+                    + self.items(value).first().map_or(0, |&first| {
+                        Store::len(value) as u64 * self.comparison_work(first, item)
+                    })
             }
             None if *kind == Type::Position => cost::COMPARE_POSITIONS,
             None => cost::COMPARE_NUMBERS,
@@ -114,11 +140,20 @@ impl Store {
             return Ok(());
         }
         let mut staged = std::mem::take(&mut self.staged);
-        let is_sorted = staged[mark..].is_sorted_by(|&left, &right| self.compare(left, right, item).is_le());
-        let rounds = if is_sorted { 1 } else { 2 + u64::from(count.ilog2()) };
-        let charged = self
-            .meter
-            .spend(count * rounds * self.comparison_work(staged[mark], item).min(cost::DEAREST_SORT_COMPARISON));
+        let is_sorted =
+            staged[mark..].is_sorted_by(|&left, &right| self.compare(left, right, item).is_le());
+        let rounds = if is_sorted {
+            1
+        } else {
+            2 + u64::from(count.ilog2())
+        };
+        let charged = self.meter.spend(
+            count
+                * rounds
+                * self
+                    .comparison_work(staged[mark], item)
+                    .min(cost::DEAREST_SORT_COMPARISON),
+        );
         if charged.is_ok() && *item == Type::Number {
             staged[mark..].sort_unstable();
         } else if charged.is_ok() && !is_sorted {
@@ -141,14 +176,26 @@ impl Store {
     pub fn contains(&mut self, collection: Word, kind: &Type, value: Word) -> Fallible<bool> {
         let item = kind.item().unwrap_or(&Type::Never);
         let is_list = matches!(kind, Type::List(_));
-        let comparisons =
-            if is_list { Store::len(collection) as u64 / 2 } else { u64::from((Store::len(collection) + 1).ilog2()) };
-        self.meter.spend(comparisons * if item.is_scalar() && is_list { 1 } else { cost::SEARCH_STEP })?;
+        let comparisons = if is_list {
+            Store::len(collection) as u64 / 2
+        } else {
+            u64::from((Store::len(collection) + 1).ilog2())
+        };
+        self.meter.spend(
+            comparisons
+                * if item.is_scalar() && is_list {
+                    1
+                } else {
+                    cost::SEARCH_STEP
+                },
+        )?;
         let items = self.items(collection);
         Ok(if is_list {
             items.iter().any(|&each| self.equal(each, value, item))
         } else {
-            items.binary_search_by(|&each| self.compare(each, value, item)).is_ok()
+            items
+                .binary_search_by(|&each| self.compare(each, value, item))
+                .is_ok()
         })
     }
 }

@@ -91,7 +91,9 @@ impl Native {
 
 impl Signature {
     pub fn is_numeric(&self) -> bool {
-        self.parameters.iter().all(|parameter| matches!(parameter, Type::Number | Type::Truth))
+        self.parameters
+            .iter()
+            .all(|parameter| matches!(parameter, Type::Number | Type::Truth))
     }
 
     /// A last argument that is a collection is stored in the position's own record, which saves a look-up.
@@ -111,7 +113,8 @@ impl Position {
             all_bits |= number;
         }
         let prefix = (Word::from(game.0) << 3 | numbers.len() as Word) << PAYLOAD_BITS;
-        (all_bits as u64 >> width == 0 && game.0 < PACKED_GAMES).then_some(Position(prefix | payload))
+        (all_bits as u64 >> width == 0 && game.0 < PACKED_GAMES)
+            .then_some(Position(prefix | payload))
     }
 
     #[inline]
@@ -127,7 +130,10 @@ impl Position {
             3 => [field(16, 2), field(16, 1), field(16, 0), 0],
             _ => [field(12, 3), field(12, 2), field(12, 1), field(12, 0)],
         };
-        Some(Packed { game: GameId((self.0 >> (PAYLOAD_BITS + 3)) as u32), numbers })
+        Some(Packed {
+            game: GameId((self.0 >> (PAYLOAD_BITS + 3)) as u32),
+            numbers,
+        })
     }
 
     /// Positions that are not packed are numbered from 0, in the order that they were made.
@@ -142,13 +148,24 @@ impl Position {
         if self.0 & IS_RECORD != 0 {
             return 2 * self.serial() as u64;
         }
-        let (prefix, payload) = (self.0 as u64 >> PAYLOAD_BITS, self.0 as u64 & ((1 << PAYLOAD_BITS) - 1));
-        if prefix < 32 { payload << 6 | prefix << 1 | 1 } else { self.0 as u64 | 1 << 63 }
+        let (prefix, payload) = (
+            self.0 as u64 >> PAYLOAD_BITS,
+            self.0 as u64 & ((1 << PAYLOAD_BITS) - 1),
+        );
+        if prefix < 32 {
+            payload << 6 | prefix << 1 | 1
+        } else {
+            self.0 as u64 | 1 << 63
+        }
     }
 
     #[inline]
     fn from_entry(entry: u64, kind: u32) -> Position {
-        let shape = if holds_positions(kind) { Word::from(!kind) } else { 0 };
+        let shape = if holds_positions(kind) {
+            Word::from(!kind)
+        } else {
+            0
+        };
         Position(entry as Word | shape << (32 + SERIAL_BITS) | IS_RECORD)
     }
 
@@ -230,7 +247,9 @@ impl Store {
     ) -> Fallible<Result<Position, usize>> {
         let inline_item = signature.inline_item();
         if let (&[list], Some(Type::Number)) = (arguments, inline_item)
-            && let Some(entry) = self.index.find(Key::of(game.0, self.items(list), false), |_| false)
+            && let Some(entry) = self
+                .index
+                .find(Key::of(game.0, self.items(list), false), |_| false)
         {
             self.meter.spend(cost::SHORT_LOOKUP)?;
             return Ok(Ok(Position::from_entry(entry, game.0)));
@@ -238,33 +257,45 @@ impl Store {
         let mark = self.begin_record()?;
         for (index, (&argument, kind)) in arguments.iter().zip(&signature.parameters).enumerate() {
             match inline_item {
-                Some(item) if index + 1 == arguments.len() => self.stage_persisted_items(argument, item)?,
+                Some(item) if index + 1 == arguments.len() => {
+                    self.stage_persisted_items(argument, item)?
+                }
                 _ => {
                     let word = self.persist(argument, kind)?;
                     self.stage(word)?;
                 }
             }
         }
-        Ok(self.find_record(mark, game.0)?.map(|entry| Position::from_entry(entry, game.0)).ok_or(mark))
+        Ok(self
+            .find_record(mark, game.0)?
+            .map(|entry| Position::from_entry(entry, game.0))
+            .ok_or(mark))
     }
 
     /// The line between two lists of one length, if their numbers are small enough.
     #[inline]
     pub fn line(&self, game: GameId, ends: [Word; 2], steps: u64) -> Option<Line> {
         let [first, last] = ends.map(|list| Key::of(game.0, self.items(list), false));
-        Some(Line { game, first, step: first.step_to(last, steps)? })
+        Some(Line {
+            game,
+            first,
+            step: first.step_to(last, steps)?,
+        })
     }
 
     /// The position that many steps along the line, if it has been made before.
     #[inline]
     pub fn on_line(&self, line: Line, steps: u64) -> Option<Position> {
-        let entry = self.index.find(line.first.plus(line.step, steps), |_| false)?;
+        let entry = self
+            .index
+            .find(line.first.plus(line.step, steps), |_| false)?;
         Some(Position::from_entry(entry, line.game.0))
     }
 
     pub fn insert_position(&mut self, mark: usize) -> Fallible<Position> {
         let kind = self.staged[mark] as u32;
-        self.insert_record(mark).map(|entry| Position::from_entry(entry, kind))
+        self.insert_record(mark)
+            .map(|entry| Position::from_entry(entry, kind))
     }
 
     /// Makes a position out of what was staged since `mark`.
@@ -279,7 +310,12 @@ impl Store {
     }
 
     pub fn finish_nim(&mut self, mark: usize) -> Fallible<Position> {
-        self.finish_position(mark, self.nim.expect("typing brings in nim wherever it is needed").0)
+        self.finish_position(
+            mark,
+            self.nim
+                .expect("typing brings in nim wherever it is needed")
+                .0,
+        )
     }
 
     /// The game whose options were staged, in any order.
@@ -294,7 +330,11 @@ impl Store {
 
     #[inline]
     pub fn stage_summands(&mut self, position: Position) -> Fallible<()> {
-        if position.is_sum() { self.stage_items(self.members(position)) } else { self.stage(position.0) }
+        if position.is_sum() {
+            self.stage_items(self.members(position))
+        } else {
+            self.stage(position.0)
+        }
     }
 
     /// The sum of what `stage_summands` staged.
@@ -321,8 +361,13 @@ impl Store {
     #[inline]
     pub fn pair(&mut self, left: Position, right: Position) -> Fallible<Position> {
         self.meter.spend(cost::SHORT_LOOKUP)?;
-        let found = self.index.find(Key::of(SUM, &[left.0, right.0], true), |_| false);
-        found.map_or_else(|| self.add(left, right), |entry| Ok(Position::from_entry(entry, SUM)))
+        let found = self
+            .index
+            .find(Key::of(SUM, &[left.0, right.0], true), |_| false);
+        found.map_or_else(
+            || self.add(left, right),
+            |entry| Ok(Position::from_entry(entry, SUM)),
+        )
     }
 
     pub fn add(&mut self, left: Position, right: Position) -> Fallible<Position> {
@@ -334,7 +379,12 @@ impl Store {
 
     pub fn parts(&self, position: Position) -> Vec<Position> {
         match self.shape(position) {
-            Shape::Sum => self.items(self.members(position)).iter().copied().map(Position).collect(),
+            Shape::Sum => self
+                .items(self.members(position))
+                .iter()
+                .copied()
+                .map(Position)
+                .collect(),
             Shape::Unordered => self.parts(self.inside(position)),
             _ => vec![position],
         }
@@ -342,7 +392,11 @@ impl Store {
 
     pub fn unordered(&mut self, position: Position) -> Fallible<Position> {
         let mark = self.stage_mark();
-        let summands: Vec<Position> = self.parts(position).into_iter().flat_map(|part| self.parts(part)).collect();
+        let summands: Vec<Position> = self
+            .parts(position)
+            .into_iter()
+            .flat_map(|part| self.parts(part))
+            .collect();
         for mut part in summands {
             if self.native(part) == Some(Native::Nim) {
                 let mut heaps = self.items(self.argument(part, 0)).to_vec();
@@ -357,14 +411,20 @@ impl Store {
             }
         }
         self.sort_staged(mark, &Type::Position, false)?;
-        let inside = if self.staged(mark).is_empty() { self.finish_nim(mark)? } else { self.finish_sum(mark)? };
+        let inside = if self.staged(mark).is_empty() {
+            self.finish_nim(mark)?
+        } else {
+            self.finish_sum(mark)?
+        };
         self.stage(inside.0)?;
         self.finish_position(mark, UNORDERED)
     }
 
     /// Only library heaps count: a user's game may well have moves from 0.
     pub fn is_empty_heap(&self, position: Position) -> bool {
-        let Shape::Game(game) = self.shape(position) else { return false };
+        let Shape::Game(game) = self.shape(position) else {
+            return false;
+        };
         match self.signature(game).native {
             Some(Native::Subtraction | Native::Octal) => self.argument(position, 1) == 0,
             Some(Native::Nim | Native::Named(_) | Native::GrundysGame | Native::Laskers) => {
@@ -378,26 +438,35 @@ impl Store {
     pub fn stage_state(&mut self, position: Position) -> Fallible<()> {
         let game = match self.shape(position) {
             Shape::Game(game) => game,
-            Shape::Options => return fault("a `game([…])` has no state", "use `options` to look inside it"),
+            Shape::Options => {
+                return fault(
+                    "a `game([…])` has no state",
+                    "use `options` to look inside it",
+                );
+            }
             Shape::Sum | Shape::Unordered => {
-                return self.parts(position).into_iter().try_for_each(|part| with_stack(|| self.stage_state(part)));
+                return self
+                    .parts(position)
+                    .into_iter()
+                    .try_for_each(|part| with_stack(|| self.stage_state(part)));
             }
         };
         let signature = self.signature(game).clone();
         let first = usize::from(signature.native.is_some_and(Native::has_rule_argument));
-        (first..signature.parameters.len())
-            .try_for_each(|index| self.stage_numbers(self.argument(position, index), &signature.parameters[index]))
+        (first..signature.parameters.len()).try_for_each(|index| {
+            self.stage_numbers(self.argument(position, index), &signature.parameters[index])
+        })
     }
 
     fn stage_numbers(&mut self, value: Word, kind: &Type) -> Fallible<()> {
         self.meter.spend(cost::STATE_NUMBER)?;
         match kind.item() {
-            Some(item) => {
-                (0..Store::len(value)).try_for_each(|index| self.stage_numbers(self.items(value)[index], item))
-            }
-            None if *kind == Type::Text => {
-                fault("a position that holds a string has no state", "compare positions with `same`")
-            }
+            Some(item) => (0..Store::len(value))
+                .try_for_each(|index| self.stage_numbers(self.items(value)[index], item)),
+            None if *kind == Type::Text => fault(
+                "a position that holds a string has no state",
+                "compare positions with `same`",
+            ),
             None => self.stage(value),
         }
     }

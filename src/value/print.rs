@@ -57,19 +57,20 @@ impl Store {
     pub fn keep_text(&mut self, position: Position) -> Fallible<String> {
         let text = self.show_whole(position.0, &Type::Position)?;
         self.meter.check_clock()?;
-        self.meter.claim(size_of::<String>() + MEMORY_PER_BYTE * text.len())?;
+        self.meter
+            .claim(size_of::<String>() + MEMORY_PER_BYTE * text.len())?;
         Ok(text)
     }
 
     /// A position without the name of its game or the argument that picks its rules, for a picture.
     pub fn show_arguments(&self, position: Position) -> String {
-        let Shape::Game(game) = self.shape(position) else { return self.show_position(position) };
+        let Shape::Game(game) = self.shape(position) else {
+            return self.show_position(position);
+        };
         let signature = self.signature(game);
-        let shown = signature
-            .parameters
-            .iter()
-            .enumerate()
-            .skip(usize::from(signature.native.is_some_and(Native::has_rule_argument)));
+        let shown = signature.parameters.iter().enumerate().skip(usize::from(
+            signature.native.is_some_and(Native::has_rule_argument),
+        ));
         let texts: Vec<String> = shown
             .map(|(index, ty)| {
                 if *ty == Type::Text {
@@ -79,13 +80,20 @@ impl Store {
                 }
             })
             .collect();
-        if let [only] = &texts[..] { only.clone() } else { format!("({})", texts.join(", ")) }
+        if let [only] = &texts[..] {
+            only.clone()
+        } else {
+            format!("({})", texts.join(", "))
+        }
     }
 
     /// A position that may not exist, for a message.
     pub fn show_call(&self, signature: &Signature, arguments: &[Word]) -> String {
-        let mut shown: Vec<String> =
-            arguments.iter().zip(&signature.parameters).map(|(&word, kind)| self.show(word, kind)).collect();
+        let mut shown: Vec<String> = arguments
+            .iter()
+            .zip(&signature.parameters)
+            .map(|(&word, kind)| self.show(word, kind))
+            .collect();
         if let (Some(Native::Nim | Native::Chomp), [only]) = (signature.native, &mut shown[..]) {
             *only = only[1..only.len() - 1].to_owned();
         }
@@ -106,7 +114,11 @@ impl Printer<'_> {
             },
             Type::Truth | Type::Outcome => self.text.extend(kind.word_for(value)),
             Type::Text => {
-                let escaped = store.text(value).replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+                let escaped = store
+                    .text(value)
+                    .replace('\\', "\\\\")
+                    .replace('"', "\\\"")
+                    .replace('\n', "\\n");
                 let _ = write!(self.text, "\"{escaped}\"");
             }
             Type::Position => with_stack(|| self.position(Position(value))),
@@ -121,9 +133,16 @@ impl Printer<'_> {
             self.next_clock_reading = self.text.len() + BYTES_BETWEEN_CLOCK_READINGS;
             let meter = &self.store.meter;
             let is_out_of_memory = self.text.len() * MEMORY_PER_BYTE > meter.bytes_left();
-            self.cut_by = if is_out_of_memory { Some(Limit::Memory.into()) } else { meter.check_clock().err() };
+            self.cut_by = if is_out_of_memory {
+                Some(Limit::Memory.into())
+            } else {
+                meter.check_clock().err()
+            };
         }
-        self.cut_by.is_some() || self.tree_start.is_some_and(|start| self.text.len() > start + LONGEST_TREE)
+        self.cut_by.is_some()
+            || self
+                .tree_start
+                .is_some_and(|start| self.text.len() > start + LONGEST_TREE)
     }
 
     fn items(&mut self, list: Word, item: &Type, [opening, separator, closing]: [&str; 3]) {
@@ -148,12 +167,17 @@ impl Printer<'_> {
         match store.shape(position) {
             Shape::Game(game) => {
                 let signature = store.signature(game);
-                let arguments: Vec<Word> =
-                    (0..signature.parameters.len()).map(|index| store.argument(position, index)).collect();
+                let arguments: Vec<Word> = (0..signature.parameters.len())
+                    .map(|index| store.argument(position, index))
+                    .collect();
                 self.text.push_str(&store.show_call(signature, &arguments));
             }
             Shape::Sum => self.items(store.members(position), &Type::Position, ["", " + ", ""]),
-            Shape::Unordered => self.items(store.members(position), &Type::Position, ["unordered(", "", ")"]),
+            Shape::Unordered => self.items(
+                store.members(position),
+                &Type::Position,
+                ["unordered(", "", ")"],
+            ),
             Shape::Options if self.tree_start.is_some() => self.options(position),
             Shape::Options => {
                 let start = self.text.len();
@@ -170,7 +194,11 @@ impl Printer<'_> {
     }
 
     fn options(&mut self, position: Position) {
-        self.items(self.store.members(position), &Type::Position, ["game([", ", ", "])"]);
+        self.items(
+            self.store.members(position),
+            &Type::Position,
+            ["game([", ", ", "])"],
+        );
     }
 
     /// `[g for g0 in [game([])] for g1 in [game([g0])] … for g in [g1]][0]`

@@ -40,7 +40,11 @@ pub struct Store {
 }
 
 fn handle(offset: usize, length: usize, flags: Word) -> Word {
-    if length == 0 { EMPTY } else { offset as Word | (length as Word) << 32 | flags }
+    if length == 0 {
+        EMPTY
+    } else {
+        offset as Word | (length as Word) << 32 | flags
+    }
 }
 
 impl Metered for Store {
@@ -60,7 +64,10 @@ impl Store {
     pub fn new(signatures: Vec<Signature>, meter: Meter) -> Store {
         Store {
             meter,
-            nim: signatures.iter().position(|game| game.native == Some(super::Native::Nim)).map(|id| GameId(id as u32)),
+            nim: signatures
+                .iter()
+                .position(|game| game.native == Some(super::Native::Nim))
+                .map(|id| GameId(id as u32)),
             signatures,
             numbered_games: Vec::new(),
             scratch: Vec::new(),
@@ -84,7 +91,8 @@ impl Store {
         }
         self.meter.claim(text.len() + 100)?;
         let text: Arc<str> = text.into();
-        self.text_index.insert(text.clone(), self.texts.len() as Word);
+        self.text_index
+            .insert(text.clone(), self.texts.len() as Word);
         self.texts.push(text);
         Ok(self.texts.len() as Word - 1)
     }
@@ -96,7 +104,11 @@ impl Store {
 
     #[inline]
     pub fn items(&self, list: Word) -> &[Word] {
-        let words = if list & IS_LASTING == 0 { &self.scratch } else { &self.records };
+        let words = if list & IS_LASTING == 0 {
+            &self.scratch
+        } else {
+            &self.records
+        };
         &words[list as u32 as usize..][..Store::len(list)]
     }
 
@@ -119,7 +131,11 @@ impl Store {
     /// Refuses a collection of this length before any time goes into it.
     #[inline]
     pub fn check_length(length: u128) -> Fallible<usize> {
-        if length > limits::COLLECTION_ITEMS as u128 { Err(Limit::CollectionSize.into()) } else { Ok(length as usize) }
+        if length > limits::COLLECTION_ITEMS as u128 {
+            Err(Limit::CollectionSize.into())
+        } else {
+            Ok(length as usize)
+        }
     }
 
     #[inline]
@@ -133,7 +149,10 @@ impl Store {
         Ok(handle(self.scratch.len(), length, 0))
     }
 
-    pub fn list(&mut self, items: impl IntoIterator<Item = Word, IntoIter: ExactSizeIterator>) -> Fallible<Word> {
+    pub fn list(
+        &mut self,
+        items: impl IntoIterator<Item = Word, IntoIter: ExactSizeIterator>,
+    ) -> Fallible<Word> {
         let items = items.into_iter();
         let list = self.make_room(items.len())?;
         self.scratch.extend(items);
@@ -164,7 +183,11 @@ impl Store {
         // Word by word: lists are short, and a wide load after a narrow store would stall.
         let (start, is_lasting) = (list as u32 as usize, list & IS_LASTING != 0);
         for at in 0..Store::len(list) {
-            let old = if is_lasting { self.records[start + at] } else { self.scratch[start + at] };
+            let old = if is_lasting {
+                self.records[start + at]
+            } else {
+                self.scratch[start + at]
+            };
             self.scratch.push(if at == index { item } else { old });
         }
         Ok(copy)
@@ -183,8 +206,13 @@ impl Store {
     #[inline]
     pub fn stage_items(&mut self, list: Word) -> Fallible<()> {
         self.meter.reserve(&mut self.staged, Store::len(list))?;
-        let words = if list & IS_LASTING == 0 { &self.scratch } else { &self.records };
-        self.staged.extend_from_slice(&words[list as u32 as usize..][..Store::len(list)]);
+        let words = if list & IS_LASTING == 0 {
+            &self.scratch
+        } else {
+            &self.records
+        };
+        self.staged
+            .extend_from_slice(&words[list as u32 as usize..][..Store::len(list)]);
         Ok(())
     }
 
@@ -232,7 +260,11 @@ impl Store {
             Some(entry) => entry,
             None => self.insert_record(mark)?,
         };
-        Ok(handle(entry as u32 as usize + 1, Store::len(list), IS_LASTING | IS_INTERNED))
+        Ok(handle(
+            entry as u32 as usize + 1,
+            Store::len(list),
+            IS_LASTING | IS_INTERNED,
+        ))
     }
 
     #[inline]
@@ -258,11 +290,14 @@ impl Store {
     #[inline(always)]
     pub(super) fn find_record(&mut self, mark: usize, kind: u32) -> Fallible<Option<RecordId>> {
         let length = Store::check_length((self.staged.len() - mark - 1) as u128)?;
-        self.meter.spend(cost::LOOKUP + cost::PER_INTERNED_WORD * length as u64)?;
+        self.meter
+            .spend(cost::LOOKUP + cost::PER_INTERNED_WORD * length as u64)?;
         self.staged[mark] = (length as Word) << 32 | Word::from(kind);
         let record = &self.staged[mark..];
         let is_same = |entry: RecordId| self.records[entry as u32 as usize..].starts_with(record);
-        let found = self.index.find(Key::of(kind, &record[1..], holds_positions(kind)), is_same);
+        let found = self
+            .index
+            .find(Key::of(kind, &record[1..], holds_positions(kind)), is_same);
         if found.is_some() {
             self.unstage(mark);
         }
@@ -271,14 +306,20 @@ impl Store {
 
     pub(super) fn insert_record(&mut self, mark: usize) -> Fallible<RecordId> {
         let length = self.staged.len() - mark;
-        if self.records.len() + length > u32::MAX as usize || self.position_count >= MOST_POSITIONS {
+        if self.records.len() + length > u32::MAX as usize || self.position_count >= MOST_POSITIONS
+        {
             return Err(Limit::Memory.into());
         }
-        self.meter.spend(cost::INSERT + cost::PER_INTERNED_WORD * length as u64)?;
+        self.meter
+            .spend(cost::INSERT + cost::PER_INTERNED_WORD * length as u64)?;
         self.meter.reserve(&mut self.records, length)?;
         let entry = self.position_count << 32 | self.records.len() as u64;
         let kind = self.staged[mark] as u32;
-        self.index.insert(Key::of(kind, &self.staged[mark + 1..], holds_positions(kind)), entry, &mut self.meter)?;
+        self.index.insert(
+            Key::of(kind, &self.staged[mark + 1..], holds_positions(kind)),
+            entry,
+            &mut self.meter,
+        )?;
         self.position_count += u64::from(kind != COLLECTION);
         self.records.extend(self.staged.drain(mark..));
         Ok(entry)
@@ -288,6 +329,9 @@ impl Store {
     #[inline]
     pub(super) fn record(&self, offset: u32) -> (u32, Word) {
         let header = self.records[offset as usize];
-        (header as u32, handle(offset as usize + 1, (header >> 32) as usize, IS_LASTING))
+        (
+            header as u32,
+            handle(offset as usize + 1, (header >> 32) as usize, IS_LASTING),
+        )
     }
 }

@@ -68,7 +68,9 @@ impl Type {
             (Type::Range, Type::List(item)) | (Type::List(item), Type::Range) => {
                 item.join(&Type::Number).map(Type::list)
             }
-            (Type::Range, Type::Set(item)) | (Type::Set(item), Type::Range) => item.join(&Type::Number).map(Type::set),
+            (Type::Range, Type::Set(item)) | (Type::Set(item), Type::Range) => {
+                item.join(&Type::Number).map(Type::set)
+            }
             _ => None,
         }
     }
@@ -100,6 +102,11 @@ impl Type {
 
 impl fmt::Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {}", if *self == Type::Outcome { "an" } else { "a" }, self.noun(""))
+        write!(
+            out,
+            "{} {}",
+            if *self == Type::Outcome { "an" } else { "a" },
+            self.noun("")
+        )
     }
 }

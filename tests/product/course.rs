@@ -10,11 +10,15 @@ fn check_guards_tables_with_snapshots() {
     let write = |column: &str| {
         course.write(
             "lemmas/a/b.yaml",
-            format!("claim: true\ntables:\n  - {{name: t, for: {{n: 1..3}}, columns: {{c: {column}}}}}"),
+            format!(
+                "claim: true\ntables:\n  - {{name: t, for: {{n: 1..3}}, columns: {{c: {column}}}}}"
+            ),
         )
     };
     write("n + n");
-    course.run(&["check"]).assert_ends(0, "nothing was compared");
+    course
+        .run(&["check"])
+        .assert_ends(0, "nothing was compared");
     assert!(!course.path("snapshots").exists());
     course.run(&["check", "--update-snapshots"]).output();
     let snapshot = insta::Snapshot::from_file(&course.path("snapshots/a__b__t.snap")).unwrap();
@@ -38,7 +42,9 @@ fn two_tables_never_share_a_snapshot() {
     let yaml = "claim: true\ntables:\n  - {name: t, for: {n: 1..3}, columns: {c: n}}";
     let course = Folder::with("lemmas/a/b.yaml", yaml);
     course.write("lemmas/a__b.yaml", yaml);
-    course.run(&["check", "--update-snapshots"]).assert_ends(2, "would share the snapshot");
+    course
+        .run(&["check", "--update-snapshots"])
+        .assert_ends(2, "would share the snapshot");
 }
 
 /// Lowers its one number by each of these steps that fits, or that does not.
@@ -71,13 +77,25 @@ fn a_game_in_rust_is_tested_and_never_proved() {
     };
     let right = report(Take(vec![1, 2], true));
     assert!(right.is_ok() && right.lemmas()[0].is_ok());
-    assert_eq!((right.lemmas()[0].name(), right.lemmas()[0].verdict()), ("t", Verdict::Tested));
+    assert_eq!(
+        (right.lemmas()[0].name(), right.lemmas()[0].verdict()),
+        ("t", Verdict::Tested)
+    );
 
     let wrong = report(Take(vec![1, 2, 6], true));
     assert!(!wrong.is_ok() && !wrong.lemmas()[0].is_ok());
-    assert_eq!(wrong.lemmas()[0].counterexample(), Some(&[("n".to_owned(), "6".to_owned())][..]));
+    assert_eq!(
+        wrong.lemmas()[0].counterexample(),
+        Some(&[("n".to_owned(), "6".to_owned())][..])
+    );
     assert_has(&wrong.to_string(), "refuted at n = 6");
 
-    assert_has(&report(Take(vec![1], false)).lemmas()[0].to_string(), "negative");
-    assert_has(&report(Take(vec![0], true)).lemmas()[0].to_string(), "cycle");
+    assert_has(
+        &report(Take(vec![1], false)).lemmas()[0].to_string(),
+        "negative",
+    );
+    assert_has(
+        &report(Take(vec![0], true)).lemmas()[0].to_string(),
+        "cycle",
+    );
 }

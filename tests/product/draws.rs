@@ -3,7 +3,9 @@
 use quickcheck_macros::quickcheck;
 
 use crate::seeded::Seeded;
-use crate::support::{Folder, assert_gist, assert_has, assert_refusals, assert_values, check, errors, gist};
+use crate::support::{
+    Folder, assert_gist, assert_has, assert_refusals, assert_values, check, errors, gist,
+};
 
 const VERTICES: usize = 7;
 
@@ -11,7 +13,10 @@ type Graph = Vec<Vec<usize>>;
 
 fn graph_of(edges: &[(u8, u8)], more: &[(u8, u8)]) -> Graph {
     let options = |vertex: usize| {
-        let leaving = edges.iter().chain(more).filter(|edge| usize::from(edge.0) % VERTICES == vertex);
+        let leaving = edges
+            .iter()
+            .chain(more)
+            .filter(|edge| usize::from(edge.0) % VERTICES == vertex);
         leaving.map(|edge| usize::from(edge.1) % VERTICES).collect()
     };
     (0..VERTICES).map(options).collect()
@@ -37,52 +42,91 @@ fn remoteness(graph: &Graph, is_misere: bool) -> Vec<Option<(char, usize)>> {
 fn with_heaps(graph: &Graph) -> Graph {
     let options = |heap: usize, vertex: usize| {
         let lowered = (0..heap).map(|lower| lower * VERTICES + vertex);
-        graph[vertex].iter().map(|option| heap * VERTICES + option).chain(lowered).collect()
+        graph[vertex]
+            .iter()
+            .map(|option| heap * VERTICES + option)
+            .chain(lowered)
+            .collect()
     };
-    (0..=VERTICES).flat_map(|heap| (0..VERTICES).map(move |vertex| options(heap, vertex))).collect()
+    (0..=VERTICES)
+        .flat_map(|heap| (0..VERTICES).map(move |vertex| options(heap, vertex)))
+        .collect()
 }
 
 fn game(graph: &Graph, keys: &str) -> String {
-    let rows: String =
-        graph.iter().enumerate().map(|(vertex, options)| format!("\n      {vertex}: {options:?}")).collect();
+    let rows: String = graph
+        .iter()
+        .enumerate()
+        .map(|(vertex, options)| format!("\n      {vertex}: {options:?}"))
+        .collect();
     format!("games:\n  g:\n    {keys}\n    graph:{rows}\n")
 }
 
 /// A position has the finite value k just when it is P beside a nim heap of k.
 #[quickcheck]
-fn random_graphs_have_the_labels_of_the_naive_fixed_point(edges: Seeded<Vec<(u8, u8)>>, more: Seeded<Vec<(u8, u8)>>) {
+fn random_graphs_have_the_labels_of_the_naive_fixed_point(
+    edges: Seeded<Vec<(u8, u8)>>,
+    more: Seeded<Vec<(u8, u8)>>,
+) {
     let graph = graph_of(&edges.0, &more.0);
-    let (normal, misere, sums) =
-        (remoteness(&graph, false), remoteness(&graph, true), remoteness(&with_heaps(&graph), false));
+    let (normal, misere, sums) = (
+        remoteness(&graph, false),
+        remoteness(&graph, true),
+        remoteness(&with_heaps(&graph), false),
+    );
     let outcome = |label: Option<(char, usize)>| label.map_or('D', |label| label.0);
     let mut claims = Vec::new();
     for vertex in 0..VERTICES {
-        claims.push(format!("outcome(g({vertex})) == {}", outcome(normal[vertex])));
-        claims.push(format!("misere_outcome(g({vertex})) == {}", outcome(misere[vertex])));
-        claims.push(format!("outcome(*2 + g({vertex})) == {}", outcome(sums[2 * VERTICES + vertex])));
-        claims.extend(normal[vertex].map(|(_, length)| format!("remoteness(g({vertex})) == {length}")));
+        claims.push(format!(
+            "outcome(g({vertex})) == {}",
+            outcome(normal[vertex])
+        ));
+        claims.push(format!(
+            "misere_outcome(g({vertex})) == {}",
+            outcome(misere[vertex])
+        ));
+        claims.push(format!(
+            "outcome(*2 + g({vertex})) == {}",
+            outcome(sums[2 * VERTICES + vertex])
+        ));
+        claims.extend(
+            normal[vertex].map(|(_, length)| format!("remoteness(g({vertex})) == {length}")),
+        );
         match (0..=VERTICES).find(|heap| outcome(sums[heap * VERTICES + vertex]) == 'P') {
             Some(value) => claims.push(format!("grundy(g({vertex})) == {value}")),
-            None if vertex == 0 => {
-                assert_gist(&format!("{}claim: grundy(g(0)) >= 0", game(&graph, "endless: draw")), "error")
-            }
+            None if vertex == 0 => assert_gist(
+                &format!("{}claim: grundy(g(0)) >= 0", game(&graph, "endless: draw")),
+                "error",
+            ),
             None => {}
         }
     }
     assert_gist(
-        &format!("{}claim:\n  - {}", game(&graph, "endless: draw"), claims.join("\n  - ")),
+        &format!(
+            "{}claim:\n  - {}",
+            game(&graph, "endless: draw"),
+            claims.join("\n  - ")
+        ),
         "proved exhaustion",
     );
 }
 
 #[quickcheck]
-fn with_no_cycle_the_plain_solver_agrees(edges: Seeded<Vec<(u8, u8)>>, more: Seeded<Vec<(u8, u8)>>) {
+fn with_no_cycle_the_plain_solver_agrees(
+    edges: Seeded<Vec<(u8, u8)>>,
+    more: Seeded<Vec<(u8, u8)>>,
+) {
     let mut graph = graph_of(&edges.0, &more.0);
-    graph.iter_mut().enumerate().for_each(|(vertex, options)| options.retain(|&option| option < vertex));
+    graph
+        .iter_mut()
+        .enumerate()
+        .for_each(|(vertex, options)| options.retain(|&option| option < vertex));
     let plain = game(&graph, "about: plain").replace("games:\n  g:", "  h:");
-    let claim =
-        "for: {v: 0..6}\nclaim: grundy(g(v) + *1) == grundy(h(v)) xor 1 and remoteness(g(v)) == remoteness(h(v))";
-    assert_gist(&format!("{}{plain}{claim}", game(&graph, "endless: draw")), "proved exhaustion");
+    let claim = "for: {v: 0..6}\nclaim: grundy(g(v) + *1) == grundy(h(v)) xor 1 and remoteness(g(v)) == remoteness(h(v))";
+    assert_gist(
+        &format!("{}{plain}{claim}", game(&graph, "endless: draw")),
+        "proved exhaustion",
+    );
 }
 
 const GAMES: &str = "games:
@@ -157,9 +201,18 @@ fn draws_and_endings_are_answered_or_refused_with_the_reason() {
         outcome_of,
         |actual, expected| actual.contains(expected),
     );
-    assert_has(&errors("games:\n  g: {graph: {a: [a]}}\nclaim: true"), "endless: draw");
-    assert_has(&errors("games:\n  g: {graph: {a: []}, wins: true}\nclaim: true"), "needs a game with `moves`");
-    assert_eq!(gist(&check("define: {D: 3, first(x): x}\nclaim: first(D) == 3")), "proved exhaustion");
+    assert_has(
+        &errors("games:\n  g: {graph: {a: [a]}}\nclaim: true"),
+        "endless: draw",
+    );
+    assert_has(
+        &errors("games:\n  g: {graph: {a: []}, wins: true}\nclaim: true"),
+        "needs a game with `moves`",
+    );
+    assert_eq!(
+        gist(&check("define: {D: 3, first(x): x}\nclaim: first(D) == 3")),
+        "proved exhaustion"
+    );
 }
 
 #[test]

@@ -175,11 +175,18 @@ fn printed_values_read_back() {
     ];
     for expression in values {
         let printed = eval(expression);
-        assert_eq!(eval(&format!("{printed} in [{expression}]")), "true", "{printed}");
+        assert_eq!(
+            eval(&format!("{printed} in [{expression}]")),
+            "true",
+            "{printed}"
+        );
     }
 }
 
 #[test]
 fn variables_hide_built_in_names() {
-    assert_tries(&[], "max + sum > P for max in 1..2 for sum in 1..2 for P in 0..1 ==> proved exhaustion");
+    assert_tries(
+        &[],
+        "max + sum > P for max in 1..2 for sum in 1..2 for P in 0..1 ==> proved exhaustion",
+    );
 }

@@ -8,7 +8,9 @@ const SEED: u64 = 7;
 
 /// Fills each `«a¦b¦c»` with one of its choices.
 fn fill(template: &str, dice: &mut Gen) -> String {
-    let Some((before, rest)) = template.split_once('«') else { return template.to_owned() };
+    let Some((before, rest)) = template.split_once('«') else {
+        return template.to_owned();
+    };
     let (choices, after) = rest.split_once('»').unwrap();
     let choices: Vec<&str> = choices.split('¦').collect();
     let choice = *dice.choose(&choices).unwrap();
@@ -20,9 +22,13 @@ fn compare_with_plain_solver(count: usize, heading: &str, rules: &[&str], questi
     let mut dice = Gen::from_size_and_seed(1, SEED);
     let compare = |_: &usize| {
         let rule_count = *dice.choose(&[1, 2, 2, 3]).unwrap();
-        let rules: String =
-            (0..rule_count).map(|_| format!("\n      - {}", fill(dice.choose(rules).unwrap(), &mut dice))).collect();
-        let (yaml, question) = (format!("games:\n  {heading}:\n    moves:{rules}"), fill(question, &mut dice));
+        let rules: String = (0..rule_count)
+            .map(|_| format!("\n      - {}", fill(dice.choose(rules).unwrap(), &mut dice)))
+            .collect();
+        let (yaml, question) = (
+            format!("games:\n  {heading}:\n    moves:{rules}"),
+            fill(question, &mut dice),
+        );
         let folder = Folder::with("a.yaml", &yaml);
         let [fast, plain] = ["on", "off"].map(|switch| {
             let mut command = folder.command(MEXCHECK, &["eval", &question, "--with", "a.yaml"]);
@@ -66,7 +72,8 @@ fn lines_in_the_plane() {
         "t(a - k, b + k) for k in 1..a if b + k < «45¦60»",
         "t(a - 1, m) for m in 0..«b¦30» if a > 0",
     ];
-    let question = "[«grundy¦misere_grundy»(t(«a¦40 - a», «b¦40 - b»)) for a in 0..40 for b in 0..40]";
+    let question =
+        "[«grundy¦misere_grundy»(t(«a¦40 - a», «b¦40 - b»)) for a in 0..40 for b in 0..40]";
     assert!(compare_with_plain_solver(40, "t(a, b)", &rules, question) >= 25);
 }
 
@@ -84,7 +91,10 @@ fn boards_that_are_sets() {
     assert!(compare_with_plain_solver(70, "t(S, w)", &rules, question) >= 40);
     // The set is too large for a word, and each move takes many members.
     let long = ["t(S - set(x..x+20), w) for x in S if x + 20 in S and x % 8 == 0"];
-    assert_eq!(compare_with_plain_solver(2, "t(S, w)", &long, "grundy(t(set(0..«63¦64¦70»), 4))"), 2);
+    assert_eq!(
+        compare_with_plain_solver(2, "t(S, w)", &long, "grundy(t(set(0..«63¦64¦70»), 4))"),
+        2
+    );
 }
 
 #[test]
@@ -117,26 +127,50 @@ fn theorems_give_the_values_and_the_winning_moves_of_the_definition() {
         ("wythoff(a, b)", "for a in 0..40 for b in 0..40"),
         ("euclid(a, b)", "for a in 1..30 for b in 1..30"),
         ("fibonacci_nim(n, q)", "for n in 0..40 for q in 0..n+1"),
-        ("moore_nim(k, xs)", "for k in 1..3 for xs in lists(0..3, 0..4)"),
+        (
+            "moore_nim(k, xs)",
+            "for k in 1..3 for xs in lists(0..3, 0..4)",
+        ),
         ("staircase_nim(xs)", "for xs in lists(0..3, 0..4)"),
         ("welter(S)", "for S in subsets(0..7)"),
         ("turning_turtles(S) + *1", "for S in subsets(1..6)"),
         ("mock_turtles(S)", "for S in subsets(1..7)"),
         ("ruler(S)", "for S in subsets(1..7)"),
-        ("cram_on(c, S)", "for c in [1, 3, 4] for S in subsets(0..10, 7..)"),
+        (
+            "cram_on(c, S)",
+            "for c in [1, 3, 4] for S in subsets(0..10, 7..)",
+        ),
         ("cram_on(c, {x * 3 // 2 for x in 0..13})", "for c in 1..20"),
-        ("cram_on(17, {0, 15, 16, 17, 18, 33, 34, 35} | {x, x + 17})", "for x in 0..150"),
+        (
+            "cram_on(17, {0, 15, 16, 17, 18, 33, 34, 35} | {x, x + 17})",
+            "for x in 0..150",
+        ),
         ("node_kayles(5, E)", "for E in graphs(5)"),
-        ("node_kayles(3, set(E))", "for E in lists(lists(0..2, 2), 0..3)"),
-        ("graph_chomp(3, set(E))", "for E in lists(lists(0..2, 2), 0..3)"),
+        (
+            "node_kayles(3, set(E))",
+            "for E in lists(lists(0..2, 2), 0..3)",
+        ),
+        (
+            "graph_chomp(3, set(E))",
+            "for E in lists(lists(0..2, 2), 0..3)",
+        ),
         ("hackenbush(E)", "for E in lists(lists(0..3, 2), 0..3)"),
     ] {
-        let question =
-            format!("G, grundy(G), outcome(G), winning_moves(G), misere_grundy(G), misere_winning_moves(G) {cases}");
-        let question = question.replace("(G)", &format!("({position})")).replacen('G', position, 1);
-        let [by_theorem, by_definition] =
-            ["theorems", "definition"].map(|basis| Folder::new().run(&["table", &question, "--from", basis]).output());
-        let differs = by_theorem.lines().zip(by_definition.lines()).find(|(one, other)| one != other);
+        let question = format!(
+            "G, grundy(G), outcome(G), winning_moves(G), misere_grundy(G), misere_winning_moves(G) {cases}"
+        );
+        let question = question
+            .replace("(G)", &format!("({position})"))
+            .replacen('G', position, 1);
+        let [by_theorem, by_definition] = ["theorems", "definition"].map(|basis| {
+            Folder::new()
+                .run(&["table", &question, "--from", basis])
+                .output()
+        });
+        let differs = by_theorem
+            .lines()
+            .zip(by_definition.lines())
+            .find(|(one, other)| one != other);
         assert_eq!(differs, None, "{position}");
     }
 }
@@ -159,10 +193,20 @@ fn exam_sized_positions_have_their_textbook_values() {
 #[test]
 fn a_theorem_is_named_and_never_used_from_the_definition() {
     let claim = "grundy(ruler({1000})) == 8";
-    assert_has(&Folder::new().run(&["try", claim]).output(), "assumes coin-turning theorem");
-    assert_eq!(Folder::new().run(&["try", claim, "--from", "definition", "--timeout", "0.3"]).status, 3);
     assert_has(
-        &crate::support::errors("games:\n  t(n): {moves: t(0) if n > 0, theorem: {grundy: 7}}\nclaim: true"),
+        &Folder::new().run(&["try", claim]).output(),
+        "assumes coin-turning theorem",
+    );
+    assert_eq!(
+        Folder::new()
+            .run(&["try", claim, "--from", "definition", "--timeout", "0.3"])
+            .status,
+        3
+    );
+    assert_has(
+        &crate::support::errors(
+            "games:\n  t(n): {moves: t(0) if n > 0, theorem: {grundy: 7}}\nclaim: true",
+        ),
         "unknown key `theorem`",
     );
 }

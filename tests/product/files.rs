@@ -6,7 +6,12 @@ const CLEAN: &str = "# Übung 3\ntitle: Café\nfor:\n  n: 0..\nclaim: |\n  n ⊕
 
 #[test]
 fn every_way_of_saving_gives_the_same_result() {
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{CLEAN}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
     let variants: [Vec<u8>; 9] = [
         CLEAN.into(),
         format!("\u{feff}{CLEAN}").into(),
@@ -18,7 +23,10 @@ fn every_way_of_saving_gives_the_same_result() {
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
     ];
-    for (bytes, name) in variants.iter().zip(["lemmas/a.yaml", "lemmas/a.yml"].iter().cycle()) {
+    for (bytes, name) in variants
+        .iter()
+        .zip(["lemmas/a.yaml", "lemmas/a.yml"].iter().cycle())
+    {
         let ran = Folder::with(name, bytes).run(&["check", "--json"]);
         assert_eq!(gist(&ran.json()["lemmas"][0]), "refuted n=7", "{ran:?}");
     }
@@ -51,9 +59,21 @@ fn what_yaml_would_change_is_refused_wherever_an_expression_stands() {
         "claim: true\nfor: {x: 0..1}\nexpect: refuted\ncounterexample:\n  x: @",
         "tables:\n  - name: t\n    for: {x: 0..1}\n    columns:\n      c: @",
     ];
-    let expressions =
-        ["*3", "! true", "&a true", "#x == 1", "{1} == {1}", "[1, 2][0: 1] == [1]", "1 == 1 #2", "!!str true", ""];
-    for (place, expression) in places.iter().flat_map(|place| expressions.map(|expression| (place, expression))) {
+    let expressions = [
+        "*3",
+        "! true",
+        "&a true",
+        "#x == 1",
+        "{1} == {1}",
+        "[1, 2][0: 1] == [1]",
+        "1 == 1 #2",
+        "!!str true",
+        "",
+    ];
+    for (place, expression) in places
+        .iter()
+        .flat_map(|place| expressions.map(|expression| (place, expression)))
+    {
         let refusal = errors(&place.replace('@', expression));
         assert_has(&refusal, &format!("test.yaml:{}:", place.lines().count()));
         assert_has(&refusal, "help:");
@@ -69,12 +89,18 @@ fn a_malformed_file_is_refused_with_the_reason() {
         ("format: 2\nclaim: true", "this file needs a newer mexcheck"),
         ("claim: true\nexpect: prooved", "proved"),
         ("claim: true\n---\nclaim: false", "document"),
-        ("lemmas:\n  - {name: a, claim: true}\n  - {name: a, claim: true}", "`a`"),
+        (
+            "lemmas:\n  - {name: a, claim: true}\n  - {name: a, claim: true}",
+            "`a`",
+        ),
         ("claim: [1 == 1, 1 == 2]", "list"),
         ("for: {n: 0..}", "claim"),
         ("claim: 1", "number"),
         ("claim: n > 0", "for n in 0.."),
-        ("claim: all(n > 0 for all n in 1..9)", "the name and then its domain"),
+        (
+            "claim: all(n > 0 for all n in 1..9)",
+            "the name and then its domain",
+        ),
         ("claim: for n in 1..9, n > 0", "put the claim first"),
         ("claim:\n  - 1 >= 0\n   -1 < 5", "minus sign"),
         ("claim:\n  - 1 >= 0\n    - 1 < 5", "minus sign"),
@@ -90,9 +116,15 @@ fn a_malformed_file_is_refused_with_the_reason() {
 #[test]
 fn imports_bring_a_files_own_names_only() {
     let course = Folder::with("shared/base.yaml", "define:\n  one: 1");
-    course.write("shared/middle.yaml", "import: base.yaml\ndefine:\n  two: one + one");
+    course.write(
+        "shared/middle.yaml",
+        "import: base.yaml\ndefine:\n  two: one + one",
+    );
     let check = |rest: &str| {
-        course.write("lemmas/a.yaml", format!("import: ../shared/middle.yaml\n{rest}"));
+        course.write(
+            "lemmas/a.yaml",
+            format!("import: ../shared/middle.yaml\n{rest}"),
+        );
         course.run(&["check"])
     };
     check("claim: two == 2").assert_ends(0, "proved");
@@ -118,6 +150,11 @@ fn a_bad_file_does_not_stop_the_others() {
     let course = Folder::with("lemmas/a.yaml", "claim: (");
     course.write("lemmas/b.yaml", "claim: true");
     let ran = course.run(&["check", "--json"]);
-    assert_eq!((ran.status, &ran.json()["lemmas"][0]["verdict"]), (2, &"proved".into()));
-    course.run(&["check", "missing.yaml"]).assert_ends(2, "missing.yaml");
+    assert_eq!(
+        (ran.status, &ran.json()["lemmas"][0]["verdict"]),
+        (2, &"proved".into())
+    );
+    course
+        .run(&["check", "missing.yaml"])
+        .assert_ends(2, "missing.yaml");
 }

@@ -1,6 +1,8 @@
 //! Positions, the library's games, and games that users write.
 
-use crate::support::{assert_gist, assert_has, assert_refusals, assert_tries, assert_values, check, errors};
+use crate::support::{
+    assert_gist, assert_has, assert_refusals, assert_tries, assert_values, check, errors,
+};
 
 #[test]
 fn functions_of_positions() {
@@ -56,16 +58,21 @@ fn every_shortcut_agrees_with_the_rules_as_written() {
     let positions = r#"[kayles(14), dawsons_chess(20), dawsons_kayles(20), grundys_game(16), laskers_nim(9), nim(3, 5, 9),
         subtraction({2, 5, 7}, 300), octal("0.6", 18), octal("4.3", 12), octal("0.3F", 12), chomp(4, 5),
         chomp_rows(6, 3, 3, 1), kayles(5) + *6 + chomp(2, 3), unordered(nim(4, 1) + grundys_game(7))]"#;
-    let values = format!("[[grundy(F), len(winning_moves(F))] for G in {positions} for F in followers(G)]");
-    let [by_definition, by_theorems] =
-        ["definition", "theorems"].map(|basis| crate::support::run(&["eval", &values, "--from", basis]).output());
+    let values =
+        format!("[[grundy(F), len(winning_moves(F))] for G in {positions} for F in followers(G)]");
+    let [by_definition, by_theorems] = ["definition", "theorems"]
+        .map(|basis| crate::support::run(&["eval", &values, "--from", basis]).output());
     assert!(by_definition == by_theorems && by_definition.len() > 10_000);
 }
 
 #[test]
 fn a_users_game_gets_no_shortcut_from_its_name() {
-    let lemma = check("games:\n  nim(n):\n    moves: nim(n - 1) if n > 0\nclaim: grundy(nim(6)) == 0");
-    assert_eq!((lemma["verdict"].as_str(), lemma["assumes"].to_string()), (Some("proved"), "[]".to_owned()));
+    let lemma =
+        check("games:\n  nim(n):\n    moves: nim(n - 1) if n > 0\nclaim: grundy(nim(6)) == 0");
+    assert_eq!(
+        (lemma["verdict"].as_str(), lemma["assumes"].to_string()),
+        (Some("proved"), "[]".to_owned())
+    );
 }
 
 #[test]
@@ -98,16 +105,35 @@ claim:
 #[test]
 fn graphs_by_hand() {
     let graph = "games:\n  g:\n    graph:\n      1: [2, 3]\n      2: [3]\n";
-    assert_gist(&format!("{graph}claim: '[grundy(g(v)) for v in 1..3] == [2, 1, 0]'"), "proved exhaustion");
+    assert_gist(
+        &format!("{graph}claim: '[grundy(g(v)) for v in 1..3] == [2, 1, 0]'"),
+        "proved exhaustion",
+    );
     assert_gist(&format!("{graph}claim: grundy(g(4)) == 0"), "error");
-    assert_has(&errors(&format!("{graph}      3: [1]\nclaim: true")), "cycle");
+    assert_has(
+        &errors(&format!("{graph}      3: [1]\nclaim: true")),
+        "cycle",
+    );
 }
 
 #[test]
 fn a_broken_game_is_an_error_that_names_the_place() {
-    let trouble =
-        |rules: &str| check(&format!("games:\n  g(n):\n    {rules}\nclaim: outcome(g(3)) == N"))["trouble"].to_string();
-    assert_has(&trouble("moves: g(n - 2)"), "g(-1) has a negative number, in a move from g(1) by the rule `g(n - 2)`");
-    assert_has(&trouble("moves: g(m) for m in [0, 5 - n] if n > 0"), "g(3) -> g(2) -> g(3)");
-    assert_has(&trouble("requires: n != 1\n    moves: g(n - 1) if n > 0"), "g(1) is not a position");
+    let trouble = |rules: &str| {
+        check(&format!(
+            "games:\n  g(n):\n    {rules}\nclaim: outcome(g(3)) == N"
+        ))["trouble"]
+            .to_string()
+    };
+    assert_has(
+        &trouble("moves: g(n - 2)"),
+        "g(-1) has a negative number, in a move from g(1) by the rule `g(n - 2)`",
+    );
+    assert_has(
+        &trouble("moves: g(m) for m in [0, 5 - n] if n > 0"),
+        "g(3) -> g(2) -> g(3)",
+    );
+    assert_has(
+        &trouble("requires: n != 1\n    moves: g(n - 1) if n > 0"),
+        "g(1) is not a position",
+    );
 }

@@ -34,7 +34,10 @@ define:
 /// A row is `domains; claim`.
 fn verdict(row: &str) -> String {
     let (domains, claim) = row.split_once("; ").unwrap();
-    let domains: String = domains.split(" and ").map(|domain| format!("  {domain}\n")).collect();
+    let domains: String = domains
+        .split(" and ")
+        .map(|domain| format!("  {domain}\n"))
+        .collect();
     let lemma = check_with_effort(
         &format!("{DECLARATIONS}from: definition\nsamples: 0\nfor:\n{domains}claim: |\n  {claim}"),
         0.3,
@@ -42,15 +45,22 @@ fn verdict(row: &str) -> String {
     if lemma["verdict"] == "proved" {
         "proved".to_owned()
     } else {
-        format!("{}: {}{}", gist(&lemma), lemma["obstacle"], lemma["trouble"])
+        format!(
+            "{}: {}{}",
+            gist(&lemma),
+            lemma["obstacle"],
+            lemma["trouble"]
+        )
     }
 }
 
 #[track_caller]
 fn assert_verdicts(table: &str) {
-    assert_rows(table, verdict, |actual, expected| match expected.split_once(": ") {
-        Some((verdict, reason)) => actual.starts_with(verdict) && actual.contains(reason),
-        None => actual.starts_with(expected),
+    assert_rows(table, verdict, |actual, expected| {
+        match expected.split_once(": ") {
+            Some((verdict, reason)) => actual.starts_with(verdict) && actual.contains(reason),
+            None => actual.starts_with(expected),
+        }
     });
 }
 
@@ -125,11 +135,19 @@ fn no_near_miss_is_proved() {
 
 #[test]
 fn a_counterexample_is_rebuilt_from_what_the_prover_kept_and_replayed() {
-    let lemma = check_with_effort("for: {xs: lists(0..)}\nclaim: count(x == 3 for x in xs) < 100 or xor(xs) != 3", 0.3);
+    let lemma = check_with_effort(
+        "for: {xs: lists(0..)}\nclaim: count(x == 3 for x in xs) < 100 or xor(xs) != 3",
+        0.3,
+    );
     assert_eq!(lemma["counterexample"]["xs"], format!("{:?}", [3; 101]));
-    let lemma =
-        check_with_effort("for: {G: games()}\nclaim: grundy(G) < 99 or all(grundy(g) < 99 for g in options(G))", 0.3);
-    assert_eq!((&lemma["verdict"], &lemma["failure"]["replayed"]), (&"refuted".into(), &true.into()));
+    let lemma = check_with_effort(
+        "for: {G: games()}\nclaim: grundy(G) < 99 or all(grundy(g) < 99 for g in options(G))",
+        0.3,
+    );
+    assert_eq!(
+        (&lemma["verdict"], &lemma["failure"]["replayed"]),
+        (&"refuted".into(), &true.into())
+    );
 }
 
 const HELPED: &str = "  - name: powers\n    uses: outcomes\n    for: {n: 2..}\n    claim: outcome(no_more(n, n - 1)) == P iff n == top_bit(n)\n";
@@ -140,19 +158,29 @@ fn helper(claim: &str) -> String {
 
 #[test]
 fn a_proved_lemma_helps_and_no_other_does() {
-    let second = |claim: &str| check_all(&format!("{DECLARATIONS}{}{HELPED}", helper(claim)), 0.3).remove(1);
+    let second =
+        |claim: &str| check_all(&format!("{DECLARATIONS}{}{HELPED}", helper(claim)), 0.3).remove(1);
     let helped = second("outcome(no_more(n, q)) == N iff q >= low_bit(n)");
     assert_eq!(
         (gist(&helped), &helped["proof"]["details"][0]),
-        ("proved induction".to_owned(), &"uses `outcomes`, which is proved".into())
+        (
+            "proved induction".to_owned(),
+            &"uses `outcomes`, which is proved".into()
+        )
     );
     for (claim, verdict) in [
-        ("outcome(no_more(n, q)) == N iff q >= low_bit(n) + 0 * isqrt(n)", "only tested"),
+        (
+            "outcome(no_more(n, q)) == N iff q >= low_bit(n) + 0 * isqrt(n)",
+            "only tested",
+        ),
         ("outcome(no_more(n, q)) == N", "refuted"),
     ] {
         let unhelped = second(claim);
         assert_eq!(gist(&unhelped), "tested");
-        assert_has(&unhelped["warnings"].to_string(), &format!("`outcomes`, which it uses, is {verdict}"));
+        assert_has(
+            &unhelped["warnings"].to_string(),
+            &format!("`outcomes`, which it uses, is {verdict}"),
+        );
     }
 }
 
@@ -160,31 +188,58 @@ fn a_proved_lemma_helps_and_no_other_does() {
 fn a_used_lemma_may_be_imported_and_is_checked_under_only() {
     let course = Folder::with(
         "base.yaml",
-        format!("{DECLARATIONS}{}", helper("outcome(no_more(n, q)) == N iff q >= low_bit(n)")),
+        format!(
+            "{DECLARATIONS}{}",
+            helper("outcome(no_more(n, q)) == N iff q >= low_bit(n)")
+        ),
     );
     course.write("a.yaml", format!("import: base.yaml\nlemmas:\n{HELPED}"));
-    assert_has(&course.run(&["check", "a.yaml", "--only", "powers", "--effort", "0.3"]).output(), "uses `outcomes`");
+    assert_has(
+        &course
+            .run(&["check", "a.yaml", "--only", "powers", "--effort", "0.3"])
+            .output(),
+        "uses `outcomes`",
+    );
 }
 
 #[test]
 fn assumptions_are_inherited_and_a_bad_use_is_refused() {
     let kayles = "lemmas:\n- {name: a, for: {n: 1..}, claim: grundy(kayles(n)) > 0}\n";
-    let user = check_all(&format!("{kayles}- {{name: b, uses: [a], for: {{n: 0..}}, claim: n >= 0}}"), 0.05).remove(1);
+    let user = check_all(
+        &format!("{kayles}- {{name: b, uses: [a], for: {{n: 0..}}, claim: n >= 0}}"),
+        0.05,
+    )
+    .remove(1);
     assert_eq!(user["proof"]["assumes"], serde_json::json!(["sum theorem"]));
-    assert_has(&errors(&format!("{kayles}- {{name: b, uses: a, from: definition, claim: true}}")), "but `a` is not");
-    assert_has(&errors(&format!("{kayles}- {{name: b, uses: b, claim: true}}")), "no earlier lemma is named `b`");
+    assert_has(
+        &errors(&format!(
+            "{kayles}- {{name: b, uses: a, from: definition, claim: true}}"
+        )),
+        "but `a` is not",
+    );
+    assert_has(
+        &errors(&format!("{kayles}- {{name: b, uses: b, claim: true}}")),
+        "no earlier lemma is named `b`",
+    );
 }
 
 #[test]
 fn a_fitted_formula_is_shown_as_cases() {
     let steps = |claim: &str| {
-        check_with_effort(&format!("for: {{k: 0..}}\nclaim: {claim}"), 0.3)["proof"]["details"].to_string()
+        check_with_effort(&format!("for: {{k: 0..}}\nclaim: {claim}"), 0.3)["proof"]["details"]
+            .to_string()
     };
-    assert_has(&steps("grundy(laskers_nim(4*k + 3)) > grundy(laskers_nim(4*k + 4))"), "for later n % 4 == 3: n + 1");
+    assert_has(
+        &steps("grundy(laskers_nim(4*k + 3)) > grundy(laskers_nim(4*k + 4))"),
+        "for later n % 4 == 3: n + 1",
+    );
 }
 
 #[test]
 fn a_finite_for_says_what_share_ran() {
     let lemma = check_with_effort("for: {a: 1..1000, b: 1..a}\nclaim: a * b >= a", 0.01);
-    assert_has(&lemma["obstacle"].to_string(), "of the 500,500 cases of `for` ran");
+    assert_has(
+        &lemma["obstacle"].to_string(),
+        "of the 500,500 cases of `for` ran",
+    );
 }

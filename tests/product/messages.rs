@@ -48,6 +48,11 @@ lemmas:
 
 #[test]
 fn yaml_errors_give_the_fix() {
-    let files = ["where:\n  G: *3\nclaim: true", "claim: {1} == {1}", "claim: len(xs) == 1 #xs", "claim:\n\t- true"];
+    let files = [
+        "where:\n  G: *3\nclaim: true",
+        "claim: {1} == {1}",
+        "claim: len(xs) == 1 #xs",
+        "claim:\n\t- true",
+    ];
     insta::assert_snapshot!(files.map(errors).concat());
 }

@@ -11,9 +11,15 @@ use serde_json::Value;
 use crate::support::Folder;
 
 fn releases() -> Vec<PathBuf> {
-    let releases: Vec<PathBuf> =
-        fs::read_dir("tests/releases").unwrap().map(|entry| entry.unwrap().path().canonicalize().unwrap()).collect();
-    assert!(releases.iter().any(|release| release.ends_with(env!("CARGO_PKG_VERSION"))));
+    let releases: Vec<PathBuf> = fs::read_dir("tests/releases")
+        .unwrap()
+        .map(|entry| entry.unwrap().path().canonicalize().unwrap())
+        .collect();
+    assert!(
+        releases
+            .iter()
+            .any(|release| release.ends_with(env!("CARGO_PKG_VERSION")))
+    );
     releases
 }
 
@@ -27,15 +33,21 @@ fn assert_keeps_keys(old: &Value, new: &Value, path: &str) {
             for (key, old) in fields {
                 assert_keeps_keys(
                     old,
-                    new.get(key).unwrap_or_else(|| panic!("{path}.{key} is gone")),
+                    new.get(key)
+                        .unwrap_or_else(|| panic!("{path}.{key} is gone")),
                     &format!("{path}.{key}"),
                 );
             }
         }
-        Value::Array(items) => {
-            items.iter().zip(new.as_array().unwrap()).for_each(|(old, new)| assert_keeps_keys(old, new, path))
-        }
-        _ => assert_eq!(std::mem::discriminant(old), std::mem::discriminant(new), "{path}"),
+        Value::Array(items) => items
+            .iter()
+            .zip(new.as_array().unwrap())
+            .for_each(|(old, new)| assert_keeps_keys(old, new, path)),
+        _ => assert_eq!(
+            std::mem::discriminant(old),
+            std::mem::discriminant(new),
+            "{path}"
+        ),
     }
 }
 
@@ -43,7 +55,9 @@ fn run_commands(release: &Path) {
     let commands: Vec<Value> =
         serde_json::from_str(&fs::read_to_string(release.join("commands.json")).unwrap()).unwrap();
     let folder = Folder::new();
-    folder.shell(&format!("cp -R '{}'/. .", release.display())).output();
+    folder
+        .shell(&format!("cp -R '{}'/. .", release.display()))
+        .output();
     for recorded in commands {
         let command = recorded["command"].as_str().unwrap();
         let ran = folder.shell(command);
@@ -62,11 +76,18 @@ fn every_releases_commands_keep_their_statuses_and_keys() {
 #[test]
 fn every_releases_course_opens_through_the_rust_interface() {
     for release in releases() {
-        let suite = Checker::new().effort(0.1).seed(2).load(release.join("lemmas"));
+        let suite = Checker::new()
+            .effort(0.1)
+            .seed(2)
+            .load(release.join("lemmas"));
         assert_eq!(suite.errors(), [""; 0]);
         let report = suite.check();
         assert!(report.is_ok(), "{report}");
-        let verdicts: Vec<Verdict> = report.lemmas().iter().map(|lemma| lemma.verdict()).collect();
+        let verdicts: Vec<Verdict> = report
+            .lemmas()
+            .iter()
+            .map(|lemma| lemma.verdict())
+            .collect();
         assert!(verdicts.contains(&Verdict::Proved) && verdicts.contains(&Verdict::Refuted));
     }
 }

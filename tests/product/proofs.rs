@@ -4,8 +4,14 @@ use crate::support::{assert_has, assert_tries, check, check_with_effort, gist, r
 
 /// The gist of a claim about every n, for a game `g(n)` with these rules.
 fn about_game(rules: &[&str], claim: &str) -> String {
-    let rules: String = rules.iter().map(|rule| format!("      - {rule}\n")).collect();
-    let lemma = check_with_effort(&format!("games:\n  g(n):\n    moves:\n{rules}for: {{n: 0..}}\nclaim: {claim}"), 0.3);
+    let rules: String = rules
+        .iter()
+        .map(|rule| format!("      - {rule}\n"))
+        .collect();
+    let lemma = check_with_effort(
+        &format!("games:\n  g(n):\n    moves:\n{rules}for: {{n: 0..}}\nclaim: {claim}"),
+        0.3,
+    );
     assert!(!lemma.to_string().contains("INTERNAL"), "{lemma:#}");
     gist(&lemma)
 }
@@ -53,9 +59,18 @@ fn an_endless_game_proves_nothing() {
 fn a_rule_that_changes_beyond_2_to_the_40_is_noticed() {
     let (step, claim) = ("g(n - 1) if n > 0", "grundy(g(n)) == n % 2");
     assert_eq!(about_game(&[step], claim), "proved induction");
-    assert_eq!(about_game(&[step, "g(n - 3) if n > 2**40"], claim), "proved induction");
-    assert_eq!(about_game(&[step, "g(n - 2) if n > 2**40"], claim), "refuted n=1099511627777");
-    assert_eq!(about_game(&["g(n - 1) if n > 0 and n != 2**40 + 1"], claim), "refuted n=1099511627777");
+    assert_eq!(
+        about_game(&[step, "g(n - 3) if n > 2**40"], claim),
+        "proved induction"
+    );
+    assert_eq!(
+        about_game(&[step, "g(n - 2) if n > 2**40"], claim),
+        "refuted n=1099511627777"
+    );
+    assert_eq!(
+        about_game(&["g(n - 1) if n > 0 and n != 2**40 + 1"], claim),
+        "refuted n=1099511627777"
+    );
     // These keep the formula true of the mex rule, but the game has no values out there.
     for broken in [
         "g(n + 1) if n > 2**40",
@@ -64,17 +79,32 @@ fn a_rule_that_changes_beyond_2_to_the_40_is_noticed() {
         "g(n - 1) if n == 2**40 and 1 // 0 == 0",
     ] {
         let verdict = about_game(&[step, broken], claim);
-        assert!(matches!(&verdict[..], "tested" | "error"), "{broken}: {verdict}");
+        assert!(
+            matches!(&verdict[..], "tested" | "error"),
+            "{broken}: {verdict}"
+        );
     }
 }
 
 #[test]
 fn the_counterexample_is_where_the_claim_fails_and_not_where_the_rule_does() {
     let take = ["g(n - k) for k in 1..2 if k <= n"];
-    assert_eq!(about_game(&take, "grundy(g(n)) == (7 if n == 2**41 else n % 3)"), "refuted n=2199023255552");
-    assert_eq!(about_game(&take, "grundy(g(3*n + 1)) == 1"), "proved induction");
-    assert_eq!(about_game(&take, "misere_outcome(g(n)) == P iff n % 3 == 1"), "proved induction");
-    assert_eq!(about_game(&take, "misere_outcome(g(n)) == P iff n % 3 == 0"), "refuted n=0");
+    assert_eq!(
+        about_game(&take, "grundy(g(n)) == (7 if n == 2**41 else n % 3)"),
+        "refuted n=2199023255552"
+    );
+    assert_eq!(
+        about_game(&take, "grundy(g(3*n + 1)) == 1"),
+        "proved induction"
+    );
+    assert_eq!(
+        about_game(&take, "misere_outcome(g(n)) == P iff n % 3 == 1"),
+        "proved induction"
+    );
+    assert_eq!(
+        about_game(&take, "misere_outcome(g(n)) == P iff n % 3 == 0"),
+        "refuted n=0"
+    );
 }
 
 #[test]
@@ -82,26 +112,42 @@ fn a_counterexample_that_was_not_replayed_says_so() {
     let lemma = check(
         "games:\n  g(n):\n    moves: g(n - 1) if n > 0\nfor: {n: 0..}\nclaim: grundy(g(n)) == n % 2 and n < 2**41",
     );
-    assert_eq!((gist(&lemma), &lemma["failure"]["replayed"]), ("refuted n=2199023255552".to_owned(), &false.into()));
+    assert_eq!(
+        (gist(&lemma), &lemma["failure"]["replayed"]),
+        ("refuted n=2199023255552".to_owned(), &false.into())
+    );
 }
 
 #[test]
 fn a_table_is_fitted_where_the_claim_states_no_formula() {
     let about_pairs = |rule: &str, claim: &str| {
-        let yaml = format!("games:\n  g(a, b):\n    moves: {rule}\nfor: {{n: 1..}}\nclaim: {claim}");
+        let yaml =
+            format!("games:\n  g(a, b):\n    moves: {rule}\nfor: {{n: 1..}}\nclaim: {claim}");
         gist(&check_with_effort(&yaml, 1.0))
     };
     // Take one to three chips, but not as many as the last player did.
     let no_repeat = "g(a - k, k) for k in 1..3 if k <= a and k != b";
-    assert_eq!(about_pairs(no_repeat, "outcome(g(n, 0)) == P iff n % 4 == 0"), "proved induction");
     assert_eq!(
-        about_pairs(&format!("{no_repeat} and a != 2**40 + 1"), "outcome(g(n, 0)) == P iff n % 4 == 0"),
+        about_pairs(no_repeat, "outcome(g(n, 0)) == P iff n % 4 == 0"),
+        "proved induction"
+    );
+    assert_eq!(
+        about_pairs(
+            &format!("{no_repeat} and a != 2**40 + 1"),
+            "outcome(g(n, 0)) == P iff n % 4 == 0"
+        ),
         "refuted n=1099511627777"
     );
     // Empty one box and divide the other. No sum of the two numbers falls with every move.
     let divide = "g(k, n - k) for n in [a, b] for k in 1..n-1";
-    assert_eq!(about_pairs(divide, "outcome(g(2*n + 1, 1)) == P"), "proved induction");
-    assert_tries(&["--effort", "0.2"], "outcome(chomp(2, n)) == N for n in 1.. ==> proved induction");
+    assert_eq!(
+        about_pairs(divide, "outcome(g(2*n + 1, 1)) == P"),
+        "proved induction"
+    );
+    assert_tries(
+        &["--effort", "0.2"],
+        "outcome(chomp(2, n)) == N for n in 1.. ==> proved induction",
+    );
 }
 
 #[test]
@@ -123,7 +169,10 @@ fn the_law_of_the_sum_is_proved_and_not_assumed() {
 
 #[test]
 fn a_window_that_no_run_could_fill_is_left_to_induction() {
-    assert_tries(&[], "grundy(subtraction({1, 2**41}, n)) == n % 2 for n in 0.. ==> refuted n=2199023255552");
+    assert_tries(
+        &[],
+        "grundy(subtraction({1, 2**41}, n)) == n % 2 for n in 0.. ==> refuted n=2199023255552",
+    );
 }
 
 #[test]
@@ -147,8 +196,10 @@ fn periods_decide_claims_in_one_variable() {
 
 #[test]
 fn a_prover_that_runs_out_says_so() {
-    let lemma =
-        check_with_effort("for: {a: 0.., b: 0..}\nclaim: (a * 997 + b * 991) % 983 == (a * 14 + b * 8) % 983", 0.01);
+    let lemma = check_with_effort(
+        "for: {a: 0.., b: 0..}\nclaim: (a * 997 + b * 991) % 983 == (a * 14 + b * 8) % 983",
+        0.01,
+    );
     assert_eq!(gist(&lemma), "tested");
     assert_has(&lemma["obstacle"].to_string(), "--effort");
 }

@@ -14,8 +14,20 @@ fn holds(claim: &str) -> bool {
 fn arithmetic_is_exact_or_reports_overflow(case: Seeded<(i64, i64)>) -> bool {
     let Seeded((a, b)) = case;
     // The least number has no literal.
-    let write = |number: i64| if number < 0 { format!("({} - 1)", number + 1) } else { number.to_string() };
-    [("+", a.checked_add(b)), ("-", a.checked_sub(b)), ("*", a.checked_mul(b))].iter().all(|(operator, exact)| {
+    let write = |number: i64| {
+        if number < 0 {
+            format!("({} - 1)", number + 1)
+        } else {
+            number.to_string()
+        }
+    };
+    [
+        ("+", a.checked_add(b)),
+        ("-", a.checked_sub(b)),
+        ("*", a.checked_mul(b)),
+    ]
+    .iter()
+    .all(|(operator, exact)| {
         let left = format!("{} {operator} {}", write(a), write(b));
         exact.map_or_else(
             || gist(&check(&format!("claim: {left} > 0"))) == "error",
@@ -28,7 +40,10 @@ fn arithmetic_is_exact_or_reports_overflow(case: Seeded<(i64, i64)>) -> bool {
 fn mex_is_the_least_missing_number(case: Seeded<Vec<u8>>) -> bool {
     let Seeded(bytes) = case;
     let numbers: Vec<u8> = bytes.iter().map(|byte| byte % 16).collect();
-    holds(&format!("mex({numbers:?}) == {}", (0..).find(|number| !numbers.contains(number)).unwrap()))
+    holds(&format!(
+        "mex({numbers:?}) == {}",
+        (0..).find(|number| !numbers.contains(number)).unwrap()
+    ))
 }
 
 #[quickcheck]
@@ -50,7 +65,11 @@ fn sets_are_sorted_and_distinct(case: Seeded<Vec<i16>>) -> bool {
 #[quickcheck]
 fn any_text_is_loaded_or_refused_with_its_place(case: Seeded<String>) -> bool {
     let Seeded(text) = case;
-    [format!("claim: {text}"), text]
-        .iter()
-        .all(|yaml| Checker::new().load_text("any.yaml", yaml).errors().iter().all(|error| error.contains("any.yaml")))
+    [format!("claim: {text}"), text].iter().all(|yaml| {
+        Checker::new()
+            .load_text("any.yaml", yaml)
+            .errors()
+            .iter()
+            .all(|error| error.contains("any.yaml"))
+    })
 }

@@ -35,7 +35,10 @@ pub fn check(yaml: &str) -> Value {
 pub fn gist(lemma: &Value) -> String {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let evidence: Vec<String> = match lemma["counterexample"].as_object() {
-        Some(case) => case.iter().map(|(name, value)| format!("{name}={}", text(value))).collect(),
+        Some(case) => case
+            .iter()
+            .map(|(name, value)| format!("{name}={}", text(value)))
+            .collect(),
         None => lemma["proof"].get("method").map(text).into_iter().collect(),
     };
     [vec![text(&lemma["verdict"])], evidence].concat().join(" ")
@@ -96,7 +99,10 @@ impl Folder {
 
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -114,8 +120,13 @@ impl Folder {
 impl Ran {
     pub fn of(mut command: Command) -> Ran {
         let output = command.output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().expect("it was not killed"), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran {
+            status: output.status.code().expect("it was not killed"),
+            out,
+            err,
+        }
     }
     /// Standard output, of a run that must have succeeded.
     #[track_caller]
@@ -153,11 +164,17 @@ pub fn rows(table: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// Fails with every row for which `is_right` rejects what `actual` gives.
 #[track_caller]
-pub fn assert_rows(table: &str, actual: impl Fn(&str) -> String, is_right: impl Fn(&str, &str) -> bool) {
+pub fn assert_rows(
+    table: &str,
+    actual: impl Fn(&str) -> String,
+    is_right: impl Fn(&str, &str) -> bool,
+) {
     let wrong: Vec<String> = rows(table)
         .map(|(input, expected)| (input, actual(input), expected))
         .filter(|(_, actual, expected)| !is_right(actual, expected))
-        .map(|(input, actual, expected)| format!("{input}\n  expected {expected}\n  but got  {actual}"))
+        .map(|(input, actual, expected)| {
+            format!("{input}\n  expected {expected}\n  but got  {actual}")
+        })
         .collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
@@ -179,7 +196,9 @@ pub fn assert_refusals(table: &str) {
         let ran = run(&["eval", expression]);
         format!("{}: {}{}", ran.status, ran.out, ran.err)
     };
-    assert_rows(table, message, |actual, expected| actual.starts_with("2: ") && actual.contains(expected));
+    assert_rows(table, message, |actual, expected| {
+        actual.starts_with("2: ") && actual.contains(expected)
+    });
 }
 
 /// Each row's claim, given to `mexcheck try` with these flags, has the right side as its [`gist`].
@@ -188,7 +207,11 @@ pub fn assert_tries(flags: &[&str], table: &str) {
     let verdict = |claim: &str| {
         let ran = run(&[&["try", claim, "--json"], flags].concat());
         let lemma = &ran.json()["lemmas"][0];
-        if lemma.is_null() || ran.out.contains("INTERNAL") { ran.out } else { gist(lemma) }
+        if lemma.is_null() || ran.out.contains("INTERNAL") {
+            ran.out
+        } else {
+            gist(lemma)
+        }
     };
     assert_rows(table, verdict, |actual, expected| actual == expected);
 }

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, assert_gist, assert_has, assert_tries, check, check_with_effort, gist, run};
+use crate::support::{
+    Folder, assert_gist, assert_has, assert_tries, check, check_with_effort, gist, run,
+};
 
 #[test]
 fn near_misses_are_refuted() {
@@ -18,42 +20,80 @@ fn near_misses_are_refuted() {
     let lemma = check(
         "for: {a: 0.., b: a.., c: b..}\ngiven: outcome(nim(a, b, c)) == N\nclaim: any(outcome(nim(a, b, m)) == P for m in 0..c-1)",
     );
-    let heap = |name: &str| lemma["counterexample"][name].as_str().unwrap().parse::<u64>().unwrap();
+    let heap = |name: &str| {
+        lemma["counterexample"][name]
+            .as_str()
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
+    };
     assert!(heap("a") ^ heap("b") > heap("c"), "{lemma}");
 }
 
 #[test]
 fn a_finite_domain_is_proved_only_if_all_of_it_ran() {
     let lemma = check("for: {a: 1..3, b: 1..a}\nclaim: a * b > 0");
-    assert_eq!((gist(&lemma), &lemma["exhaustive"]["cases"]), ("proved exhaustion".to_owned(), &json!(6)));
+    assert_eq!(
+        (gist(&lemma), &lemma["exhaustive"]["cases"]),
+        ("proved exhaustion".to_owned(), &json!(6))
+    );
     assert_gist("for: {n: 1..10**9}\nclaim: n * n >= n", "tested");
     assert_gist("for: {n: 0..70}\nclaim: 3**n > n", "tested");
-    assert_gist("for: {n: 0..20}\nclaim: n * n >= n\nexhaustive: {n: 0..5}\nsamples: 0", "tested");
+    assert_gist(
+        "for: {n: 0..20}\nclaim: n * n >= n\nexhaustive: {n: 0..5}\nsamples: 0",
+        "tested",
+    );
 }
 
 #[test]
 fn a_skipped_case_is_counted_and_lies_in_no_exhaustive_range() {
     let lemma = check("for: {n: 0..70}\nclaim: 2**n > n");
-    assert_eq!(lemma["exhaustive"], json!({"cases": 63, "range": "n in 0..62", "beyond": 0, "skipped": 8}));
-    assert_has(&run(&["try", "2**n > n for n in 0..70"]).output(), "8 skipped, first n = 63 (overflow)");
+    assert_eq!(
+        lemma["exhaustive"],
+        json!({"cases": 63, "range": "n in 0..62", "beyond": 0, "skipped": 8})
+    );
+    assert_has(
+        &run(&["try", "2**n > n for n in 0..70"]).output(),
+        "8 skipped, first n = 63 (overflow)",
+    );
     let after_a_gap = check("for: {n: 0..}\nclaim: n * n != 49 and 2**(70 if n == 3 else 0) > 0");
-    assert_eq!((gist(&after_a_gap), &after_a_gap["failure"]["smallest"]), ("refuted n=7".to_owned(), &json!(false)));
+    assert_eq!(
+        (gist(&after_a_gap), &after_a_gap["failure"]["smallest"]),
+        ("refuted n=7".to_owned(), &json!(false))
+    );
 }
 
 #[test]
 fn a_required_range_must_finish() {
-    assert_gist("for: {n: 0..}\nclaim: 2**n > n\nexhaustive: {n: 0..70}", "error");
-    assert_gist("for: {n: 0..5}\nclaim: n * n >= 0\nexhaustive: {n: 10..20}", "error");
+    assert_gist(
+        "for: {n: 0..}\nclaim: 2**n > n\nexhaustive: {n: 0..70}",
+        "error",
+    );
+    assert_gist(
+        "for: {n: 0..5}\nclaim: n * n >= 0\nexhaustive: {n: 10..20}",
+        "error",
+    );
     let lemma = check("for: {n: 1..}\nclaim: n * n > 0\nexhaustive: {n: 0..2_000_000}");
     assert_eq!(lemma["exhaustive"]["range"], "n in 1..2000000");
-    let slow = Folder::with("a.yaml", "for: {n: 0..}\nclaim: isqrt(n) <= n\nexhaustive: {n: 0..10**15}");
-    slow.run(&["check", "a.yaml", "--timeout", "0.2"]).assert_ends(3, "--timeout");
+    let slow = Folder::with(
+        "a.yaml",
+        "for: {n: 0..}\nclaim: isqrt(n) <= n\nexhaustive: {n: 0..10**15}",
+    );
+    slow.run(&["check", "a.yaml", "--timeout", "0.2"])
+        .assert_ends(3, "--timeout");
 }
 
 #[test]
 fn cases_that_fail_a_premise_do_not_count() {
-    assert_eq!(check("for: {n: 0..9}\ngiven: n > 2\nclaim: n % 2 == 0 implies n > 3")["exhaustive"]["cases"], 3);
-    for vacuous in ["given: n < 0\nclaim: false", "claim: n < 0 implies false", "given: n * n == 2\nclaim: false"] {
+    assert_eq!(
+        check("for: {n: 0..9}\ngiven: n > 2\nclaim: n % 2 == 0 implies n > 3")["exhaustive"]["cases"],
+        3
+    );
+    for vacuous in [
+        "given: n < 0\nclaim: false",
+        "claim: n < 0 implies false",
+        "given: n * n == 2\nclaim: false",
+    ] {
         assert_gist(&format!("for: {{n: 0..}}\n{vacuous}"), "inconclusive");
     }
     assert_gist("for: {n: 5..1}\nclaim: true", "inconclusive");
@@ -61,23 +101,42 @@ fn cases_that_fail_a_premise_do_not_count() {
 
 #[test]
 fn an_all_that_is_always_empty_gets_a_warning() {
-    assert_has(&check("for: {n: 0..5}\nclaim: all(false for k in n..n-1)")["warnings"].to_string(), "checked nothing");
-    assert_eq!(check("for: {n: 0..5}\nclaim: all(true for k in 1..n)")["warnings"], json!([]));
+    assert_has(
+        &check("for: {n: 0..5}\nclaim: all(false for k in n..n-1)")["warnings"].to_string(),
+        "checked nothing",
+    );
+    assert_eq!(
+        check("for: {n: 0..5}\nclaim: all(true for k in 1..n)")["warnings"],
+        json!([])
+    );
 }
 
 #[test]
 fn an_error_names_its_case() {
     let lemma = check("for: {n: 0..}\nclaim: 10 // (n - 7) < 99");
-    assert_eq!((&lemma["verdict"], &lemma["trouble"]["case"]), (&json!("error"), &json!({"n": "7"})));
+    assert_eq!(
+        (&lemma["verdict"], &lemma["trouble"]["case"]),
+        (&json!("error"), &json!({"n": "7"}))
+    );
 }
 
 #[test]
 fn a_counterexample_shows_the_failed_claim_and_its_sides() {
-    let lemma =
-        check("for: {n: 0..}\nwhere:\n  m: n + 1\n  unused: 1 // 0\nclaim:\n  - n >= 0\n  - m * m < 2 * n + 10");
+    let lemma = check(
+        "for: {n: 0..}\nwhere:\n  m: n + 1\n  unused: 1 // 0\nclaim:\n  - n >= 0\n  - m * m < 2 * n + 10",
+    );
     assert_eq!(lemma["failure"]["claim"], "m * m < 2 * n + 10");
-    assert_eq!(lemma["failure"]["values"], json!({"m * m": "16", "2 * n + 10": "16"}));
-    assert_eq!((&lemma["failure"]["where"]["m"], &lemma["failure"]["smallest"]), (&json!("4"), &json!(true)));
+    assert_eq!(
+        lemma["failure"]["values"],
+        json!({"m * m": "16", "2 * n + 10": "16"})
+    );
+    assert_eq!(
+        (
+            &lemma["failure"]["where"]["m"],
+            &lemma["failure"]["smallest"]
+        ),
+        (&json!("4"), &json!(true))
+    );
 }
 
 /// `isqrt` keeps the prover out, so these are the random phase's own.
@@ -102,20 +161,29 @@ fn random_counterexamples_shrink_to_the_boundary() {
 
 #[test]
 fn samples_keep_to_for_and_to_random() {
-    let lemma =
-        check("for: {n: 10**6..}\nclaim: isqrt(n) > 0 and 10**6 <= n < 10**9\nrandom: {n: 0..10**8}\nsamples: 50");
-    assert_eq!((gist(&lemma), &lemma["random"]["cases"]), ("tested".to_owned(), &json!(50)));
+    let lemma = check(
+        "for: {n: 10**6..}\nclaim: isqrt(n) > 0 and 10**6 <= n < 10**9\nrandom: {n: 0..10**8}\nsamples: 50",
+    );
+    assert_eq!(
+        (gist(&lemma), &lemma["random"]["cases"]),
+        ("tested".to_owned(), &json!(50))
+    );
 }
 
 #[test]
 fn more_samples_bring_their_own_work() {
     // With no `random` key the samples are bounded by work, and these are too costly for all to run.
     let finished = |samples: u32| {
-        let yaml = format!("for: {{n: 0..}}\nclaim: sum(k % 7 for k in n..n+9999) > 0\nsamples: {samples}");
+        let yaml = format!(
+            "for: {{n: 0..}}\nclaim: sum(k % 7 for k in n..n+9999) > 0\nsamples: {samples}"
+        );
         check(&yaml)["random"]["cases"].as_u64().unwrap()
     };
     let (few, many) = (finished(200), finished(2_000));
-    assert!((1..200).contains(&few) && many > 5 * few, "{few} and {many}");
+    assert!(
+        (1..200).contains(&few) && many > 5 * few,
+        "{few} and {many}"
+    );
 }
 
 #[test]
@@ -131,18 +199,37 @@ fn late_failures_are_found_with_no_bounds_given() {
 fn a_game_that_explodes_stops_with_an_honest_range() {
     let lemma = check("for: {n: 2..}\nclaim: outcome(chomp(n, n)) == N");
     assert_eq!(gist(&lemma), "tested");
-    assert_eq!(lemma["exhaustive"]["range"], format!("n in 2..{}", lemma["exhaustive"]["cases"].as_u64().unwrap() + 1));
+    assert_eq!(
+        lemma["exhaustive"]["range"],
+        format!(
+            "n in 2..{}",
+            lemma["exhaustive"]["cases"].as_u64().unwrap() + 1
+        )
+    );
 }
 
 #[test]
 fn assumptions_are_those_that_were_used() {
-    let assumes = |rest: &str| check(&format!("for: {{G: games(2), n: 0..}}\n{rest}"))["assumes"].to_string();
-    assert_eq!(assumes("claim: grundy(G + *n) == grundy(G) xor n"), r#"["sum theorem","nim theorem"]"#);
-    assert_eq!(assumes("claim: grundy(G + *n) == grundy(G) xor n\nfrom: definition"), "[]");
+    let assumes =
+        |rest: &str| check(&format!("for: {{G: games(2), n: 0..}}\n{rest}"))["assumes"].to_string();
+    assert_eq!(
+        assumes("claim: grundy(G + *n) == grundy(G) xor n"),
+        r#"["sum theorem","nim theorem"]"#
+    );
+    assert_eq!(
+        assumes("claim: grundy(G + *n) == grundy(G) xor n\nfrom: definition"),
+        "[]"
+    );
     assert_eq!(assumes("claim: misere_grundy(G + *n) >= 0"), "[]");
     let lemma = check("for: {heaps: lists(0..)}\nclaim: grundy(nim(heaps)) == xor(heaps)");
-    assert!(lemma["definition"]["cases"].as_u64().unwrap() > 50, "{lemma}");
-    assert_eq!(check("for: {n: 0..3}\nclaim: grundy(*n + *n) == 0")["assumes"], json!([]));
+    assert!(
+        lemma["definition"]["cases"].as_u64().unwrap() > 50,
+        "{lemma}"
+    );
+    assert_eq!(
+        check("for: {n: 0..3}\nclaim: grundy(*n + *n) == 0")["assumes"],
+        json!([])
+    );
 }
 
 #[test]
@@ -161,16 +248,30 @@ fn a_stated_counterexample_is_checked() {
 
 #[test]
 fn the_exit_status_follows_expect() {
-    let [proved, tested, refuted, inconclusive, error] =
-        ["n >= 0", "isqrt(n) >= 0", "n < 3", "n < 0 implies true", "1 // n > 0"];
+    let [proved, tested, refuted, inconclusive, error] = [
+        "n >= 0",
+        "isqrt(n) >= 0",
+        "n < 3",
+        "n < 0 implies true",
+        "1 // n > 0",
+    ];
     let status = |lemmas: &[(&str, &str)]| {
         let lemma = |(at, (claim, expect)): (usize, &(&str, &str))| {
             format!("  - {{name: n{at}, for: {{n: 0..}}, claim: {claim}, expect: {expect}}}\n")
         };
-        let yaml = format!("lemmas:\n{}", lemmas.iter().enumerate().map(lemma).collect::<String>());
-        Folder::with("a.yaml", yaml).run(&["check", "a.yaml", "--effort", "0.01"]).status
+        let yaml = format!(
+            "lemmas:\n{}",
+            lemmas.iter().enumerate().map(lemma).collect::<String>()
+        );
+        Folder::with("a.yaml", yaml)
+            .run(&["check", "a.yaml", "--effort", "0.01"])
+            .status
     };
-    for (expect, statuses) in [("holds", [0, 0, 1, 3, 2]), ("proved", [0, 1, 1, 3, 2]), ("refuted", [1, 1, 0, 3, 2])] {
+    for (expect, statuses) in [
+        ("holds", [0, 0, 1, 3, 2]),
+        ("proved", [0, 1, 1, 3, 2]),
+        ("refuted", [1, 1, 0, 3, 2]),
+    ] {
         assert_eq!(
             [proved, tested, refuted, inconclusive, error].map(|claim| status(&[(claim, expect)])),
             statuses,
@@ -187,7 +288,11 @@ fn a_report_depends_on_the_seed_but_not_on_the_threads() {
         "lemmas/a.yaml",
         "lemmas:\n  - {name: a, for: {n: 0..}, claim: grundy(grundys_game(n)) < 999}\n  - {name: b, for: {G: games()}, claim: outcome(G + G) == P}",
     );
-    let report = |flags: &[&str]| course.run(&[&["check", "--json", "--effort", "0.2"], flags].concat()).output();
+    let report = |flags: &[&str]| {
+        course
+            .run(&[&["check", "--json", "--effort", "0.2"], flags].concat())
+            .output()
+    };
     assert_eq!(report(&["--jobs", "1"]), report(&["--jobs", "4"]));
     assert_has(&report(&["--seed", "77"]), r#""seed": 77"#);
 }
@@ -195,7 +300,9 @@ fn a_report_depends_on_the_seed_but_not_on_the_threads() {
 #[test]
 fn more_effort_reaches_further() {
     let cases = |effort: f64| {
-        check_with_effort("for: {n: 0..}\nclaim: isqrt(n) <= n", effort)["exhaustive"]["cases"].as_u64().unwrap()
+        check_with_effort("for: {n: 0..}\nclaim: isqrt(n) <= n", effort)["exhaustive"]["cases"]
+            .as_u64()
+            .unwrap()
     };
     assert!((9..=11).contains(&(cases(0.1) / cases(0.01))));
 }

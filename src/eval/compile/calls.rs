@@ -18,7 +18,11 @@ impl Compiler<'_> {
             let (function, body) = (&compiled.program.functions[id.0], &compiled.functions[id.0]);
             let run = |machine: &mut Machine| machine.deeper(|machine| body.run(machine));
             let result = machine.in_frame(base, function.frame, |machine| {
-                if machine.memos[id.0].is_on { machine.remembering(id, function, run) } else { run(machine) }
+                if machine.memos[id.0].is_on {
+                    machine.remembering(id, function, run)
+                } else {
+                    run(machine)
+                }
             });
             result.map_err(|stop| stop.at(&span))
         })
@@ -45,7 +49,9 @@ impl Machine {
         if parameters.len() == 1 {
             return Ok(self.get(0));
         }
-        let list = self.store.list(self.frames.arguments(parameters.len()).iter().copied())?;
+        let list = self
+            .store
+            .list(self.frames.arguments(parameters.len()).iter().copied())?;
         self.store.persist(list, &Type::Range)
     }
 
@@ -64,11 +70,23 @@ impl Machine {
                 return self.store.meter.spend(cost::MEMO_HIT).map(|()| result);
             }
             Some(None) => {
-                let arguments =
-                    function.parameters.iter().enumerate().map(|(slot, ty)| self.store.show(self.get(slot), ty));
-                let call = shortened(&format!("{}({})", function.name, joined(arguments, ", ")), 200);
-                let message = format!("`{}` is defined in terms of itself", call.trim_end_matches("()"));
-                return fault(message, "give the recursion a base case, and make each call smaller");
+                let arguments = function
+                    .parameters
+                    .iter()
+                    .enumerate()
+                    .map(|(slot, ty)| self.store.show(self.get(slot), ty));
+                let call = shortened(
+                    &format!("{}({})", function.name, joined(arguments, ", ")),
+                    200,
+                );
+                let message = format!(
+                    "`{}` is defined in terms of itself",
+                    call.trim_end_matches("()")
+                );
+                return fault(
+                    message,
+                    "give the recursion a base case, and make each call smaller",
+                );
             }
             None => {}
         }

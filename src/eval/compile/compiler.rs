@@ -22,15 +22,24 @@ pub fn weight(expr: &Expr) -> u64 {
         Kind::Op(Op::Arithmetic(operator), operands) => {
             numbers::arithmetic_work(*operator) + operands.iter().map(weight).sum::<u64>()
         }
-        Kind::Op(Op::Measure(measure), operands) => numbers::measure_work(*measure) + weight(&operands[0]),
-        Kind::Op(Op::Fraction(_), operands) => cost::FRACTION + operands.iter().map(weight).sum::<u64>(),
+        Kind::Op(Op::Measure(measure), operands) => {
+            numbers::measure_work(*measure) + weight(&operands[0])
+        }
+        Kind::Op(Op::Fraction(_), operands) => {
+            cost::FRACTION + operands.iter().map(weight).sum::<u64>()
+        }
         _ => cost::NODE + expr.children().into_iter().map(weight).sum::<u64>(),
     }
 }
 
 /// Whether the value depends on nothing but the slots that the expression reads, and is cheap to find.
 pub fn is_plain(expr: &Expr) -> bool {
-    !expr.contains(&|inner| matches!(inner.kind, Kind::Call(..) | Kind::Op(Op::Game(_), _) | Kind::Make(..)))
+    !expr.contains(&|inner| {
+        matches!(
+            inner.kind,
+            Kind::Call(..) | Kind::Op(Op::Game(_), _) | Kind::Make(..)
+        )
+    })
 }
 
 /// The summands of a rule's result, as it is written.

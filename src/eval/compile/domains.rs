@@ -13,13 +13,16 @@ impl Compiler<'_> {
         let span = expr.span.clone();
         match &expr.kind {
             Kind::Op(Op::Domain(op @ (DomainOp::Lists | DomainOp::Subsets)), operands) => {
-                let (is_lists, items, lengths) =
-                    (*op == DomainOp::Lists, self.domain(&operands[0]), self.domain(&operands[1]));
+                let (is_lists, items, lengths) = (
+                    *op == DomainOp::Lists,
+                    self.domain(&operands[0]),
+                    self.domain(&operands[1]),
+                );
                 let item = operands[0].ty.item().cloned().unwrap_or(Type::Never);
                 DomainCode::new(move |machine| {
                     let items = Box::new(items.run(machine)?.sorted(&mut machine.store)?);
-                    let lengths =
-                        as_lengths(lengths.run(machine)?, &mut machine.store).map_err(|stop| stop.at(&span))?;
+                    let lengths = as_lengths(lengths.run(machine)?, &mut machine.store)
+                        .map_err(|stop| stop.at(&span))?;
                     Ok(if is_lists {
                         Domain::Lists(items, lengths)
                     } else {
@@ -39,11 +42,16 @@ impl Compiler<'_> {
             }
             Kind::Call(id, arguments) if self.program.is_domain(expr) => {
                 let function = &self.program.functions[id.0];
-                let (frame, arguments, body) =
-                    (function.frame, self.each(arguments), with_stack(|| self.domain(&function.body)));
+                let (frame, arguments, body) = (
+                    function.frame,
+                    self.each(arguments),
+                    with_stack(|| self.domain(&function.body)),
+                );
                 DomainCode::new(move |machine| {
                     let base = machine.push_arguments(&arguments)?;
-                    machine.in_frame(base, frame, |machine| machine.deeper(|machine| body.run(machine)))
+                    machine.in_frame(base, frame, |machine| {
+                        machine.deeper(|machine| body.run(machine))
+                    })
                 })
             }
             _ => {
@@ -61,9 +69,11 @@ impl Compiler<'_> {
             let store = &mut machine.store;
             if let (Domain::Numbers(numbers), Extent::UpTo(last)) = (&domain, domain.extent()) {
                 let count = Store::check_length(u128::from(last) + 1)?;
-                return store.list(
-                    (0..count).map(|index| numbers.low.wrapping_add((index as Word).wrapping_mul(numbers.step))),
-                );
+                return store.list((0..count).map(|index| {
+                    numbers
+                        .low
+                        .wrapping_add((index as Word).wrapping_mul(numbers.step))
+                }));
             }
             let mark = store.stage_mark();
             Walk { frees: false }.all(&domain, store, &mut |store, member| {
@@ -80,7 +90,10 @@ impl Compiler<'_> {
             let domain = self.domain(collection);
             return Code::new(move |machine| {
                 let item = item.run(machine)?;
-                Ok(domain.run(machine)?.contains(&mut machine.store, item)?.into())
+                Ok(domain
+                    .run(machine)?
+                    .contains(&mut machine.store, item)?
+                    .into())
             });
         }
         let (ty, collection) = (collection.ty.clone(), self.expr(collection));
@@ -92,22 +105,42 @@ impl Compiler<'_> {
 }
 
 fn bounded(op: DomainOp, bounds: [Option<Word>; 3], store: &mut Store) -> Fallible<Domain> {
-    let size = |index: usize| bounds[index].map(|bound| natural("this domain", bound)).transpose();
+    let size = |index: usize| {
+        bounds[index]
+            .map(|bound| natural("this domain", bound))
+            .transpose()
+    };
     Ok(match (op, bounds) {
         (DomainOp::Range, [Some(low), high, _]) => Domain::Numbers(Numbers::between(low, high)),
         (DomainOp::Stepped, [_, _, Some(0)]) => {
-            return fault("a range cannot have step 0", "use a positive or a negative step");
+            return fault(
+                "a range cannot have step 0",
+                "use a positive or a negative step",
+            );
         }
         (DomainOp::Stepped, [Some(low), Some(stop), Some(step @ 1..)]) if low < stop => {
-            Domain::Numbers(Numbers { low, high: Some(stop - 1), step })
+            Domain::Numbers(Numbers {
+                low,
+                high: Some(stop - 1),
+                step,
+            })
         }
         (DomainOp::Stepped, [Some(start), Some(stop), Some(step)]) => {
-            let distance = if step < 0 && stop < start { start.abs_diff(stop) } else { 0 };
+            let distance = if step < 0 && stop < start {
+                start.abs_diff(stop)
+            } else {
+                0
+            };
             let count = Store::check_length(distance.div_ceil(step.unsigned_abs()).into())?;
-            let list = store.list((0..count).map(|index| start.wrapping_add((index as Word).wrapping_mul(step))))?;
+            let list = store.list(
+                (0..count).map(|index| start.wrapping_add((index as Word).wrapping_mul(step))),
+            )?;
             Domain::Items(list, Type::list(Type::Number))
         }
-        (DomainOp::Partitions, _) => Domain::Partitions { rows: size(0)?, columns: size(1)? },
+        (DomainOp::Partitions, _) => Domain::Partitions {
+            rows: size(0)?,
+            columns: size(1)?,
+        },
         (DomainOp::Games, _) => Domain::Games(size(0)?),
         _ => Domain::Graphs(size(0)?),
     })
@@ -116,9 +149,14 @@ fn bounded(op: DomainOp, bounds: [Option<Word>; 3], store: &mut Store) -> Fallib
 /// Negative lengths belong to no list, so they are dropped.
 fn as_lengths(domain: Domain, store: &mut Store) -> Fallible<Lengths> {
     match domain.sorted(store)? {
-        Domain::Numbers(Numbers { low, high: high @ (None | Some(0..)), step: 1 }) => {
-            Ok(Lengths::Between(low.max(0) as u64, high.map(|high| high as u64)))
-        }
+        Domain::Numbers(Numbers {
+            low,
+            high: high @ (None | Some(0..)),
+            step: 1,
+        }) => Ok(Lengths::Between(
+            low.max(0) as u64,
+            high.map(|high| high as u64),
+        )),
         other => {
             let mut lengths = Vec::new();
             Walk::freeing().all(&other, store, &mut |_, length| {

@@ -10,7 +10,13 @@ use crate::value::{Store, Type, Word};
 impl Compiler<'_> {
     pub fn charged(&mut self, expr: &Expr) -> Code {
         let (code, work) = (self.expr(expr), weight(expr));
-        Code::new(move |machine| machine.store.meter.spend(work).and_then(|()| code.run(machine)))
+        Code::new(move |machine| {
+            machine
+                .store
+                .meter
+                .spend(work)
+                .and_then(|()| code.run(machine))
+        })
     }
 
     pub fn each(&mut self, exprs: &[Expr]) -> Vec<Code> {
@@ -57,16 +63,20 @@ impl Compiler<'_> {
             }
             Kind::If(parts) => {
                 let [condition, then, otherwise] = parts.each_ref().map(|part| self.expr(part));
-                Code::new(
-                    move |machine| {
-                        if condition.run(machine)? != 0 { then.run(machine) } else { otherwise.run(machine) }
-                    },
-                )
+                Code::new(move |machine| {
+                    if condition.run(machine)? != 0 {
+                        then.run(machine)
+                    } else {
+                        otherwise.run(machine)
+                    }
+                })
             }
             Kind::Fold(fold, looped) => self.fold(*fold, looped, expr),
             Kind::Call(function, arguments) => self.call(*function, arguments, span),
             Kind::Make(game, arguments) => self.make(*game, arguments, span),
-            Kind::Op(Op::Arithmetic(operator), operands) => self.arithmetic(*operator, operands, span),
+            Kind::Op(Op::Arithmetic(operator), operands) => {
+                self.arithmetic(*operator, operands, span)
+            }
             Kind::Op(Op::Compare(comparison), operands) => self.compare(*comparison, operands),
             Kind::Op(Op::In, operands) => self.membership(&operands[0], &operands[1]),
             Kind::Op(Op::Domain(_), _) => self.listed_domain(expr),
@@ -81,20 +91,34 @@ impl Compiler<'_> {
                 })
             }
             Kind::Op(Op::Collection(op), operands) => self.collection(*op, operands, expr),
-            Kind::Op(Op::Game(op @ (GameOp::Grundy(convention) | GameOp::Outcome(convention))), operands)
-                if !self.program.has_draws
-                    && let parts @ [_, _, ..] = &summands(&operands[0])[..] =>
+            Kind::Op(
+                Op::Game(op @ (GameOp::Grundy(convention) | GameOp::Outcome(convention))),
+                operands,
+            ) if !self.program.has_draws
+                && let parts @ [_, _, ..] = &summands(&operands[0])[..] =>
             {
                 let parts: Vec<Code> = parts.iter().map(|part| self.expr(part)).collect();
-                let (convention, most) = (*convention, if matches!(op, GameOp::Outcome(_)) { 1 } else { u64::MAX });
+                let (convention, most) = (
+                    *convention,
+                    if matches!(op, GameOp::Outcome(_)) {
+                        1
+                    } else {
+                        u64::MAX
+                    },
+                );
                 Code::new(move |machine| {
                     let mark = machine.stage_parts(&parts)?;
-                    Ok(machine.staged_sum_value(mark, convention).map_err(|stop| stop.at(&span))?.min(most) as Word)
+                    Ok(machine
+                        .staged_sum_value(mark, convention)
+                        .map_err(|stop| stop.at(&span))?
+                        .min(most) as Word)
                 })
             }
             Kind::Op(Op::Game(op), operands) => {
                 let (op, ty) = (*op, operands[0].ty.clone());
-                self.with_any_operands(operands, span, move |machine, words| machine.query(op, words, &ty))
+                self.with_any_operands(operands, span, move |machine, words| {
+                    machine.query(op, words, &ty)
+                })
             }
         }
     }
@@ -124,9 +148,15 @@ impl Compiler<'_> {
         operation: impl Fn(&mut Machine, &[Word]) -> Fallible<Word> + 'static,
     ) -> Code {
         match operands.len() {
-            1 => self.with_operands::<1>(operands, span, move |machine, words| operation(machine, &words)),
-            2 => self.with_operands::<2>(operands, span, move |machine, words| operation(machine, &words)),
-            _ => self.with_operands::<4>(operands, span, move |machine, words| operation(machine, &words)),
+            1 => self.with_operands::<1>(operands, span, move |machine, words| {
+                operation(machine, &words)
+            }),
+            2 => self.with_operands::<2>(operands, span, move |machine, words| {
+                operation(machine, &words)
+            }),
+            _ => self.with_operands::<4>(operands, span, move |machine, words| {
+                operation(machine, &words)
+            }),
         }
     }
 
@@ -152,10 +182,14 @@ impl Compiler<'_> {
         let (ty, span) = (operands[0].ty.clone(), operands[0].span.clone());
         match comparison {
             _ if !ty.is_scalar()
-                || ty == Type::Text && !matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
+                || ty == Type::Text
+                    && !matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
             {
                 self.with_operands(operands, span, move |machine, [a, b]| {
-                    machine.store.meter.spend(machine.store.comparison_work(a, &ty))?;
+                    machine
+                        .store
+                        .meter
+                        .spend(machine.store.comparison_work(a, &ty))?;
                     let holds = match machine.store.partial_compare(a, b, &ty) {
                         Some(order) => numbers::compare(comparison, order as Word, 0),
                         None => comparison == Comparison::NotEqual,
@@ -163,8 +197,12 @@ impl Compiler<'_> {
                     Ok(holds.into())
                 })
             }
-            Comparison::Equal => self.with_operands(operands, span, |_, [a, b]| Ok((a == b).into())),
-            _ => self.with_operands(operands, span, move |_, [a, b]| Ok(numbers::compare(comparison, a, b).into())),
+            Comparison::Equal => {
+                self.with_operands(operands, span, |_, [a, b]| Ok((a == b).into()))
+            }
+            _ => self.with_operands(operands, span, move |_, [a, b]| {
+                Ok(numbers::compare(comparison, a, b).into())
+            }),
         }
     }
 
@@ -182,13 +220,19 @@ impl Compiler<'_> {
                     machine.store.finish_list(mark)
                 })
             }
-            CollectionOp::Len => self.with_operands(operands, span, |_, [list]| Ok(Store::len(list) as Word)),
+            CollectionOp::Len => {
+                self.with_operands(operands, span, |_, [list]| Ok(Store::len(list) as Word))
+            }
             CollectionOp::Index => self.with_operands(operands, span, |machine, [list, index]| {
                 Ok(machine.store.items(list)[collections::place(list, index)?])
             }),
-            CollectionOp::Replace => self.with_operands(operands, span, |machine, [list, index, item]| {
-                machine.store.replace(list, collections::place(list, index)?, item)
-            }),
+            CollectionOp::Replace => {
+                self.with_operands(operands, span, |machine, [list, index, item]| {
+                    machine
+                        .store
+                        .replace(list, collections::place(list, index)?, item)
+                })
+            }
             _ => {
                 let item = operands[0].ty.item().cloned().unwrap_or(Type::Never);
                 self.with_any_operands(operands, span, move |machine, words| {

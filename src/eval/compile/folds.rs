@@ -22,18 +22,32 @@ impl Compiler<'_> {
         finish: impl Fn(&mut Machine, Word) -> Fallible<Word> + 'static,
     ) -> Code {
         let (element, span) = (self.expr(&looped.element), expr.span.clone());
-        let innermost =
-            Box::new(move |machine: &mut Machine| element.run(machine).and_then(|value| take(machine, value)));
-        let may_stop_early = matches!(expr.kind, Kind::Fold(Fold::All | Fold::Any | Fold::First, _));
+        let innermost = Box::new(move |machine: &mut Machine| {
+            element.run(machine).and_then(|value| take(machine, value))
+        });
+        let may_stop_early = matches!(
+            expr.kind,
+            Kind::Fold(Fold::All | Fold::Any | Fold::First, _)
+        );
         let may_be_infinite = matches!(expr.kind, Kind::Fold(Fold::First, _));
-        let mode = LoopMode { frees: looped.element.ty.is_scalar(), may_stop_early, may_be_infinite };
-        let run = self.clauses(&looped.clauses, innermost, cost::CLAUSE + weight(&looped.element), mode);
+        let mode = LoopMode {
+            frees: looped.element.ty.is_scalar(),
+            may_stop_early,
+            may_be_infinite,
+        };
+        let run = self.clauses(
+            &looped.clauses,
+            innermost,
+            cost::CLAUSE + weight(&looped.element),
+            mode,
+        );
         Code::new(move |machine| {
             let start = start(machine)?;
             let outer = std::mem::replace(&mut machine.accumulator, start);
             let ran = run(machine);
             let result = std::mem::replace(&mut machine.accumulator, outer);
-            ran.and_then(|_| finish(machine, result)).map_err(|stop| stop.at(&span))
+            ran.and_then(|_| finish(machine, result))
+                .map_err(|stop| stop.at(&span))
         })
     }
 
@@ -49,7 +63,9 @@ impl Compiler<'_> {
             machine.store.stage(element).map(|()| true)
         };
         let start = |machine: &mut Machine| Ok(machine.store.stage_mark() as Word);
-        self.folding(looped, expr, start, take, move |machine, mark| finish(&mut machine.store, mark as usize))
+        self.folding(looped, expr, start, take, move |machine, mark| {
+            finish(&mut machine.store, mark as usize)
+        })
     }
 
     fn combining(&mut self, looped: &Loop, expr: &Expr, operator: Arithmetic, start: Word) -> Code {
@@ -57,23 +73,35 @@ impl Compiler<'_> {
             machine.accumulator = numbers::arithmetic(operator, machine.accumulator, element)?;
             Ok(true)
         };
-        self.folding(looped, expr, move |_| Ok(start), take, |_, result| Ok(result))
+        self.folding(
+            looped,
+            expr,
+            move |_| Ok(start),
+            take,
+            |_, result| Ok(result),
+        )
     }
 
     pub fn fold(&mut self, fold: Fold, looped: &Loop, expr: &Expr) -> Code {
         let item = looped.element.ty.clone();
         match fold {
             Fold::List => self.staging(looped, expr, Store::finish_list),
-            Fold::Set => self.staging(looped, expr, move |store, mark| store.finish_set(mark, &item)),
+            Fold::Set => self.staging(looped, expr, move |store, mark| {
+                store.finish_set(mark, &item)
+            }),
             Fold::Mex => self.staging(looped, expr, |store, mark| {
-                let least = mex(store.staged(mark).iter().map(|&value| value as u64), &mut Vec::new());
+                let least = mex(
+                    store.staged(mark).iter().map(|&value| value as u64),
+                    &mut Vec::new(),
+                );
                 store.unstage(mark);
                 Ok(least as Word)
             }),
             Fold::Sum if expr.ty == Type::Position => self.staging(looped, expr, |store, mark| {
                 let summands = store.finish_list(mark)?;
-                (0..Store::len(summands))
-                    .try_for_each(|index| store.stage_summands(Position(store.items(summands)[index])))?;
+                (0..Store::len(summands)).try_for_each(|index| {
+                    store.stage_summands(Position(store.items(summands)[index]))
+                })?;
                 Ok(store.finish_sum(mark)?.0)
             }),
             Fold::Sum if expr.ty == Type::Fraction => {
@@ -85,7 +113,13 @@ impl Compiler<'_> {
                     )?;
                     Ok(true)
                 };
-                self.folding(looped, expr, |machine| machine.store.list([0, 1]), take, |_, sum| Ok(sum))
+                self.folding(
+                    looped,
+                    expr,
+                    |machine| machine.store.list([0, 1]),
+                    take,
+                    |_, sum| Ok(sum),
+                )
             }
             Fold::Sum => self.combining(looped, expr, Arithmetic::Add, 0),
             Fold::Combine(operator, start) => self.combining(looped, expr, operator, start),
@@ -100,7 +134,9 @@ impl Compiler<'_> {
             }
             Fold::All => self.all(looped, expr),
             Fold::First => {
-                let take = |machine: &mut Machine, element: Word| machine.store.stage(element).map(|()| false);
+                let take = |machine: &mut Machine, element: Word| {
+                    machine.store.stage(element).map(|()| false)
+                };
                 self.one_staged(
                     looped,
                     expr,
@@ -114,7 +150,10 @@ impl Compiler<'_> {
     }
 
     fn wins_by(&mut self, looped: &Loop, expr: &Expr) -> Code {
-        let (slot, start) = (looped.clauses[0].targets()[0].slot, self.expr(looped.clauses[0].expr()));
+        let (slot, start) = (
+            looped.clauses[0].targets()[0].slot,
+            self.expr(looped.clauses[0].expr()),
+        );
         let (strategy, span) = (self.expr(&looped.element), expr.span.clone());
         Code::new(move |machine| {
             let start = Position(start.run(machine)?);
@@ -122,7 +161,9 @@ impl Compiler<'_> {
                 machine.set(slot, position.0);
                 strategy.run(machine).map(Position)
             };
-            machine.defeat = machine.defeat_of(start, choose).map_err(|stop| stop.at(&span))?;
+            machine.defeat = machine
+                .defeat_of(start, choose)
+                .map_err(|stop| stop.at(&span))?;
             Ok(machine.defeat.is_none().into())
         })
     }
@@ -186,6 +227,12 @@ impl Compiler<'_> {
             machine.store.unstage(mark as usize);
             chosen.map_or_else(|| fault(message, help), Ok)
         };
-        self.folding(looped, expr, |machine| Ok(machine.store.stage_mark() as Word), take, finish)
+        self.folding(
+            looped,
+            expr,
+            |machine| Ok(machine.store.stage_mark() as Word),
+            take,
+            finish,
+        )
     }
 }

@@ -17,7 +17,11 @@ pub struct LoopMode {
 }
 
 impl LoopMode {
-    pub const OF_RULES: LoopMode = LoopMode { frees: true, may_stop_early: true, may_be_infinite: false };
+    pub const OF_RULES: LoopMode = LoopMode {
+        frees: true,
+        may_stop_early: true,
+        may_be_infinite: false,
+    };
 }
 
 /// What each round of a loop does besides binding its variables.
@@ -47,10 +51,18 @@ impl Round {
 
     fn unpack(&self, machine: &mut Machine, list: Word) -> Fallible<()> {
         if Store::len(list) != self.slots.len() {
-            let message = format!("cannot unpack {} items into {} names", Store::len(list), self.slots.len());
-            return fault(message, "give one name for each item").map_err(|stop| stop.at(&self.span));
+            let message = format!(
+                "cannot unpack {} items into {} names",
+                Store::len(list),
+                self.slots.len()
+            );
+            return fault(message, "give one name for each item")
+                .map_err(|stop| stop.at(&self.span));
         }
-        self.slots.iter().enumerate().for_each(|(index, &slot)| machine.set(slot, machine.store.items(list)[index]));
+        self.slots
+            .iter()
+            .enumerate()
+            .for_each(|(index, &slot)| machine.set(slot, machine.store.items(list)[index]));
         Ok(())
     }
 }
@@ -58,18 +70,36 @@ impl Round {
 /// An `if` after the first clause, a `for`, that uses none of the variables bound since. It may be meant to guard
 /// the domain of that `for`.
 fn late_guard(clauses: &[Clause]) -> Option<&Expr> {
-    let bound: Vec<Slot> = clauses.iter().flat_map(Clause::targets).map(|target| target.slot).collect();
-    let is_independent = |condition: &&Expr| condition.free_slots().iter().all(|(slot, _)| !bound.contains(slot));
-    clauses.iter().filter(|clause| matches!(clause, Clause::If(_))).map(Clause::expr).find(is_independent)
+    let bound: Vec<Slot> = clauses
+        .iter()
+        .flat_map(Clause::targets)
+        .map(|target| target.slot)
+        .collect();
+    let is_independent = |condition: &&Expr| {
+        condition
+            .free_slots()
+            .iter()
+            .all(|(slot, _)| !bound.contains(slot))
+    };
+    clauses
+        .iter()
+        .filter(|clause| matches!(clause, Clause::If(_)))
+        .map(Clause::expr)
+        .find(is_independent)
 }
 
 fn blaming_guard(looping: Step, domain: Span, guard: String) -> Step {
     Box::new(move |machine| {
         looping(machine).map_err(|mut stop| {
             if let Stop::Fault(fault) = &mut *stop
-                && fault.span.as_ref().is_some_and(|span| domain.contains(span))
+                && fault
+                    .span
+                    .as_ref()
+                    .is_some_and(|span| domain.contains(span))
             {
-                fault.help = Some(format!("clauses run from left to right: move `if {guard}` before this `for`"));
+                fault.help = Some(format!(
+                    "clauses run from left to right: move `if {guard}` before this `for`"
+                ));
             }
             stop
         })
@@ -78,7 +108,13 @@ fn blaming_guard(looping: Step, domain: Span, guard: String) -> Step {
 
 impl Compiler<'_> {
     /// `work` is the cost of `innermost`.
-    pub fn clauses(&mut self, clauses: &[Clause], innermost: Step, mut work: u64, mode: LoopMode) -> Step {
+    pub fn clauses(
+        &mut self,
+        clauses: &[Clause],
+        innermost: Step,
+        mut work: u64,
+        mode: LoopMode,
+    ) -> Step {
         let mut step = innermost;
         for (index, clause) in clauses.iter().enumerate().rev() {
             let inner = step;
@@ -86,7 +122,13 @@ impl Compiler<'_> {
                 Clause::If(condition) => {
                     work = cost::CLAUSE + weight(condition) + work * 3 / 4;
                     let condition = self.expr(condition);
-                    Box::new(move |machine| if condition.run(machine)? == 0 { Ok(true) } else { inner(machine) })
+                    Box::new(move |machine| {
+                        if condition.run(machine)? == 0 {
+                            Ok(true)
+                        } else {
+                            inner(machine)
+                        }
+                    })
                 }
                 Clause::Let(Target { slot, .. }, value) => {
                     work += cost::CLAUSE + weight(value);
@@ -99,11 +141,19 @@ impl Compiler<'_> {
                 }
                 Clause::For(targets, source) => {
                     let slots = targets.iter().map(|target| target.slot).collect();
-                    let round = Round { slots, inner, work: cost::ROUND + work, mode, span: source.span.clone() };
+                    let round = Round {
+                        slots,
+                        inner,
+                        work: cost::ROUND + work,
+                        mode,
+                        span: source.span.clone(),
+                    };
                     work = weight(source);
                     let looping = with_stack(|| self.for_clause(source, round));
                     match late_guard(&clauses[index..]) {
-                        Some(guard) => blaming_guard(looping, source.span.clone(), guard.span.text()),
+                        Some(guard) => {
+                            blaming_guard(looping, source.span.clone(), guard.span.text())
+                        }
                         None => looping,
                     }
                 }
@@ -119,7 +169,9 @@ impl Compiler<'_> {
             let (low, high) = (self.expr(low), self.expr(high));
             return Box::new(move |machine| {
                 let (low, high) = (low.run(machine)?, high.run(machine)?);
-                if high.saturating_sub(low) >= limits::LOOP_ROUNDS as Word && !round.mode.may_stop_early {
+                if high.saturating_sub(low) >= limits::LOOP_ROUNDS as Word
+                    && !round.mode.may_stop_early
+                {
                     return Err(Limit::LoopRounds.into());
                 }
                 for item in low..=high {
@@ -138,7 +190,12 @@ impl Compiler<'_> {
                 } else {
                     domain.run_finite(machine, &round.span)?
                 };
-                Walk { frees: round.mode.frees }.all(&domain, machine, &mut |machine, item| round.run(machine, item))
+                Walk {
+                    frees: round.mode.frees,
+                }
+                .all(&domain, machine, &mut |machine, item| {
+                    round.run(machine, item)
+                })
             });
         }
         let list = self.expr(source);

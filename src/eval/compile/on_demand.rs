@@ -12,8 +12,16 @@ impl Machine {
         watches_all: bool,
         work: impl FnOnce(&mut Compiler<'_>) -> T,
     ) -> T {
-        let (constants, universals) = (std::mem::take(&mut self.constants), std::mem::take(&mut self.universals));
-        let mut compiler = Compiler { program: &self.compiled.program, constants, universals, watches_all };
+        let (constants, universals) = (
+            std::mem::take(&mut self.constants),
+            std::mem::take(&mut self.universals),
+        );
+        let mut compiler = Compiler {
+            program: &self.compiled.program,
+            constants,
+            universals,
+            watches_all,
+        };
         let compiled = work(&mut compiler);
         (self.constants, self.universals) = (compiler.constants, compiler.universals);
         compiled

@@ -16,7 +16,10 @@ impl Compiler<'_> {
         {
             return self.emit_heap(*game, heap, element);
         }
-        let parts: Vec<Code> = summands(element).into_iter().map(|part| self.expr(part)).collect();
+        let parts: Vec<Code> = summands(element)
+            .into_iter()
+            .map(|part| self.expr(part))
+            .collect();
         Box::new(move |machine| {
             if let [only] = &parts[..] {
                 let option = only.run(machine)?;
@@ -35,7 +38,11 @@ impl Compiler<'_> {
             if let Sink::Solver(play) = machine.solving.sink
                 && let Some(value) = machine.solving.tables[play as usize].value_of_heap(game, heap)
             {
-                return machine.store.meter.push(&mut machine.solving.solver.options.values, value).map(|()| true);
+                return machine
+                    .store
+                    .meter
+                    .push(&mut machine.solving.solver.options.values, value)
+                    .map(|()| true);
             }
             let option = machine.make(game, &[heap]).map_err(|stop| stop.at(&span))?;
             machine.offer(option)
@@ -50,7 +57,10 @@ impl Compiler<'_> {
     }
 
     pub fn make(&mut self, game: GameId, arguments: &[Expr], span: Span) -> Code {
-        let (arguments, signature) = (self.each(arguments), self.program.signatures[game.0 as usize].clone());
+        let (arguments, signature) = (
+            self.each(arguments),
+            self.program.signatures[game.0 as usize].clone(),
+        );
         let needs_no_check = self.needs_no_check(game);
         Code::new(move |machine| {
             let (mut few, mut many) = ([0; 4], Vec::new());
@@ -61,11 +71,16 @@ impl Compiler<'_> {
             for (word, argument) in words.iter_mut().zip(&arguments) {
                 *word = argument.run(machine)?;
             }
-            match if needs_no_check { Position::pack(game, words) } else { None } {
+            match if needs_no_check {
+                Position::pack(game, words)
+            } else {
+                None
+            } {
                 Some(position) => Ok(position.0),
-                None => {
-                    machine.make_with(game, &signature, words).map(|position| position.0).map_err(|stop| stop.at(&span))
-                }
+                None => machine
+                    .make_with(game, &signature, words)
+                    .map(|position| position.0)
+                    .map_err(|stop| stop.at(&span)),
             }
         })
     }

@@ -33,7 +33,9 @@ struct Batch {
 impl Compiler<'_> {
     /// `clauses` are a rule's last `for` and what follows it. `ordinary` runs them one round at a time.
     pub fn batched(&mut self, clauses: &[Clause], element: &Expr, ordinary: Step) -> Step {
-        let Some(Clause::For(_, source)) = clauses.first() else { return ordinary };
+        let Some(Clause::For(_, source)) = clauses.first() else {
+            return ordinary;
+        };
         let (Kind::Op(Op::Domain(DomainOp::Range | DomainOp::Stepped), _), Some(plan)) =
             (&source.kind, self.plan(clauses, element))
         else {
@@ -41,11 +43,15 @@ impl Compiler<'_> {
         };
         let domain = self.domain(source);
         let whole_line = match &source.kind {
-            Kind::Op(Op::Domain(DomainOp::Range), ends) if plan.guards.is_empty() => self.each(ends),
+            Kind::Op(Op::Domain(DomainOp::Range), ends) if plan.guards.is_empty() => {
+                self.each(ends)
+            }
             _ => Vec::new(),
         };
         Box::new(move |machine| {
-            let Sink::Solver(play) = machine.solving.sink else { return ordinary(machine) };
+            let Sink::Solver(play) = machine.solving.sink else {
+                return ordinary(machine);
+            };
             if let (Some(line), [low, high]) = (&plan.line, &whole_line[..]) {
                 let (low, high) = (low.run(machine)?, high.run(machine)?);
                 let last = high.saturating_sub(low).max(0) as u64;
@@ -74,7 +80,9 @@ impl Compiler<'_> {
     }
 
     fn plan(&mut self, clauses: &[Clause], element: &Expr) -> Option<Batch> {
-        let [target] = clauses[0].targets() else { return None };
+        let [target] = clauses[0].targets() else {
+            return None;
+        };
         let mut bound = vec![(target.slot, None)];
         let mut guards = Vec::new();
         for clause in &clauses[1..] {
@@ -89,23 +97,39 @@ impl Compiler<'_> {
         }
         let mut parts = Vec::new();
         for part in summands(element) {
-            let Kind::Make(game, arguments) = &part.kind else { return None };
-            if !self.program.signatures[game.0 as usize].is_numeric() || !(1..=Packed::MOST).contains(&arguments.len())
+            let Kind::Make(game, arguments) = &part.kind else {
+                return None;
+            };
+            if !self.program.signatures[game.0 as usize].is_numeric()
+                || !(1..=Packed::MOST).contains(&arguments.len())
             {
                 return None;
             }
-            parts
-                .push((*game, arguments.iter().map(|argument| self.formula(argument, &bound)).collect::<Option<_>>()?));
+            parts.push((
+                *game,
+                arguments
+                    .iter()
+                    .map(|argument| self.formula(argument, &bound))
+                    .collect::<Option<_>>()?,
+            ));
         }
         let emit = self.emit(element);
         let round_work = cost::BATCH_FALLBACK
             + weight(element)
-            + clauses[1..].iter().map(|clause| weight(clause.expr())).sum::<u64>();
+            + clauses[1..]
+                .iter()
+                .map(|clause| weight(clause.expr()))
+                .sum::<u64>();
         let is_line = bound.len() == 1
             && parts.len() == 1
-            && parts.iter().flat_map(|part: &(GameId, Vec<LaneExpr>)| &part.1).all(LaneExpr::is_linear);
+            && parts
+                .iter()
+                .flat_map(|part: &(GameId, Vec<LaneExpr>)| &part.1)
+                .all(LaneExpr::is_linear);
         Some(Batch {
-            line: is_line.then(|| self.line_rule(target.slot, element)).flatten(),
+            line: is_line
+                .then(|| self.line_rule(target.slot, element))
+                .flatten(),
             slot: target.slot,
             guards,
             parts,
@@ -116,30 +140,55 @@ impl Compiler<'_> {
 }
 
 impl Batch {
-    fn run(&self, mut rounds: Rounds, mut guards: &[LaneExpr], play: Play, machine: &mut Machine) -> Fallible<()> {
+    fn run(
+        &self,
+        mut rounds: Rounds,
+        mut guards: &[LaneExpr],
+        play: Play,
+        machine: &mut Machine,
+    ) -> Fallible<()> {
         machine.store.meter.spend(cost::BATCH)?;
         while let [guard, rest @ ..] = guards {
             if rounds.narrow(guard, machine) {
                 guards = rest;
             } else if let Some(classes) = rounds.residue_classes(guard, machine) {
-                return classes.into_iter().try_for_each(|class| self.run(class, rest, play, machine));
+                return classes
+                    .into_iter()
+                    .try_for_each(|class| self.run(class, rest, play, machine));
             } else {
                 break;
             }
         }
-        if let Some(line) = self.line.as_ref().filter(|_| guards.is_empty() && rounds.len() as u64 > FEWEST_ROUNDS) {
+        if let Some(line) = self
+            .line
+            .as_ref()
+            .filter(|_| guards.is_empty() && rounds.len() as u64 > FEWEST_ROUNDS)
+        {
             let last = rounds.len() - 1;
-            if line.take([0, 1, last].map(|index| rounds.at(index)), last as u64, play, machine)? {
+            if line.take(
+                [0, 1, last].map(|index| rounds.at(index)),
+                last as u64,
+                play,
+                machine,
+            )? {
                 return Ok(());
             }
         }
-        let is_strided = guards.is_empty() && self.parts.iter().flat_map(|part| &part.1).all(LaneExpr::is_linear);
+        let is_strided = guards.is_empty()
+            && self
+                .parts
+                .iter()
+                .flat_map(|part| &part.1)
+                .all(LaneExpr::is_linear);
         let most = if is_strided { 1 << 16 } else { LISTED_ROUNDS };
         for start in (0..rounds.len()).step_by(most) {
             let mut piece = rounds.piece(start, most);
             let values = machine.solving.solver.options.values.len();
             let mut unsolved = Vec::new();
-            if self.look_up(&mut piece, guards, play, machine, &mut unsolved)?.is_none() {
+            if self
+                .look_up(&mut piece, guards, play, machine, &mut unsolved)?
+                .is_none()
+            {
                 machine.solving.solver.options.values.truncate(values);
                 unsolved = rounds.piece(start, most).iter().collect();
             }
@@ -163,7 +212,10 @@ impl Batch {
         unsolved: &mut Vec<Word>,
     ) -> Fallible<Option<()>> {
         for guard in guards {
-            machine.store.meter.spend(rounds.len() as u64 * guard.work() / 4)?;
+            machine
+                .store
+                .meter
+                .spend(rounds.len() as u64 * guard.work() / 4)?;
             if rounds.filter(guard, machine).is_none() {
                 return Ok(None);
             }
@@ -171,22 +223,48 @@ impl Batch {
         let count = rounds.len();
         let start = machine.solving.solver.options.values.len();
         machine.store.meter.spend(
-            count as u64 * (cost::LANE + self.parts.iter().flat_map(|part| &part.1).map(LaneExpr::work).sum::<u64>())
+            count as u64
+                * (cost::LANE
+                    + self
+                        .parts
+                        .iter()
+                        .flat_map(|part| &part.1)
+                        .map(LaneExpr::work)
+                        .sum::<u64>())
                 / 2,
         )?;
-        machine.store.meter.reserve(&mut machine.solving.solver.options.values, count)?;
-        machine.solving.solver.options.values.resize(start + count, 0);
+        machine
+            .store
+            .meter
+            .reserve(&mut machine.solving.solver.options.values, count)?;
+        machine
+            .solving
+            .solver
+            .options
+            .values
+            .resize(start + count, 0);
         let mut flags = 0;
         for (game, arguments) in self.parts.iter().filter(|_| count > 0) {
-            let Some(widths) = machine.solving.tables[play as usize].grid(*game).map(|grid| grid.widths) else {
+            let Some(widths) = machine.solving.tables[play as usize]
+                .grid(*game)
+                .map(|grid| grid.widths)
+            else {
                 return Ok(None);
             };
-            let Some(cells) = rounds.cell_indices(arguments, widths, machine) else { return Ok(None) };
-            let grid = machine.solving.tables[play as usize].grid(*game).map_or(&[][..], |grid| &grid.cells);
+            let Some(cells) = rounds.cell_indices(arguments, widths, machine) else {
+                return Ok(None);
+            };
+            let grid = machine.solving.tables[play as usize]
+                .grid(*game)
+                .map_or(&[][..], |grid| &grid.cells);
             if grid.is_empty() {
                 return Ok(None);
             }
-            flags |= gather(&cells, grid, &mut machine.solving.solver.options.values[start..]);
+            flags |= gather(
+                &cells,
+                grid,
+                &mut machine.solving.solver.options.values[start..],
+            );
             cells.recycle(machine);
         }
         if flags >= UNSOLVED {
@@ -194,7 +272,11 @@ impl Batch {
             let mut kept = start;
             for (at, round) in (start..).zip(rounds.iter()) {
                 values[kept] = values[at];
-                if values[at] >= UNSOLVED { unsolved.push(round) } else { kept += 1 }
+                if values[at] >= UNSOLVED {
+                    unsolved.push(round)
+                } else {
+                    kept += 1
+                }
             }
             values.truncate(kept);
         }
@@ -218,16 +300,21 @@ fn gather(cells: &Column, grid: &[u32], values: &mut [u64]) -> u64 {
         flags |= part;
     };
     match *cells {
-        Column::Linear { first, step: 1 } => {
-            values.iter_mut().zip(&grid[first as usize..]).for_each(|(value, &cell)| take(value, cell))
-        }
+        Column::Linear { first, step: 1 } => values
+            .iter_mut()
+            .zip(&grid[first as usize..])
+            .for_each(|(value, &cell)| take(value, cell)),
         Column::Linear { first, step: -1 } => {
             let cells = &grid[first as usize + 1 - values.len()..=first as usize];
-            values.iter_mut().zip(cells.iter().rev()).for_each(|(value, &cell)| take(value, cell));
+            values
+                .iter_mut()
+                .zip(cells.iter().rev())
+                .for_each(|(value, &cell)| take(value, cell));
         }
-        Column::Linear { first, step } => {
-            values.iter_mut().zip(0..).for_each(|(value, at)| take(value, grid[(first + at * step) as usize]))
-        }
+        Column::Linear { first, step } => values
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(value, at)| take(value, grid[(first + at * step) as usize])),
         Column::Listed { ref numbers, .. } => {
             values
                 .iter_mut()

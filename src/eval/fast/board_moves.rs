@@ -24,7 +24,11 @@ pub struct BoardShape<'a> {
 
 impl BoardShape<'_> {
     fn states(self) -> u64 {
-        if self.is_set { 2 } else { self.symbols.len() as u64 }
+        if self.is_set {
+            2
+        } else {
+            self.symbols.len() as u64
+        }
     }
 
     fn cell_bits(self) -> usize {
@@ -41,19 +45,34 @@ impl BoardShape<'_> {
 
     /// The items must be persisted. `None` if they are no such board, or the board is too large for a word.
     pub fn encode(self, items: &[Word]) -> Option<u64> {
-        if self.cells * self.cell_bits() > u64::BITS as usize || !self.is_set && items.len() != self.cells {
+        if self.cells * self.cell_bits() > u64::BITS as usize
+            || !self.is_set && items.len() != self.cells
+        {
             return None;
         }
-        items.iter().enumerate().try_fold(0, |word, (place, &item)| {
-            let index = self.index(item)?;
-            Some(word | if self.is_set { 1 << index } else { (index as u64) << (place * self.cell_bits()) })
-        })
+        items
+            .iter()
+            .enumerate()
+            .try_fold(0, |word, (place, &item)| {
+                let index = self.index(item)?;
+                Some(
+                    word | if self.is_set {
+                        1 << index
+                    } else {
+                        (index as u64) << (place * self.cell_bits())
+                    },
+                )
+            })
     }
 
     fn items(self, word: u64) -> impl Iterator<Item = Word> {
         (0..self.cells).filter_map(move |cell| {
             let state = (word & self.mask(cell)) >> (cell * self.cell_bits());
-            if self.is_set { (state == 1).then(|| self.symbols[cell]) } else { Some(self.symbols[state as usize]) }
+            if self.is_set {
+                (state == 1).then(|| self.symbols[cell])
+            } else {
+                Some(self.symbols[state as usize])
+            }
         })
     }
 }
@@ -93,11 +112,19 @@ struct Unroller<'a> {
 }
 
 /// The machine must be in the game's frame, at a position with the same other arguments.
-pub fn tabulate(machine: &mut Machine, game: GameId, board: Slot, shape: BoardShape<'_>) -> Unrolled<Vec<BitMove>> {
+pub fn tabulate(
+    machine: &mut Machine,
+    game: GameId,
+    board: Slot,
+    shape: BoardShape<'_>,
+) -> Unrolled<Vec<BitMove>> {
     let program = machine.compiled.program.clone();
-    let Rules::Moves(rules) = &program.games[game.0 as usize].rules else { return Err(Unsuited::Form) };
+    let Rules::Moves(rules) = &program.games[game.0 as usize].rules else {
+        return Err(Unsuited::Form);
+    };
     // A value that is asked for inside a rule may rest on a theorem, and a table serves every basis.
-    let asks_of_games = |expr: &Expr| matches!(expr.kind, Kind::Op(Op::Game(op), _) if op != GameOp::Add);
+    let asks_of_games =
+        |expr: &Expr| matches!(expr.kind, Kind::Op(Op::Game(op), _) if op != GameOp::Add);
     let bodies = program.functions.iter().map(|function| &function.body);
     let has_call = rules
         .iter()
@@ -111,9 +138,22 @@ pub fn tabulate(machine: &mut Machine, game: GameId, board: Slot, shape: BoardSh
     {
         return Err(Unsuited::Form);
     }
-    let item = machine.store.signature(game).parameters[board].item().cloned().unwrap_or(Type::Never);
-    let mut unroller = Unroller { machine, game, board, item, shape, codes: FxHashMap::default(), moves: Vec::new() };
-    rules.iter().try_for_each(|(rule, _)| unroller.rule(&rule.clauses, &rule.element, Known::default()))?;
+    let item = machine.store.signature(game).parameters[board]
+        .item()
+        .cloned()
+        .unwrap_or(Type::Never);
+    let mut unroller = Unroller {
+        machine,
+        game,
+        board,
+        item,
+        shape,
+        codes: FxHashMap::default(),
+        moves: Vec::new(),
+    };
+    rules
+        .iter()
+        .try_for_each(|(rule, _)| unroller.rule(&rule.clauses, &rule.element, Known::default()))?;
     Ok(unroller.moves)
 }
 
@@ -122,10 +162,19 @@ impl Unroller<'_> {
         let store = &mut self.machine.store;
         let mark = store.stage_mark();
         store.meter.spend(cost::BOARD_CASE)?;
-        self.shape.items(known.pattern).try_for_each(|item| store.stage(item))?;
-        let board = if self.shape.is_set { store.finish_set(mark, &self.item)? } else { store.finish_list(mark)? };
+        self.shape
+            .items(known.pattern)
+            .try_for_each(|item| store.stage(item))?;
+        let board = if self.shape.is_set {
+            store.finish_set(mark, &self.item)?
+        } else {
+            store.finish_list(mark)?
+        };
         self.machine.set(self.board, board);
-        let code = self.codes.entry(expr).or_insert_with(|| self.machine.compile_part_of_rule(expr));
+        let code = self
+            .codes
+            .entry(expr)
+            .or_insert_with(|| self.machine.compile_part_of_rule(expr));
         Ok(code.run(self.machine)?)
     }
 
@@ -136,8 +185,16 @@ impl Unroller<'_> {
     /// Whether it is the same on every board. The length of a list is.
     fn is_fixed(&self, expr: &Expr) -> bool {
         match &expr.kind {
-            Kind::Op(Op::Collection(CollectionOp::Len), list) if self.is_board(&list[0]) => !self.shape.is_set,
-            _ => !self.is_board(expr) && expr.children().into_iter().all(|child| self.is_fixed(child)),
+            Kind::Op(Op::Collection(CollectionOp::Len), list) if self.is_board(&list[0]) => {
+                !self.shape.is_set
+            }
+            _ => {
+                !self.is_board(expr)
+                    && expr
+                        .children()
+                        .into_iter()
+                        .all(|child| self.is_fixed(child))
+            }
         }
     }
 
@@ -154,7 +211,9 @@ impl Unroller<'_> {
     }
 
     fn fixed_items(&mut self, expr: &Expr) -> Unrolled<Vec<Word>> {
-        Ok(self.fixed(expr)?.map_or(Vec::new(), |list| self.machine.store.items(list).to_vec()))
+        Ok(self
+            .fixed(expr)?
+            .map_or(Vec::new(), |list| self.machine.store.items(list).to_vec()))
     }
 
     /// The cells of these members of a set. One that has no cell is never there.
@@ -162,20 +221,29 @@ impl Unroller<'_> {
         let mut cells = 0;
         for member in members {
             let member = self.machine.store.persist(member, &self.item)?;
-            cells |= self.shape.index(member).map_or(0, |cell| self.shape.mask(cell));
+            cells |= self
+                .shape
+                .index(member)
+                .map_or(0, |cell| self.shape.mask(cell));
         }
         Ok(cells)
     }
 
     fn cell_at(&mut self, index: &Expr) -> Unrolled<u64> {
         let length = self.shape.cells as Word;
-        let index = self.fixed(index)?.filter(|index| (-length..length).contains(index));
-        Ok(index.map_or(0, |index| self.shape.mask(index.rem_euclid(length) as usize)))
+        let index = self
+            .fixed(index)?
+            .filter(|index| (-length..length).contains(index));
+        Ok(index.map_or(0, |index| {
+            self.shape.mask(index.rem_euclid(length) as usize)
+        }))
     }
 
     /// The places that a slice of the board takes, if the expression is one.
     fn slice(&mut self, expr: &Expr) -> Unrolled<Option<Vec<usize>>> {
-        let Kind::Op(Op::Collection(CollectionOp::Slice(written)), operands) = &expr.kind else { return Ok(None) };
+        let Kind::Op(Op::Collection(CollectionOp::Slice(written)), operands) = &expr.kind else {
+            return Ok(None);
+        };
         if !self.is_board(&operands[0]) || self.shape.is_set {
             return Ok(None);
         }
@@ -184,11 +252,17 @@ impl Unroller<'_> {
             bounds[place] = Some(self.fixed(&operands[1 + place])?.ok_or(Unsuited::Form)?);
         }
         let (start, count, step) = slice_plan(self.shape.cells, bounds)?;
-        Ok(Some((0..count as Word).map(|index| (start + index * step) as usize).collect()))
+        Ok(Some(
+            (0..count as Word)
+                .map(|index| (start + index * step) as usize)
+                .collect(),
+        ))
     }
 
     fn masks(&self, places: &[usize]) -> u64 {
-        places.iter().fold(0, |cells, &place| cells | self.shape.mask(place))
+        places
+            .iter()
+            .fold(0, |cells, &place| cells | self.shape.mask(place))
     }
 
     /// The cells that the value of an expression may depend on.
@@ -200,7 +274,9 @@ impl Unroller<'_> {
         }
         let is_set = self.shape.is_set;
         match &expr.kind {
-            Kind::Op(Op::Collection(CollectionOp::Index), operands) if self.is_board(&operands[0]) && !is_set => {
+            Kind::Op(Op::Collection(CollectionOp::Index), operands)
+                if self.is_board(&operands[0]) && !is_set =>
+            {
                 self.cell_at(&operands[1])
             }
             Kind::Op(Op::In, operands) if self.is_board(&operands[1]) && is_set => {
@@ -208,7 +284,10 @@ impl Unroller<'_> {
                 self.cells_of(member)
             }
             Kind::Op(
-                Op::Collection(CollectionOp::Subset | CollectionOp::SetAlgebra(Arithmetic::And | Arithmetic::Subtract)),
+                Op::Collection(
+                    CollectionOp::Subset
+                    | CollectionOp::SetAlgebra(Arithmetic::And | Arithmetic::Subtract),
+                ),
                 operands,
             ) if self.is_board(&operands[1]) && is_set => {
                 let members = self.fixed_items(&operands[0])?;
@@ -220,20 +299,29 @@ impl Unroller<'_> {
                 if !self.is_fixed(&parts[0]) && !only_compares(&parts[1], *slot) {
                     return Err(Unsuited::Form);
                 } else if self.is_fixed(&parts[0]) {
-                    let Some(value) = self.fixed(&parts[0])? else { return Ok(0) };
+                    let Some(value) = self.fixed(&parts[0])? else {
+                        return Ok(0);
+                    };
                     self.machine.set(*slot, value);
                 }
                 Ok(self.reads(&parts[0])? | self.reads(&parts[1])?)
             }
             Kind::Slot(_) => Err(Unsuited::Form),
-            _ => expr.children().into_iter().try_fold(0, |cells, child| Ok(cells | self.reads(child)?)),
+            _ => expr
+                .children()
+                .into_iter()
+                .try_fold(0, |cells, child| Ok(cells | self.reads(child)?)),
         }
     }
 
     fn reads_in_loop(&mut self, clauses: &[Clause], element: &Expr) -> Unrolled<u64> {
-        let [clause, rest @ ..] = clauses else { return self.reads(element) };
+        let [clause, rest @ ..] = clauses else {
+            return self.reads(element);
+        };
         let values = match clause {
-            Clause::If(condition) => return Ok(self.reads(condition)? | self.reads_in_loop(rest, element)?),
+            Clause::If(condition) => {
+                return Ok(self.reads(condition)? | self.reads_in_loop(rest, element)?);
+            }
             Clause::Let(_, value) => Vec::from_iter(self.fixed(value)?),
             Clause::For(_, source) => self.fixed_items(source)?,
         };
@@ -253,7 +341,9 @@ impl Unroller<'_> {
                 Ok(self.touches(&operands[0])? | self.cells_of(members)?)
             }
             Kind::Op(Op::Collection(CollectionOp::Replace), operands) if !self.shape.is_set => {
-                Ok(self.touches(&operands[0])? | self.cell_at(&operands[1])? | self.reads(&operands[2])?)
+                Ok(self.touches(&operands[0])?
+                    | self.cell_at(&operands[1])?
+                    | self.reads(&operands[2])?)
             }
             Kind::Op(Op::Collection(CollectionOp::Concatenate), _) if !self.shape.is_set => {
                 self.touches_in_pieces(expr, &mut 0)
@@ -266,7 +356,8 @@ impl Unroller<'_> {
     fn touches_in_pieces(&mut self, piece: &Expr, start: &mut usize) -> Unrolled<u64> {
         let length = match (&piece.kind, self.slice(piece)?) {
             (Kind::Op(Op::Collection(CollectionOp::Concatenate), pieces), _) => {
-                return Ok(self.touches_in_pieces(&pieces[0], start)? | self.touches_in_pieces(&pieces[1], start)?);
+                return Ok(self.touches_in_pieces(&pieces[0], start)?
+                    | self.touches_in_pieces(&pieces[1], start)?);
             }
             (_, Some(places)) if places.iter().copied().eq(*start..*start + places.len()) => {
                 *start += places.len();
@@ -276,7 +367,9 @@ impl Unroller<'_> {
             (Kind::Op(Op::Collection(CollectionOp::Literal), items), _) => items.len(),
             _ => self.fixed_items(piece)?.len(),
         };
-        let written: Vec<usize> = (*start..*start + length).filter(|&place| place < self.shape.cells).collect();
+        let written: Vec<usize> = (*start..*start + length)
+            .filter(|&place| place < self.shape.cells)
+            .collect();
         *start += length;
         Ok(self.masks(&written) | self.reads(piece)?)
     }
@@ -286,7 +379,8 @@ impl Unroller<'_> {
             [target] => self.machine.set(target.slot, value),
             targets if targets.len() == Store::len(value) => {
                 for (index, target) in targets.iter().enumerate() {
-                    self.machine.set(target.slot, self.machine.store.items(value)[index]);
+                    self.machine
+                        .set(target.slot, self.machine.store.items(value)[index]);
                 }
             }
             _ => return Err(Unsuited::Form),
@@ -297,11 +391,15 @@ impl Unroller<'_> {
     /// Every way to fill in those of the cells that are not known.
     fn cases(&self, cells: u64, known: Known) -> Unrolled<Vec<Known>> {
         let mut cases = vec![known];
-        for cell in (0..self.shape.cells).filter(|&cell| self.shape.mask(cell) & cells & !known.mask != 0) {
+        for cell in
+            (0..self.shape.cells).filter(|&cell| self.shape.mask(cell) & cells & !known.mask != 0)
+        {
             let (mask, shift) = (self.shape.mask(cell), cell * self.shape.cell_bits());
             let filled = |case: Known| {
-                (0..self.shape.states())
-                    .map(move |state| Known { mask: case.mask | mask, pattern: case.pattern | state << shift })
+                (0..self.shape.states()).map(move |state| Known {
+                    mask: case.mask | mask,
+                    pattern: case.pattern | state << shift,
+                })
             };
             cases = cases.into_iter().flat_map(filled).collect();
             if cases.len() > MOST_MOVES {
@@ -312,10 +410,16 @@ impl Unroller<'_> {
     }
 
     fn rule(&mut self, clauses: &[Clause], element: &Expr, known: Known) -> Unrolled {
-        let [clause, rest @ ..] = clauses else { return self.add_moves(element, known) };
+        let [clause, rest @ ..] = clauses else {
+            return self.add_moves(element, known);
+        };
         if matches!(clause, Clause::For(_, source) if self.is_board(source) && self.shape.is_set) {
             for (cell, &member) in self.shape.symbols.iter().enumerate() {
-                for case in self.cases(1 << cell, known)?.into_iter().filter(|case| case.pattern >> cell & 1 == 1) {
+                for case in self
+                    .cases(1 << cell, known)?
+                    .into_iter()
+                    .filter(|case| case.pattern >> cell & 1 == 1)
+                {
                     self.bind(clause, member)?;
                     self.rule(rest, element, case)?;
                 }
@@ -344,7 +448,9 @@ impl Unroller<'_> {
     }
 
     fn add_moves(&mut self, option: &Expr, known: Known) -> Unrolled {
-        let Kind::Make(game, arguments) = &option.kind else { return Err(Unsuited::Form) };
+        let Kind::Make(game, arguments) = &option.kind else {
+            return Err(Unsuited::Form);
+        };
         let is_kept = |(slot, argument): (Slot, &Expr)| {
             slot == self.board || matches!(argument.kind, Kind::Slot(same) if same == slot)
         };
@@ -354,12 +460,23 @@ impl Unroller<'_> {
         let cells = self.touches(&arguments[self.board])?;
         for case in self.cases(cells, known)? {
             let after = Position(self.run(option, case)?);
-            let items = self.machine.store.items(self.machine.store.argument(after, self.board));
+            let items = self
+                .machine
+                .store
+                .items(self.machine.store.argument(after, self.board));
             if let Some(&symbol) = items.iter().find(|&&item| self.shape.index(item).is_none()) {
                 return Err(Unsuited::NewSymbol(symbol));
             }
-            let after = self.shape.encode(items).filter(|_| self.moves.len() < MOST_MOVES).ok_or(Unsuited::Form)?;
-            self.moves.push(BitMove { mask: case.mask, pattern: case.pattern, flip: case.pattern ^ after });
+            let after = self
+                .shape
+                .encode(items)
+                .filter(|_| self.moves.len() < MOST_MOVES)
+                .ok_or(Unsuited::Form)?;
+            self.moves.push(BitMove {
+                mask: case.mask,
+                pattern: case.pattern,
+                flip: case.pattern ^ after,
+            });
         }
         Ok(())
     }
@@ -369,7 +486,9 @@ impl Unroller<'_> {
 fn only_compares(expr: &Expr, slot: Slot) -> bool {
     let is_slot = |expr: &Expr| matches!(expr.kind, Kind::Slot(same) if same == slot);
     match &expr.kind {
-        Kind::Op(Op::Compare(_), sides) => sides.iter().all(|side| is_slot(side) || !side.contains(&is_slot)),
+        Kind::Op(Op::Compare(_), sides) => sides
+            .iter()
+            .all(|side| is_slot(side) || !side.contains(&is_slot)),
         Kind::If(parts) => parts.iter().all(|part| only_compares(part, slot)),
         _ => !expr.contains(&is_slot),
     }

@@ -16,32 +16,62 @@ const MOST_FAILURES: u32 = 2;
 const MOST_BOARDS: usize = 256;
 const TABULATING_WORK: u64 = 5_000_000;
 
-pub fn solve_as_board(machine: &mut Machine, position: Position, play: Play) -> Fallible<Option<u64>> {
-    let Shape::Game(game) = machine.store.shape(position) else { return Ok(None) };
-    let Some(slot) = board_parameter(machine, game).filter(|_| play.gives_values()) else { return Ok(None) };
+pub fn solve_as_board(
+    machine: &mut Machine,
+    position: Position,
+    play: Play,
+) -> Fallible<Option<u64>> {
+    let Shape::Game(game) = machine.store.shape(position) else {
+        return Ok(None);
+    };
+    let Some(slot) = board_parameter(machine, game).filter(|_| play.gives_values()) else {
+        return Ok(None);
+    };
     let parameters = machine.store.signature(game).parameters.clone();
     let board = machine.store.argument(position, slot);
     let mut fixed = Vec::new();
-    for (index, ty) in parameters.iter().enumerate().filter(|(index, _)| *index != slot) {
-        fixed.push(machine.store.persist(machine.store.argument(position, index), ty)?);
+    for (index, ty) in parameters
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| *index != slot)
+    {
+        fixed.push(
+            machine
+                .store
+                .persist(machine.store.argument(position, index), ty)?,
+        );
     }
     let is_set = matches!(parameters[slot], Type::Set(_));
     let items = machine.store.items(board);
     let encoded = |known: &BoardGame| {
-        let shape = BoardShape { is_set, cells: known.cells, symbols: &known.symbols };
+        let shape = BoardShape {
+            is_set,
+            cells: known.cells,
+            symbols: &known.symbols,
+        };
         (known.game == game && known.fixed == fixed).then(|| shape.encode(items))?
     };
-    let (mut known, word) =
-        match machine.kernels.boards.iter().enumerate().rev().find_map(|(index, known)| Some((index, encoded(known)?)))
-        {
-            Some((index, word)) => (machine.kernels.boards.remove(index), word),
-            None if Store::len(board) < FEWEST_CELLS || machine.kernels.boards.len() >= MOST_BOARDS => return Ok(None),
-            None => match new_board(machine, game, position, slot, fixed)? {
-                Some(found) => found,
-                None => return Ok(give_up(machine, game)),
-            },
-        };
-    let Some(value) = known.bits.value(word, play == Play::Misere, &mut machine.store.meter)? else {
+    let (mut known, word) = match machine
+        .kernels
+        .boards
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(index, known)| Some((index, encoded(known)?)))
+    {
+        Some((index, word)) => (machine.kernels.boards.remove(index), word),
+        None if Store::len(board) < FEWEST_CELLS || machine.kernels.boards.len() >= MOST_BOARDS => {
+            return Ok(None);
+        }
+        None => match new_board(machine, game, position, slot, fixed)? {
+            Some(found) => found,
+            None => return Ok(give_up(machine, game)),
+        },
+    };
+    let Some(value) = known
+        .bits
+        .value(word, play == Play::Misere, &mut machine.store.meter)?
+    else {
         return Ok(give_up(machine, game));
     };
     machine.kernels.boards.push(known);
@@ -57,9 +87,21 @@ fn give_up(machine: &mut Machine, game: GameId) -> Option<u64> {
 fn board_parameter(machine: &Machine, game: GameId) -> Option<usize> {
     let typed = &machine.compiled.program.games[game.0 as usize];
     let is_collection = |ty: &Type| matches!(ty, Type::List(_) | Type::Set(_));
-    let slot = machine.store.signature(game).parameters.iter().position(is_collection)?;
-    let is_plain = matches!(typed.rules, Rules::Moves(_)) && typed.requires.is_none() && typed.theorem.is_none();
-    let failures = machine.kernels.board_failures.get(&game).copied().unwrap_or(0);
+    let slot = machine
+        .store
+        .signature(game)
+        .parameters
+        .iter()
+        .position(is_collection)?;
+    let is_plain = matches!(typed.rules, Rules::Moves(_))
+        && typed.requires.is_none()
+        && typed.theorem.is_none();
+    let failures = machine
+        .kernels
+        .board_failures
+        .get(&game)
+        .copied()
+        .unwrap_or(0);
     let may_draw = machine.compiled.may_draw[game.0 as usize];
     (is_plain && !may_draw && failures < MOST_FAILURES && uses_fast_paths()).then_some(slot)
 }
@@ -72,17 +114,34 @@ fn new_board(
     fixed: Vec<Word>,
 ) -> Fallible<Option<(BoardGame, u64)>> {
     let is_set = matches!(machine.store.signature(game).parameters[slot], Type::Set(_));
-    let items = machine.store.items(machine.store.argument(position, slot)).to_vec();
+    let items = machine
+        .store
+        .items(machine.store.argument(position, slot))
+        .to_vec();
     let mut symbols = items.clone();
     symbols.sort_unstable();
     symbols.dedup();
     let attempt = |machine: &mut Machine| loop {
-        let shape = BoardShape { is_set, cells: if is_set { symbols.len() } else { items.len() }, symbols: &symbols };
-        let Some(word) = shape.encode(&items) else { return Ok(None) };
-        match machine.at_position(game, position, |machine| Ok(tabulate(machine, game, slot, shape)))? {
+        let shape = BoardShape {
+            is_set,
+            cells: if is_set { symbols.len() } else { items.len() },
+            symbols: &symbols,
+        };
+        let Some(word) = shape.encode(&items) else {
+            return Ok(None);
+        };
+        match machine.at_position(game, position, |machine| {
+            Ok(tabulate(machine, game, slot, shape))
+        })? {
             Ok(moves) => {
                 return Ok(Some((
-                    BoardGame { game, fixed, cells: shape.cells, symbols, bits: BitGame::new(moves) },
+                    BoardGame {
+                        game,
+                        fixed,
+                        cells: shape.cells,
+                        symbols,
+                        bits: BitGame::new(moves),
+                    },
                     word,
                 )));
             }

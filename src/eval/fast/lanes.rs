@@ -31,21 +31,35 @@ impl Compiler<'_> {
         let binding = |slot: Slot| bound.iter().find(|each| each.0 == slot);
         if bound.len() > MOST_DEFINED || !expr.ty.is_scalar() || !is_plain(expr) {
             return None;
-        } else if !expr.free_slots().iter().any(|(slot, _)| binding(*slot).is_some()) {
+        } else if !expr
+            .free_slots()
+            .iter()
+            .any(|(slot, _)| binding(*slot).is_some())
+        {
             return Some(LaneExpr::Fixed(self.charged(expr)));
         }
         let mut pair = |operands: &[Expr]| {
-            Some(Box::new([self.formula(&operands[0], bound)?, self.formula(&operands[1], bound)?]))
+            Some(Box::new([
+                self.formula(&operands[0], bound)?,
+                self.formula(&operands[1], bound)?,
+            ]))
         };
         Some(match &expr.kind {
-            Kind::Slot(slot) => binding(*slot)?.1.map_or(Some(LaneExpr::Round), |value| self.formula(value, bound))?,
-            Kind::Op(Op::Arithmetic(operator), operands) => LaneExpr::Arithmetic(*operator, pair(operands)?),
-            Kind::Op(Op::Compare(comparison), operands) => LaneExpr::Compare(*comparison, pair(operands)?),
+            Kind::Slot(slot) => binding(*slot)?
+                .1
+                .map_or(Some(LaneExpr::Round), |value| self.formula(value, bound))?,
+            Kind::Op(Op::Arithmetic(operator), operands) => {
+                LaneExpr::Arithmetic(*operator, pair(operands)?)
+            }
+            Kind::Op(Op::Compare(comparison), operands) => {
+                LaneExpr::Compare(*comparison, pair(operands)?)
+            }
             Kind::Op(Op::Measure(measure), operands) => {
                 LaneExpr::Measure(*measure, Box::new(self.formula(&operands[0], bound)?))
             }
             Kind::If(parts) => {
-                let ([condition, then], otherwise) = (*pair(&parts[..2])?, self.formula(&parts[2], bound)?);
+                let ([condition, then], otherwise) =
+                    (*pair(&parts[..2])?, self.formula(&parts[2], bound)?);
                 LaneExpr::If(Box::new([condition, then, otherwise]))
             }
             _ => return None,
@@ -53,12 +67,19 @@ impl Compiler<'_> {
     }
 
     /// Adds a condition to `guards`, as several if it is an `and`.
-    pub(super) fn guard(&mut self, condition: &Expr, bound: &Bound<'_>, guards: &mut Vec<LaneExpr>) -> Option<()> {
+    pub(super) fn guard(
+        &mut self,
+        condition: &Expr,
+        bound: &Bound<'_>,
+        guards: &mut Vec<LaneExpr>,
+    ) -> Option<()> {
         match &condition.kind {
-            Kind::If(parts) if parts[2].constant() == Some(0) => {
-                parts[..2].iter().try_for_each(|part| self.guard(part, bound, guards))
-            }
-            _ => self.formula(condition, bound).map(|guard| guards.push(guard)),
+            Kind::If(parts) if parts[2].constant() == Some(0) => parts[..2]
+                .iter()
+                .try_for_each(|part| self.guard(part, bound, guards)),
+            _ => self
+                .formula(condition, bound)
+                .map(|guard| guards.push(guard)),
         }
     }
 }
@@ -72,7 +93,9 @@ impl LaneExpr {
             }
             LaneExpr::Arithmetic(Arithmetic::Multiply, operands) => {
                 operands.iter().all(LaneExpr::is_linear)
-                    && operands.iter().any(|operand| matches!(operand, LaneExpr::Fixed(_)))
+                    && operands
+                        .iter()
+                        .any(|operand| matches!(operand, LaneExpr::Fixed(_)))
             }
             _ => false,
         }
@@ -83,10 +106,15 @@ impl LaneExpr {
         match self {
             _ if self.is_linear() => 0,
             LaneExpr::Arithmetic(operator, operands) => {
-                numbers::arithmetic_work(*operator) - 1 + operands.iter().map(LaneExpr::work).sum::<u64>()
+                numbers::arithmetic_work(*operator) - 1
+                    + operands.iter().map(LaneExpr::work).sum::<u64>()
             }
-            LaneExpr::Compare(_, operands) => cost::LANE_COMPARISON + operands.iter().map(LaneExpr::work).sum::<u64>(),
-            LaneExpr::Measure(measure, operand) => 2 * numbers::measure_work(*measure) + operand.work(),
+            LaneExpr::Compare(_, operands) => {
+                cost::LANE_COMPARISON + operands.iter().map(LaneExpr::work).sum::<u64>()
+            }
+            LaneExpr::Measure(measure, operand) => {
+                2 * numbers::measure_work(*measure) + operand.work()
+            }
             LaneExpr::If(parts) => cost::LANE + parts.iter().map(LaneExpr::work).sum::<u64>(),
             _ => cost::LANE,
         }
@@ -95,8 +123,15 @@ impl LaneExpr {
 
 #[derive(Clone)]
 pub enum Column {
-    Linear { first: Word, step: Word },
-    Listed { numbers: Vec<i32>, low: Word, high: Word },
+    Linear {
+        first: Word,
+        step: Word,
+    },
+    Listed {
+        numbers: Vec<i32>,
+        low: Word,
+        high: Word,
+    },
 }
 
 /// The values that the loop's variable takes.
@@ -106,8 +141,16 @@ pub struct Rounds {
 }
 
 fn listed(numbers: Vec<i32>) -> Column {
-    let (low, high) = numbers.iter().fold((i32::MAX, i32::MIN), |(low, high), &n| (low.min(n), high.max(n)));
-    Column::Listed { numbers, low: low.into(), high: high.into() }
+    let (low, high) = numbers
+        .iter()
+        .fold((i32::MAX, i32::MIN), |(low, high), &n| {
+            (low.min(n), high.max(n))
+        });
+    Column::Listed {
+        numbers,
+        low: low.into(),
+        high: high.into(),
+    }
 }
 
 fn fits(number: Word) -> bool {
@@ -138,7 +181,10 @@ impl Column {
             Column::Linear { first, step } => (fits(low) && fits(high)).then(|| {
                 let mut numbers = machine.kernels.spare_lists.pop().unwrap_or_default();
                 numbers.clear();
-                numbers.extend((0..count as i32).map(|at| (first as i32).wrapping_add(at.wrapping_mul(step as i32))));
+                numbers.extend(
+                    (0..count as i32)
+                        .map(|at| (first as i32).wrapping_add(at.wrapping_mul(step as i32))),
+                );
                 numbers
             }),
         }
@@ -147,7 +193,10 @@ impl Column {
 
 impl Rounds {
     pub fn progression(first: Word, step: Word, count: usize) -> Rounds {
-        Rounds { column: Column::Linear { first, step }, count }
+        Rounds {
+            column: Column::Linear { first, step },
+            count,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -172,7 +221,11 @@ impl Rounds {
     /// Of a progression: at most `most` rounds, `stride` apart, from the one at `start`.
     fn every(&self, start: usize, stride: usize, most: usize) -> Rounds {
         let count = self.count.saturating_sub(start).div_ceil(stride).min(most);
-        Rounds::progression(self.at(start), self.at(stride).wrapping_sub(self.at(0)), count)
+        Rounds::progression(
+            self.at(start),
+            self.at(stride).wrapping_sub(self.at(0)),
+            count,
+        )
     }
 
     pub fn piece(&self, start: usize, most: usize) -> Rounds {
@@ -180,7 +233,10 @@ impl Rounds {
     }
 
     fn linear(&self, formula: &LaneExpr, machine: &mut Machine) -> Option<(Word, Word)> {
-        match formula.is_linear().then(|| self.column(formula, machine))?? {
+        match formula
+            .is_linear()
+            .then(|| self.column(formula, machine))??
+        {
             Column::Linear { first, step } => Some((first, step)),
             Column::Listed { .. } => None,
         }
@@ -188,7 +244,9 @@ impl Rounds {
 
     /// Applies a guard to a progression, if what it leaves is a progression too.
     pub fn narrow(&mut self, guard: &LaneExpr, machine: &mut Machine) -> bool {
-        self.narrowed(guard, machine).map(|narrowed| *self = narrowed).is_some()
+        self.narrowed(guard, machine)
+            .map(|narrowed| *self = narrowed)
+            .is_some()
     }
 
     /// The progressions that pass a guard which compares a remainder of something linear with something fixed.
@@ -196,29 +254,47 @@ impl Rounds {
         const LONGEST_PERIOD: Word = 64;
         /// Shorter classes are not worth setting up.
         const FEWEST_IN_A_CLASS: usize = 8;
-        let LaneExpr::Compare(comparison, sides) = guard else { return None };
-        let [LaneExpr::Arithmetic(Arithmetic::Remainder, operands), right] = &**sides else { return None };
-        let ((first, step), (modulus @ 1..=LONGEST_PERIOD, 0), (target, 0)) =
-            (self.linear(&operands[0], machine)?, self.linear(&operands[1], machine)?, self.linear(right, machine)?)
-        else {
+        let LaneExpr::Compare(comparison, sides) = guard else {
+            return None;
+        };
+        let [LaneExpr::Arithmetic(Arithmetic::Remainder, operands), right] = &**sides else {
+            return None;
+        };
+        let ((first, step), (modulus @ 1..=LONGEST_PERIOD, 0), (target, 0)) = (
+            self.linear(&operands[0], machine)?,
+            self.linear(&operands[1], machine)?,
+            self.linear(right, machine)?,
+        ) else {
             return None;
         };
         let rest = |at: Word| (first.rem_euclid(modulus) + at * step.rem_euclid(modulus)) % modulus;
         let passing = (0..modulus).filter(|&at| numbers::compare(*comparison, rest(at), target));
-        let classes: Vec<Rounds> = passing.map(|at| self.every(at as usize, modulus as usize, self.count)).collect();
-        (classes.len() <= 1 || self.count >= FEWEST_IN_A_CLASS * modulus as usize).then_some(classes)
+        let classes: Vec<Rounds> = passing
+            .map(|at| self.every(at as usize, modulus as usize, self.count))
+            .collect();
+        (classes.len() <= 1 || self.count >= FEWEST_IN_A_CLASS * modulus as usize)
+            .then_some(classes)
     }
 
     fn narrowed(&self, guard: &LaneExpr, machine: &mut Machine) -> Option<Rounds> {
         let (comparison, [left, right]) = match guard {
             LaneExpr::Compare(comparison, operands) => (*comparison, &**operands),
-            LaneExpr::Always(value) => return self.linear(value, machine).map(|_| self.piece(0, self.count)),
+            LaneExpr::Always(value) => {
+                return self
+                    .linear(value, machine)
+                    .map(|_| self.piece(0, self.count));
+            }
             _ => return None,
         };
         let (first, step) = self.linear(left, machine)?;
         let (target, target_step) = self.linear(right, machine)?;
-        let holds =
-            |at: usize| numbers::compare(comparison, first + at as Word * step, target + at as Word * target_step);
+        let holds = |at: usize| {
+            numbers::compare(
+                comparison,
+                first + at as Word * step,
+                target + at as Word * target_step,
+            )
+        };
         if matches!(comparison, Comparison::Equal | Comparison::NotEqual) || self.count == 0 {
             return None;
         }
@@ -226,9 +302,17 @@ impl Rounds {
         let (mut same, mut changed) = (0, self.count);
         while same + 1 < changed {
             let middle = (same + changed) / 2;
-            if holds(middle) == holds(0) { same = middle } else { changed = middle }
+            if holds(middle) == holds(0) {
+                same = middle
+            } else {
+                changed = middle
+            }
         }
-        Some(if holds(0) { self.piece(0, changed) } else { self.piece(changed, self.count) })
+        Some(if holds(0) {
+            self.piece(0, changed)
+        } else {
+            self.piece(changed, self.count)
+        })
     }
 
     /// Keeps the rounds that pass a guard.
@@ -236,11 +320,17 @@ impl Rounds {
         if self.count == 0 {
             return Some(());
         }
-        let passes = self.column(guard, machine)?.into_list(self.count, machine)?;
-        let mut numbers = self.column(&LaneExpr::Round, machine)?.into_list(self.count, machine)?;
+        let passes = self
+            .column(guard, machine)?
+            .into_list(self.count, machine)?;
+        let mut numbers = self
+            .column(&LaneExpr::Round, machine)?
+            .into_list(self.count, machine)?;
         let mut kept = 0;
-        for (run, passes) in
-            passes.chunks(16).enumerate().filter(|(_, passes)| passes.iter().fold(0, |any, pass| any | pass) != 0)
+        for (run, passes) in passes
+            .chunks(16)
+            .enumerate()
+            .filter(|(_, passes)| passes.iter().fold(0, |any, pass| any | pass) != 0)
         {
             for (at, &pass) in (16 * run..).zip(passes) {
                 numbers[kept] = numbers[at];
@@ -249,7 +339,14 @@ impl Rounds {
         }
         numbers.truncate(kept);
         machine.kernels.spare_lists.push(passes);
-        std::mem::replace(self, Rounds { column: listed(numbers), count: kept }).recycle(machine);
+        std::mem::replace(
+            self,
+            Rounds {
+                column: listed(numbers),
+                count: kept,
+            },
+        )
+        .recycle(machine);
         Some(())
     }
 
@@ -263,52 +360,84 @@ impl Rounds {
         let mut index = Column::Linear { first: 0, step: 0 };
         for (argument, width) in arguments.iter().zip(widths) {
             let column = self.column(argument, machine)?;
-            column.bounds(self.count).filter(|&(low, high)| low >= 0 && high >> width == 0)?;
-            let shifted =
-                self.combine(Arithmetic::Multiply, index, Column::Linear { first: 1 << width, step: 0 }, machine)?;
+            column
+                .bounds(self.count)
+                .filter(|&(low, high)| low >= 0 && high >> width == 0)?;
+            let shifted = self.combine(
+                Arithmetic::Multiply,
+                index,
+                Column::Linear {
+                    first: 1 << width,
+                    step: 0,
+                },
+                machine,
+            )?;
             index = self.combine(Arithmetic::Add, shifted, column, machine)?;
         }
         Some(index)
     }
 
     fn column(&self, formula: &LaneExpr, machine: &mut Machine) -> Option<Column> {
-        let list =
-            |formula: &LaneExpr, machine: &mut Machine| self.column(formula, machine)?.into_list(self.count, machine);
+        let list = |formula: &LaneExpr, machine: &mut Machine| {
+            self.column(formula, machine)?
+                .into_list(self.count, machine)
+        };
         match formula {
             LaneExpr::Round => Some(match &self.column {
                 Column::Listed { numbers, low, high } => {
                     let mut copy = machine.kernels.spare_lists.pop().unwrap_or_default();
                     copy.clone_from(numbers);
-                    Column::Listed { numbers: copy, low: *low, high: *high }
+                    Column::Listed {
+                        numbers: copy,
+                        low: *low,
+                        high: *high,
+                    }
                 }
                 linear => linear.clone(),
             }),
-            LaneExpr::Fixed(code) => {
-                Some(Column::Linear { first: machine.with_scratch(|machine| code.run(machine)).ok()?, step: 0 })
-            }
-            LaneExpr::Always(value) => self.column(value, machine).map(|_| Column::Linear { first: 1, step: 0 }),
+            LaneExpr::Fixed(code) => Some(Column::Linear {
+                first: machine.with_scratch(|machine| code.run(machine)).ok()?,
+                step: 0,
+            }),
+            LaneExpr::Always(value) => self
+                .column(value, machine)
+                .map(|_| Column::Linear { first: 1, step: 0 }),
             LaneExpr::Arithmetic(operator, operands) => {
-                let (left, right) = (self.column(&operands[0], machine)?, self.column(&operands[1], machine)?);
+                let (left, right) = (
+                    self.column(&operands[0], machine)?,
+                    self.column(&operands[1], machine)?,
+                );
                 self.combine(*operator, left, right, machine)
             }
             LaneExpr::Compare(comparison, operands) => {
                 let (left, right) = (list(&operands[0], machine)?, list(&operands[1], machine)?);
-                let [less, equal, greater] = [-1, 0, 1].map(|order| numbers::compare(*comparison, order, 0));
+                let [less, equal, greater] =
+                    [-1, 0, 1].map(|order| numbers::compare(*comparison, order, 0));
                 let numbers = zip_with(left, right, machine, |a, b| {
                     i32::from((a < b) & less | (a == b) & equal | (a > b) & greater)
                 });
-                Some(Column::Listed { numbers, low: 0, high: 1 })
+                Some(Column::Listed {
+                    numbers,
+                    low: 0,
+                    high: 1,
+                })
             }
             LaneExpr::Measure(measure, operand) => {
                 let mut numbers = list(operand, machine)?;
                 for number in &mut numbers {
-                    *number = numbers::measure(*measure, (*number).into()).ok()?.try_into().ok()?;
+                    *number = numbers::measure(*measure, (*number).into())
+                        .ok()?
+                        .try_into()
+                        .ok()?;
                 }
                 Some(listed(numbers))
             }
             LaneExpr::If(parts) => {
-                let (mut chosen, then, otherwise) =
-                    (list(&parts[0], machine)?, list(&parts[1], machine)?, list(&parts[2], machine)?);
+                let (mut chosen, then, otherwise) = (
+                    list(&parts[0], machine)?,
+                    list(&parts[1], machine)?,
+                    list(&parts[2], machine)?,
+                );
                 chosen
                     .iter_mut()
                     .zip(then.iter().zip(&otherwise))
@@ -319,11 +448,25 @@ impl Rounds {
         }
     }
 
-    fn combine(&self, operator: Arithmetic, left: Column, right: Column, machine: &mut Machine) -> Option<Column> {
+    fn combine(
+        &self,
+        operator: Arithmetic,
+        left: Column,
+        right: Column,
+        machine: &mut Machine,
+    ) -> Option<Column> {
         use Arithmetic::{Add, And, Divide, Max, Min, Multiply, Or, Remainder, Subtract, Xor};
         let exact = |a: Word, b: Word| numbers::arithmetic(operator, a, b).ok();
-        if let (&Column::Linear { first: a, step: a_step }, &Column::Linear { first: b, step: b_step }) =
-            (&left, &right)
+        if let (
+            &Column::Linear {
+                first: a,
+                step: a_step,
+            },
+            &Column::Linear {
+                first: b,
+                step: b_step,
+            },
+        ) = (&left, &right)
         {
             let step = match (operator, a_step, b_step) {
                 (_, 0, 0) => Some(0),
@@ -333,13 +476,25 @@ impl Rounds {
                 _ => None,
             };
             if let Some(step) = step {
-                return Some(Column::Linear { first: exact(a, b)?, step })
-                    .filter(|column| column.bounds(self.count).is_some());
+                return Some(Column::Linear {
+                    first: exact(a, b)?,
+                    step,
+                })
+                .filter(|column| column.bounds(self.count).is_some());
             }
         }
-        let ((a_low, a_high), (b_low, b_high)) = (left.bounds(self.count)?, right.bounds(self.count)?);
-        let (mut left, right) = (left.into_list(self.count, machine)?, right.into_list(self.count, machine)?);
-        let corners = [(a_low, b_low), (a_low, b_high), (a_high, b_low), (a_high, b_high)];
+        let ((a_low, a_high), (b_low, b_high)) =
+            (left.bounds(self.count)?, right.bounds(self.count)?);
+        let (mut left, right) = (
+            left.into_list(self.count, machine)?,
+            right.into_list(self.count, machine)?,
+        );
+        let corners = [
+            (a_low, b_low),
+            (a_low, b_high),
+            (a_high, b_low),
+            (a_high, b_high),
+        ];
         let is_safe = || corners.iter().all(|&(a, b)| exact(a, b).is_some_and(fits));
         let is_natural = a_low >= 0 && b_low >= 0;
         // A float quotient of 31-bit numbers is never rounded up to the next whole number.
@@ -354,9 +509,9 @@ impl Rounds {
             Or if is_natural => zip_with(left, right, machine, |a, b| a | b),
             Xor if is_natural => zip_with(left, right, machine, |a, b| a ^ b),
             Divide if is_natural && b_low > 0 => zip_with(left, right, machine, quotient),
-            Remainder if is_natural && b_low > 0 => {
-                zip_with(left, right, machine, |a, b| a.wrapping_sub(quotient(a, b).wrapping_mul(b)))
-            }
+            Remainder if is_natural && b_low > 0 => zip_with(left, right, machine, |a, b| {
+                a.wrapping_sub(quotient(a, b).wrapping_mul(b))
+            }),
             _ => {
                 for (a, &b) in left.iter_mut().zip(&right) {
                     *a = exact((*a).into(), b.into())?.try_into().ok()?;
@@ -375,7 +530,9 @@ fn zip_with(
     machine: &mut Machine,
     operation: impl Fn(i32, i32) -> i32,
 ) -> Vec<i32> {
-    left.iter_mut().zip(&right).for_each(|(a, &b)| *a = operation(*a, b));
+    left.iter_mut()
+        .zip(&right)
+        .for_each(|(a, &b)| *a = operation(*a, b));
     machine.kernels.spare_lists.push(right);
     left
 }

@@ -23,13 +23,15 @@ fn is_linear(expr: &Expr, slot: Slot) -> bool {
     match &expr.kind {
         Kind::Slot(_) => true,
         _ if is_fixed(expr) => true,
-        Kind::Op(op, operands) if operands.iter().all(|operand| is_linear(operand, slot)) => match op {
-            Op::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) => true,
-            Op::Collection(CollectionOp::Literal | CollectionOp::Concatenate) => true,
-            Op::Arithmetic(Arithmetic::Multiply) => operands.iter().any(is_fixed),
-            Op::Collection(CollectionOp::Replace) => is_fixed(&operands[1]),
-            _ => false,
-        },
+        Kind::Op(op, operands) if operands.iter().all(|operand| is_linear(operand, slot)) => {
+            match op {
+                Op::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) => true,
+                Op::Collection(CollectionOp::Literal | CollectionOp::Concatenate) => true,
+                Op::Arithmetic(Arithmetic::Multiply) => operands.iter().any(is_fixed),
+                Op::Collection(CollectionOp::Replace) => is_fixed(&operands[1]),
+                _ => false,
+            }
+        }
         _ => false,
     }
 }
@@ -37,40 +39,69 @@ fn is_linear(expr: &Expr, slot: Slot) -> bool {
 impl Compiler<'_> {
     /// `clauses` are a rule's last `for` and what follows it. `None` if the rule is not of this kind.
     pub fn list_loop(&mut self, clauses: &[Clause], element: &Expr) -> Option<Step> {
-        let ([Clause::For(targets, source)], Kind::Make(game, arguments)) = (clauses, &element.kind) else {
+        let ([Clause::For(targets, source)], Kind::Make(game, arguments)) =
+            (clauses, &element.kind)
+        else {
             return None;
         };
-        let Kind::Op(Op::Domain(DomainOp::Range), ends) = &source.kind else { return None };
-        let ([target], [list], [low, high]) = (&targets[..], &arguments[..], &ends[..]) else { return None };
+        let Kind::Op(Op::Domain(DomainOp::Range), ends) = &source.kind else {
+            return None;
+        };
+        let ([target], [list], [low, high]) = (&targets[..], &arguments[..], &ends[..]) else {
+            return None;
+        };
         if self.program.signatures[game.0 as usize].parameters != [Type::list(Type::Number)]
             || !is_linear(list, target.slot)
         {
             return None;
         }
-        let (list, round, round_work) = (self.expr(list), self.emit(element), cost::LIST_LINE_MISS + weight(element));
-        let plan = ListLoop { slot: target.slot, game: *game, list, round, round_work };
+        let (list, round, round_work) = (
+            self.expr(list),
+            self.emit(element),
+            cost::LIST_LINE_MISS + weight(element),
+        );
+        let plan = ListLoop {
+            slot: target.slot,
+            game: *game,
+            list,
+            round,
+            round_work,
+        };
         let (low, high) = (self.expr(low), self.expr(high));
-        Some(Box::new(move |machine| plan.run(low.run(machine)?, high.run(machine)?, machine)))
+        Some(Box::new(move |machine| {
+            plan.run(low.run(machine)?, high.run(machine)?, machine)
+        }))
     }
 }
 
 impl ListLoop {
     fn run(&self, low: Word, high: Word, machine: &mut Machine) -> Fallible<bool> {
         let is_long = high.saturating_sub(low) >= 2 && machine.solving.sink != Sink::Probe;
-        let line =
-            if is_long { machine.with_scratch(|machine| self.line(low, high, machine)).ok().flatten() } else { None };
+        let line = if is_long {
+            machine
+                .with_scratch(|machine| self.line(low, high, machine))
+                .ok()
+                .flatten()
+        } else {
+            None
+        };
         for round in low..=high {
-            let goes_on = match line.and_then(|line| machine.store.on_line(line, round.abs_diff(low))) {
-                Some(option) => machine.store.meter.spend(cost::LIST_LINE_HIT).and_then(|()| machine.offer(option))?,
-                None => {
-                    machine.store.meter.spend(self.round_work)?;
-                    machine.set(self.slot, round);
-                    let mark = machine.store.scratch_mark();
-                    let goes_on = (self.round)(machine)?;
-                    machine.store.free_scratch(mark);
-                    goes_on
-                }
-            };
+            let goes_on =
+                match line.and_then(|line| machine.store.on_line(line, round.abs_diff(low))) {
+                    Some(option) => machine
+                        .store
+                        .meter
+                        .spend(cost::LIST_LINE_HIT)
+                        .and_then(|()| machine.offer(option))?,
+                    None => {
+                        machine.store.meter.spend(self.round_work)?;
+                        machine.set(self.slot, round);
+                        let mark = machine.store.scratch_mark();
+                        let goes_on = (self.round)(machine)?;
+                        machine.store.free_scratch(mark);
+                        goes_on
+                    }
+                };
             if !goes_on {
                 return Ok(false);
             }
@@ -84,6 +115,8 @@ impl ListLoop {
         let first = self.list.run(machine)?;
         machine.set(self.slot, high);
         let last = self.list.run(machine)?;
-        Ok(machine.store.line(self.game, [first, last], high.abs_diff(low)))
+        Ok(machine
+            .store
+            .line(self.game, [first, last], high.abs_diff(low)))
     }
 }

@@ -52,7 +52,13 @@ impl Region {
     fn adjacency(&self) -> Adjacency {
         let (mut adjacency, mut moves) = (Adjacency::default(), self.moves.iter().copied());
         for vertex in 0..self.positions.len() {
-            adjacency.push(moves.by_ref().take(self.move_counts.get(vertex).map_or(0, |&count| count as usize)));
+            adjacency.push(
+                moves.by_ref().take(
+                    self.move_counts
+                        .get(vertex)
+                        .map_or(0, |&count| count as usize),
+                ),
+            );
         }
         adjacency
     }
@@ -60,12 +66,17 @@ impl Region {
 
 impl Machine {
     fn endings(&self, position: Position) -> Option<&Endings<Code>> {
-        let Shape::Game(game) = self.store.shape(position) else { return None };
+        let Shape::Game(game) = self.store.shape(position) else {
+            return None;
+        };
         Some(&self.compiled.games[game.0 as usize].endings)
     }
 
     pub(in crate::eval) fn is_endless(&self, position: Position) -> bool {
-        let is_endless = |part: &Position| self.endings(*part).is_some_and(|endings| endings.is_endless);
+        let is_endless = |part: &Position| {
+            self.endings(*part)
+                .is_some_and(|endings| endings.is_endless)
+        };
         self.compiled.program.has_draws && self.store.parts(position).iter().any(is_endless)
     }
 
@@ -82,32 +93,46 @@ impl Machine {
             return known;
         }
         let members = self.store.items(self.store.members(position)).to_vec();
-        let may_draw = with_stack(|| members.into_iter().any(|member| self.holds_game_that_may_draw(Position(member))));
+        let may_draw = with_stack(|| {
+            members
+                .into_iter()
+                .any(|member| self.holds_game_that_may_draw(Position(member)))
+        });
         *self.solving.may_draw.entry(position).or_insert(may_draw)
     }
 
     /// Whether play in the position's own game ends only with a loss for the player to move.
     pub fn keeps_normal_ending(&self, position: Position) -> bool {
-        !self.endings(position).is_some_and(Endings::has_other_results)
+        !self
+            .endings(position)
+            .is_some_and(Endings::has_other_results)
     }
 
     /// Values, sums and misère play all rest on the rule that the last move decides.
-    pub(in crate::eval) fn refuse_other_results(&self, position: Position, lacks: &str) -> Fallible<()> {
+    pub(in crate::eval) fn refuse_other_results(
+        &self,
+        position: Position,
+        lacks: &str,
+    ) -> Fallible<()> {
         if self.keeps_normal_ending(position) {
             return Ok(());
         }
         let name = shortened(&self.store.show_position(position), 100);
-        let message =
-            format!("{name} has no {lacks}: its game has `wins` or `draws`, so the last move does not decide it");
+        let message = format!(
+            "{name} has no {lacks}: its game has `wins` or `draws`, so the last move does not decide it"
+        );
         fault(message, "ask for the `outcome` of the game alone")
     }
 
     /// The result for the player to move, if a condition of the game says that play is over.
     pub(in crate::eval) fn ending(&mut self, position: Position) -> Fallible<Option<Word>> {
-        let (Shape::Game(game), compiled) = (self.store.shape(position), self.compiled.clone()) else {
+        let (Shape::Game(game), compiled) = (self.store.shape(position), self.compiled.clone())
+        else {
             return Ok(None);
         };
-        let Endings { wins, loses, draws, .. } = &compiled.games[game.0 as usize].endings;
+        let Endings {
+            wins, loses, draws, ..
+        } = &compiled.games[game.0 as usize].endings;
         let holds = |condition: &Option<Code>, machine: &mut Machine| match condition {
             Some(condition) => machine.with_scratch(|machine| {
                 machine.at_position(game, position, |machine| Ok(condition.run(machine)? != 0))
@@ -116,9 +141,15 @@ impl Machine {
         };
         match (holds(wins, self)?, holds(loses, self)?) {
             (true, true) => {
-                let message =
-                    format!("both `wins` and `loses` hold in {}", shortened(&self.store.show_position(position), 200));
-                let place = compiled.program.games[game.0 as usize].endings.wins.iter().map(|wins| &wins.span);
+                let message = format!(
+                    "both `wins` and `loses` hold in {}",
+                    shortened(&self.store.show_position(position), 200)
+                );
+                let place = compiled.program.games[game.0 as usize]
+                    .endings
+                    .wins
+                    .iter()
+                    .map(|wins| &wins.span);
                 fault(message, "make them exclude each other")
                     .map_err(|stop| place.fold(stop, |stop, span| stop.at(span)))
             }
@@ -138,11 +169,19 @@ impl Machine {
         if let Some(&label) = self.solving.labels[wanted as usize].get(&position) {
             return Ok(Some(label));
         }
-        let convention = if wanted == Sought::MisereOutcome { Convention::Misere } else { Convention::Normal };
+        let convention = if wanted == Sought::MisereOutcome {
+            Convention::Misere
+        } else {
+            Convention::Normal
+        };
         if wanted != Sought::Remoteness && !self.may_draw(position) {
             return Ok(Some(Label::at_end(self.outcome(position, convention)?)));
         }
-        let ending = if convention == Convention::Normal { self.ending(position)? } else { None };
+        let ending = if convention == Convention::Normal {
+            self.ending(position)?
+        } else {
+            None
+        };
         Ok(ending.map(Label::at_end))
     }
 
@@ -156,7 +195,10 @@ impl Machine {
     }
 
     fn explore_next(&mut self, region: &mut Region, wanted: Sought) -> Fallible<()> {
-        let (position, depth) = (region.positions[region.labels.len()], region.depths[region.labels.len()]);
+        let (position, depth) = (
+            region.positions[region.labels.len()],
+            region.depths[region.labels.len()],
+        );
         let mut label = self.known_label(position, wanted)?;
         let (positions_before, moves_before) = (region.positions.len(), region.moves.len());
         if label.is_none() {
@@ -167,20 +209,28 @@ impl Machine {
             }
             let options = self.listed_options(position)?;
             for index in 0..Store::len(options) {
-                let option = self.with_sorted_summands(Position(self.store.items(options)[index]))?;
+                let option =
+                    self.with_sorted_summands(Position(self.store.items(options)[index]))?;
                 let vertex = region.vertex(option, depth + 1);
                 region.moves.push(vertex);
             }
-            let without_a_move = if wanted == Sought::MisereOutcome { N } else { P };
+            let without_a_move = if wanted == Sought::MisereOutcome {
+                N
+            } else {
+                P
+            };
             label = (Store::len(options) == 0).then_some(Label::at_end(without_a_move));
         }
         let moves = region.moves.len() - moves_before;
         region.move_counts.push(moves as u32);
         region.labels.push(label);
-        let bytes = POSITION_BYTES * (region.positions.len() - positions_before) + MOVE_BYTES * moves;
+        let bytes =
+            POSITION_BYTES * (region.positions.len() - positions_before) + MOVE_BYTES * moves;
         self.store.meter.claim(bytes)?;
         region.bytes += bytes;
-        self.store.meter.spend(cost::EXPLORE_POSITION + cost::EXPLORE_MOVE * moves as u64)
+        self.store
+            .meter
+            .spend(cost::EXPLORE_POSITION + cost::EXPLORE_MOVE * moves as u64)
     }
 
     /// Explores ever more of what lies beyond `root`, until `conclude` has an answer.
@@ -214,19 +264,32 @@ impl Machine {
         }
         self.explore(root, wanted, |machine, region| {
             let (moves, mut labels) = (region.adjacency(), region.labels.clone());
-            let (predecessors, unexplored) = (moves.reversed(), region.labels.len()..region.positions.len());
+            let (predecessors, unexplored) = (
+                moves.reversed(),
+                region.labels.len()..region.positions.len(),
+            );
             labels.resize(region.positions.len(), None);
             label_backwards(&moves, &predecessors, &mut labels);
             label_draws(&predecessors, unexplored.clone(), &mut labels);
             // A quicker win could pass through an unexplored position, unless that lies too far away.
-            let horizon = region.depths.get(unexplored.start).filter(|_| wanted == Sought::Remoteness);
+            let horizon = region
+                .depths
+                .get(unexplored.start)
+                .filter(|_| wanted == Sought::Remoteness);
             let known = &mut machine.solving.labels[wanted as usize];
-            for ((&position, depth), label) in region.positions.iter().zip(&region.depths).zip(labels) {
+            for ((&position, depth), label) in
+                region.positions.iter().zip(&region.depths).zip(labels)
+            {
                 let is_exact = |label: &Label| {
-                    label.outcome == D || horizon.is_none_or(|&horizon| depth + label.remoteness < horizon)
+                    label.outcome == D
+                        || horizon.is_none_or(|&horizon| depth + label.remoteness < horizon)
                 };
                 if let Some(label) = label.filter(is_exact) {
-                    machine.store.meter.before_insert(known.len(), known.capacity(), size_of::<(Position, Label)>())?;
+                    machine.store.meter.before_insert(
+                        known.len(),
+                        known.capacity(),
+                        size_of::<(Position, Label)>(),
+                    )?;
                     known.insert(position, label);
                 }
             }
@@ -234,8 +297,16 @@ impl Machine {
         })
     }
 
-    pub(in crate::eval) fn outcome_with_draws(&mut self, position: Position, convention: Convention) -> Fallible<Word> {
-        let wanted = if convention == Convention::Misere { Sought::MisereOutcome } else { Sought::Outcome };
+    pub(in crate::eval) fn outcome_with_draws(
+        &mut self,
+        position: Position,
+        convention: Convention,
+    ) -> Fallible<Word> {
+        let wanted = if convention == Convention::Misere {
+            Sought::MisereOutcome
+        } else {
+            Sought::Outcome
+        };
         Ok(self.label(position, wanted)?.outcome)
     }
 
@@ -246,11 +317,16 @@ impl Machine {
     }
 
     /// Smith's value, or `None` where that is infinite.
-    pub(in crate::eval) fn generalised_value(&mut self, position: Position) -> Fallible<Option<u32>> {
+    pub(in crate::eval) fn generalised_value(
+        &mut self,
+        position: Position,
+    ) -> Fallible<Option<u32>> {
         let root = self.with_sorted_summands(position)?;
         if let Some(&known) = self.solving.generalised_values.get(&root) {
             return Ok(known);
-        } else if self.outcome_with_draws(root, Convention::Normal)? == D && self.keeps_normal_ending(root) {
+        } else if self.outcome_with_draws(root, Convention::Normal)? == D
+            && self.keeps_normal_ending(root)
+        {
             return Ok(None);
         }
         self.explore(root, Sought::Value, |machine, region| {
@@ -258,7 +334,8 @@ impl Machine {
                 return Ok(None);
             }
             let work = cost::SOLVE_OPTION * (region.moves.len() + region.positions.len()) as u64;
-            let values = generalised_values(&region.adjacency(), || machine.store.meter.spend(work))?;
+            let values =
+                generalised_values(&region.adjacency(), || machine.store.meter.spend(work))?;
             let known = &mut machine.solving.generalised_values;
             for (&position, &value) in region.positions.iter().zip(&values) {
                 machine.store.meter.before_insert(

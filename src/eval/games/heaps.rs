@@ -6,7 +6,8 @@ use crate::value::{Native, Position, Shape, Word};
 
 impl Machine {
     pub fn nim_heaps(&self, position: Position) -> Option<&[Word]> {
-        (self.store.native(position) == Some(Native::Nim)).then(|| self.store.items(self.store.argument(position, 0)))
+        (self.store.native(position) == Some(Native::Nim))
+            .then(|| self.store.items(self.store.argument(position, 0)))
     }
 
     /// Two positions give the same list just when they differ at most in the order of their heaps and summands, in
@@ -19,10 +20,18 @@ impl Machine {
                 continue;
             };
             let count = self.store.signature(game).parameters.len();
-            let mut arguments: Vec<Word> = (0..count).map(|index| self.store.argument(part, index)).collect();
+            let mut arguments: Vec<Word> = (0..count)
+                .map(|index| self.store.argument(part, index))
+                .collect();
             match self.store.native(part) {
                 Some(Native::Nim) => {
-                    for heap in self.store.items(arguments[0]).to_vec().into_iter().filter(|&heap| heap > 0) {
+                    for heap in self
+                        .store
+                        .items(arguments[0])
+                        .to_vec()
+                        .into_iter()
+                        .filter(|&heap| heap > 0)
+                    {
                         let alone = self.store.list([heap])?;
                         heaps.push(self.make(game, &[alone])?);
                     }
@@ -38,8 +47,8 @@ impl Machine {
                 _ => {}
             }
             let is_zero = arguments == [0] && self.store.signature(game).is_numeric();
-            let is_empty =
-                self.store.is_empty_heap(part) || is_zero && !self.may_draw(part) && self.is_terminal(part)?;
+            let is_empty = self.store.is_empty_heap(part)
+                || is_zero && !self.may_draw(part) && self.is_terminal(part)?;
             if !is_empty {
                 heaps.push(self.make(game, &arguments)?);
             }
@@ -49,7 +58,11 @@ impl Machine {
     }
 
     /// The first of the candidates that is `position`, or else the first that has the same heaps.
-    pub fn find_alike(&mut self, position: Position, candidates: &[Position]) -> Fallible<Option<Position>> {
+    pub fn find_alike(
+        &mut self,
+        position: Position,
+        candidates: &[Position],
+    ) -> Fallible<Option<Position>> {
         if candidates.contains(&position) {
             return Ok(Some(position));
         }

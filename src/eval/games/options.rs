@@ -12,17 +12,27 @@ use crate::value::{GameId, Position, Shape, Store, Word};
 impl Machine {
     /// Sends every option of a position to `sink`. False if the sink stopped it.
     #[inline]
-    pub(in crate::eval) fn send_options(&mut self, position: Position, sink: Sink) -> Fallible<bool> {
+    pub(in crate::eval) fn send_options(
+        &mut self,
+        position: Position,
+        sink: Sink,
+    ) -> Fallible<bool> {
         let outer = std::mem::replace(&mut self.solving.sink, sink);
         let finished = match self.store.shape(position) {
             Shape::Game(game) => self.run_rules(&self.compiled.clone(), game, position),
             Shape::Options => self.offer_each(self.store.members(position), Machine::offer),
             Shape::Sum => self.deeper(|machine| machine.send_sum_options(position)),
-            Shape::Unordered => self.listed_options(self.store.inside(position)).and_then(|options| {
-                self.offer_each(options, |machine, option| {
-                    machine.store.unordered(option).and_then(|sorted| machine.offer(sorted))
-                })
-            }),
+            Shape::Unordered => {
+                self.listed_options(self.store.inside(position))
+                    .and_then(|options| {
+                        self.offer_each(options, |machine, option| {
+                            machine
+                                .store
+                                .unordered(option)
+                                .and_then(|sorted| machine.offer(sorted))
+                        })
+                    })
+            }
         };
         self.solving.sink = outer;
         finished
@@ -34,7 +44,9 @@ impl Machine {
         options: Word,
         offer: impl Fn(&mut Machine, Position) -> Fallible<bool>,
     ) -> Fallible<bool> {
-        self.store.meter.spend(cost::OFFER * Store::len(options) as u64)?;
+        self.store
+            .meter
+            .spend(cost::OFFER * Store::len(options) as u64)?;
         for index in 0..Store::len(options) {
             if !offer(self, Position(self.store.items(options)[index]))? {
                 return Ok(false);
@@ -58,7 +70,10 @@ impl Machine {
         let parts = self.store.members(sum);
         let count = Store::len(parts);
         if self.compiled.program.has_draws {
-            self.store.items(parts).iter().try_for_each(|&part| self.refuse_other_results(Position(part), "sums"))?;
+            self.store
+                .items(parts)
+                .iter()
+                .try_for_each(|&part| self.refuse_other_results(Position(part), "sums"))?;
         }
         for index in 0..count {
             let part = Position(self.store.items(parts)[index]);
@@ -69,12 +84,15 @@ impl Machine {
                 return Ok(false);
             }
             // The solver sorts summands, so a move in an equal part gives nothing new.
-            if matches!(self.solving.sink, Sink::Solver(_)) && index > 0 && self.store.items(parts)[index - 1] == part.0
+            if matches!(self.solving.sink, Sink::Solver(_))
+                && index > 0
+                && self.store.items(parts)[index - 1] == part.0
             {
                 continue;
             }
             let options = self.listed_options(part)?;
-            let is_pair = count == 2 && matches!(self.solving.sink, Sink::Solver(play) if play != Play::Theorems);
+            let is_pair = count == 2
+                && matches!(self.solving.sink, Sink::Solver(play) if play != Play::Theorems);
             let other = Position(self.store.items(parts)[count - 1 - index]);
             self.offer_each(options, |machine, option| {
                 if is_pair && !option.is_sum() {
@@ -83,37 +101,51 @@ impl Machine {
                 let mark = machine.store.stage_mark();
                 machine.store.stage_items(Store::part(parts, 0, index))?;
                 machine.store.stage_summands(option)?;
-                machine.store.stage_items(Store::part(parts, index + 1, count - index - 1))?;
+                machine
+                    .store
+                    .stage_items(Store::part(parts, index + 1, count - index - 1))?;
                 machine.offer_sum(mark)
             })?;
         }
         Ok(true)
     }
 
-    fn run_rules(&mut self, compiled: &Rc<Compiled>, game: GameId, position: Position) -> Fallible<bool> {
-        let (code, typed) = (&compiled.games[game.0 as usize], &compiled.program.games[game.0 as usize]);
+    fn run_rules(
+        &mut self,
+        compiled: &Rc<Compiled>,
+        game: GameId,
+        position: Position,
+    ) -> Fallible<bool> {
+        let (code, typed) = (
+            &compiled.games[game.0 as usize],
+            &compiled.program.games[game.0 as usize],
+        );
         let mut targets = Vec::new();
         match &typed.rules {
             Rules::Graph(graph) => {
-                for &target in &graph.successors[self.vertex(code, graph, self.store.argument(position, 0))?] {
+                for &target in
+                    &graph.successors[self.vertex(code, graph, self.store.argument(position, 0))?]
+                {
                     let name = &graph.vertices[target];
-                    targets.push(
-                        graph
-                            .numbers
-                            .as_ref()
-                            .map_or_else(|| self.store.intern_text(name), |numbers| Ok(numbers[target]))?,
-                    );
+                    targets.push(graph.numbers.as_ref().map_or_else(
+                        || self.store.intern_text(name),
+                        |numbers| Ok(numbers[target]),
+                    )?);
                 }
             }
             Rules::Foreign(index) => {
-                for option in compiled.foreign[*index](self.store.items(self.store.argument(position, 0))) {
+                for option in
+                    compiled.foreign[*index](self.store.items(self.store.argument(position, 0)))
+                {
                     targets.push(self.store.list(option)?);
                 }
             }
             Rules::Moves(_) => {
                 return self.at_position(game, position, |machine| {
                     for (rule, span) in &code.rules {
-                        if !rule(machine).map_err(|stop| machine.in_move_from(position, span, stop))? {
+                        if !rule(machine)
+                            .map_err(|stop| machine.in_move_from(position, span, stop))?
+                        {
                             return Ok(false);
                         }
                     }
@@ -121,9 +153,13 @@ impl Machine {
                 });
             }
         }
-        self.store.meter.spend(cost::LISTED_MOVE * targets.len() as u64)?;
-        let options: Vec<Word> =
-            targets.into_iter().map(|target| Ok(self.make(game, &[target])?.0)).collect::<Fallible<_>>()?;
+        self.store
+            .meter
+            .spend(cost::LISTED_MOVE * targets.len() as u64)?;
+        let options: Vec<Word> = targets
+            .into_iter()
+            .map(|target| Ok(self.make(game, &[target])?.0))
+            .collect::<Fallible<_>>()?;
         let options = self.store.list(options)?;
         self.offer_each(options, Machine::offer)
     }
@@ -135,7 +171,10 @@ impl Machine {
             && !diagnostic.message.contains(CONTEXT)
         {
             let from = shortened(&self.store.show_position(position), 200);
-            diagnostic.message += &format!("{CONTEXT}{from} by the rule `{}`", shortened(&rule.text(), 100));
+            diagnostic.message += &format!(
+                "{CONTEXT}{from} by the rule `{}`",
+                shortened(&rule.text(), 100)
+            );
         }
         stop.at(rule)
     }
@@ -146,7 +185,10 @@ impl Machine {
             Sink::Probe => return Ok(false),
             Sink::Stage => self.store.stage(option.0)?,
             Sink::Solver(_) if option.is_sum() => return self.offer_summands(option),
-            Sink::Solver(_) => self.store.meter.push(&mut self.solving.solver.options.moves, Move(option, None))?,
+            Sink::Solver(_) => self
+                .store
+                .meter
+                .push(&mut self.solving.solver.options.moves, Move(option, None))?,
         }
         Ok(true)
     }
@@ -163,9 +205,13 @@ impl Machine {
         let sum = if self.is_terminal(option)? {
             unfinished
         } else {
-            self.store.pair(unfinished.min(option), unfinished.max(option))?
+            self.store
+                .pair(unfinished.min(option), unfinished.max(option))?
         };
-        self.store.meter.push(&mut self.solving.solver.options.moves, Move(sum, None)).map(|()| true)
+        self.store
+            .meter
+            .push(&mut self.solving.solver.options.moves, Move(sum, None))
+            .map(|()| true)
     }
 
     /// Offers the sum of the summands staged since `mark`.
@@ -176,7 +222,10 @@ impl Machine {
             return self.offer(sum);
         };
         let option = self.sum_as_move(mark, play)?;
-        self.store.meter.push(&mut self.solving.solver.options.moves, option).map(|()| true)
+        self.store
+            .meter
+            .push(&mut self.solving.solver.options.moves, option)
+            .map(|()| true)
     }
 
     /// The staged summands in the form that the solver remembers.
@@ -184,14 +233,21 @@ impl Machine {
     pub(in crate::eval) fn sum_as_move(&mut self, mark: usize, play: Play) -> Fallible<Move> {
         if play == Play::Theorems {
             self.assumptions.insert(Assumption::SumTheorem);
-            let (first, rest) = (Position(self.store.staged(mark)[0]), self.store.finish_sorted_sum(mark + 1)?);
+            let (first, rest) = (
+                Position(self.store.staged(mark)[0]),
+                self.store.finish_sorted_sum(mark + 1)?,
+            );
             self.store.unstage(mark);
             return Ok(Move(first, Some(rest)));
         }
         // Sorting the summands and dropping finished ones leaves the game graph as it is.
         let mut index = 0;
         while let Some(&part) = self.store.staged(mark).get(index) {
-            if self.is_terminal(Position(part))? { self.store.unstage_one(mark + index) } else { index += 1 }
+            if self.is_terminal(Position(part))? {
+                self.store.unstage_one(mark + index)
+            } else {
+                index += 1
+            }
         }
         Ok(Move(self.store.finish_sorted_sum(mark)?, None))
     }

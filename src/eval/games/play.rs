@@ -23,7 +23,9 @@ impl Expander for Playing<'_> {
                 Play::Acyclic => drop(machine.ending(position)?),
                 Play::Birthday => {}
                 Play::Misere => machine.refuse_other_results(position, "misère play")?,
-                Play::Definition | Play::Theorems => machine.refuse_other_results(position, "value")?,
+                Play::Definition | Play::Theorems => {
+                    machine.refuse_other_results(position, "value")?
+                }
             }
         }
         if *play == Play::Theorems
@@ -44,16 +46,30 @@ impl Expander for Playing<'_> {
     #[inline]
     fn parts(&mut self) -> (&mut Solver, &mut ValueTable, &mut Meter) {
         let machine = &mut *self.machine;
-        (&mut machine.solving.solver, &mut machine.solving.tables[self.play as usize], &mut machine.store.meter)
+        (
+            &mut machine.solving.solver,
+            &mut machine.solving.tables[self.play as usize],
+            &mut machine.store.meter,
+        )
     }
 
     fn cycle(&mut self, positions: &[Position]) -> Box<Stop> {
         const MOST_SHOWN: usize = 12;
-        let show = |position: &Position| shortened(&self.machine.store.show_position(*position), 100);
-        let skipped = (positions.len() > MOST_SHOWN).then(|| format!("… ({} more)", positions.len() - MOST_SHOWN));
-        let cycle = positions.iter().take(MOST_SHOWN).map(show).chain(skipped).chain(positions.first().map(show));
+        let show =
+            |position: &Position| shortened(&self.machine.store.show_position(*position), 100);
+        let skipped = (positions.len() > MOST_SHOWN)
+            .then(|| format!("… ({} more)", positions.len() - MOST_SHOWN));
+        let cycle = positions
+            .iter()
+            .take(MOST_SHOWN)
+            .map(show)
+            .chain(skipped)
+            .chain(positions.first().map(show));
         let message = format!("the game has a cycle: {}", joined(cycle, " -> "));
-        let help = if positions.iter().any(|&position| self.machine.is_endless(position)) {
+        let help = if positions
+            .iter()
+            .any(|&position| self.machine.is_endless(position))
+        {
             "a play that may never end has no length and no misère value; ask for an outcome"
         } else {
             "every play must end: add a guard to one of these moves, or give the game `endless: draw`"
@@ -85,17 +101,22 @@ impl Machine {
         (first_move, first_value): (usize, usize),
         play: Play,
     ) -> Fallible<Option<u64>> {
-        let (table, Options { moves, values }) =
-            (&self.solving.tables[play as usize], &mut self.solving.solver.options);
-        let value_of =
-            |&Move(first, second): &Move| Some(table.value(first)? ^ second.map_or(Some(0), |part| table.value(part))?);
+        let (table, Options { moves, values }) = (
+            &self.solving.tables[play as usize],
+            &mut self.solving.solver.options,
+        );
+        let value_of = |&Move(first, second): &Move| {
+            Some(table.value(first)? ^ second.map_or(Some(0), |part| table.value(part))?)
+        };
         while let Some(value) = moves[first_move..].last().and_then(value_of) {
             self.store.meter.spend(cost::SOLVE_OPTION)?;
             self.store.meter.push(values, value)?;
             moves.pop();
         }
         if moves.len() == first_move {
-            return Ok(Some(self.kernels.lines.mex(lines, values.drain(first_value..))));
+            return Ok(Some(
+                self.kernels.lines.mex(lines, values.drain(first_value..)),
+            ));
         }
         // The windows will have moved by the time that the other options are solved.
         for value in self.kernels.lines.values(lines) {
@@ -127,24 +148,43 @@ impl Machine {
     }
 
     fn value_with_draws(&mut self, position: Position, convention: Convention) -> Fallible<u64> {
-        let lacks = if convention == Convention::Misere { "misère play" } else { "value" };
-        self.store.parts(position).into_iter().try_for_each(|part| self.refuse_other_results(part, lacks))?;
+        let lacks = if convention == Convention::Misere {
+            "misère play"
+        } else {
+            "value"
+        };
+        self.store
+            .parts(position)
+            .into_iter()
+            .try_for_each(|part| self.refuse_other_results(part, lacks))?;
         if convention == Convention::Misere {
             return self.solve(position, Play::Misere);
         }
         let Some(value) = self.generalised_value(position)? else {
-            let message = format!("{} has no finite value", shortened(&self.store.show_position(position), 200));
-            return fault(message, "play from it may go on for ever; ask for its `outcome`");
+            let message = format!(
+                "{} has no finite value",
+                shortened(&self.store.show_position(position), 200)
+            );
+            return fault(
+                message,
+                "play from it may go on for ever; ask for its `outcome`",
+            );
         };
         Ok(value.into())
     }
 
     /// The outcome by a theorem that gives no value.
-    pub fn is_p_by_theorem(&mut self, position: Position, convention: Convention) -> Fallible<Option<bool>> {
+    pub fn is_p_by_theorem(
+        &mut self,
+        position: Position,
+        convention: Convention,
+    ) -> Fallible<Option<bool>> {
         if convention == Convention::Misere {
             return Ok(None);
         }
-        Ok(self.by_theorem(position, TheoremKind::IsP)?.map(|truth| truth != 0))
+        Ok(self
+            .by_theorem(position, TheoremKind::IsP)?
+            .map(|truth| truth != 0))
     }
 
     pub fn outcome(&mut self, position: Position, convention: Convention) -> Fallible<Word> {
@@ -159,14 +199,19 @@ impl Machine {
     }
 
     /// The value of the sum of two or more staged summands, which is never made in its written order.
-    pub(in crate::eval) fn staged_sum_value(&mut self, mark: usize, convention: Convention) -> Fallible<u64> {
+    pub(in crate::eval) fn staged_sum_value(
+        &mut self,
+        mark: usize,
+        convention: Convention,
+    ) -> Fallible<u64> {
         let play = self.play(convention);
         if play == Play::Misere && self.basis() == Basis::Theorems {
             let sum = self.store.finish_sum(mark)?;
             return self.value(sum, convention);
         }
         let Move(first, rest) = self.sum_as_move(mark, play)?;
-        Ok(self.solve_sorted(first, play)? ^ rest.map_or(Ok(0), |rest| self.solve_sorted(rest, play))?)
+        Ok(self.solve_sorted(first, play)?
+            ^ rest.map_or(Ok(0), |rest| self.solve_sorted(rest, play))?)
     }
 
     pub(in crate::eval) fn solve(&mut self, mut position: Position, play: Play) -> Fallible<u64> {
@@ -189,9 +234,11 @@ impl Machine {
         if let Some(value) = self.solving.tables[play as usize].value(position) {
             return Ok(value);
         }
-        self.deeper(|machine| match (machine.compiled.solve_as_board)(machine, position, play)? {
-            Some(value) => Ok(value),
-            None => Solver::solve(&mut Playing { machine, play }, position),
-        })
+        self.deeper(
+            |machine| match (machine.compiled.solve_as_board)(machine, position, play)? {
+                Some(value) => Ok(value),
+                None => Solver::solve(&mut Playing { machine, play }, position),
+            },
+        )
     }
 }

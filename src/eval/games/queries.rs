@@ -12,7 +12,12 @@ use crate::value::{D, Native, P, Position, Shape, Store, Type, Word};
 
 impl Machine {
     /// `ty` is the type of the first operand.
-    pub(in crate::eval) fn query(&mut self, op: GameOp, operands: &[Word], ty: &Type) -> Fallible<Word> {
+    pub(in crate::eval) fn query(
+        &mut self,
+        op: GameOp,
+        operands: &[Word],
+        ty: &Type,
+    ) -> Fallible<Word> {
         let (position, mark) = (Position(operands[0]), self.store.stage_mark());
         match op {
             GameOp::Grundy(convention) => Ok(self.value(position, convention)? as Word),
@@ -33,7 +38,9 @@ impl Machine {
             GameOp::WinningMoves | GameOp::MisereWinningMoves | GameOp::DrawingMoves => {
                 let moves = match op {
                     GameOp::WinningMoves => self.winning_moves(position, Convention::Normal)?,
-                    GameOp::MisereWinningMoves => self.winning_moves(position, Convention::Misere)?,
+                    GameOp::MisereWinningMoves => {
+                        self.winning_moves(position, Convention::Misere)?
+                    }
                     _ => self.drawing_moves(position, Convention::Normal)?,
                 };
                 self.store.list(moves.iter().map(|each| each.0))
@@ -44,22 +51,36 @@ impl Machine {
                     .try_for_each(|follower| self.store.stage(follower.0))?;
                 self.store.finish_set(mark, &Type::Position)
             }
-            GameOp::Parts => self.store.list(self.store.parts(position).into_iter().map(|part| part.0)),
-            GameOp::State => self.store.stage_state(position).and_then(|()| self.store.finish_list(mark)),
+            GameOp::Parts => self
+                .store
+                .list(self.store.parts(position).into_iter().map(|part| part.0)),
+            GameOp::State => self
+                .store
+                .stage_state(position)
+                .and_then(|()| self.store.finish_list(mark)),
             GameOp::Unordered => Ok(self.store.unordered(position)?.0),
             GameOp::Add => Ok(self.store.add(position, Position(operands[1]))?.0),
-            GameOp::FromOptions => {
-                self.store.stage_items(operands[0]).and_then(|()| Ok(self.store.finish_options(mark)?.0))
-            }
+            GameOp::FromOptions => self
+                .store
+                .stage_items(operands[0])
+                .and_then(|()| Ok(self.store.finish_options(mark)?.0)),
             GameOp::Period | GameOp::Preperiod => {
                 let rule = heap_rule(&self.store, operands[0], ty)?;
                 if rule.splits() && self.basis() == Basis::Definition {
                     // It rests on the sum theorem, so no amount of work from the definition finds it.
                     return Err(crate::base::Limit::NeedsTheorems.into());
                 }
-                let heaps = if rule.window().is_some() { usize::MAX } else { 0 };
+                let heaps = if rule.window().is_some() {
+                    usize::MAX
+                } else {
+                    0
+                };
                 match self.period(rule, heaps)?.0 {
-                    Some(found) => Ok(if op == GameOp::Period { found.period } else { found.preperiod } as Word),
+                    Some(found) => Ok(if op == GameOp::Period {
+                        found.period
+                    } else {
+                        found.preperiod
+                    } as Word),
                     None => fault(
                         "periods are proved only for codes with the digits 0 to 7",
                         "`mexcheck period` shows what is observed",
@@ -79,7 +100,15 @@ impl Machine {
     /// The distinct options, in ascending order.
     pub fn options(&mut self, position: Position) -> Fallible<Vec<Position>> {
         self.with_scratch(|machine| {
-            machine.option_set(position).map(|set| machine.store.items(set).iter().copied().map(Position).collect())
+            machine.option_set(position).map(|set| {
+                machine
+                    .store
+                    .items(set)
+                    .iter()
+                    .copied()
+                    .map(Position)
+                    .collect()
+            })
         })
     }
 
@@ -126,7 +155,11 @@ impl Machine {
     }
 
     /// The options that are D, in ascending order.
-    pub fn drawing_moves(&mut self, position: Position, convention: Convention) -> Fallible<Vec<Position>> {
+    pub fn drawing_moves(
+        &mut self,
+        position: Position,
+        convention: Convention,
+    ) -> Fallible<Vec<Position>> {
         if self.may_draw(position) {
             return self.options_with_outcome(position, D, convention);
         }
@@ -134,8 +167,13 @@ impl Machine {
     }
 
     /// The options that are P, in ascending order.
-    pub fn winning_moves(&mut self, position: Position, convention: Convention) -> Fallible<Vec<Position>> {
-        let has_only_outcomes = self.may_draw(position) || self.is_p_by_theorem(position, convention)?.is_some();
+    pub fn winning_moves(
+        &mut self,
+        position: Position,
+        convention: Convention,
+    ) -> Fallible<Vec<Position>> {
+        let has_only_outcomes =
+            self.may_draw(position) || self.is_p_by_theorem(position, convention)?.is_some();
         let mut moves = if let Some(tries) = self.tries(position, convention)? {
             self.with_outcome(tries, P, convention)?
         } else if has_only_outcomes {
@@ -158,9 +196,18 @@ impl Machine {
             let count = found.len();
             self.with_scratch(|machine| {
                 let options = machine.deeper(|machine| machine.listed_options(position))?;
-                machine.store.meter.spend(cost::FOLLOWER + cost::FOLLOWER_OPTION * Store::len(options) as u64)?;
+                machine
+                    .store
+                    .meter
+                    .spend(cost::FOLLOWER + cost::FOLLOWER_OPTION * Store::len(options) as u64)?;
                 found.extend(
-                    machine.store.items(options).iter().copied().map(Position).filter(|&option| seen.insert(option)),
+                    machine
+                        .store
+                        .items(options)
+                        .iter()
+                        .copied()
+                        .map(Position)
+                        .filter(|&option| seen.insert(option)),
                 );
                 Ok(())
             })?;
@@ -186,18 +233,28 @@ impl Machine {
         let mut trees: FxHashMap<Position, Position> = FxHashMap::default();
         for (_, position) in by_height {
             let (options, mark) = (self.options(position)?, self.store.stage_mark());
-            options.iter().try_for_each(|option| self.store.stage(trees[option].0))?;
+            options
+                .iter()
+                .try_for_each(|option| self.store.stage(trees[option].0))?;
             trees.insert(position, self.store.finish_options(mark)?);
         }
         Ok(trees[&root])
     }
 
     /// The options that are worth `target`, found without listing the moves of nim or of a sum's other parts.
-    pub(in crate::eval) fn options_worth(&mut self, position: Position, target: u64) -> Fallible<Vec<Position>> {
+    pub(in crate::eval) fn options_worth(
+        &mut self,
+        position: Position,
+        target: u64,
+    ) -> Fallible<Vec<Position>> {
         let mut found = Vec::new();
-        if let (Shape::Game(nim), Some(Native::Nim)) = (self.store.shape(position), self.store.native(position)) {
-            let (heaps, change) =
-                (self.store.argument(position, 0), self.value(position, Convention::Normal)? ^ target);
+        if let (Shape::Game(nim), Some(Native::Nim)) =
+            (self.store.shape(position), self.store.native(position))
+        {
+            let (heaps, change) = (
+                self.store.argument(position, 0),
+                self.value(position, Convention::Normal)? ^ target,
+            );
             for index in 0..Store::len(heaps) {
                 let heap = self.store.items(heaps)[index];
                 if heap ^ (change as Word) < heap {
@@ -206,7 +263,10 @@ impl Machine {
                 }
             }
         } else if self.store.shape(position) == Shape::Sum {
-            let (parts, change) = (self.store.parts(position), self.value(position, Convention::Normal)? ^ target);
+            let (parts, change) = (
+                self.store.parts(position),
+                self.value(position, Convention::Normal)? ^ target,
+            );
             for (index, &part) in parts.iter().enumerate() {
                 let part_target = self.value(part, Convention::Normal)? ^ change;
                 for option in self.options_worth(part, part_target)? {

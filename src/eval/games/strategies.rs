@@ -27,13 +27,18 @@ struct Turns {
 impl Turns {
     fn play_to(&self, last: usize) -> Vec<Position> {
         let backwards = std::iter::successors(Some(last), |&turn| self.turns[turn].previous);
-        let mut play: Vec<Position> = backwards.flat_map(|turn| self.positions_of(turn).rev()).collect();
+        let mut play: Vec<Position> = backwards
+            .flat_map(|turn| self.positions_of(turn).rev())
+            .collect();
         play.reverse();
         play
     }
 
     fn positions_of(&self, turn: usize) -> impl DoubleEndedIterator<Item = Position> + '_ {
-        self.turns.get_index(turn).into_iter().flat_map(|(&position, turn)| [position].into_iter().chain(turn.choice))
+        self.turns
+            .get_index(turn)
+            .into_iter()
+            .flat_map(|(&position, turn)| [position].into_iter().chain(turn.choice))
     }
 }
 
@@ -50,7 +55,13 @@ impl Machine {
         choose: impl Fn(&mut Machine, Position) -> Fallible<Position>,
     ) -> Fallible<Option<Defeat>> {
         let mut turns = Turns::default();
-        turns.turns.insert(start, Turn { previous: None, choice: None });
+        turns.turns.insert(
+            start,
+            Turn {
+                previous: None,
+                choice: None,
+            },
+        );
         let defeat = self.play_out(&mut turns, choose);
         self.store.meter.release(turns.bytes);
         defeat
@@ -65,25 +76,39 @@ impl Machine {
         while turns.replies.len() < turns.turns.len() {
             let turn = turns.replies.len();
             // A turn as early as the last may still end the play one move sooner.
-            if shortest
-                .as_ref()
-                .is_some_and(|defeat| defeat.play.len() % 2 == 1 || turns.play_to(turn).len() > defeat.play.len())
-            {
+            if shortest.as_ref().is_some_and(|defeat| {
+                defeat.play.len() % 2 == 1 || turns.play_to(turn).len() > defeat.play.len()
+            }) {
                 break;
             }
-            let Some(end) = self.with_scratch(|machine| machine.play_turn(turns, turn, &choose))? else { continue };
+            let Some(end) = self.with_scratch(|machine| machine.play_turn(turns, turn, &choose))?
+            else {
+                continue;
+            };
             let play = turns.play_to(turn);
-            if shortest.as_ref().is_none_or(|defeat| play.len() < defeat.play.len()) {
+            if shortest
+                .as_ref()
+                .is_none_or(|defeat| play.len() < defeat.play.len())
+            {
                 shortest = Some(Defeat { play, end });
             }
         }
-        let Some(cycle) = shortest.is_none().then(|| find_cycle(&turns.replies)).flatten() else { return Ok(shortest) };
+        let Some(cycle) = shortest
+            .is_none()
+            .then(|| find_cycle(&turns.replies))
+            .flatten()
+        else {
+            return Ok(shortest);
+        };
         let mut play = turns.play_to(cycle[0]);
         play.extend(cycle[1..].iter().flat_map(|&turn| turns.positions_of(turn)));
         play.extend(turns.positions_of(cycle[0]).next());
         // In a game that allows no cycle, this is an error.
         self.solve(play[play.len() - 1], Play::Acyclic)?;
-        Ok(Some(Defeat { play, end: DefeatEnd::Repeats }))
+        Ok(Some(Defeat {
+            play,
+            end: DefeatEnd::Repeats,
+        }))
     }
 
     fn play_turn(
@@ -111,14 +136,19 @@ impl Machine {
         if let Some(result) = self.result(choice, &replies)? {
             return Ok(end_for(result, N));
         }
-        self.store.meter.spend(cost::EXPLORE_POSITION + cost::EXPLORE_MOVE * replies.len() as u64)?;
+        self.store
+            .meter
+            .spend(cost::EXPLORE_POSITION + cost::EXPLORE_MOVE * replies.len() as u64)?;
         let bytes = POSITION_BYTES + size_of::<usize>() * replies.len();
         self.store.meter.claim(bytes)?;
         turns.bytes += bytes;
         for reply in replies {
             let entry = turns.turns.entry(reply);
             turns.replies[turn].push(entry.index());
-            entry.or_insert(Turn { previous: Some(turn), choice: None });
+            entry.or_insert(Turn {
+                previous: Some(turn),
+                choice: None,
+            });
         }
         Ok(None)
     }

@@ -10,7 +10,11 @@ type CompiledTheorem = GameTheorem<Code, Step>;
 
 impl<E, R> GameTheorem<E, R> {
     fn convention(&self) -> Convention {
-        if self.gives == TheoremKind::MisereGrundy { Convention::Misere } else { Convention::Normal }
+        if self.gives == TheoremKind::MisereGrundy {
+            Convention::Misere
+        } else {
+            Convention::Normal
+        }
     }
 }
 
@@ -21,13 +25,20 @@ impl Machine {
         position: Position,
         apply: impl FnOnce(&CompiledTheorem, &mut Machine) -> Fallible<Option<T>>,
     ) -> Fallible<Option<T>> {
-        let (Shape::Game(game), Basis::Theorems) = (self.store.shape(position), self.basis()) else { return Ok(None) };
+        let (Shape::Game(game), Basis::Theorems) = (self.store.shape(position), self.basis())
+        else {
+            return Ok(None);
+        };
         if self.compiled.games[game.0 as usize].theorem.is_none() {
             return Ok(None);
         }
         let compiled = self.compiled.clone();
-        let Some(theorem) = &compiled.games[game.0 as usize].theorem else { return Ok(None) };
-        let run = |machine: &mut Machine| machine.at_position(game, position, |machine| apply(theorem, machine));
+        let Some(theorem) = &compiled.games[game.0 as usize].theorem else {
+            return Ok(None);
+        };
+        let run = |machine: &mut Machine| {
+            machine.at_position(game, position, |machine| apply(theorem, machine))
+        };
         match self.with_scratch(|machine| machine.deeper(run)) {
             Err(stop) if matches!(*stop, Stop::Overflow(_)) => Ok(None),
             result => result,
@@ -35,7 +46,11 @@ impl Machine {
     }
 
     /// The value of the formula, if the position has a theorem of this kind.
-    pub(in crate::eval) fn by_theorem(&mut self, position: Position, kind: TheoremKind) -> Fallible<Option<Word>> {
+    pub(in crate::eval) fn by_theorem(
+        &mut self,
+        position: Position,
+        kind: TheoremKind,
+    ) -> Fallible<Option<Word>> {
         self.with_theorem(position, |theorem, machine| {
             if theorem.gives != kind {
                 return Ok(None);
@@ -51,10 +66,20 @@ impl Machine {
     }
 
     fn listed_by(&mut self, rule: &Step) -> Fallible<Vec<Position>> {
-        let (outer, mark) = (std::mem::replace(&mut self.solving.sink, Sink::Stage), self.store.stage_mark());
+        let (outer, mark) = (
+            std::mem::replace(&mut self.solving.sink, Sink::Stage),
+            self.store.stage_mark(),
+        );
         let ran = rule(self);
         self.solving.sink = outer;
-        ran.map(|_| self.store.staged(mark).iter().copied().map(Position).collect())
+        ran.map(|_| {
+            self.store
+                .staged(mark)
+                .iter()
+                .copied()
+                .map(Position)
+                .collect()
+        })
     }
 
     /// A few options, among which is every winning move.
@@ -64,7 +89,11 @@ impl Machine {
         convention: Convention,
     ) -> Fallible<Option<Vec<Position>>> {
         self.with_theorem(position, |theorem, machine| {
-            let Some(rule) = theorem.tries.as_ref().filter(|_| theorem.convention() == convention) else {
+            let Some(rule) = theorem
+                .tries
+                .as_ref()
+                .filter(|_| theorem.convention() == convention)
+            else {
                 return Ok(None);
             };
             machine.assumptions.insert(Assumption::OfGame(theorem.name));
@@ -78,30 +107,52 @@ impl Machine {
             return Ok(self.store.parts(Position(sum)));
         }
         let listed = |theorem: &CompiledTheorem, machine: &mut Machine| {
-            theorem.parts.as_ref().map(|rule| machine.listed_by(rule)).transpose()
+            theorem
+                .parts
+                .as_ref()
+                .map(|rule| machine.listed_by(rule))
+                .transpose()
         };
-        Ok(self.with_theorem(position, listed)?.unwrap_or(vec![position]))
+        Ok(self
+            .with_theorem(position, listed)?
+            .unwrap_or(vec![position]))
     }
 
     /// The name and the formula of the theorem that settles a position, and its game with its parameters.
     pub fn theorem_of(&self, position: Position, convention: Convention) -> Option<[String; 3]> {
-        let (Shape::Game(game), Basis::Theorems) = (self.store.shape(position), self.basis()) else { return None };
+        let (Shape::Game(game), Basis::Theorems) = (self.store.shape(position), self.basis())
+        else {
+            return None;
+        };
         let typed = &self.compiled.program.games[game.0 as usize];
-        let theorem = typed
-            .theorem
-            .as_ref()
-            .filter(|theorem| theorem.convention() == convention && theorem.gives != TheoremKind::Worth)?;
-        let heading = format!("{}({})", self.store.signature(game).name, typed.parameter_names.join(", "));
-        Some([theorem.name.to_owned(), heading, theorem.formula.span.text()])
+        let theorem = typed.theorem.as_ref().filter(|theorem| {
+            theorem.convention() == convention && theorem.gives != TheoremKind::Worth
+        })?;
+        let heading = format!(
+            "{}({})",
+            self.store.signature(game).name,
+            typed.parameter_names.join(", ")
+        );
+        Some([
+            theorem.name.to_owned(),
+            heading,
+            theorem.formula.span.text(),
+        ])
     }
 
     /// A sum of nim positions is one nim position.
     pub(in crate::eval) fn as_one_nim(&mut self, parts: &[Position]) -> Fallible<Option<Position>> {
-        if self.basis() == Basis::Definition || parts.iter().any(|&part| self.store.native(part) != Some(Native::Nim)) {
+        if self.basis() == Basis::Definition
+            || parts
+                .iter()
+                .any(|&part| self.store.native(part) != Some(Native::Nim))
+        {
             return Ok(None);
         }
         let mark = self.store.stage_mark();
-        parts.iter().try_for_each(|&part| self.store.stage_items(self.store.argument(part, 0)))?;
+        parts
+            .iter()
+            .try_for_each(|&part| self.store.stage_items(self.store.argument(part, 0)))?;
         self.store.finish_nim(mark).map(Some)
     }
 }

@@ -13,7 +13,11 @@ use crate::value::{Store, Type, Word};
 pub fn place(list: Word, index: Word) -> Fallible<usize> {
     let length = Store::len(list) as Word;
     let place = if index < 0 { index + length } else { index };
-    if (0..length).contains(&place) { Ok(place as usize) } else { outside(length, index) }
+    if (0..length).contains(&place) {
+        Ok(place as usize)
+    } else {
+        outside(length, index)
+    }
 }
 
 #[cold]
@@ -25,22 +29,43 @@ fn outside(length: Word, index: Word) -> Fallible<usize> {
 }
 
 /// The first index, the count and the step of Python's slice.
-pub fn slice_plan(length: usize, [start, stop, step]: [Option<Word>; 3]) -> Fallible<(Word, usize, Word)> {
+pub fn slice_plan(
+    length: usize,
+    [start, stop, step]: [Option<Word>; 3],
+) -> Fallible<(Word, usize, Word)> {
     let (length, step) = (length as Word, step.unwrap_or(1));
     if step == 0 {
-        return fault("a slice cannot have step 0", "use a positive or a negative step");
+        return fault(
+            "a slice cannot have step 0",
+            "use a positive or a negative step",
+        );
     }
-    let (first, end) = if step > 0 { (0, length) } else { (length - 1, -1) };
+    let (first, end) = if step > 0 {
+        (0, length)
+    } else {
+        (length - 1, -1)
+    };
     let resolve = |bound: Option<Word>, default: Word| match bound {
         None => default,
-        Some(bound) => (if bound < 0 { bound + length } else { bound }).clamp(first.min(end), first.max(end)),
+        Some(bound) => {
+            (if bound < 0 { bound + length } else { bound }).clamp(first.min(end), first.max(end))
+        }
     };
     let (start, stop) = (resolve(start, first), resolve(stop, end));
-    Ok((start, (((stop - start) * step.signum()).max(0) as u64).div_ceil(step.unsigned_abs()) as usize, step))
+    Ok((
+        start,
+        (((stop - start) * step.signum()).max(0) as u64).div_ceil(step.unsigned_abs()) as usize,
+        step,
+    ))
 }
 
 /// `item` is the item type of the first operand.
-pub fn apply(op: CollectionOp, operands: &[Word], item: &Type, store: &mut Store) -> Fallible<Word> {
+pub fn apply(
+    op: CollectionOp,
+    operands: &[Word],
+    item: &Type,
+    store: &mut Store,
+) -> Fallible<Word> {
     use CollectionOp::*;
     let (first, mark) = (operands[0], store.stage_mark());
     match op {
@@ -61,25 +86,36 @@ pub fn apply(op: CollectionOp, operands: &[Word], item: &Type, store: &mut Store
             store.finish_list(mark)
         }
         Repeat => {
-            let length = Store::check_length(Store::len(first) as u128 * operands[1].max(0) as u128)?;
+            let length =
+                Store::check_length(Store::len(first) as u128 * operands[1].max(0) as u128)?;
             (0..length / Store::len(first).max(1)).try_for_each(|_| store.stage_items(first))?;
             store.finish_list(mark)
         }
         Slice(_) | Reversed => {
             let bounds = match op {
-                Slice(written) => std::array::from_fn(|place| written[place].then_some(operands[1 + place])),
+                Slice(written) => {
+                    std::array::from_fn(|place| written[place].then_some(operands[1 + place]))
+                }
                 _ => [None, None, Some(-1)],
             };
             let (start, count, step) = slice_plan(Store::len(first), bounds)?;
             if step == 1 {
                 return Ok(Store::part(first, start as usize, count));
             }
-            (0..count as Word)
-                .try_for_each(|index| store.stage(store.items(first)[(start + index * step) as usize]))?;
+            (0..count as Word).try_for_each(|index| {
+                store.stage(store.items(first)[(start + index * step) as usize])
+            })?;
             store.finish_list(mark)
         }
         SetAlgebra(operator) => merge(operator, first, operands[1], item, store),
-        Subset => Ok((Store::len(merge(Arithmetic::Subtract, first, operands[1], item, store)?) == 0).into()),
+        Subset => Ok((Store::len(merge(
+            Arithmetic::Subtract,
+            first,
+            operands[1],
+            item,
+            store,
+        )?) == 0)
+            .into()),
         Components => components(first, operands[1], item, store),
         Digits if operands[1] == 10 && first >= 0 => decimal_digits(first, store),
         Chars => {
@@ -97,36 +133,63 @@ pub fn apply(op: CollectionOp, operands: &[Word], item: &Type, store: &mut Store
         }
         Substring => {
             store.meter.spend(store.text(operands[1]).len() as u64)?;
-            Ok(store.text(operands[1]).contains(&**store.text(first)).into())
+            Ok(store
+                .text(operands[1])
+                .contains(&**store.text(first))
+                .into())
         }
         Binary => store.intern_text(&format!("{:b}", natural("`binary`", first)?)),
-        CodeDigits => store.list(OctalCode::parse(store.text(first))?.digits.into_iter().map(Word::from)),
+        CodeDigits => store.list(
+            OctalCode::parse(store.text(first))?
+                .digits
+                .into_iter()
+                .map(Word::from),
+        ),
         StandardCode => {
             store.meter.spend(cost::PARSE_CODE)?;
             store.intern_text(&OctalCode::parse(store.text(first))?.to_string())
         }
         Digits | Divisors | PrimeFactors | Zeckendorf => {
             let numbers = number_list(op, operands, store)?;
-            store.meter.spend(cost::NUMBER_LIST + cost::PER_LISTED_NUMBER * numbers.len() as u64)?;
+            store
+                .meter
+                .spend(cost::NUMBER_LIST + cost::PER_LISTED_NUMBER * numbers.len() as u64)?;
             store.list(numbers)
         }
     }
 }
 
-fn merge(operator: Arithmetic, left: Word, right: Word, item: &Type, store: &mut Store) -> Fallible<Word> {
+fn merge(
+    operator: Arithmetic,
+    left: Word,
+    right: Word,
+    item: &Type,
+    store: &mut Store,
+) -> Fallible<Word> {
     let mark = store.stage_mark();
     store.meter.spend(
         (Store::len(left) + Store::len(right)) as u64
-            * if item.is_scalar() { cost::MERGE_SCALAR } else { cost::MERGE_COLLECTION },
+            * if item.is_scalar() {
+                cost::MERGE_SCALAR
+            } else {
+                cost::MERGE_COLLECTION
+            },
     )?;
     let (mut at_left, mut at_right) = (0, 0);
     loop {
-        let (order, member) = match (store.items(left).get(at_left), store.items(right).get(at_right)) {
+        let (order, member) = match (
+            store.items(left).get(at_left),
+            store.items(right).get(at_right),
+        ) {
             (None, None) => return store.finish_list(mark),
             (Some(&a), None) => (Ordering::Less, a),
             (None, Some(&b)) => (Ordering::Greater, b),
             (Some(&a), Some(&b)) => {
-                let order = if *item == Type::Number { a.cmp(&b) } else { store.compare(a, b, item) };
+                let order = if *item == Type::Number {
+                    a.cmp(&b)
+                } else {
+                    store.compare(a, b, item)
+                };
                 (order, if order.is_le() { a } else { b })
             }
         };
@@ -146,7 +209,9 @@ fn merge(operator: Arithmetic, left: Word, right: Word, item: &Type, store: &mut
 
 /// The connected parts, in the order of their least vertices. An edge that leaves `vertices` joins nothing.
 fn components(vertices: Word, edges: Word, vertex: &Type, store: &mut Store) -> Fallible<Word> {
-    store.meter.spend(cost::COMPONENT_STEP * (Store::len(vertices) + 2 * Store::len(edges)) as u64)?;
+    store
+        .meter
+        .spend(cost::COMPONENT_STEP * (Store::len(vertices) + 2 * Store::len(edges)) as u64)?;
     // Each vertex points to a lesser one of its part, and the least to itself.
     let mut lesser: Vec<usize> = (0..Store::len(vertices)).collect();
     let least = |lesser: &mut [usize], mut at: usize| {
@@ -156,21 +221,32 @@ fn components(vertices: Word, edges: Word, vertex: &Type, store: &mut Store) -> 
         }
         at
     };
-    let place = |end: Word| store.items(vertices).binary_search_by(|&each| store.compare(each, end, vertex)).ok();
+    let place = |end: Word| {
+        store
+            .items(vertices)
+            .binary_search_by(|&each| store.compare(each, end, vertex))
+            .ok()
+    };
     for &edge in store.items(edges) {
         let (&[from, to] | &[from @ to]) = store.items(edge) else {
-            return fault(format!("an edge has {} ends", Store::len(edge)), "write each edge as `[a, b]`");
+            return fault(
+                format!("an edge has {} ends", Store::len(edge)),
+                "write each edge as `[a, b]`",
+            );
         };
         if let Some((from, to)) = place(from).zip(place(to)) {
             let (from, to) = (least(&mut lesser, from), least(&mut lesser, to));
             lesser[from.max(to)] = from.min(to);
         }
     }
-    let mut members: Vec<(usize, Word)> =
-        (0..).zip(store.items(vertices)).map(|(at, &member)| (least(&mut lesser, at), member)).collect();
+    let mut members: Vec<(usize, Word)> = (0..)
+        .zip(store.items(vertices))
+        .map(|(at, &member)| (least(&mut lesser, at), member))
+        .collect();
     members.sort_by_key(|&(part, _)| part);
-    let parts =
-        members.chunk_by(|one, next| one.0 == next.0).map(|part| store.list(part.iter().map(|member| member.1)));
+    let parts = members
+        .chunk_by(|one, next| one.0 == next.0)
+        .map(|part| store.list(part.iter().map(|member| member.1)));
     let parts: Vec<Word> = parts.collect::<Fallible<_>>()?;
     store.list(parts)
 }
@@ -190,14 +266,22 @@ fn number_list(op: CollectionOp, operands: &[Word], store: &mut Store) -> Fallib
     let mut rest = natural("this function", operands[0])? as Word;
     let mut numbers = match op {
         CollectionOp::Digits if operands[1] < 2 => {
-            return fault(format!("there is no base {}", operands[1]), "use a base of 2 or more");
+            return fault(
+                format!("there is no base {}", operands[1]),
+                "use a base of 2 or more",
+            );
         }
         CollectionOp::Digits => {
-            let quotients = std::iter::successors(Some(rest), |rest| Some(rest / operands[1]).filter(|&rest| rest > 0));
+            let quotients = std::iter::successors(Some(rest), |rest| {
+                Some(rest / operands[1]).filter(|&rest| rest > 0)
+            });
             quotients.map(|quotient| quotient % operands[1]).collect()
         }
         CollectionOp::Zeckendorf => {
-            let mut terms: Vec<Word> = fibonacci_numbers().skip(2).take_while(|&term| term <= rest).collect();
+            let mut terms: Vec<Word> = fibonacci_numbers()
+                .skip(2)
+                .take_while(|&term| term <= rest)
+                .collect();
             terms.reverse();
             terms.retain(|&term| (term <= rest).then(|| rest -= term).is_some());
             terms
@@ -233,7 +317,11 @@ fn divisors(factors: &[Word]) -> Vec<Word> {
     let mut divisors = vec![1];
     for run in factors.chunk_by(|a, b| a == b) {
         divisors = (0..=run.len() as u32)
-            .flat_map(|power| divisors.iter().map(move |divisor| divisor * run[0].pow(power)))
+            .flat_map(|power| {
+                divisors
+                    .iter()
+                    .map(move |divisor| divisor * run[0].pow(power))
+            })
             .collect();
     }
     divisors.sort_unstable();

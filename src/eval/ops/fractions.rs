@@ -22,7 +22,10 @@ pub fn apply(op: FractionOp, operands: &[Word], store: &mut Store) -> Fallible<W
         FractionOp::Floor | FractionOp::Ceil | FractionOp::Whole => {
             let [a, b] = parts(0);
             if op == FractionOp::Whole && b != 1 {
-                return fault(format!("{a}/{b} is not a whole number"), "write `//` to round down");
+                return fault(
+                    format!("{a}/{b} is not a whole number"),
+                    "write `//` to round down",
+                );
             }
             return Ok((a.div_euclid(b) + i128::from(op == FractionOp::Ceil && b != 1)) as Word);
         }

@@ -23,7 +23,10 @@ pub fn natural(what: &str, value: Word) -> Fallible<u64> {
 }
 
 pub fn division_by_zero<T>() -> Fallible<T> {
-    fault("division by zero", "add a premise or a guard that keeps the divisor from 0")
+    fault(
+        "division by zero",
+        "add a premise or a guard that keeps the divisor from 0",
+    )
 }
 
 #[inline(always)]
@@ -46,8 +49,15 @@ pub fn arithmetic(operator: Arithmetic, a: Word, b: Word) -> Fallible<Word> {
         Subtract => exact(a.checked_sub(b)),
         Multiply => exact(a.checked_mul(b)),
         Divide | Remainder if b == 0 => division_by_zero(),
-        Divide => exact(a.checked_div(b)).map(|quotient| quotient - Word::from(a % b != 0 && (a < 0) != (b < 0))),
-        Remainder => Ok(a.wrapping_rem(b)).map(|rest| if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest }),
+        Divide => exact(a.checked_div(b))
+            .map(|quotient| quotient - Word::from(a % b != 0 && (a < 0) != (b < 0))),
+        Remainder => Ok(a.wrapping_rem(b)).map(|rest| {
+            if rest != 0 && (rest < 0) != (b < 0) {
+                rest + b
+            } else {
+                rest
+            }
+        }),
         Or | Xor | And | ShiftLeft | ShiftRight | Bit | NimProduct if (a | b) < 0 => {
             negative("a bit operation", a.min(b))
         }
@@ -61,7 +71,11 @@ pub fn arithmetic(operator: Arithmetic, a: Word, b: Word) -> Fallible<Word> {
         Min => Ok(a.min(b)),
         Max => Ok(a.max(b)),
         Power => power(a, b),
-        Gcd => exact(gcd(a.unsigned_abs().into(), b.unsigned_abs().into()).try_into().ok()),
+        Gcd => exact(
+            gcd(a.unsigned_abs().into(), b.unsigned_abs().into())
+                .try_into()
+                .ok(),
+        ),
         Lcm => lcm(a, b),
         Valuation => valuation(a, b),
         NimProduct => exact(nim_product(a as u64, b as u64, 64).try_into().ok()),
@@ -118,7 +132,11 @@ fn valuation(n: Word, base: Word) -> Fallible<Word> {
             "it needs a number other than 0 and a base of 2 or more",
         );
     }
-    Ok(std::iter::successors(Some(n), |rest| (rest % base == 0).then(|| rest / base)).count() as Word - 1)
+    Ok(
+        std::iter::successors(Some(n), |rest| (rest % base == 0).then(|| rest / base)).count()
+            as Word
+            - 1,
+    )
 }
 
 /// The product in the field of the nimbers of `bits` bits, from products of halves.
@@ -128,18 +146,25 @@ fn nim_product(a: u64, b: u64, bits: u32) -> u64 {
     }
     let half = bits / 2;
     let product = |a: u64, b: u64| nim_product(a, b, half);
-    let ((a_high, a_low), (b_high, b_low)) = ((a >> half, a & ((1 << half) - 1)), (b >> half, b & ((1 << half) - 1)));
+    let ((a_high, a_low), (b_high, b_low)) = (
+        (a >> half, a & ((1 << half) - 1)),
+        (b >> half, b & ((1 << half) - 1)),
+    );
     let lows = product(a_low, b_low);
     if a_high | b_high == 0 {
         return lows;
     }
-    (product(a_high ^ a_low, b_high ^ b_low) ^ lows) << half ^ lows ^ product(product(a_high, b_high), 1 << (half - 1))
+    (product(a_high ^ a_low, b_high ^ b_low) ^ lows) << half
+        ^ lows
+        ^ product(product(a_high, b_high), 1 << (half - 1))
 }
 
 /// 0, 1, 1, 2, … as far as they fit.
 pub fn fibonacci_numbers() -> impl Iterator<Item = Word> {
-    std::iter::successors(Some((1, 0)), |&(before, last): &(Word, Word)| Some((last, last.checked_add(before)?)))
-        .map(|pair| pair.1)
+    std::iter::successors(Some((1, 0)), |&(before, last): &(Word, Word)| {
+        Some((last, last.checked_add(before)?))
+    })
+    .map(|pair| pair.1)
 }
 
 #[inline]
@@ -163,7 +188,10 @@ pub fn measure(measure: Measure, n: Word) -> Fallible<Word> {
 
 fn floor_phi(n: Word) -> Fallible<Word> {
     let size = u128::from(n.unsigned_abs());
-    let floor = size.pow(2).checked_mul(5).and_then(|square| Word::try_from((size + square.isqrt()) / 2).ok());
+    let floor = size
+        .pow(2)
+        .checked_mul(5)
+        .and_then(|square| Word::try_from((size + square.isqrt()) / 2).ok());
     exact(floor.map(|floor| if n < 0 { -floor - 1 } else { floor }))
 }
 
@@ -174,13 +202,25 @@ pub fn is_prime(n: u64) -> bool {
         return n == factor;
     }
     let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
-    let (twos, odd) = ((n - 1).trailing_zeros(), (n - 1) >> (n - 1).trailing_zeros());
+    let (twos, odd) = (
+        (n - 1).trailing_zeros(),
+        (n - 1) >> (n - 1).trailing_zeros(),
+    );
     let passes = |&base: &u64| {
-        let start = (0..=odd.ilog2())
-            .rev()
-            .fold(1, |power, bit| times(times(power, power), if odd >> bit & 1 == 1 { base } else { 1 }));
-        start == 1 || std::iter::successors(Some(start), |&x| Some(times(x, x))).take(twos as usize).any(|x| x == n - 1)
+        let start = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
+            times(
+                times(power, power),
+                if odd >> bit & 1 == 1 { base } else { 1 },
+            )
+        });
+        start == 1
+            || std::iter::successors(Some(start), |&x| Some(times(x, x)))
+                .take(twos as usize)
+                .any(|x| x == n - 1)
     };
     // The first three bases are enough below 25,326,001.
-    n < 41 * 41 || BASES[..if n < 25_326_001 { 3 } else { 12 }].iter().all(passes)
+    n < 41 * 41
+        || BASES[..if n < 25_326_001 { 3 } else { 12 }]
+            .iter()
+            .all(passes)
 }

@@ -12,7 +12,10 @@ pub struct Frames {
 
 impl Frames {
     pub fn new(outermost_size: usize) -> Frames {
-        Frames { slots: vec![0; outermost_size], base: 0 }
+        Frames {
+            slots: vec![0; outermost_size],
+            base: 0,
+        }
     }
 
     #[inline(always)]

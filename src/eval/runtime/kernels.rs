@@ -9,7 +9,8 @@ use crate::value::{GameId, Word};
 
 /// `MEXCHECK_FAST_PATHS=off` leaves every move to the plain solver, so that the two can be compared.
 pub fn uses_fast_paths() -> bool {
-    static IS_ON: LazyLock<bool> = LazyLock::new(|| std::env::var("MEXCHECK_FAST_PATHS").as_deref() != Ok("off"));
+    static IS_ON: LazyLock<bool> =
+        LazyLock::new(|| std::env::var("MEXCHECK_FAST_PATHS").as_deref() != Ok("off"));
     *IS_ON
 }
 

@@ -72,10 +72,12 @@ impl DomainCode {
     pub fn run_finite(&self, machine: &mut Machine, span: &Span) -> Fallible<Domain> {
         let domain = self.run(machine)?;
         if domain.extent() == Extent::Infinite {
-            let help =
-                "bound it, as in `0..100` or `lists(0..7, 3)`; only a lemma's `for` and `random` may be infinite";
-            return fault("this domain is infinite, and a finite one is needed here", help)
-                .map_err(|stop| stop.at(span));
+            let help = "bound it, as in `0..100` or `lists(0..7, 3)`; only a lemma's `for` and `random` may be infinite";
+            return fault(
+                "this domain is infinite, and a finite one is needed here",
+                help,
+            )
+            .map_err(|stop| stop.at(span));
         }
         Ok(domain)
     }
@@ -125,7 +127,12 @@ impl AsMut<Store> for Machine {
 
 impl Machine {
     /// `frame` is the number of slots that the outermost expressions use.
-    pub(in crate::eval) fn running(compiled: Compiled, store: Store, frame: usize, basis: Basis) -> Machine {
+    pub(in crate::eval) fn running(
+        compiled: Compiled,
+        store: Store,
+        frame: usize,
+        basis: Basis,
+    ) -> Machine {
         Machine {
             store,
             basis,
@@ -150,7 +157,13 @@ impl Machine {
     pub fn set_basis(&mut self, basis: Basis) {
         if basis != self.basis {
             self.basis = basis;
-            self.memos = self.compiled.program.functions.iter().map(Memo::new).collect();
+            self.memos = self
+                .compiled
+                .program
+                .functions
+                .iter()
+                .map(Memo::new)
+                .collect();
         }
     }
 
@@ -173,13 +186,19 @@ impl Machine {
         body: impl FnOnce(&mut Machine) -> Fallible<T>,
     ) -> Fallible<T> {
         let missing = (base + size).saturating_sub(self.frames.slots.len());
-        let result = self.store.meter.reserve(&mut self.frames.slots, missing).and_then(|()| {
-            self.frames.slots.resize(self.frames.slots.len() + missing, 0);
-            let outer = std::mem::replace(&mut self.frames.base, base);
-            let result = body(self);
-            self.frames.base = outer;
-            result
-        });
+        let result = self
+            .store
+            .meter
+            .reserve(&mut self.frames.slots, missing)
+            .and_then(|()| {
+                self.frames
+                    .slots
+                    .resize(self.frames.slots.len() + missing, 0);
+                let outer = std::mem::replace(&mut self.frames.base, base);
+                let result = body(self);
+                self.frames.base = outer;
+                result
+            });
         self.frames.slots.truncate(base);
         result
     }
@@ -196,12 +215,23 @@ impl Machine {
         for index in 0..self.store.signature(game).parameters.len() {
             self.frames.slots.push(self.store.argument(position, index));
         }
-        self.in_frame(base, self.compiled.program.games[game.0 as usize].frame, body)
+        self.in_frame(
+            base,
+            self.compiled.program.games[game.0 as usize].frame,
+            body,
+        )
     }
 
     /// Runs one case, and frees what it leaves behind, even if it fails half-way.
-    pub fn with_scratch<T>(&mut self, case: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<T> {
-        let (scratch, staged, slots) = (self.store.scratch_mark(), self.store.stage_mark(), self.frames.slots.len());
+    pub fn with_scratch<T>(
+        &mut self,
+        case: impl FnOnce(&mut Machine) -> Fallible<T>,
+    ) -> Fallible<T> {
+        let (scratch, staged, slots) = (
+            self.store.scratch_mark(),
+            self.store.stage_mark(),
+            self.frames.slots.len(),
+        );
         let result = case(self);
         self.store.free_scratch(scratch);
         self.store.unstage(staged);
@@ -210,7 +240,11 @@ impl Machine {
     }
 
     /// Runs a step as `with_scratch` does, and gives `None` if it takes more than `work`.
-    pub fn within<T>(&mut self, work: u64, step: impl FnOnce(&mut Machine) -> Fallible<T>) -> Fallible<Option<T>> {
+    pub fn within<T>(
+        &mut self,
+        work: u64,
+        step: impl FnOnce(&mut Machine) -> Fallible<T>,
+    ) -> Fallible<Option<T>> {
         match self.with_budget(work, |machine| machine.with_scratch(step)) {
             Err(stop) if stop.limit() == Some(Limit::Effort) => Ok(None),
             result => result.map(Some),

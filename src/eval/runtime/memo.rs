@@ -18,12 +18,23 @@ pub struct Memo {
 
 impl Memo {
     pub fn new(function: &Function) -> Memo {
-        let has_loop = function.body.contains(&|inner| matches!(inner.kind, Kind::Fold(..)));
+        let has_loop = function
+            .body
+            .contains(&|inner| matches!(inner.kind, Kind::Fold(..)));
         let has_call = |part: &&Expr| part.contains(&|inner| matches!(inner.kind, Kind::Call(..)));
-        let has_several_calls = function.body.children().into_iter().filter(has_call).count() > 1;
+        let has_several_calls = function
+            .body
+            .children()
+            .into_iter()
+            .filter(has_call)
+            .count()
+            > 1;
         Memo {
             results: FxHashMap::default(),
-            is_on: function.is_recursive || function.parameters.is_empty() || has_loop || has_several_calls,
+            is_on: function.is_recursive
+                || function.parameters.is_empty()
+                || has_loop
+                || has_several_calls,
             hits: 0,
         }
     }
@@ -33,7 +44,11 @@ impl Memo {
         let misses = self.results.len();
         self.is_on = function.is_recursive || (misses as u64) < MISSES_ON_TRIAL + self.hits;
         meter.spend(cost::MEMO_MISS)?;
-        meter.before_insert(misses, self.results.capacity(), size_of::<(Word, Option<Word>)>())?;
+        meter.before_insert(
+            misses,
+            self.results.capacity(),
+            size_of::<(Word, Option<Word>)>(),
+        )?;
         self.results.insert(key, None);
         Ok(())
     }

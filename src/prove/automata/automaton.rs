@@ -49,7 +49,11 @@ impl<S: Clone + Eq + Hash> Draft<S> {
         mut transition: impl FnMut(&mut Draft<S>, S, &mut Steps<'_>) -> Attempt<NodeId>,
         accepts: impl Fn(&S) -> bool,
     ) -> Attempt<Automaton> {
-        let mut draft = Draft { diagram: Diagram::default(), states: Vec::new(), numbers: FxHashMap::default() };
+        let mut draft = Draft {
+            diagram: Diagram::default(),
+            states: Vec::new(),
+            numbers: FxHashMap::default(),
+        };
         draft.leaf(start);
         let mut transitions = Vec::new();
         while let Some(state) = draft.states.get(transitions.len()).cloned() {
@@ -66,7 +70,12 @@ impl<S: Clone + Eq + Hash> Draft<S> {
 
 impl Draft<u32> {
     /// Copies a diagram whose leaves are states. `copies` remembers what has been copied.
-    pub fn copy(&mut self, nodes: &[DiagramNode], id: NodeId, copies: &mut FxHashMap<NodeId, NodeId>) -> NodeId {
+    pub fn copy(
+        &mut self,
+        nodes: &[DiagramNode],
+        id: NodeId,
+        copies: &mut FxHashMap<NodeId, NodeId>,
+    ) -> NodeId {
         if let Some(&copy) = copies.get(&id) {
             return copy;
         }
@@ -83,8 +92,16 @@ impl Draft<u32> {
 }
 
 /// Moore's refinement: states stay in one class until some letter leads them to different classes.
-fn minimal(nodes: &[DiagramNode], transitions: &[NodeId], accepting: &[bool], meter: &mut Meter) -> Attempt<Automaton> {
-    let mut class: Vec<u32> = accepting.iter().map(|&accepts| u32::from(accepts != accepting[0])).collect();
+fn minimal(
+    nodes: &[DiagramNode],
+    transitions: &[NodeId],
+    accepting: &[bool],
+    meter: &mut Meter,
+) -> Attempt<Automaton> {
+    let mut class: Vec<u32> = accepting
+        .iter()
+        .map(|&accepts| u32::from(accepts != accepting[0]))
+        .collect();
     let mut class_count = 1 + usize::from(class.contains(&1));
     let (mut by_class, mut numbers) = (Diagram::default(), FxHashMap::default());
     loop {
@@ -93,21 +110,33 @@ fn minimal(nodes: &[DiagramNode], transitions: &[NodeId], accepting: &[bool], me
         let mut representatives = Vec::new();
         numbers.clear();
         let mut refine = |state: usize| {
-            *numbers.entry((class[state], copies[transitions[state].index()])).or_insert_with(|| {
-                representatives.push(state);
-                representatives.len() as u32 - 1
-            })
+            *numbers
+                .entry((class[state], copies[transitions[state].index()]))
+                .or_insert_with(|| {
+                    representatives.push(state);
+                    representatives.len() as u32 - 1
+                })
         };
         class = (0..transitions.len()).map(&mut refine).collect();
         // Classes are numbered by their first members, so with no new class the numbers are as they were.
         if representatives.len() == class_count {
-            let mut tracks: Vec<Var> = by_class.nodes.iter().filter_map(|node| node.tested()).collect();
+            let mut tracks: Vec<Var> = by_class
+                .nodes
+                .iter()
+                .filter_map(|node| node.tested())
+                .collect();
             tracks.sort_unstable();
             tracks.dedup();
             return Ok(Automaton {
                 nodes: by_class.nodes.into(),
-                transitions: representatives.iter().map(|&state| copies[transitions[state].index()]).collect(),
-                accepting: representatives.iter().map(|&state| accepting[state]).collect(),
+                transitions: representatives
+                    .iter()
+                    .map(|&state| copies[transitions[state].index()])
+                    .collect(),
+                accepting: representatives
+                    .iter()
+                    .map(|&state| accepting[state])
+                    .collect(),
                 tracks: tracks.into(),
             });
         }
@@ -146,14 +175,19 @@ impl<R: DigitReader> Reading<'_, R> {
     ) -> Attempt<NodeId> {
         let size = self.reader.size(&state);
         steps.take_with(cost::STATE_WORD * size as u64, size * size_of::<u64>())?;
-        let Some(&var) = self.vars.get(place) else { return Ok(draft.leaf(self.reader.end_letter(&state))) };
+        let Some(&var) = self.vars.get(place) else {
+            return Ok(draft.leaf(self.reader.end_letter(&state)));
+        };
         let key = (place, state);
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }
         steps.take()?;
         let [zero, one] = [0, 1].map(|digit| self.reader.read(&key.1, place, digit));
-        let branches = [self.rest(place + 1, zero, draft, steps)?, self.rest(place + 1, one, draft, steps)?];
+        let branches = [
+            self.rest(place + 1, zero, draft, steps)?,
+            self.rest(place + 1, one, draft, steps)?,
+        ];
         let node = draft.diagram.test(var, branches);
         self.known.insert(key, node);
         Ok(node)
@@ -164,7 +198,12 @@ impl Automaton {
     pub fn constant(truth: bool) -> Automaton {
         let mut diagram = Diagram::default();
         let transitions = Rc::new([diagram.leaf(0)]);
-        Automaton { nodes: diagram.nodes.into(), transitions, accepting: Rc::new([truth]), tracks: Rc::new([]) }
+        Automaton {
+            nodes: diagram.nodes.into(),
+            transitions,
+            accepting: Rc::new([truth]),
+            tracks: Rc::new([]),
+        }
     }
 
     /// `vars` ascend, and the reader's places count them.
@@ -174,13 +213,22 @@ impl Automaton {
         reader: &R,
         meter: &mut Meter,
     ) -> Attempt<Automaton> {
-        assert!(vars.is_sorted_by(|one, next| one < next), "diagrams test variables in ascending order");
-        let mut reading = Reading { reader, vars, known: FxHashMap::default() };
-        let transition = |draft: &mut Draft<_>, state: Option<R::State>, steps: &mut Steps<'_>| match state {
-            Some(state) => reading.rest(0, state, draft, steps),
-            None => Ok(draft.leaf(None)),
+        assert!(
+            vars.is_sorted_by(|one, next| one < next),
+            "diagrams test variables in ascending order"
+        );
+        let mut reading = Reading {
+            reader,
+            vars,
+            known: FxHashMap::default(),
         };
-        let accepts = |state: &Option<R::State>| state.as_ref().is_some_and(|state| reader.accepts(state));
+        let transition =
+            |draft: &mut Draft<_>, state: Option<R::State>, steps: &mut Steps<'_>| match state {
+                Some(state) => reading.rest(0, state, draft, steps),
+                None => Ok(draft.leaf(None)),
+            };
+        let accepts =
+            |state: &Option<R::State>| state.as_ref().is_some_and(|state| reader.accepts(state));
         Draft::explore(Some(start), &mut Steps::new(meter), transition, accepts)
     }
 
@@ -213,12 +261,16 @@ impl Automaton {
 
     /// Whether a state accepts, if it can never be left.
     pub(super) fn settled(&self, state: u32) -> Option<bool> {
-        let is_sink = self.nodes[self.transitions[state as usize].index()] == DiagramNode::Leaf(state);
+        let is_sink =
+            self.nodes[self.transitions[state as usize].index()] == DiagramNode::Leaf(state);
         is_sink.then(|| self.accepting[state as usize])
     }
 
     pub fn complement(&self) -> Automaton {
-        Automaton { accepting: self.accepting.iter().map(|accepts| !accepts).collect(), ..self.clone() }
+        Automaton {
+            accepting: self.accepting.iter().map(|accepts| !accepts).collect(),
+            ..self.clone()
+        }
     }
 
     /// Replaces variables, all at once. Two may become one.
@@ -230,23 +282,35 @@ impl Automaton {
                 DiagramNode::Test(var, branches) => DiagramNode::Test(rename(var), branches),
                 leaf => leaf,
             };
-            return Ok(Automaton { nodes: self.nodes.iter().map(renamed).collect(), tracks, ..self.clone() });
+            return Ok(Automaton {
+                nodes: self.nodes.iter().map(renamed).collect(),
+                tracks,
+                ..self.clone()
+            });
         }
         let mut steps = Steps::new(meter);
         let (mut reordering, mut renamed) = (Reordering::default(), Vec::<NodeId>::new());
         for &node in self.nodes.iter() {
             renamed.push(match node {
                 DiagramNode::Leaf(state) => reordering.diagram.leaf(state),
-                DiagramNode::Test(var, branches) => {
-                    reordering.test(rename(var), branches.map(|branch| renamed[branch.index()]), &mut steps)?
-                }
+                DiagramNode::Test(var, branches) => reordering.test(
+                    rename(var),
+                    branches.map(|branch| renamed[branch.index()]),
+                    &mut steps,
+                )?,
             });
         }
         let mut copies = FxHashMap::default();
         let transition = |draft: &mut Draft<u32>, state: u32, _: &mut Steps<'_>| {
-            Ok(draft.copy(&reordering.diagram.nodes, renamed[self.transitions[state as usize].index()], &mut copies))
+            Ok(draft.copy(
+                &reordering.diagram.nodes,
+                renamed[self.transitions[state as usize].index()],
+                &mut copies,
+            ))
         };
-        Draft::explore(0, &mut steps, transition, |&state| self.accepting[state as usize])
+        Draft::explore(0, &mut steps, transition, |&state| {
+            self.accepting[state as usize]
+        })
     }
 }
 
@@ -269,7 +333,10 @@ impl Reordering {
         let split = if first == var {
             [zero[0], one[1]]
         } else {
-            [self.test(var, [zero[0], one[0]], steps)?, self.test(var, [zero[1], one[1]], steps)?]
+            [
+                self.test(var, [zero[0], one[0]], steps)?,
+                self.test(var, [zero[1], one[1]], steps)?,
+            ]
         };
         let node = self.diagram.test(first, split);
         self.known.insert((var, branches), node);

@@ -19,14 +19,20 @@ impl Decider<'_> {
     pub(super) fn may_be_totals(&mut self, list: &ListTotals) -> Attempt<Automaton> {
         let focus = self.support(&list.focus)?;
         let is_in_focus = |total: &&TotalAt| focus.contains(&total.var);
-        let wanted: Vec<&TotalAt> = list.totals.iter().filter(|total| total.is_wanted || is_in_focus(total)).collect();
+        let wanted: Vec<&TotalAt> = list
+            .totals
+            .iter()
+            .filter(|total| total.is_wanted || is_in_focus(total))
+            .collect();
         let in_focus: Vec<&TotalAt> = list.totals.iter().filter(is_in_focus).collect();
         let mut choices = vec![wanted, in_focus];
         choices.dedup_by_key(|totals| totals.len());
         for totals in choices.iter().filter(|totals| !totals.is_empty()) {
             let work = self.meter.work_left() / WORK_FRACTION;
             match self.with_budget(work, |decider| decider.closure(&list.members, totals)) {
-                Ok(Some(closed)) => return self.automaton(&closed.at(totals.iter().map(|total| &total.value))),
+                Ok(Some(closed)) => {
+                    return self.automaton(&closed.at(totals.iter().map(|total| &total.value)));
+                }
                 Err(obstacle) if !obstacle.is_lack_of_effort() => return Err(obstacle),
                 Err(_) => self.decisions.has_cut_closure_short = true,
                 Ok(None) => {}
@@ -37,19 +43,31 @@ impl Decider<'_> {
 
     fn closure(&mut self, members: &Relation, totals: &[&TotalAt]) -> Attempt<Option<Relation>> {
         // A total and what a run adds to it are neighbours, which keeps their diagrams small.
-        let (sums, added): (Vec<Var>, Vec<Var>) = totals.iter().map(|_| (Var::fresh(), Var::fresh())).unzip();
+        let (sums, added): (Vec<Var>, Vec<Var>) =
+            totals.iter().map(|_| (Var::fresh(), Var::fresh())).unzip();
         let [index, item, copies] = std::array::from_fn(|_| Var::fresh());
         let adds = |(total, &added): (&&TotalAt, &Var)| {
             let share = total.share.value_at(&[index.into(), item.into()]);
-            total.totalling.of_copies(&share, &copies.into(), &added.into())
+            total
+                .totalling
+                .of_copies(&share, &copies.into(), &added.into())
         };
         let run = Formula::all(totals.iter().zip(&added).map(adds)).and(&members.at([index, item]));
         let is_run = Formula::exists(&[copies, item, index], run);
-        let before_run =
-            |((total, &sum), &added): ((&&TotalAt, &Var), &Var)| total.totalling.without(&sum.into(), &added.into());
-        let before_run: Vec<Term> = totals.iter().zip(&sums).zip(&added).map(before_run).collect();
+        let before_run = |((total, &sum), &added): ((&&TotalAt, &Var), &Var)| {
+            total.totalling.without(&sum.into(), &added.into())
+        };
+        let before_run: Vec<Term> = totals
+            .iter()
+            .zip(&sums)
+            .zip(&added)
+            .map(before_run)
+            .collect();
 
-        let mut reached = Relation::new(sums.clone(), Formula::all(sums.iter().map(|&sum| Term::from(sum).equals(0))));
+        let mut reached = Relation::new(
+            sums.clone(),
+            Formula::all(sums.iter().map(|&sum| Term::from(sum).equals(0))),
+        );
         for _ in 0..MOST_ROUNDS {
             let after_run = Formula::exists(&added, is_run.and(&reached.at(&before_run)));
             if !self.is_satisfiable(&after_run.and(&!&reached.body))? {

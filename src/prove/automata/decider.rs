@@ -33,7 +33,12 @@ pub struct Decider<'a> {
 
 impl Decisions {
     pub fn new(numeration: Numeration) -> Decisions {
-        Decisions { numeration, has_cut_closure_short: false, automata: FxHashMap::default(), zeckendorf_sum: None }
+        Decisions {
+            numeration,
+            has_cut_closure_short: false,
+            automata: FxHashMap::default(),
+            zeckendorf_sum: None,
+        }
     }
 }
 
@@ -46,7 +51,9 @@ impl Metered for Decider<'_> {
 /// A natural term, as a variable that is defined by Zeckendorf sums of two variables.
 fn by_zeckendorf_sums(term: &Term) -> Term {
     let add = |sum: Option<Term>, next: &Term| {
-        Some(sum.map_or(next.clone(), |sum| Term::by(Predicate::ZeckendorfSum, &[&sum, next])))
+        Some(sum.map_or(next.clone(), |sum| {
+            Term::by(Predicate::ZeckendorfSum, &[&sum, next])
+        }))
     };
     let constant = Term::by(Predicate::Among(vec![vec![term.constant]]), &[]);
     let mut sum = (term.constant > 0).then(|| constant.clone());
@@ -69,13 +76,18 @@ impl Decider<'_> {
         }
         let automaton = with_stack(|| self.build(formula.kind()))?;
         self.meter.claim(BYTES_PER_FORMULA + automaton.bytes())?;
-        self.decisions.automata.insert(formula.address(), (formula.clone(), automaton.clone()));
+        self.decisions
+            .automata
+            .insert(formula.address(), (formula.clone(), automaton.clone()));
         Ok(automaton)
     }
 
     pub fn is_satisfiable(&mut self, formula: &Formula) -> Attempt<bool> {
         let automaton = self.automaton(formula)?;
-        Ok(self.among_numbers(&automaton, automaton.tracks())?.as_constant() != Some(false))
+        Ok(self
+            .among_numbers(&automaton, automaton.tracks())?
+            .as_constant()
+            != Some(false))
     }
 
     /// The variables without definitions on which a formula really depends.
@@ -87,7 +99,11 @@ impl Decider<'_> {
         let mut support = Vec::new();
         for (&var, atom) in &term.atoms {
             match &atom.definition {
-                Some(definition) => support.extend(self.support(definition)?.into_iter().filter(|&other| other != var)),
+                Some(definition) => support.extend(
+                    self.support(definition)?
+                        .into_iter()
+                        .filter(|&other| other != var),
+                ),
                 None => support.push(var),
             }
         }
@@ -95,9 +111,16 @@ impl Decider<'_> {
     }
 
     /// Leaves out the words in which one of `vars` spells no number.
-    pub(super) fn among_numbers(&mut self, automaton: &Automaton, vars: &[Var]) -> Attempt<Automaton> {
+    pub(super) fn among_numbers(
+        &mut self,
+        automaton: &Automaton,
+        vars: &[Var],
+    ) -> Attempt<Automaton> {
         let mut automaton = automaton.clone();
-        for &var in vars.iter().filter(|_| self.decisions.numeration == Numeration::Zeckendorf) {
+        for &var in vars
+            .iter()
+            .filter(|_| self.decisions.numeration == Numeration::Zeckendorf)
+        {
             automaton = automaton.and(&no_adjacent_ones(var, self.meter)?, self.meter)?;
         }
         Ok(automaton)
@@ -107,7 +130,8 @@ impl Decider<'_> {
         if !automaton.tracks().contains(&var) {
             return Ok(automaton.clone());
         }
-        self.among_numbers(automaton, &[var])?.project(var, self.meter)
+        self.among_numbers(automaton, &[var])?
+            .project(var, self.meter)
     }
 
     fn build(&mut self, kind: &FormulaKind) -> Attempt<Automaton> {
@@ -125,7 +149,9 @@ impl Decider<'_> {
             }
             FormulaKind::Exists(vars, body) => {
                 let body = self.automaton(body)?;
-                vars.iter().rev().try_fold(body, |body, &var| self.exists(var, &body))
+                vars.iter()
+                    .rev()
+                    .try_fold(body, |body, &var| self.exists(var, &body))
             }
             FormulaKind::Apply(relation, arguments) => {
                 let body = self.automaton(&relation.body)?;
@@ -135,7 +161,12 @@ impl Decider<'_> {
         }
     }
 
-    fn join(&mut self, parts: &[Formula], neutral: bool, connective: Connective) -> Attempt<Automaton> {
+    fn join(
+        &mut self,
+        parts: &[Formula],
+        neutral: bool,
+        connective: Connective,
+    ) -> Attempt<Automaton> {
         let mut joined = Automaton::constant(neutral);
         for part in parts {
             if joined.as_constant() == Some(!neutral) {
@@ -148,7 +179,8 @@ impl Decider<'_> {
 
     /// Joins in the definitions of the terms' variables, and quantifies those variables away.
     fn without_defined(&mut self, mut automaton: Automaton, terms: &[&Term]) -> Attempt<Automaton> {
-        let atoms: std::collections::BTreeMap<_, _> = terms.iter().flat_map(|term| &term.atoms).collect();
+        let atoms: std::collections::BTreeMap<_, _> =
+            terms.iter().flat_map(|term| &term.atoms).collect();
         for (&var, atom) in atoms.into_iter().rev() {
             if let Some(definition) = &atom.definition {
                 let defined = automaton.and(&self.automaton(definition)?, self.meter)?;
@@ -166,9 +198,18 @@ impl Decider<'_> {
         let automaton = match self.decisions.numeration {
             Numeration::Binary => binary_linear(term, is_equation, self.meter)?,
             Numeration::Zeckendorf => {
-                let left = by_zeckendorf_sums(&term.map_coefficients(|coefficient| coefficient.max(0)));
-                let right = by_zeckendorf_sums(&term.map_coefficients(|coefficient| (-coefficient).max(0)));
-                self.predicate(&if is_equation { Predicate::Equal } else { Predicate::AtMost }, &[left, right])?
+                let left =
+                    by_zeckendorf_sums(&term.map_coefficients(|coefficient| coefficient.max(0)));
+                let right =
+                    by_zeckendorf_sums(&term.map_coefficients(|coefficient| (-coefficient).max(0)));
+                self.predicate(
+                    &if is_equation {
+                        Predicate::Equal
+                    } else {
+                        Predicate::AtMost
+                    },
+                    &[left, right],
+                )?
             }
         };
         self.without_defined(automaton, &[term])
@@ -180,7 +221,11 @@ impl Decider<'_> {
             let definition = if numeration == Numeration::Binary && divisor.count_ones() == 1 {
                 Predicate::And.of(&[rest, number, &(divisor - 1).into()])
             } else {
-                let is_exact = |quotient: &Term| number.equals(rest + quotient * divisor).and(&rest.is_below(divisor));
+                let is_exact = |quotient: &Term| {
+                    number
+                        .equals(rest + quotient * divisor)
+                        .and(&rest.is_below(divisor))
+                };
                 Formula::for_some(is_exact).and(&!rest.is_negative())
             };
             return self.automaton(&definition);
@@ -202,16 +247,34 @@ impl Decider<'_> {
     }
 
     /// The automaton with each of `formals` replaced by its term. It rejects where a term is negative.
-    fn substitute(&mut self, automaton: &Automaton, formals: &[Var], terms: &[Term]) -> Attempt<Automaton> {
-        let stand_ins: Vec<Var> = terms.iter().map(|term| term.as_var().unwrap_or_else(Var::fresh)).collect();
-        let rename = |var: Var| formals.iter().position(|&formal| formal == var).map_or(var, |place| stand_ins[place]);
+    fn substitute(
+        &mut self,
+        automaton: &Automaton,
+        formals: &[Var],
+        terms: &[Term],
+    ) -> Attempt<Automaton> {
+        let stand_ins: Vec<Var> = terms
+            .iter()
+            .map(|term| term.as_var().unwrap_or_else(Var::fresh))
+            .collect();
+        let rename = |var: Var| {
+            formals
+                .iter()
+                .position(|&formal| formal == var)
+                .map_or(var, |place| stand_ins[place])
+        };
         let mut automaton = automaton.renamed(rename, self.meter)?;
-        let (bare, compound): (Vec<_>, Vec<_>) =
-            terms.iter().zip(stand_ins).partition(|(term, _)| term.as_var().is_some());
+        let (bare, compound): (Vec<_>, Vec<_>) = terms
+            .iter()
+            .zip(stand_ins)
+            .partition(|(term, _)| term.as_var().is_some());
         for (term, stand_in) in compound {
             let bound = automaton.and(&self.linear(&(term - stand_in), true)?, self.meter)?;
             automaton = self.exists(stand_in, &bound)?;
         }
-        self.without_defined(automaton, &bare.into_iter().map(|(term, _)| term).collect::<Vec<_>>())
+        self.without_defined(
+            automaton,
+            &bare.into_iter().map(|(term, _)| term).collect::<Vec<_>>(),
+        )
     }
 }

@@ -42,7 +42,11 @@ impl NodeId {
 
 impl DiagramNode {
     pub fn tested(self) -> Option<Var> {
-        if let DiagramNode::Test(var, _) = self { Some(var) } else { None }
+        if let DiagramNode::Test(var, _) = self {
+            Some(var)
+        } else {
+            None
+        }
     }
 
     /// The branches of the node `id` for a variable that nothing below it tests.
@@ -77,7 +81,11 @@ impl Diagram {
 
     /// The branches must test only later variables.
     pub fn test(&mut self, var: Var, branches: [NodeId; 2]) -> NodeId {
-        if branches[0] == branches[1] { branches[0] } else { self.intern(DiagramNode::Test(var, branches)) }
+        if branches[0] == branches[1] {
+            branches[0]
+        } else {
+            self.intern(DiagramNode::Test(var, branches))
+        }
     }
 
     /// Becomes a copy of `nodes` with other leaves, and returns the copy of each node.
@@ -88,7 +96,9 @@ impl Diagram {
         for &node in nodes {
             copies.push(match node {
                 DiagramNode::Leaf(value) => self.leaf(label(value)),
-                DiagramNode::Test(var, branches) => self.test(var, branches.map(|branch| copies[branch.index()])),
+                DiagramNode::Test(var, branches) => {
+                    self.test(var, branches.map(|branch| copies[branch.index()]))
+                }
             });
         }
         copies

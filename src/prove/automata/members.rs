@@ -18,11 +18,17 @@ pub struct Point(BTreeMap<Var, Spelling>);
 
 impl Point {
     fn digit(&self, var: Var, place: u32) -> usize {
-        self.0.get(&var).map_or(0, |spelling| (spelling >> place & 1) as usize)
+        self.0
+            .get(&var)
+            .map_or(0, |spelling| (spelling >> place & 1) as usize)
     }
 
     fn length(&self) -> u32 {
-        self.0.values().map(|spelling| Spelling::BITS - spelling.leading_zeros()).max().unwrap_or(0)
+        self.0
+            .values()
+            .map(|spelling| Spelling::BITS - spelling.leading_zeros())
+            .max()
+            .unwrap_or(0)
     }
 }
 
@@ -32,16 +38,33 @@ impl Automaton {
         // For each state that can be reached, the least digits that lead there.
         let mut reached: BTreeMap<u32, Spelling> = BTreeMap::from([(0, 0)]);
         for place in 0..MOST_DIGITS {
-            let accepted = reached.iter().filter(|&(&state, _)| self.accepting[state as usize]);
-            if let Some(least) = accepted.map(|(_, &spelling)| spelling).min().filter(|_| place >= point.length()) {
+            let accepted = reached
+                .iter()
+                .filter(|&(&state, _)| self.accepting[state as usize]);
+            if let Some(least) = accepted
+                .map(|(_, &spelling)| spelling)
+                .min()
+                .filter(|_| place >= point.length())
+            {
                 return Some(least);
             }
             let mut next = BTreeMap::new();
-            for (&state, &spelling) in reached.iter().filter(|&(&state, _)| self.settled(state) != Some(false)) {
+            for (&state, &spelling) in reached
+                .iter()
+                .filter(|&(&state, _)| self.settled(state) != Some(false))
+            {
                 for digit in 0..2 {
-                    let target = self.step(state, |track| if track == var { digit } else { point.digit(track, place) });
+                    let target = self.step(state, |track| {
+                        if track == var {
+                            digit
+                        } else {
+                            point.digit(track, place)
+                        }
+                    });
                     let longer = spelling | (digit as Spelling) << place;
-                    next.entry(target).and_modify(|least: &mut Spelling| *least = longer.min(*least)).or_insert(longer);
+                    next.entry(target)
+                        .and_modify(|least: &mut Spelling| *least = longer.min(*least))
+                        .or_insert(longer);
                 }
             }
             reached = next;
@@ -60,7 +83,9 @@ impl Automaton {
                     DiagramNode::Leaf(state) => {
                         (1 + of_node[self.transitions[state as usize].index()]).min(MOST_DIGITS)
                     }
-                    DiagramNode::Test(_, [zero, one]) => of_node[zero.index()].min(of_node[one.index()]),
+                    DiagramNode::Test(_, [zero, one]) => {
+                        of_node[zero.index()].min(of_node[one.index()])
+                    }
                 };
             }
             if of_node == before {
@@ -73,7 +98,11 @@ impl Automaton {
     fn walk(&self, length: u32, distances: &[u32], dice: &mut Dice) -> Point {
         let (mut point, mut state) = (Point::default(), 0);
         for place in 0..length {
-            let mut digits: BTreeMap<Var, usize> = self.tracks().iter().map(|&var| (var, dice.coin())).collect();
+            let mut digits: BTreeMap<Var, usize> = self
+                .tracks()
+                .iter()
+                .map(|&var| (var, dice.coin()))
+                .collect();
             let mut node = self.transitions[state as usize];
             while let DiagramNode::Test(var, branches) = self.nodes[node.index()] {
                 let digit = digits.entry(var).or_default();
@@ -94,25 +123,37 @@ impl Automaton {
 impl Decider<'_> {
     pub fn holds_at(&mut self, formula: &Formula, point: &Point) -> Attempt<bool> {
         let automaton = self.automaton(formula)?;
-        self.meter.spend(cost::DIAGRAM_STEP * u64::from(point.length()))?;
-        let last = (0..point.length()).fold(0, |state, place| automaton.step(state, |var| point.digit(var, place)));
+        self.meter
+            .spend(cost::DIAGRAM_STEP * u64::from(point.length()))?;
+        let last = (0..point.length()).fold(0, |state, place| {
+            automaton.step(state, |var| point.digit(var, place))
+        });
         Ok(automaton.accepting[last as usize])
     }
 
     /// `None` where the term has no value, or one that is too large.
     pub fn value_at(&mut self, term: &Term, point: &Point) -> Attempt<Option<i128>> {
-        let mut sum = Term { atoms: BTreeMap::new(), ..term.clone() };
+        let mut sum = Term {
+            atoms: BTreeMap::new(),
+            ..term.clone()
+        };
         for (&var, atom) in &term.atoms {
             let spelling = match &atom.definition {
                 None => Some(point.0.get(&var).copied().unwrap_or(0)),
                 Some(definition) => {
                     let automaton = self.automaton(definition)?;
-                    self.meter.spend(cost::SOLVE_DIGIT * u64::from(1 + point.length()))?;
+                    self.meter
+                        .spend(cost::SOLVE_DIGIT * u64::from(1 + point.length()))?;
                     self.among_numbers(&automaton, &[var])?.solve(var, point)
                 }
             };
-            let Some(spelling) = spelling else { return Ok(None) };
-            sum = sum.plus_times(&self.decisions.numeration.value(spelling).into(), atom.coefficient);
+            let Some(spelling) = spelling else {
+                return Ok(None);
+            };
+            sum = sum.plus_times(
+                &self.decisions.numeration.value(spelling).into(),
+                atom.coefficient,
+            );
         }
         Ok(sum.as_constant())
     }
@@ -123,12 +164,22 @@ impl Decider<'_> {
         for term in terms {
             let value = Var::fresh();
             let mut taken = self.automaton(&set.and(&term.equals(value)))?;
-            for other in taken.tracks().to_vec().into_iter().rev().filter(|&other| other != value) {
+            for other in taken
+                .tracks()
+                .to_vec()
+                .into_iter()
+                .rev()
+                .filter(|&other| other != value)
+            {
                 taken = self.exists(other, &taken)?;
             }
-            let least = self.among_numbers(&taken, &[value])?.solve(value, &Point::default());
-            let least =
-                self.decisions.numeration.value(least.ok_or(Obstacle::TooLarge("its least case is too large"))?);
+            let least = self
+                .among_numbers(&taken, &[value])?
+                .solve(value, &Point::default());
+            let least = self
+                .decisions
+                .numeration
+                .value(least.ok_or(Obstacle::TooLarge("its least case is too large"))?);
             *set = set.and(&term.equals(least));
             values.push(least);
         }
@@ -136,8 +187,17 @@ impl Decider<'_> {
     }
 
     pub fn point(&self, vars: &[Var], values: &[i128]) -> Attempt<Point> {
-        let spelt = |(&var, &value): (&Var, &i128)| Ok((var, self.decisions.numeration.spell(value).ok_or(TOO_LARGE)?));
-        vars.iter().zip(values).map(spelt).collect::<Attempt<_>>().map(Point)
+        let spelt = |(&var, &value): (&Var, &i128)| {
+            Ok((
+                var,
+                self.decisions.numeration.spell(value).ok_or(TOO_LARGE)?,
+            ))
+        };
+        vars.iter()
+            .zip(values)
+            .map(spelt)
+            .collect::<Attempt<_>>()
+            .map(Point)
     }
 
     /// The first member of a set that is not empty, in dictionary order.
@@ -150,19 +210,33 @@ impl Decider<'_> {
 
     /// For each length, a random member with that many digits, or as few more as it takes. `free` variables get
     /// random values too.
-    pub fn sample(&mut self, set: &Formula, free: &[Var], lengths: &[u32], dice: &mut Dice) -> Attempt<Vec<Point>> {
+    pub fn sample(
+        &mut self,
+        set: &Formula,
+        free: &[Var],
+        lengths: &[u32],
+        dice: &mut Dice,
+    ) -> Attempt<Vec<Point>> {
         let automaton = self.automaton(set)?;
         let automaton = self.among_numbers(&automaton, automaton.tracks())?;
         let distances = automaton.distances();
-        self.meter.spend(cost::MINIMISE_NODE * distances.len() as u64)?;
+        self.meter
+            .spend(cost::MINIMISE_NODE * distances.len() as u64)?;
         let shortest = 1 + distances[automaton.transitions[0].index()];
         let mut points = Vec::new();
-        for length in lengths.iter().map(|&length| length.max(shortest)).filter(|&length| length < MOST_DIGITS) {
+        for length in lengths
+            .iter()
+            .map(|&length| length.max(shortest))
+            .filter(|&length| length < MOST_DIGITS)
+        {
             self.meter.spend(cost::SOLVE_DIGIT * u64::from(length))?;
             let mut point = automaton.walk(length, &distances, dice);
             for &var in free {
                 let number = dice.up_to((1 << length.min(u64::BITS - 3)) - 1);
-                point.0.entry(var).or_insert(self.decisions.numeration.spell(number.into()).unwrap_or(0));
+                point
+                    .0
+                    .entry(var)
+                    .or_insert(self.decisions.numeration.spell(number.into()).unwrap_or(0));
             }
             points.push(point);
         }

@@ -19,12 +19,17 @@ impl Numeration {
             Numeration::Binary => Some((following, following.saturating_mul(2))),
             Numeration::Zeckendorf => Some((following, following + weight)),
         };
-        std::iter::successors(Some((1, 2)), next).map(|pair| pair.0).take(MOST_DIGITS as usize)
+        std::iter::successors(Some((1, 2)), next)
+            .map(|pair| pair.0)
+            .take(MOST_DIGITS as usize)
     }
 
     /// `None` if the number is negative, or has too many digits.
     pub fn spell(self, number: i128) -> Option<Spelling> {
-        let weights: Vec<i128> = self.weights().take_while(|&weight| weight <= number).collect();
+        let weights: Vec<i128> = self
+            .weights()
+            .take_while(|&weight| weight <= number)
+            .collect();
         if number < 0 || weights.len() == MOST_DIGITS as usize {
             return None;
         }
@@ -39,6 +44,10 @@ impl Numeration {
     }
 
     pub fn value(self, spelling: Spelling) -> i128 {
-        self.weights().enumerate().filter(|(place, _)| spelling >> place & 1 == 1).map(|(_, weight)| weight).sum()
+        self.weights()
+            .enumerate()
+            .filter(|(place, _)| spelling >> place & 1 == 1)
+            .map(|(_, weight)| weight)
+            .sum()
     }
 }

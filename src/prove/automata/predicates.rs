@@ -28,7 +28,11 @@ impl DigitReader for Linear {
     }
 
     fn accepts(&self, bound: &i128) -> bool {
-        if self.is_equation { *bound == 0 } else { *bound >= 0 }
+        if self.is_equation {
+            *bound == 0
+        } else {
+            *bound >= 0
+        }
     }
 }
 
@@ -36,7 +40,15 @@ impl DigitReader for Linear {
 pub fn binary_linear(term: &Term, is_equation: bool, meter: &mut Meter) -> Attempt<Automaton> {
     let vars: Vec<Var> = term.atoms.keys().copied().collect();
     let coefficients = term.atoms.values().map(|atom| atom.coefficient).collect();
-    Automaton::of_reader(&vars, -term.constant, &Linear { coefficients, is_equation }, meter)
+    Automaton::of_reader(
+        &vars,
+        -term.constant,
+        &Linear {
+            coefficients,
+            is_equation,
+        },
+        meter,
+    )
 }
 
 /// The next digit of each of up to three arguments.
@@ -83,7 +95,11 @@ impl Builder<'_> {
         step: impl Fn(&S, Letter) -> Option<S>,
         accepts: impl Fn(&S) -> bool,
     ) -> Attempt<Automaton> {
-        let reader = LetterReader { step: &step, accepts: &accepts, size: |_| 0 };
+        let reader = LetterReader {
+            step: &step,
+            accepts: &accepts,
+            size: |_| 0,
+        };
         Automaton::of_reader(self.vars, (start, Letter::default()), &reader, self.meter)
     }
 
@@ -103,12 +119,19 @@ impl Builder<'_> {
             start.push(spelt);
         }
         let step = |tuples: &Tuples, letter: Letter| {
-            let matching = tuples.iter().filter(|tuple| tuple.map(|spelling| spelling & 1 == 1) == letter);
-            let rest: Tuples = matching.map(|tuple| tuple.map(|spelling| spelling >> 1)).collect();
+            let matching = tuples
+                .iter()
+                .filter(|tuple| tuple.map(|spelling| spelling & 1 == 1) == letter);
+            let rest: Tuples = matching
+                .map(|tuple| tuple.map(|spelling| spelling >> 1))
+                .collect();
             (!rest.is_empty()).then_some(rest)
         };
-        let reader =
-            LetterReader { step: &step, accepts: &|tuples| tuples.contains(&[0; 3]), size: |tuples| 6 * tuples.len() };
+        let reader = LetterReader {
+            step: &step,
+            accepts: &|tuples| tuples.contains(&[0; 3]),
+            size: |tuples| 6 * tuples.len(),
+        };
         Automaton::of_reader(self.vars, (start, Letter::default()), &reader, self.meter)
     }
 
@@ -121,15 +144,31 @@ impl Builder<'_> {
         let pairs = || (-BOUND..=BOUND).flat_map(|p| (-BOUND..=BOUND).map(move |q| (p, q)));
         let step = |ends_well: &Vec<(i8, i8)>, [r, a, b]: Letter| {
             let d = i8::from(a) + i8::from(b) - i8::from(r);
-            Some(pairs().filter(|&(p, q)| ends_well.contains(&(p + q + d, p + d))).collect())
+            Some(
+                pairs()
+                    .filter(|&(p, q)| ends_well.contains(&(p + q + d, p + d)))
+                    .collect(),
+            )
         };
-        self.machine(pairs().filter(|&(p, _)| p == 0).collect(), step, |ends_well| ends_well.contains(&(0, 0)))
+        self.machine(
+            pairs().filter(|&(p, _)| p == 0).collect(),
+            step,
+            |ends_well| ends_well.contains(&(0, 0)),
+        )
     }
 }
 
 /// The Zeckendorf spellings among all words. The state is the last digit.
 pub fn no_adjacent_ones(var: Var, meter: &mut Meter) -> Attempt<Automaton> {
-    Builder { vars: &[var], meter }.machine(false, |&last, [digit, ..]| (!(last && digit)).then_some(digit), |_| true)
+    Builder {
+        vars: &[var],
+        meter,
+    }
+    .machine(
+        false,
+        |&last, [digit, ..]| (!(last && digit)).then_some(digit),
+        |_| true,
+    )
 }
 
 /// `vars` ascend. A remainder is defined by other formulas, and has no automaton of its own.
@@ -144,15 +183,19 @@ pub fn of_predicate(
     match (predicate, numeration) {
         (Predicate::Equal, _) => build.every_letter(|[a, b, _]| a == b),
         // The highest place in which they differ decides.
-        (Predicate::AtMost, _) => {
-            build.machine(true, |&holds, [a, b, _]| Some(if a == b { holds } else { b }), |&holds| holds)
-        }
+        (Predicate::AtMost, _) => build.machine(
+            true,
+            |&holds, [a, b, _]| Some(if a == b { holds } else { b }),
+            |&holds| holds,
+        ),
         (Predicate::Among(tuples), _) => build.among(tuples, numeration),
         (Predicate::Xor, Binary) => build.every_letter(|[r, a, b]| r == (a ^ b)),
         (Predicate::And, Binary) => build.every_letter(|[r, a, b]| r == (a & b)),
         (Predicate::Or, Binary) => build.every_letter(|[r, a, b]| r == (a | b)),
         (Predicate::LowBit, Binary) => {
-            let step = |&has_had_one: &bool, [r, n, _]: Letter| (r == (n && !has_had_one)).then_some(has_had_one || n);
+            let step = |&has_had_one: &bool, [r, n, _]: Letter| {
+                (r == (n && !has_had_one)).then_some(has_had_one || n)
+            };
             build.machine(false, step, |_| true)
         }
         (Predicate::TopBit, Binary) => {
@@ -161,14 +204,20 @@ pub fn of_predicate(
                 (_, true) if !r_has_one => Some((true, r)),
                 _ => None,
             };
-            build.machine((false, false), step, |&(n_has_one, r_has_one)| n_has_one == r_has_one)
+            build.machine((false, false), step, |&(n_has_one, r_has_one)| {
+                n_has_one == r_has_one
+            })
         }
-        (&Predicate::OnesAtMost(most), Binary) => {
-            build.machine(0, |&ones, [n, ..]| Some(ones + u32::from(n)).filter(|&ones| ones <= most), |_| true)
-        }
-        (&Predicate::OnesModulo { modulus, residue }, Binary) => {
-            build.machine(0, |&ones, [n, ..]| Some((ones + u32::from(n)) % modulus), |&ones| ones == residue)
-        }
+        (&Predicate::OnesAtMost(most), Binary) => build.machine(
+            0,
+            |&ones, [n, ..]| Some(ones + u32::from(n)).filter(|&ones| ones <= most),
+            |_| true,
+        ),
+        (&Predicate::OnesModulo { modulus, residue }, Binary) => build.machine(
+            0,
+            |&ones, [n, ..]| Some((ones + u32::from(n)) % modulus),
+            |&ones| ones == residue,
+        ),
         // The state is the residue of the next place, or `None` once the 1 has been read.
         (&Predicate::ExponentModulo { modulus, residue }, Binary) => {
             let step = |&place: &Option<u32>, [n, ..]: Letter| match n {
@@ -178,11 +227,15 @@ pub fn of_predicate(
             build.machine(Some(0), step, Option::is_none)
         }
         (Predicate::ZeckendorfSum, Zeckendorf) => build.zeckendorf_sum(),
-        (Predicate::ZeckendorfShift, Zeckendorf) => {
-            build.machine(false, |&owed, [r, n, _]| (r == owed).then_some(n), |&owed| !owed)
-        }
+        (Predicate::ZeckendorfShift, Zeckendorf) => build.machine(
+            false,
+            |&owed, [r, n, _]| (r == owed).then_some(n),
+            |&owed| !owed,
+        ),
         (Predicate::ZeckendorfTerm, Zeckendorf) => {
-            let step = |&is_found: &bool, [t, n, _]: Letter| (!t || (n && !is_found)).then_some(is_found || t);
+            let step = |&is_found: &bool, [t, n, _]: Letter| {
+                (!t || (n && !is_found)).then_some(is_found || t)
+            };
             build.machine(false, step, |&is_found| is_found)
         }
         _ => Err(Obstacle::WrongNumeration),

@@ -25,16 +25,27 @@ struct Product<'a> {
 impl Product<'_> {
     fn settled(&self, nodes: [DiagramNode; 2]) -> Option<bool> {
         let possible_answers = |side: usize| match nodes[side] {
-            DiagramNode::Leaf(state) => self.sides[side].settled(state).map_or([false, true], |answer| [answer; 2]),
+            DiagramNode::Leaf(state) => self.sides[side]
+                .settled(state)
+                .map_or([false, true], |answer| [answer; 2]),
             DiagramNode::Test(..) => [false, true],
         };
         let (left, right) = (possible_answers(0), possible_answers(1));
         let first = (self.connective)(left[0], right[0]);
-        let is_alone = left.iter().all(|&left| right.iter().all(|&right| (self.connective)(left, right) == first));
+        let is_alone = left.iter().all(|&left| {
+            right
+                .iter()
+                .all(|&right| (self.connective)(left, right) == first)
+        });
         is_alone.then_some(first)
     }
 
-    fn pair(&mut self, ids: [NodeId; 2], draft: &mut Draft<ProductState>, steps: &mut Steps<'_>) -> Attempt<NodeId> {
+    fn pair(
+        &mut self,
+        ids: [NodeId; 2],
+        draft: &mut Draft<ProductState>,
+        steps: &mut Steps<'_>,
+    ) -> Attempt<NodeId> {
         if let Some(&known) = self.known.get(&ids) {
             return Ok(known);
         }
@@ -59,7 +70,12 @@ impl Product<'_> {
 }
 
 impl Automaton {
-    pub fn product(&self, other: &Automaton, connective: Connective, meter: &mut Meter) -> Attempt<Automaton> {
+    pub fn product(
+        &self,
+        other: &Automaton,
+        connective: Connective,
+        meter: &mut Meter,
+    ) -> Attempt<Automaton> {
         if let Some(truth) = self.as_constant() {
             return Ok(other.answering([false, true].map(|answer| connective(truth, answer))));
         }
@@ -67,20 +83,33 @@ impl Automaton {
             return Ok(self.answering([false, true].map(|answer| connective(answer, truth))));
         }
         let sides = [self, other];
-        let mut product = Product { sides, connective, known: FxHashMap::default() };
-        let transition = |draft: &mut Draft<_>, state: ProductState, steps: &mut Steps<'_>| match state {
-            ProductState::Running(states) => {
-                product.pair([0, 1].map(|side| sides[side].transitions[states[side] as usize]), draft, steps)
-            }
-            settled => Ok(draft.leaf(settled)),
+        let mut product = Product {
+            sides,
+            connective,
+            known: FxHashMap::default(),
         };
+        let transition =
+            |draft: &mut Draft<_>, state: ProductState, steps: &mut Steps<'_>| match state {
+                ProductState::Running(states) => product.pair(
+                    [0, 1].map(|side| sides[side].transitions[states[side] as usize]),
+                    draft,
+                    steps,
+                ),
+                settled => Ok(draft.leaf(settled)),
+            };
         let accepts = |state: &ProductState| match *state {
-            ProductState::Running([left, right]) => {
-                connective(self.accepting[left as usize], other.accepting[right as usize])
-            }
+            ProductState::Running([left, right]) => connective(
+                self.accepting[left as usize],
+                other.accepting[right as usize],
+            ),
             ProductState::Settled(answer) => answer,
         };
-        Draft::explore(ProductState::Running([0, 0]), &mut Steps::new(meter), transition, accepts)
+        Draft::explore(
+            ProductState::Running([0, 0]),
+            &mut Steps::new(meter),
+            transition,
+            accepts,
+        )
     }
 
     pub fn and(&self, other: &Automaton, meter: &mut Meter) -> Attempt<Automaton> {

@@ -25,7 +25,10 @@ struct Subsets {
 
 impl Subsets {
     fn number(&mut self, mut set: Vec<u32>, steps: &mut Steps<'_>) -> Attempt<u32> {
-        steps.take_with(cost::STATE_WORD * set.len() as u64, 2 * size_of_val(&set[..]))?;
+        steps.take_with(
+            cost::STATE_WORD * set.len() as u64,
+            2 * size_of_val(&set[..]),
+        )?;
         set.sort_unstable();
         set.dedup();
         if let Some(full) = self.full.filter(|full| set.contains(full)) {
@@ -54,12 +57,16 @@ impl Subsets {
         let union = match (nodes, first_tested(nodes)) {
             (_, Some(var)) => {
                 let [left, right] = [0, 1].map(|side| nodes[side].branches(ids[side], var));
-                let branches = [self.union(left[0], right[0], steps)?, self.union(left[1], right[1], steps)?];
+                let branches = [
+                    self.union(left[0], right[0], steps)?,
+                    self.union(left[1], right[1], steps)?,
+                ];
                 self.diagram.test(var, branches)
             }
-            ([DiagramNode::Leaf(left), DiagramNode::Leaf(right)], _) => {
-                self.leaf([&self.sets[left as usize][..], &self.sets[right as usize]].concat(), steps)?
-            }
+            ([DiagramNode::Leaf(left), DiagramNode::Leaf(right)], _) => self.leaf(
+                [&self.sets[left as usize][..], &self.sets[right as usize]].concat(),
+                steps,
+            )?,
             _ => unreachable!("a node that tests nothing is a leaf"),
         };
         self.unions.insert(ids, union);
@@ -79,7 +86,9 @@ impl Automaton {
         }
         meter.spend(cost::DIAGRAM_STEP * sources.len() as u64)?;
         let mut accepting = self.accepting.to_vec();
-        let mut waiting: Vec<usize> = (0..accepting.len()).filter(|&state| accepting[state]).collect();
+        let mut waiting: Vec<usize> = (0..accepting.len())
+            .filter(|&state| accepting[state])
+            .collect();
         while let Some(state) = waiting.pop() {
             for &source in &sources[state] {
                 if !std::mem::replace(&mut accepting[source], true) {
@@ -97,12 +106,17 @@ impl Automaton {
         let accepting = self.accepting_after_padding(var, meter)?;
         let steps = &mut Steps::new(meter);
         let full = (0..self.state_count() as u32).find(|&state| self.settled(state) == Some(true));
-        let mut subsets = Subsets { full, ..Subsets::default() };
+        let mut subsets = Subsets {
+            full,
+            ..Subsets::default()
+        };
         let mut projected: Vec<NodeId> = Vec::with_capacity(self.nodes.len());
         for &node in self.nodes.iter() {
             steps.take()?;
             projected.push(match node {
-                DiagramNode::Leaf(state) if self.settled(state) == Some(false) => subsets.leaf(Vec::new(), steps)?,
+                DiagramNode::Leaf(state) if self.settled(state) == Some(false) => {
+                    subsets.leaf(Vec::new(), steps)?
+                }
                 DiagramNode::Leaf(state) => subsets.leaf(vec![state], steps)?,
                 DiagramNode::Test(tested, branches) => {
                     let [zero, one] = branches.map(|branch| projected[branch.index()]);
@@ -114,20 +128,29 @@ impl Automaton {
                 }
             });
         }
-        let (start, nowhere) = (subsets.number(vec![0], steps)?, subsets.leaf(Vec::new(), steps)?);
+        let (start, nowhere) = (
+            subsets.number(vec![0], steps)?,
+            subsets.leaf(Vec::new(), steps)?,
+        );
         let subsets = std::cell::RefCell::new(subsets);
         let mut copies = FxHashMap::default();
         let transition = |draft: &mut Draft<u32>, set: u32, steps: &mut Steps<'_>| {
             let mut subsets = subsets.borrow_mut();
             let members = subsets.sets[set as usize].clone();
-            let mut diagrams = members.iter().map(|&state| projected[self.transitions[state as usize].index()]);
+            let mut diagrams = members
+                .iter()
+                .map(|&state| projected[self.transitions[state as usize].index()]);
             let mut union = diagrams.next().unwrap_or(nowhere);
             for diagram in diagrams {
                 union = subsets.union(union, diagram, steps)?;
             }
             Ok(draft.copy(&subsets.diagram.nodes, union, &mut copies))
         };
-        let accepts = |&set: &u32| subsets.borrow().sets[set as usize].iter().any(|&state| accepting[state as usize]);
+        let accepts = |&set: &u32| {
+            subsets.borrow().sets[set as usize]
+                .iter()
+                .any(|&state| accepting[state as usize])
+        };
         Draft::explore(start, steps, transition, accepts)
     }
 }

@@ -25,7 +25,9 @@ impl Term {
             Some(false) => otherwise.clone(),
             None => {
                 let is_negative = condition.select(&then.is_negative(), &otherwise.is_negative());
-                Term::signed(&is_negative, |value| condition.select(&value.equals(then), &value.equals(otherwise)))
+                Term::signed(&is_negative, |value| {
+                    condition.select(&value.equals(then), &value.equals(otherwise))
+                })
             }
         }
     }
@@ -89,7 +91,10 @@ impl Term {
         if rest.as_constant().is_some() {
             return whole;
         }
-        let is_floor = |floor: &Term| rest.at_least(floor * divisor).and(&rest.is_below(&(floor + 1) * divisor));
+        let is_floor = |floor: &Term| {
+            rest.at_least(floor * divisor)
+                .and(&rest.is_below(&(floor + 1) * divisor))
+        };
         &whole + Term::such_that(is_floor)
     }
 
@@ -102,7 +107,9 @@ impl Term {
     /// `table[self]`
     pub fn look_up(&self, table: &[i128]) -> Term {
         let least = table.iter().min().copied().unwrap_or(0).min(0);
-        let rows = (0..).zip(table).map(|(index, entry)| vec![entry - least, index]);
+        let rows = (0..)
+            .zip(table)
+            .map(|(index, entry)| vec![entry - least, index]);
         &Term::by(Predicate::Among(rows.collect()), &[self]) + least
     }
 
@@ -115,13 +122,19 @@ impl Term {
     }
 
     pub fn is_power_of_two(&self) -> Formula {
-        Predicate::ExponentModulo { modulus: 1, residue: 0 }.of(&[self])
+        Predicate::ExponentModulo {
+            modulus: 1,
+            residue: 0,
+        }
+        .of(&[self])
     }
 
     /// The least natural number in a set.
     pub fn least_in(set: &Relation) -> Term {
         Term::such_that(|least| {
-            set.at([least]).and(&!Formula::for_some(|less| set.at([less]).and(&less.is_below(least))))
+            set.at([least]).and(&!Formula::for_some(|less| {
+                set.at([less]).and(&less.is_below(least))
+            }))
         })
     }
 }
@@ -134,8 +147,9 @@ impl Formula {
 
     /// Each pair is "less" and "equal" for one place of two tuples. This is "less" in dictionary order.
     pub fn in_dictionary_order(places: Vec<(Formula, Formula)>) -> Formula {
-        let by_place =
-            |by_later: Formula, (is_less, is_equal): (Formula, Formula)| is_less.or(&is_equal.and(&by_later));
+        let by_place = |by_later: Formula, (is_less, is_equal): (Formula, Formula)| {
+            is_less.or(&is_equal.and(&by_later))
+        };
         places.into_iter().rev().fold(false.into(), by_place)
     }
 }

@@ -5,4 +5,6 @@ mod print;
 mod syntax;
 mod totals;
 
-pub use syntax::{Formula, FormulaKind, ListTotals, Predicate, Relation, Term, TotalAt, Totalling, Var};
+pub use syntax::{
+    Formula, FormulaKind, ListTotals, Predicate, Relation, Term, TotalAt, Totalling, Var,
+};

@@ -27,14 +27,20 @@ impl fmt::Display for Formula {
 
 fn term_text(term: &Term, depth: usize) -> String {
     let summands = term.atoms.iter().map(|(var, atom)| match &atom.definition {
-        Some(definition) => format!("{}*({var}: {})", atom.coefficient, formula_text(definition, depth)),
+        Some(definition) => format!(
+            "{}*({var}: {})",
+            atom.coefficient,
+            formula_text(definition, depth)
+        ),
         None => format!("{}*{var}", atom.coefficient),
     });
     joined(summands.chain([term.constant.to_string()]), " + ")
 }
 
 fn formula_text(formula: &Formula, depth: usize) -> String {
-    let Some(depth) = depth.checked_sub(1) else { return "…".to_owned() };
+    let Some(depth) = depth.checked_sub(1) else {
+        return "…".to_owned();
+    };
     let inner = |part: &Formula| formula_text(part, depth);
     let terms = |terms: &[Term]| joined(terms.iter().map(|term| term_text(term, depth)), ", ");
     match formula.kind() {
@@ -48,8 +54,15 @@ fn formula_text(formula: &Formula, depth: usize) -> String {
         FormulaKind::Iff(left, right) => format!("({} ↔ {})", inner(left), inner(right)),
         FormulaKind::Exists(vars, body) => format!("∃{}. {}", joined(vars, ", "), inner(body)),
         FormulaKind::Apply(relation, arguments) => {
-            format!("(λ{}. {})({})", joined(&relation.formals, ", "), inner(&relation.body), terms(arguments))
+            format!(
+                "(λ{}. {})({})",
+                joined(&relation.formals, ", "),
+                inner(&relation.body),
+                terms(arguments)
+            )
         }
-        FormulaKind::MayBeTotals(list) => format!("totals of a list in {}", inner(&list.members.body)),
+        FormulaKind::MayBeTotals(list) => {
+            format!("totals of a list in {}", inner(&list.members.body))
+        }
     }
 }

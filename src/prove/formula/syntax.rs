@@ -129,7 +129,11 @@ pub struct TotalAt {
 
 impl From<i128> for Term {
     fn from(constant: i128) -> Term {
-        Term { constant, atoms: BTreeMap::new(), has_overflowed: constant.unsigned_abs() > LARGEST_COEFFICIENT }
+        Term {
+            constant,
+            atoms: BTreeMap::new(),
+            has_overflowed: constant.unsigned_abs() > LARGEST_COEFFICIENT,
+        }
     }
 }
 
@@ -141,7 +145,16 @@ impl From<Var> for Term {
 
 impl Term {
     fn of_atom(var: Var, definition: Option<Formula>) -> Term {
-        Term { atoms: BTreeMap::from([(var, Atom { coefficient: 1, definition })]), ..Term::default() }
+        Term {
+            atoms: BTreeMap::from([(
+                var,
+                Atom {
+                    coefficient: 1,
+                    definition,
+                },
+            )]),
+            ..Term::default()
+        }
     }
 
     /// The one natural number that meets a condition.
@@ -157,17 +170,25 @@ impl Term {
     /// The variable, if the term is nothing else. It may have a definition.
     pub fn as_var(&self) -> Option<Var> {
         let (&var, atom) = self.atoms.first_key_value()?;
-        (self.atoms.len() == 1 && atom.coefficient == 1 && self.constant == 0 && !self.has_overflowed).then_some(var)
+        (self.atoms.len() == 1
+            && atom.coefficient == 1
+            && self.constant == 0
+            && !self.has_overflowed)
+            .then_some(var)
     }
 
     pub fn is_plainly_natural(&self) -> bool {
-        self.constant >= 0 && !self.has_overflowed && self.atoms.values().all(|atom| atom.coefficient > 0)
+        self.constant >= 0
+            && !self.has_overflowed
+            && self.atoms.values().all(|atom| atom.coefficient > 0)
     }
 
     pub fn plus_times(&self, other: &Term, factor: i128) -> Term {
         let mut has_overflowed = self.has_overflowed || other.has_overflowed;
         let mut add = |own: i128, theirs: i128| {
-            let sum = theirs.checked_mul(factor).and_then(|product| product.checked_add(own));
+            let sum = theirs
+                .checked_mul(factor)
+                .and_then(|product| product.checked_add(own));
             let sum = sum.filter(|sum| sum.unsigned_abs() <= LARGEST_COEFFICIENT);
             has_overflowed |= sum.is_none();
             sum.unwrap_or(0)
@@ -175,38 +196,62 @@ impl Term {
         let constant = add(self.constant, other.constant);
         let mut atoms = self.atoms.clone();
         for (&var, atom) in &other.atoms {
-            let own = atoms.entry(var).or_insert(Atom { coefficient: 0, ..atom.clone() });
+            let own = atoms.entry(var).or_insert(Atom {
+                coefficient: 0,
+                ..atom.clone()
+            });
             own.coefficient = add(own.coefficient, atom.coefficient);
         }
         atoms.retain(|_, atom| atom.coefficient != 0);
-        Term { constant, atoms, has_overflowed }
+        Term {
+            constant,
+            atoms,
+            has_overflowed,
+        }
     }
 
     /// Changes the constant and each coefficient. `change` must not enlarge them beyond another coefficient.
     pub fn map_coefficients(&self, change: impl Fn(i128) -> i128) -> Term {
-        let mut term = Term { constant: change(self.constant), ..self.clone() };
-        term.atoms.values_mut().for_each(|atom| atom.coefficient = change(atom.coefficient));
+        let mut term = Term {
+            constant: change(self.constant),
+            ..self.clone()
+        };
+        term.atoms
+            .values_mut()
+            .for_each(|atom| atom.coefficient = change(atom.coefficient));
         term.atoms.retain(|_, atom| atom.coefficient != 0);
         term
     }
 
     /// The term with other terms for its variables. `None` if one has a definition, or is given no replacement.
     pub fn substituted(&self, replacement: impl Fn(Var) -> Option<Term>) -> Option<Term> {
-        let mut term = Term { atoms: BTreeMap::new(), ..self.clone() };
+        let mut term = Term {
+            atoms: BTreeMap::new(),
+            ..self.clone()
+        };
         for (&var, atom) in &self.atoms {
-            term = term.plus_times(&replacement(var).filter(|_| atom.definition.is_none())?, atom.coefficient);
+            term = term.plus_times(
+                &replacement(var).filter(|_| atom.definition.is_none())?,
+                atom.coefficient,
+            );
         }
         Some(term)
     }
 
     pub fn equals(&self, other: impl Into<Term>) -> Formula {
         let difference = self - other;
-        difference.as_constant().map_or_else(|| FormulaKind::IsZero(difference).into(), |rest| (rest == 0).into())
+        difference.as_constant().map_or_else(
+            || FormulaKind::IsZero(difference).into(),
+            |rest| (rest == 0).into(),
+        )
     }
 
     pub fn at_most(&self, other: impl Into<Term>) -> Formula {
         let difference = self - other;
-        difference.as_constant().map_or_else(|| FormulaKind::AtMostZero(difference).into(), |rest| (rest <= 0).into())
+        difference.as_constant().map_or_else(
+            || FormulaKind::AtMostZero(difference).into(),
+            |rest| (rest <= 0).into(),
+        )
     }
 
     pub fn at_least(&self, other: impl Into<Term>) -> Formula {
@@ -218,7 +263,11 @@ impl Term {
     }
 
     pub fn is_negative(&self) -> Formula {
-        if self.is_plainly_natural() { false.into() } else { self.is_below(0) }
+        if self.is_plainly_natural() {
+            false.into()
+        } else {
+            self.is_below(0)
+        }
     }
 }
 
@@ -274,7 +323,10 @@ impl From<bool> for Formula {
 
 impl PartialEq for Formula {
     fn eq(&self, other: &Formula) -> bool {
-        Rc::ptr_eq(&self.0, &other.0) || self.as_constant().is_some_and(|truth| other.as_constant() == Some(truth))
+        Rc::ptr_eq(&self.0, &other.0)
+            || self
+                .as_constant()
+                .is_some_and(|truth| other.as_constant() == Some(truth))
     }
 }
 
@@ -309,7 +361,11 @@ impl Formula {
     }
 
     pub fn as_constant(&self) -> Option<bool> {
-        if let FormulaKind::Constant(truth) = self.kind() { Some(*truth) } else { None }
+        if let FormulaKind::Constant(truth) = self.kind() {
+            Some(*truth)
+        } else {
+            None
+        }
     }
 
     fn joined(
@@ -317,7 +373,10 @@ impl Formula {
         neutral: bool,
         join: fn(Vec<Formula>) -> FormulaKind,
     ) -> Formula {
-        let mut parts: Vec<Formula> = parts.into_iter().filter(|part| part.as_constant() != Some(neutral)).collect();
+        let mut parts: Vec<Formula> = parts
+            .into_iter()
+            .filter(|part| part.as_constant() != Some(neutral))
+            .collect();
         match parts.len() {
             _ if parts.iter().any(|part| part.as_constant().is_some()) => (!neutral).into(),
             0 => neutral.into(),
@@ -391,12 +450,19 @@ impl Predicate {
 
 impl Relation {
     pub fn new(formals: impl Into<Vec<Var>>, body: Formula) -> Relation {
-        Relation { formals: formals.into(), body }
+        Relation {
+            formals: formals.into(),
+            body,
+        }
     }
 
     pub fn at(&self, arguments: impl IntoIterator<Item = impl Into<Term>>) -> Formula {
         let arguments: Vec<Term> = arguments.into_iter().map(Into::into).collect();
-        assert_eq!(arguments.len(), self.formals.len(), "a relation takes one argument for each formal");
+        assert_eq!(
+            arguments.len(),
+            self.formals.len(),
+            "a relation takes one argument for each formal"
+        );
         if self.body.as_constant() == Some(false) {
             false.into()
         } else {

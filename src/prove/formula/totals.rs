@@ -23,7 +23,10 @@ impl Totalling {
     /// That `copies` of an item with this share make the total. It covers one copy of any item.
     pub fn of_copies(self, share: &Term, copies: &Term, total: &Term) -> Formula {
         match self {
-            Totalling::Xor => copies.remainder(2).equals(1).select(&total.equals(share), &total.equals(0)),
+            Totalling::Xor => copies
+                .remainder(2)
+                .equals(1)
+                .select(&total.equals(share), &total.equals(0)),
             Totalling::Sum => {
                 let repeated = |small: i128| share.equals(small).and(&total.equals(copies * small));
                 let once = copies.equals(1).and(&total.equals(share));

@@ -30,7 +30,9 @@ pub struct Rejection {
 /// A candidate's relation must be a property of its arguments alone.
 pub(super) fn require_closed(workspace: &mut Workspace<'_>, relation: &Relation) -> Attempt<()> {
     let is_closed = workspace.is_closed(&relation.body, &relation.formals)?;
-    is_closed.then_some(()).ok_or(Obstacle::TooLarge("a guessed formula depends on more than a position"))
+    is_closed.then_some(()).ok_or(Obstacle::TooLarge(
+        "a guessed formula depends on more than a position",
+    ))
 }
 
 /// There is one candidate for each family of the termination theorem, in its order.
@@ -43,24 +45,44 @@ pub fn prove_by_induction(
 ) -> Attempt<Result<Vec<Theorem<Law>>, Vec<Rejection>>> {
     let mut hypotheses = Vec::new();
     for ((family, region), candidate) in termination.statement().regions.iter().zip(candidates) {
-        let formals = [workspace.family(*family).formals.clone(), vec![Var::fresh()]].concat();
+        let formals = [
+            workspace.family(*family).formals.clone(),
+            vec![Var::fresh()],
+        ]
+        .concat();
         let relation = Relation::new(formals.clone(), candidate.relation.at(formals).and(region));
         require_closed(workspace, &relation)?;
-        hypotheses.push(Law { subject: Subject::Family(*family), question, relation });
+        hypotheses.push(Law {
+            subject: Subject::Family(*family),
+            question,
+            relation,
+        });
     }
     let laws = laws_of(known).with(&hypotheses);
     let mut rejections = Vec::new();
-    for ((hypothesis, (family, _)), moves) in
-        hypotheses.iter().zip(&termination.statement().regions).zip(termination.rules())
+    for ((hypothesis, (family, _)), moves) in hypotheses
+        .iter()
+        .zip(&termination.statement().regions)
+        .zip(termination.rules())
     {
         let rule = mex_rule(workspace, &laws, *family, moves, question)?;
-        rejections.push(Rejection { failing: rule.failing(&hypothesis.relation), by_the_rule: rule.as_relation() });
+        rejections.push(Rejection {
+            failing: rule.failing(&hypothesis.relation),
+            by_the_rule: rule.as_relation(),
+        });
     }
-    if workspace.is_satisfiable(&Formula::any(rejections.iter().map(|rejection| rejection.failing.clone())))? {
+    if workspace.is_satisfiable(&Formula::any(
+        rejections.iter().map(|rejection| rejection.failing.clone()),
+    ))? {
         return Ok(Err(rejections));
     }
     let theorem = |((law, candidate), moves): ((Law, &Candidate), _)| {
         Theorem::new(law, Method::Induction, candidate.steps.clone()).resting_on(vec![moves])
     };
-    Ok(Ok(hypotheses.into_iter().zip(candidates).zip(termination.rules().iter().cloned()).map(theorem).collect()))
+    Ok(Ok(hypotheses
+        .into_iter()
+        .zip(candidates)
+        .zip(termination.rules().iter().cloned())
+        .map(theorem)
+        .collect()))
 }

@@ -19,10 +19,18 @@ pub fn prove_by_structure(
     candidate: &Candidate,
 ) -> Attempt<Result<Theorem<Law>, WantedLaws>> {
     require_closed(workspace, &candidate.relation)?;
-    let law = Law { subject, question, relation: candidate.relation.clone() };
+    let law = Law {
+        subject,
+        question,
+        relation: candidate.relation.clone(),
+    };
     let rule = structural_rule(workspace, &laws_of(known), &law)?;
     if workspace.is_satisfiable(&rule.failing(&law.relation))? {
         return Ok(Err(rule.wanted));
     }
-    Ok(Ok(Theorem::new(law, Method::Induction, candidate.steps.clone())))
+    Ok(Ok(Theorem::new(
+        law,
+        Method::Induction,
+        candidate.steps.clone(),
+    )))
 }

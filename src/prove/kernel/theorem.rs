@@ -35,7 +35,15 @@ pub struct Theorem<S> {
 
 impl<S> Theorem<S> {
     pub(super) fn new(statement: S, method: Method, steps: Vec<String>) -> Theorem<S> {
-        Theorem { statement, proof: Proof { method, steps, assumes: BTreeSet::new() }, rules: Vec::new() }
+        Theorem {
+            statement,
+            proof: Proof {
+                method,
+                steps,
+                assumes: BTreeSet::new(),
+            },
+            rules: Vec::new(),
+        }
     }
 
     pub(super) fn assuming(mut self, assumes: BTreeSet<Assumption>) -> Theorem<S> {
@@ -61,7 +69,12 @@ impl<S> Theorem<S> {
 }
 
 pub fn laws_of(theorems: &[Theorem<Law>]) -> Laws {
-    Laws(theorems.iter().map(|theorem| theorem.statement.clone()).collect())
+    Laws(
+        theorems
+            .iter()
+            .map(|theorem| theorem.statement.clone())
+            .collect(),
+    )
 }
 
 impl fmt::Display for Method {

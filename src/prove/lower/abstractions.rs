@@ -21,7 +21,13 @@ pub struct AbstractGame {
 impl AbstractGame {
     pub fn new(is_tree: bool, parent: Option<Rc<AbstractGame>>) -> Rc<AbstractGame> {
         let [value, misere_value, mobility] = std::array::from_fn(|_| Var::fresh());
-        Rc::new(AbstractGame { value, misere_value, mobility, parent, is_tree })
+        Rc::new(AbstractGame {
+            value,
+            misere_value,
+            mobility,
+            parent,
+            is_tree,
+        })
     }
 
     pub fn vars(&self) -> [Var; 3] {
@@ -29,7 +35,11 @@ impl AbstractGame {
     }
 
     pub fn value_in(&self, convention: Convention) -> Var {
-        if convention == Convention::Normal { self.value } else { self.misere_value }
+        if convention == Convention::Normal {
+            self.value
+        } else {
+            self.misere_value
+        }
     }
 
     pub fn is_terminal(&self) -> Formula {
@@ -39,8 +49,12 @@ impl AbstractGame {
     /// What the mex rule says of the game itself and, if it is an option, of it and its parent.
     pub fn facts(&self) -> Formula {
         let (value, misere_value) = (Term::from(self.value), Term::from(self.misere_value));
-        let own = self.is_terminal().implies(&value.equals(0).and(&misere_value.equals(1)));
-        let Some(parent) = &self.parent else { return own };
+        let own = self
+            .is_terminal()
+            .implies(&value.equals(0).and(&misere_value.equals(1)));
+        let Some(parent) = &self.parent else {
+            return own;
+        };
         Formula::all([
             own,
             !parent.is_terminal(),
@@ -50,7 +64,9 @@ impl AbstractGame {
     }
 
     pub fn descends_from(&self, ancestor: &Rc<AbstractGame>) -> bool {
-        self.parent.as_ref().is_some_and(|parent| Rc::ptr_eq(parent, ancestor) || parent.descends_from(ancestor))
+        self.parent
+            .as_ref()
+            .is_some_and(|parent| Rc::ptr_eq(parent, ancestor) || parent.descends_from(ancestor))
     }
 }
 
@@ -68,7 +84,10 @@ impl Share {
         let result = Var::fresh();
         let is_natural = Formula::for_some(|natural| share.equals(natural));
         let body = is_natural.select(&share.equals(result), &Term::from(result).equals(0));
-        Share { totalling, relation: Relation::new([index, item, result], body) }
+        Share {
+            totalling,
+            relation: Relation::new([index, item, result], body),
+        }
     }
 
     pub fn of_items(totalling: Totalling, share: impl FnOnce(Term) -> Term) -> Share {
@@ -93,8 +112,16 @@ pub struct ListVariable {
 
 impl ListVariable {
     pub fn new(members: Relation, holds_games: bool, length: Var) -> Rc<ListVariable> {
-        let totals = RefCell::new(vec![(length, Share::of_items(Totalling::Sum, |_| 1.into()))]);
-        Rc::new(ListVariable { members, holds_games, length, totals })
+        let totals = RefCell::new(vec![(
+            length,
+            Share::of_items(Totalling::Sum, |_| 1.into()),
+        )]);
+        Rc::new(ListVariable {
+            members,
+            holds_games,
+            length,
+            totals,
+        })
     }
 
     pub fn has_index(&self, index: &Term) -> Formula {
@@ -129,7 +156,9 @@ impl Sequence {
     pub fn changes_to(&self, list: &Rc<ListVariable>) -> Option<Vec<Term>> {
         match self {
             Sequence::Variable(own) => Rc::ptr_eq(own, list).then(Vec::new),
-            Sequence::Replaced { base, index, .. } => Some([base.changes_to(list)?, vec![index.clone()]].concat()),
+            Sequence::Replaced { base, index, .. } => {
+                Some([base.changes_to(list)?, vec![index.clone()]].concat())
+            }
             Sequence::Single(_) | Sequence::Joined(_) => None,
         }
     }

@@ -14,72 +14,134 @@ const LARGEST_DIGIT_MODULUS: i128 = 64;
 
 /// A number or a fraction, as a numerator over a positive constant.
 pub fn ratio(value: &Symbolic) -> Attempt<(Term, i128)> {
-    if let Symbolic::Fraction(above, below) = value { Ok((above.clone(), *below)) } else { Ok((value.term()?, 1)) }
+    if let Symbolic::Fraction(above, below) = value {
+        Ok((above.clone(), *below))
+    } else {
+        Ok((value.term()?, 1))
+    }
 }
 
 fn product(one: i128, other: i128) -> Attempt<i128> {
-    (&Term::from(one) * other).as_constant().ok_or(Obstacle::TooLarge("its constants are too large"))
+    (&Term::from(one) * other)
+        .as_constant()
+        .ok_or(Obstacle::TooLarge("its constants are too large"))
 }
 
 /// The residue, shifted by `offset`, for which a predicate holds.
-fn residue_by(modulus: i128, offset: i128, number: &Term, has_residue: fn(u32, u32) -> Predicate) -> Symbolic {
+fn residue_by(
+    modulus: i128,
+    offset: i128,
+    number: &Term,
+    has_residue: fn(u32, u32) -> Predicate,
+) -> Symbolic {
     let gives = |result: &Term, residue: i128| {
         has_residue(modulus as u32, residue as u32)
             .of(&[number])
             .and(&result.equals((residue + offset).rem_euclid(modulus)))
     };
-    Symbolic::Number(Term::such_that(|result| Formula::any((0..modulus).map(|residue| gives(result, residue)))))
+    Symbolic::Number(Term::such_that(|result| {
+        Formula::any((0..modulus).map(|residue| gives(result, residue)))
+    }))
 }
 
 impl Exponent {
     pub fn plus(&self, constant: i128) -> Attempt<Exponent> {
         let offset = Some(self.offset + constant).filter(|offset| offset.abs() <= LARGEST_SHIFT);
-        offset.map_or(unsupported(Unsupported::Exponent), |offset| Ok(Exponent { power: self.power.clone(), offset }))
+        offset.map_or(unsupported(Unsupported::Exponent), |offset| {
+            Ok(Exponent {
+                power: self.power.clone(),
+                offset,
+            })
+        })
     }
 
     pub fn of_constant(constant: i128) -> Attempt<Exponent> {
-        Exponent { power: 1.into(), offset: 0 }.plus(constant)
+        Exponent {
+            power: 1.into(),
+            offset: 0,
+        }
+        .plus(constant)
     }
 
     /// Two to this exponent, rounded down.
     fn of_two(&self) -> Term {
-        if self.offset < 0 { self.power.quotient(1 << -self.offset) } else { &self.power * (1 << self.offset) }
+        if self.offset < 0 {
+            self.power.quotient(1 << -self.offset)
+        } else {
+            &self.power * (1 << self.offset)
+        }
     }
 }
 
 impl Lowerer<'_, '_> {
-    pub fn arithmetic(&mut self, operator: Arithmetic, left: &Symbolic, right: &Symbolic) -> Attempt<Symbolic> {
+    pub fn arithmetic(
+        &mut self,
+        operator: Arithmetic,
+        left: &Symbolic,
+        right: &Symbolic,
+    ) -> Attempt<Symbolic> {
         use Arithmetic::*;
-        Ok(match (operator, left, right, left.as_constant(), right.as_constant()) {
-            (Add, Symbolic::Exponent(exponent), _, _, Some(constant))
-            | (Add, _, Symbolic::Exponent(exponent), Some(constant), _) => Symbolic::Exponent(exponent.plus(constant)?),
-            (Subtract, Symbolic::Exponent(exponent), _, _, Some(constant)) => {
-                Symbolic::Exponent(exponent.plus(-constant)?)
-            }
-            (Remainder, Symbolic::Exponent(exponent), _, _, Some(modulus @ 1..=LARGEST_DIGIT_MODULUS)) => {
-                residue_by(modulus, exponent.offset, &exponent.power, |modulus, residue| Predicate::ExponentModulo {
+        Ok(
+            match (
+                operator,
+                left,
+                right,
+                left.as_constant(),
+                right.as_constant(),
+            ) {
+                (Add, Symbolic::Exponent(exponent), _, _, Some(constant))
+                | (Add, _, Symbolic::Exponent(exponent), Some(constant), _) => {
+                    Symbolic::Exponent(exponent.plus(constant)?)
+                }
+                (Subtract, Symbolic::Exponent(exponent), _, _, Some(constant)) => {
+                    Symbolic::Exponent(exponent.plus(-constant)?)
+                }
+                (
+                    Remainder,
+                    Symbolic::Exponent(exponent),
+                    _,
+                    _,
+                    Some(modulus @ 1..=LARGEST_DIGIT_MODULUS),
+                ) => residue_by(
                     modulus,
-                    residue,
-                })
-            }
-            (Remainder, Symbolic::Ones(number), _, _, Some(modulus @ 1..=LARGEST_DIGIT_MODULUS)) => {
-                residue_by(modulus, 0, number, |modulus, residue| Predicate::OnesModulo { modulus, residue })
-            }
-            (And, Symbolic::Ones(_), _, _, Some(1)) => self.arithmetic(Remainder, left, &Symbolic::number(2))?,
-            (Power, _, _, Some(2), _) => Symbolic::Number(self.power_of_two(right)?),
-            (ShiftLeft, _, _, Some(factor @ 0..), _) => Symbolic::Number(&self.power_of_two(right)? * factor),
-            (Bit, ..) => {
-                let (number, place) = (left.term()?, self.power_of_two(right)?);
-                self.must_be_natural(&number);
-                Symbolic::Number(Term::indicator(&Term::by(Predicate::And, &[&number, &place]).at_least(1)))
-            }
-            (Valuation, _, _, _, Some(2)) => {
-                let number = left.term()?;
-                self.gap_where(&number.equals(0));
-                Symbolic::Exponent(Exponent { power: Term::by(Predicate::LowBit, &[&number.abs()]), offset: 0 })
-            }
-            _ => return self.on_terms(operator, &left.term()?, &right.term()?),
-        })
+                    exponent.offset,
+                    &exponent.power,
+                    |modulus, residue| Predicate::ExponentModulo { modulus, residue },
+                ),
+                (
+                    Remainder,
+                    Symbolic::Ones(number),
+                    _,
+                    _,
+                    Some(modulus @ 1..=LARGEST_DIGIT_MODULUS),
+                ) => residue_by(modulus, 0, number, |modulus, residue| {
+                    Predicate::OnesModulo { modulus, residue }
+                }),
+                (And, Symbolic::Ones(_), _, _, Some(1)) => {
+                    self.arithmetic(Remainder, left, &Symbolic::number(2))?
+                }
+                (Power, _, _, Some(2), _) => Symbolic::Number(self.power_of_two(right)?),
+                (ShiftLeft, _, _, Some(factor @ 0..), _) => {
+                    Symbolic::Number(&self.power_of_two(right)? * factor)
+                }
+                (Bit, ..) => {
+                    let (number, place) = (left.term()?, self.power_of_two(right)?);
+                    self.must_be_natural(&number);
+                    Symbolic::Number(Term::indicator(
+                        &Term::by(Predicate::And, &[&number, &place]).at_least(1),
+                    ))
+                }
+                (Valuation, _, _, _, Some(2)) => {
+                    let number = left.term()?;
+                    self.gap_where(&number.equals(0));
+                    Symbolic::Exponent(Exponent {
+                        power: Term::by(Predicate::LowBit, &[&number.abs()]),
+                        offset: 0,
+                    })
+                }
+                _ => return self.on_terms(operator, &left.term()?, &right.term()?),
+            },
+        )
     }
 
     fn on_terms(&mut self, operator: Arithmetic, a: &Term, b: &Term) -> Attempt<Symbolic> {
@@ -88,29 +150,34 @@ impl Lowerer<'_, '_> {
             self.must_be_natural(a);
             self.must_be_natural(b);
         }
-        Ok(Symbolic::Number(match (operator, a.as_constant(), b.as_constant()) {
-            (Add, ..) => a + b,
-            (Subtract, ..) => a - b,
-            (Multiply, _, Some(factor)) => a * factor,
-            (Multiply, Some(factor), _) => b * factor,
-            (Multiply, ..) => return unsupported(Unsupported::Product),
-            (Divide | Remainder, _, Some(0)) | (Power | ShiftLeft | ShiftRight, _, Some(..0)) => return self.gap(),
-            (Divide, _, Some(divisor)) => (a * divisor.signum()).quotient(divisor.abs()),
-            (Divide, ..) => return unsupported(Unsupported::Division),
-            (Remainder, _, Some(divisor)) => &(a * divisor.signum()).remainder(divisor.abs()) * divisor.signum(),
-            (Remainder, ..) => self.remainder_by_variable(a, b)?,
-            (Power, _, Some(0)) => 1.into(),
-            (Power, _, Some(1)) => a.clone(),
-            (Power, _, Some(_)) => return unsupported(Unsupported::Product),
-            (Or, ..) => Term::by(Predicate::Or, &[a, b]),
-            (Xor, ..) => a.xor(b),
-            (And, ..) => Term::by(Predicate::And, &[a, b]),
-            (ShiftLeft, _, Some(places @ 0..LARGEST_SHIFT)) => a * (1 << places),
-            (ShiftRight, _, Some(places @ 0..LARGEST_SHIFT)) => a.quotient(1 << places),
-            (Min, ..) => a.lesser(b),
-            (Max, ..) => a.greater(b),
-            _ => return unsupported(Unsupported::Function),
-        }))
+        Ok(Symbolic::Number(
+            match (operator, a.as_constant(), b.as_constant()) {
+                (Add, ..) => a + b,
+                (Subtract, ..) => a - b,
+                (Multiply, _, Some(factor)) => a * factor,
+                (Multiply, Some(factor), _) => b * factor,
+                (Multiply, ..) => return unsupported(Unsupported::Product),
+                (Divide | Remainder, _, Some(0))
+                | (Power | ShiftLeft | ShiftRight, _, Some(..0)) => return self.gap(),
+                (Divide, _, Some(divisor)) => (a * divisor.signum()).quotient(divisor.abs()),
+                (Divide, ..) => return unsupported(Unsupported::Division),
+                (Remainder, _, Some(divisor)) => {
+                    &(a * divisor.signum()).remainder(divisor.abs()) * divisor.signum()
+                }
+                (Remainder, ..) => self.remainder_by_variable(a, b)?,
+                (Power, _, Some(0)) => 1.into(),
+                (Power, _, Some(1)) => a.clone(),
+                (Power, _, Some(_)) => return unsupported(Unsupported::Product),
+                (Or, ..) => Term::by(Predicate::Or, &[a, b]),
+                (Xor, ..) => a.xor(b),
+                (And, ..) => Term::by(Predicate::And, &[a, b]),
+                (ShiftLeft, _, Some(places @ 0..LARGEST_SHIFT)) => a * (1 << places),
+                (ShiftRight, _, Some(places @ 0..LARGEST_SHIFT)) => a.quotient(1 << places),
+                (Min, ..) => a.lesser(b),
+                (Max, ..) => a.greater(b),
+                _ => return unsupported(Unsupported::Function),
+            },
+        ))
     }
 
     fn power_of_two(&mut self, exponent: &Symbolic) -> Attempt<Term> {
@@ -120,7 +187,11 @@ impl Lowerer<'_, '_> {
             _ => {
                 // The next lowering stores the variables of these ranges as powers.
                 let workspace = &mut *self.workspace;
-                let places = exponent.term()?.atoms.into_keys().filter_map(|var| workspace.range_of.get(&var).cloned());
+                let places = exponent
+                    .term()?
+                    .atoms
+                    .into_keys()
+                    .filter_map(|var| workspace.range_of.get(&var).cloned());
                 workspace.exponent_ranges.extend(places.collect::<Vec<_>>());
                 return unsupported(Unsupported::Exponent);
             }
@@ -150,16 +221,21 @@ impl Lowerer<'_, '_> {
         let [dividend, divisor] = operands;
         self.forget(Forgotten::Remainder);
         for known in self.scope.unknowns() {
-            let Meaning::Remainder([other_dividend, other_divisor]) = &known.meaning else { continue };
+            let Meaning::Remainder([other_dividend, other_divisor]) = &known.meaning else {
+                continue;
+            };
             let (shift, is_positive) = (dividend - other_dividend, divisor.at_least(1));
             if shift.as_constant() == Some(0) && other_divisor == divisor {
                 return Ok(known.vars[0].into());
             }
-            let is_near = other_divisor.equals(divisor).and(&is_positive.implies(&shift.abs().at_most(divisor)));
+            let is_near = other_divisor
+                .equals(divisor)
+                .and(&is_positive.implies(&shift.abs().at_most(divisor)));
             if !self.may_be(&!is_near)? {
                 let shifted = &shift + known.vars[0];
                 let raised = Term::choose(&shifted.is_negative(), &(&shifted + divisor), &shifted);
-                let lowered = Term::choose(&shifted.at_least(divisor), &(&shifted - divisor), &raised);
+                let lowered =
+                    Term::choose(&shifted.at_least(divisor), &(&shifted - divisor), &raised);
                 return Ok(Term::choose(&is_positive, &lowered, &0.into()));
             }
         }
@@ -171,27 +247,42 @@ impl Lowerer<'_, '_> {
     pub fn add_remainder(&mut self, home: usize, var: Var, operands: &[Term; 2]) {
         let ([dividend, divisor], rest) = (operands, Term::from(var));
         let of_small = (!dividend.is_negative()).implies(&rest.equals(dividend));
-        let by_size = dividend.is_below(divisor).select(&of_small, &dividend.at_least(divisor + &rest));
-        let facts = divisor.at_least(1).select(&rest.is_below(divisor).and(&by_size), &rest.equals(0));
-        self.add_unknown(home, vec![var], &facts, Meaning::Remainder(operands.clone()));
+        let by_size = dividend
+            .is_below(divisor)
+            .select(&of_small, &dividend.at_least(divisor + &rest));
+        let facts = divisor
+            .at_least(1)
+            .select(&rest.is_below(divisor).and(&by_size), &rest.equals(0));
+        self.add_unknown(
+            home,
+            vec![var],
+            &facts,
+            Meaning::Remainder(operands.clone()),
+        );
     }
 
     pub fn measure(&mut self, measure: Measure, number: &Term) -> Attempt<Symbolic> {
-        if matches!(measure, Measure::TopBit | Measure::LowBit | Measure::BitLength | Measure::Popcount) {
+        if matches!(
+            measure,
+            Measure::TopBit | Measure::LowBit | Measure::BitLength | Measure::Popcount
+        ) {
             self.must_be_natural(number);
         }
         Ok(match measure {
             Measure::Abs => Symbolic::Number(number.abs()),
             Measure::TopBit => Symbolic::Number(Term::by(Predicate::TopBit, &[number])),
             Measure::LowBit => Symbolic::Number(Term::by(Predicate::LowBit, &[number])),
-            Measure::BitLength => {
-                Symbolic::Exponent(Exponent { power: Term::by(Predicate::TopBit, &[&(&(number * 2) + 1)]), offset: 0 })
-            }
+            Measure::BitLength => Symbolic::Exponent(Exponent {
+                power: Term::by(Predicate::TopBit, &[&(&(number * 2) + 1)]),
+                offset: 0,
+            }),
             Measure::Popcount => Symbolic::Ones(number.clone()),
             Measure::FloorPhi => Symbolic::Number(number.floor_phi()),
-            Measure::IsFibonacci => {
-                Symbolic::truth(number.equals(0).or(&Predicate::ZeckendorfTerm.of(&[number, number])))
-            }
+            Measure::IsFibonacci => Symbolic::truth(
+                number
+                    .equals(0)
+                    .or(&Predicate::ZeckendorfTerm.of(&[number, number])),
+            ),
             Measure::Isqrt | Measure::Fib | Measure::IsPrime | Measure::IsSquare => {
                 return unsupported(Unsupported::Function);
             }
@@ -218,12 +309,20 @@ impl Lowerer<'_, '_> {
                 let (c, d) = ratio(&operands[1])?;
                 match (operator, a.as_constant(), c.as_constant()) {
                     (Arithmetic::Add, ..) => Symbolic::Fraction(&(&a * d) + &c * b, product(b, d)?),
-                    (Arithmetic::Subtract, ..) => Symbolic::Fraction(&(&a * d) - &c * b, product(b, d)?),
-                    (Arithmetic::Multiply, _, Some(c)) => Symbolic::Fraction(&a * c, product(b, d)?),
-                    (Arithmetic::Multiply, Some(a), _) => Symbolic::Fraction(&c * a, product(b, d)?),
+                    (Arithmetic::Subtract, ..) => {
+                        Symbolic::Fraction(&(&a * d) - &c * b, product(b, d)?)
+                    }
+                    (Arithmetic::Multiply, _, Some(c)) => {
+                        Symbolic::Fraction(&a * c, product(b, d)?)
+                    }
+                    (Arithmetic::Multiply, Some(a), _) => {
+                        Symbolic::Fraction(&c * a, product(b, d)?)
+                    }
                     (Arithmetic::Multiply, ..) => return unsupported(Unsupported::Product),
                     (_, _, Some(0)) => return self.gap(),
-                    (_, _, Some(c)) => Symbolic::Fraction(&a * (d * c.signum()), product(b, c.abs())?),
+                    (_, _, Some(c)) => {
+                        Symbolic::Fraction(&a * (d * c.signum()), product(b, c.abs())?)
+                    }
                     _ => return unsupported(Unsupported::Division),
                 }
             }

@@ -18,9 +18,14 @@ fn as_sequence(list: &Symbolic) -> Attempt<Option<Rc<Sequence>>> {
     if let Symbolic::AnyLength(sequence) = list {
         return Ok(Some(sequence.clone()));
     }
-    let singles =
-        list.items()?.iter().map(|item| Ok(Rc::new(Sequence::Single(item.term()?)))).collect::<Attempt<Vec<_>>>()?;
-    Ok(singles.into_iter().reduce(|left, right| Rc::new(Sequence::Joined([left, right]))))
+    let singles = list
+        .items()?
+        .iter()
+        .map(|item| Ok(Rc::new(Sequence::Single(item.term()?))))
+        .collect::<Attempt<Vec<_>>>()?;
+    Ok(singles
+        .into_iter()
+        .reduce(|left, right| Rc::new(Sequence::Joined([left, right]))))
 }
 
 fn concatenation(left: &Symbolic, right: &Symbolic) -> Symbolic {
@@ -28,7 +33,9 @@ fn concatenation(left: &Symbolic, right: &Symbolic) -> Symbolic {
         return Symbolic::Items([left, right].concat());
     }
     match (as_sequence(left), as_sequence(right)) {
-        (Ok(Some(left)), Ok(Some(right))) => Symbolic::AnyLength(Rc::new(Sequence::Joined([left, right]))),
+        (Ok(Some(left)), Ok(Some(right))) => {
+            Symbolic::AnyLength(Rc::new(Sequence::Joined([left, right])))
+        }
         (Ok(Some(only)), Ok(None)) | (Ok(None), Ok(Some(only))) => Symbolic::AnyLength(only),
         _ => Collection::Concatenation([left.clone(), right.clone()]).into(),
     }
@@ -40,13 +47,27 @@ fn union(left: Symbolic, right: Symbolic) -> Symbolic {
 
 impl Lowerer<'_, '_> {
     /// `item` is the item type of the first operand.
-    pub fn collection(&mut self, op: CollectionOp, mut operands: Vec<Symbolic>, item: &Type) -> Attempt<Symbolic> {
+    pub fn collection(
+        &mut self,
+        op: CollectionOp,
+        mut operands: Vec<Symbolic>,
+        item: &Type,
+    ) -> Attempt<Symbolic> {
         use CollectionOp::*;
         let filtered = |from: usize, keeps_shared: bool| -> Symbolic {
             let (members, other) = (operands[from].clone(), operands[1 - from].clone());
-            Collection::Filtered { members, other, keeps_shared, item: item.clone() }.into()
+            Collection::Filtered {
+                members,
+                other,
+                keeps_shared,
+                item: item.clone(),
+            }
+            .into()
         };
-        let is_set = operands.first().and_then(Symbolic::as_collection).is_some_and(Collection::is_set);
+        let is_set = operands
+            .first()
+            .and_then(Symbolic::as_collection)
+            .is_some_and(Collection::is_set);
         Ok(match op {
             Literal => Symbolic::Items(operands),
             ToSet => Collection::Distinct(operands.remove(0)).into(),
@@ -65,7 +86,11 @@ impl Lowerer<'_, '_> {
                 Collection::Reordered(operands.remove(0)).into()
             }
             // The first and the last member of a set need no list of the others.
-            Index if is_set && *item == Type::Number && matches!(operands[1].as_constant(), Some(0 | -1)) => {
+            Index
+                if is_set
+                    && *item == Type::Number
+                    && matches!(operands[1].as_constant(), Some(0 | -1)) =>
+            {
                 let members = self.members(&operands[0])?;
                 self.extreme(members, operands[1].as_constant() == Some(-1))?
             }
@@ -76,7 +101,9 @@ impl Lowerer<'_, '_> {
                     list => lowerer.on_items(op, list.items()?, &operands[1..], item),
                 })?
             }
-            Chars | Join | Substring | CodeDigits | StandardCode => return unsupported(Unsupported::Text),
+            Chars | Join | Substring | CodeDigits | StandardCode => {
+                return unsupported(Unsupported::Text);
+            }
             Components => return unsupported(Unsupported::Function),
             Binary | Digits | Divisors | PrimeFactors => return unsupported(Unsupported::Function),
         })
@@ -86,7 +113,9 @@ impl Lowerer<'_, '_> {
         match collection {
             Symbolic::Items(items) => Ok((items.len() as i128).into()),
             Symbolic::AnyLength(list) => Ok(list.length()),
-            _ if let Some([low, high]) = collection.range_ends() => Ok((&(high - low) + 1).greater(&0.into())),
+            _ if let Some([low, high]) = collection.range_ends() => {
+                Ok((&(high - low) + 1).greater(&0.into()))
+            }
             _ => {
                 let items = self.comprehensions(collection, 1, Fidelity::Counts)?;
                 self.total(&items, Totalling::Sum, |_, _| Ok(1.into()))
@@ -102,7 +131,9 @@ impl Lowerer<'_, '_> {
         item: &Type,
     ) -> Attempt<Symbolic> {
         let constant = |place: usize| {
-            let constant = operands[place].as_constant().and_then(|constant| Word::try_from(constant).ok());
+            let constant = operands[place]
+                .as_constant()
+                .and_then(|constant| Word::try_from(constant).ok());
             constant.map_or(unsupported(Unsupported::VariableOrder), Ok)
         };
         Ok(match op {
@@ -119,9 +150,13 @@ impl Lowerer<'_, '_> {
             CollectionOp::Slice(written) => {
                 let bounds = [constant(0)?, constant(1)?, constant(2)?];
                 let bounds = std::array::from_fn(|place| written[place].then_some(bounds[place]));
-                let Ok((start, count, step)) = slice_plan(items.len(), bounds) else { return self.gap() };
+                let Ok((start, count, step)) = slice_plan(items.len(), bounds) else {
+                    return self.gap();
+                };
                 Symbolic::Items(
-                    (0..count as Word).map(|taken| items[(start + taken * step) as usize].clone()).collect(),
+                    (0..count as Word)
+                        .map(|taken| items[(start + taken * step) as usize].clone())
+                        .collect(),
                 )
             }
             CollectionOp::Sorted | CollectionOp::ToSetExactly
@@ -129,7 +164,9 @@ impl Lowerer<'_, '_> {
             {
                 let sorted = sorted(items.iter().map(Symbolic::term).collect::<Attempt<_>>()?);
                 if op == CollectionOp::ToSetExactly {
-                    self.gap_where(&Formula::any(sorted.windows(2).map(|pair| pair[0].equals(&pair[1]))));
+                    self.gap_where(&Formula::any(
+                        sorted.windows(2).map(|pair| pair[0].equals(&pair[1])),
+                    ));
                 }
                 Symbolic::Items(sorted.into_iter().map(Symbolic::Number).collect())
             }
@@ -157,28 +194,56 @@ impl Lowerer<'_, '_> {
             match (replacement, is_here.as_constant()) {
                 (_, Some(false)) => {}
                 (Some(new), Some(true)) => *item = new.clone(),
-                (Some(new), None) => *item = self.merge(&is_here.into(), new.clone(), item.clone())?,
+                (Some(new), None) => {
+                    *item = self.merge(&is_here.into(), new.clone(), item.clone())?
+                }
                 (None, _) => found = self.merge(&is_here.into(), item.clone(), found)?,
             }
         }
-        Ok(if replacement.is_some() { Symbolic::Items(items) } else { found })
+        Ok(if replacement.is_some() {
+            Symbolic::Items(items)
+        } else {
+            found
+        })
     }
 
-    fn on_any_length(&mut self, op: CollectionOp, list: &Rc<Sequence>, operands: &[Symbolic]) -> Attempt<Symbolic> {
+    fn on_any_length(
+        &mut self,
+        op: CollectionOp,
+        list: &Rc<Sequence>,
+        operands: &[Symbolic],
+    ) -> Attempt<Symbolic> {
         match op {
             CollectionOp::Index => {
                 let place = self.place_in(list, &operands[0].term()?);
                 self.item_at(list, &place)
             }
             CollectionOp::Replace => {
-                let (index, item) = (self.place_in(list, &operands[0].term()?), operands[1].term()?);
-                Ok(Symbolic::AnyLength(Rc::new(Sequence::Replaced { base: list.clone(), index, item })))
+                let (index, item) = (
+                    self.place_in(list, &operands[0].term()?),
+                    operands[1].term()?,
+                );
+                Ok(Symbolic::AnyLength(Rc::new(Sequence::Replaced {
+                    base: list.clone(),
+                    index,
+                    item,
+                })))
             }
             CollectionOp::Slice(written) => {
-                let step = if written[2] { operands[2].as_constant() } else { Some(1) };
-                let Some(step @ 1..) = step else { return unsupported(Unsupported::ListOrder) };
+                let step = if written[2] {
+                    operands[2].as_constant()
+                } else {
+                    Some(1)
+                };
+                let Some(step @ 1..) = step else {
+                    return unsupported(Unsupported::ListOrder);
+                };
                 let end = |place: usize, default: Term| {
-                    let bound = if written[place] { operands[place].term()? } else { default };
+                    let bound = if written[place] {
+                        operands[place].term()?
+                    } else {
+                        default
+                    };
                     Attempt::Ok(Term::choose(
                         &bound.is_negative(),
                         &(&bound + list.length()).greater(&0.into()),
@@ -186,7 +251,13 @@ impl Lowerer<'_, '_> {
                     ))
                 };
                 let stop = written[1].then(|| end(1, 0.into())).transpose()?;
-                Ok(Collection::Slice { list: list.clone(), start: end(0, 0.into())?, stop, step }.into())
+                Ok(Collection::Slice {
+                    list: list.clone(),
+                    start: end(0, 0.into())?,
+                    stop,
+                    step,
+                }
+                .into())
             }
             _ => unsupported(Unsupported::ListOrder),
         }
@@ -194,18 +265,38 @@ impl Lowerer<'_, '_> {
 
     /// `xs[:i] + [x] + xs[i+1:]`, as `replace(xs, i, x)`.
     pub fn spliced(&mut self, value: &Symbolic) -> Attempt<Option<Symbolic>> {
-        let Some(Collection::Concatenation([front, after])) = value.as_collection() else { return Ok(None) };
-        let Some(Collection::Concatenation([before, Symbolic::Items(middle)])) = front.as_collection() else {
+        let Some(Collection::Concatenation([front, after])) = value.as_collection() else {
             return Ok(None);
         };
-        let Some(Collection::Slice { list, start: first, stop: Some(index), step: 1 }) = before.as_collection() else {
+        let Some(Collection::Concatenation([before, Symbolic::Items(middle)])) =
+            front.as_collection()
+        else {
             return Ok(None);
         };
-        let Some(Collection::Slice { list: same, start: next, stop: None, step: 1 }) = after.as_collection() else {
+        let Some(Collection::Slice {
+            list,
+            start: first,
+            stop: Some(index),
+            step: 1,
+        }) = before.as_collection()
+        else {
+            return Ok(None);
+        };
+        let Some(Collection::Slice {
+            list: same,
+            start: next,
+            stop: None,
+            step: 1,
+        }) = after.as_collection()
+        else {
             return Ok(None);
         };
         let [item] = &middle[..] else { return Ok(None) };
-        let fits = Formula::all([first.equals(0), next.equals(index + 1), index.is_below(list.length())]);
+        let fits = Formula::all([
+            first.equals(0),
+            next.equals(index + 1),
+            index.is_below(list.length()),
+        ]);
         if !Rc::ptr_eq(list, same) || self.may_be(&!fits)? {
             return Ok(None);
         }
@@ -220,7 +311,10 @@ impl Lowerer<'_, '_> {
 /// Insertion sort, with each comparison as a `min` and a `max`.
 fn sorted(mut terms: Vec<Term>) -> Vec<Term> {
     for at in (1..terms.len()).flat_map(|end| (1..=end).rev()) {
-        (terms[at - 1], terms[at]) = (terms[at - 1].lesser(&terms[at]), terms[at - 1].greater(&terms[at]));
+        (terms[at - 1], terms[at]) = (
+            terms[at - 1].lesser(&terms[at]),
+            terms[at - 1].greater(&terms[at]),
+        );
     }
     terms
 }

@@ -16,7 +16,9 @@ const MOST_ONES_COMPARED: i128 = 1_000;
 fn ones_at_most(ones: &Term, bound: &Symbolic, offset: i128) -> Attempt<Condition> {
     match bound.as_constant().map(|bound| bound + offset) {
         Some(..0) => Ok(false.into()),
-        Some(most @ ..=MOST_ONES_COMPARED) => Ok(Predicate::OnesAtMost(most as u32).of(&[ones]).into()),
+        Some(most @ ..=MOST_ONES_COMPARED) => {
+            Ok(Predicate::OnesAtMost(most as u32).of(&[ones]).into())
+        }
         _ => unsupported(Unsupported::OnesCount),
     }
 }
@@ -32,7 +34,9 @@ impl Lowerer<'_, '_> {
         match comparison {
             Comparison::Equal | Comparison::In => self.equal(left, right, ty),
             Comparison::NotEqual | Comparison::NotIn => Ok(self.equal(left, right, ty)?.negated()),
-            _ if !matches!(ty, Type::Number | Type::Fraction) => unsupported(Unsupported::VariableOrder),
+            _ if !matches!(ty, Type::Number | Type::Fraction) => {
+                unsupported(Unsupported::VariableOrder)
+            }
             Comparison::LessOrEqual => self.at_most(left, right),
             Comparison::GreaterOrEqual => self.at_most(right, left),
             Comparison::Less => Ok(self.at_most(right, left)?.negated()),
@@ -46,25 +50,44 @@ impl Lowerer<'_, '_> {
         right: &Symbolic,
         mut test: impl FnMut(&mut Self, &Symbolic, &Symbolic) -> Attempt<Condition>,
     ) -> Attempt<Condition> {
-        let mut test = |lowerer: &mut Self, both: Vec<Symbolic>| test(lowerer, &both[0], &both[1]).map(Symbolic::Truth);
-        self.for_each_case(vec![left.clone(), right.clone()], &mut test)?.condition()
+        let mut test = |lowerer: &mut Self, both: Vec<Symbolic>| {
+            test(lowerer, &both[0], &both[1]).map(Symbolic::Truth)
+        };
+        self.for_each_case(vec![left.clone(), right.clone()], &mut test)?
+            .condition()
     }
 
     pub fn at_most(&mut self, left: &Symbolic, right: &Symbolic) -> Attempt<Condition> {
         self.in_each_case(left, right, |lowerer, left, right| match (left, right) {
-            (Symbolic::Extreme { .. }, Symbolic::Extreme { .. }) => unsupported(Unsupported::Extreme),
-            (Symbolic::Extreme { items, is_greatest: true }, _) => {
-                lowerer.all(items, |lowerer, item| lowerer.at_most(item, right))
+            (Symbolic::Extreme { .. }, Symbolic::Extreme { .. }) => {
+                unsupported(Unsupported::Extreme)
             }
-            (Symbolic::Extreme { items, .. }, _) => lowerer.any(items, |lowerer, item| lowerer.at_most(item, right)),
-            (_, Symbolic::Extreme { items, is_greatest: true }) => {
-                lowerer.any(items, |lowerer, item| lowerer.at_most(left, item))
+            (
+                Symbolic::Extreme {
+                    items,
+                    is_greatest: true,
+                },
+                _,
+            ) => lowerer.all(items, |lowerer, item| lowerer.at_most(item, right)),
+            (Symbolic::Extreme { items, .. }, _) => {
+                lowerer.any(items, |lowerer, item| lowerer.at_most(item, right))
             }
-            (_, Symbolic::Extreme { items, .. }) => lowerer.all(items, |lowerer, item| lowerer.at_most(left, item)),
+            (
+                _,
+                Symbolic::Extreme {
+                    items,
+                    is_greatest: true,
+                },
+            ) => lowerer.any(items, |lowerer, item| lowerer.at_most(left, item)),
+            (_, Symbolic::Extreme { items, .. }) => {
+                lowerer.all(items, |lowerer, item| lowerer.at_most(left, item))
+            }
             (Symbolic::Ones(number), _) => ones_at_most(number, right, 0),
             (_, Symbolic::Ones(number)) => Ok(ones_at_most(number, left, -1)?.negated()),
             (Symbolic::Exponent(exponent), _) => lowerer.exponent_at_most(exponent, right),
-            (_, Symbolic::Exponent(exponent)) => Ok(lowerer.exponent_at_most(&exponent.plus(1)?, left)?.negated()),
+            (_, Symbolic::Exponent(exponent)) => Ok(lowerer
+                .exponent_at_most(&exponent.plus(1)?, left)?
+                .negated()),
             _ => {
                 let ((a, b), (c, d)) = (ratio(left)?, ratio(right)?);
                 Ok((&a * d).at_most(&c * b).into())
@@ -73,19 +96,29 @@ impl Lowerer<'_, '_> {
     }
 
     fn exponent_at_most(&mut self, exponent: &Exponent, bound: &Symbolic) -> Attempt<Condition> {
-        let other = match (bound, bound.as_constant().and_then(|constant| Exponent::of_constant(constant).ok())) {
+        let other = match (
+            bound,
+            bound
+                .as_constant()
+                .and_then(|constant| Exponent::of_constant(constant).ok()),
+        ) {
             (Symbolic::Exponent(other), _) => other.clone(),
             (_, Some(constant)) => constant,
             _ => {
                 // All that is used here is that 0 <= k < 2**k.
                 self.forget(Forgotten::Exponent);
                 let bound = &bound.term()? - exponent.offset;
-                return Ok(Condition { surely: (&exponent.power - 1).at_most(&bound), possibly: bound.at_least(0) });
+                return Ok(Condition {
+                    surely: (&exponent.power - 1).at_most(&bound),
+                    possibly: bound.at_least(0),
+                });
             }
         };
         let least = exponent.offset.min(other.offset);
         let own = &exponent.power * (1 << exponent.plus(-least)?.offset);
-        Ok(own.at_most(&other.power * (1 << other.plus(-least)?.offset)).into())
+        Ok(own
+            .at_most(&other.power * (1 << other.plus(-least)?.offset))
+            .into())
     }
 
     pub fn equal(&mut self, left: &Symbolic, right: &Symbolic, ty: &Type) -> Attempt<Condition> {
@@ -95,27 +128,39 @@ impl Lowerer<'_, '_> {
             (Symbolic::Truth(left), Symbolic::Truth(right)) => Ok(left.iff(right)),
             (Symbolic::Text(left), Symbolic::Text(right)) => Ok((left == right).into()),
             (Symbolic::Position(left), Symbolic::Position(right)) => lowerer.same(left, right),
-            _ if ty.item().is_none() => Ok(lowerer.at_most(left, right)?.and(&lowerer.at_most(right, left)?)),
-            _ if matches!(ty, Type::Set(_) | Type::Range) => {
-                Ok(lowerer.is_subset(left, right, item)?.and(&lowerer.is_subset(right, left, item)?))
-            }
+            _ if ty.item().is_none() => Ok(lowerer
+                .at_most(left, right)?
+                .and(&lowerer.at_most(right, left)?)),
+            _ if matches!(ty, Type::Set(_) | Type::Range) => Ok(lowerer
+                .is_subset(left, right, item)?
+                .and(&lowerer.is_subset(right, left, item)?)),
             _ => {
                 let (left, right) = (lowerer.listed(left)?, lowerer.listed(right)?);
-                lowerer.in_each_case(&left, &right, |lowerer, left, right| lowerer.equal_lists(left, right, item))
+                lowerer.in_each_case(&left, &right, |lowerer, left, right| {
+                    lowerer.equal_lists(left, right, item)
+                })
             }
         })
     }
 
-    fn equal_lists(&mut self, left: &Symbolic, right: &Symbolic, item: &Type) -> Attempt<Condition> {
+    fn equal_lists(
+        &mut self,
+        left: &Symbolic,
+        right: &Symbolic,
+        item: &Type,
+    ) -> Attempt<Condition> {
         let (same_length, left, right) = match (left, right) {
             (Symbolic::AnyLength(left), Symbolic::AnyLength(right)) if Rc::ptr_eq(left, right) => {
                 return Ok(true.into());
             }
-            (Symbolic::AnyLength(_), Symbolic::AnyLength(_)) => return unsupported(Unsupported::ListEquality),
+            (Symbolic::AnyLength(_), Symbolic::AnyLength(_)) => {
+                return unsupported(Unsupported::ListEquality);
+            }
             (Symbolic::AnyLength(list), fixed) | (fixed, Symbolic::AnyLength(list)) => {
                 let fixed = fixed.items()?;
-                let read =
-                    (0..fixed.len() as i128).map(|index| self.item_at(list, &index.into())).collect::<Attempt<_>>()?;
+                let read = (0..fixed.len() as i128)
+                    .map(|index| self.item_at(list, &index.into()))
+                    .collect::<Attempt<_>>()?;
                 (list.length().equals(fixed.len() as i128), read, fixed)
             }
             _ => {
@@ -142,40 +187,78 @@ impl Lowerer<'_, '_> {
         }
         let one_by_one = Condition::all(conditions);
         let may_align_otherwise = left.iter().chain(right).any(may_be_sum);
-        Ok(if may_align_otherwise { Condition { possibly: true.into(), ..one_by_one } } else { one_by_one })
+        Ok(if may_align_otherwise {
+            Condition {
+                possibly: true.into(),
+                ..one_by_one
+            }
+        } else {
+            one_by_one
+        })
     }
 
     fn same_summand(&mut self, left: &Summand, right: &Summand) -> Attempt<Condition> {
         Ok(match (left, right) {
             (Summand::Made(game, left), Summand::Made(other, right)) if game == other => {
                 let types = &self.workspace.program.signatures[game.0 as usize].parameters;
-                let each = left.iter().zip(right).zip(types).map(|((left, right), ty)| self.equal(left, right, ty));
+                let each = left
+                    .iter()
+                    .zip(right)
+                    .zip(types)
+                    .map(|((left, right), ty)| self.equal(left, right, ty));
                 Condition::all(each.collect::<Attempt<_>>()?)
             }
             (Summand::Made(..), _) | (_, Summand::Made(..)) => false.into(),
-            (Summand::Listed(left), Summand::Listed(right)) => self.equal(left, right, &Type::set(Type::Position))?,
-            (Summand::Abstract(left), Summand::Abstract(right)) if Rc::ptr_eq(left, right) => true.into(),
+            (Summand::Listed(left), Summand::Listed(right)) => {
+                self.equal(left, right, &Type::set(Type::Position))?
+            }
+            (Summand::Abstract(left), Summand::Abstract(right)) if Rc::ptr_eq(left, right) => {
+                true.into()
+            }
             (Summand::Abstract(left), Summand::Abstract(right)) => {
                 let have_one_value = Term::from(left.value).equals(right.value);
-                Condition { surely: false.into(), possibly: have_one_value }
+                Condition {
+                    surely: false.into(),
+                    possibly: have_one_value,
+                }
             }
-            _ => Condition { surely: false.into(), possibly: true.into() },
+            _ => Condition {
+                surely: false.into(),
+                possibly: true.into(),
+            },
         })
     }
 
-    pub fn is_member(&mut self, value: &Symbolic, collection: &Symbolic, item: &Type) -> Attempt<Condition> {
+    pub fn is_member(
+        &mut self,
+        value: &Symbolic,
+        collection: &Symbolic,
+        item: &Type,
+    ) -> Attempt<Condition> {
         if let Some(Collection::Range(range)) = collection.as_collection()
             && range.step == 1
         {
-            let is_low_enough = range.high.as_ref().map_or(Ok(true.into()), |high| self.at_most(value, high))?;
+            let is_low_enough = range
+                .high
+                .as_ref()
+                .map_or(Ok(true.into()), |high| self.at_most(value, high))?;
             return Ok(self.at_most(&range.low, value)?.and(&is_low_enough));
         }
         let members = self.members(collection)?;
-        self.any(&members, |lowerer, member| lowerer.equal(value, member, item))
+        self.any(&members, |lowerer, member| {
+            lowerer.equal(value, member, item)
+        })
     }
 
-    pub fn is_subset(&mut self, small: &Symbolic, large: &Symbolic, item: &Type) -> Attempt<Condition> {
+    pub fn is_subset(
+        &mut self,
+        small: &Symbolic,
+        large: &Symbolic,
+        item: &Type,
+    ) -> Attempt<Condition> {
         let members = self.members(small)?;
-        self.all(&members, |lowerer, member| lowerer.is_member(member, large, item))
+        self.all(&members, |lowerer, member| {
+            lowerer.is_member(member, large, item)
+        })
     }
 }

@@ -6,7 +6,9 @@ use super::abstractions::{AbstractGame, ListVariable};
 use super::condition::Condition;
 use super::lowerer::{Lowerer, TOO_MANY_CASES};
 use super::scope::{Binder, BinderKind};
-use super::symbolic::{Collection, Comprehension, Exponent, Fidelity, Frame, NO_VALUE, Progression, Symbolic};
+use super::symbolic::{
+    Collection, Comprehension, Exponent, Fidelity, Frame, NO_VALUE, Progression, Symbolic,
+};
 use crate::base::{Metered, cost};
 use crate::prove::formula::{Formula, Predicate, Relation, Term, Var};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
@@ -18,13 +20,21 @@ pub const LONGEST_UNROLLED: usize = 65;
 const MOST_COMPREHENSIONS: usize = 5_000;
 
 pub fn limited_to(comprehensions: Vec<Comprehension>, fidelity: Fidelity) -> Vec<Comprehension> {
-    comprehensions.into_iter().map(|each| each.limited_to(fidelity)).collect()
+    comprehensions
+        .into_iter()
+        .map(|each| each.limited_to(fidelity))
+        .collect()
 }
 
 /// A comprehension for each case of a value.
 pub fn by_cases(value: Symbolic) -> Vec<Comprehension> {
-    let Symbolic::Cases(cases) = value else { return vec![Comprehension::single(value)] };
-    cases.into_iter().map(|(condition, item)| Comprehension::filtered(condition, item)).collect()
+    let Symbolic::Cases(cases) = value else {
+        return vec![Comprehension::single(value)];
+    };
+    cases
+        .into_iter()
+        .map(|(condition, item)| Comprehension::filtered(condition, item))
+        .collect()
 }
 
 impl Lowerer<'_, '_> {
@@ -35,15 +45,25 @@ impl Lowerer<'_, '_> {
         mut inner: impl FnMut(&mut Self, Symbolic) -> Attempt<Vec<Comprehension>>,
     ) -> Attempt<Vec<Comprehension>> {
         let is_open = |each: &Comprehension| {
-            !each
-                .binders
-                .iter()
-                .any(|binder| binder.as_filter().is_some_and(|filter| filter.as_constant() == Some(false)))
+            !each.binders.iter().any(|binder| {
+                binder
+                    .as_filter()
+                    .is_some_and(|filter| filter.as_constant() == Some(false))
+            })
         };
         let mut result = Vec::new();
-        for Comprehension { binders, item, fidelity } in comprehensions.into_iter().filter(is_open) {
+        for Comprehension {
+            binders,
+            item,
+            fidelity,
+        } in comprehensions.into_iter().filter(is_open)
+        {
             self.workspace.meter().spend(cost::LOWER)?;
-            for each in self.within(&binders, |lowerer| inner(lowerer, item))?.into_iter().filter(is_open) {
+            for each in self
+                .within(&binders, |lowerer| inner(lowerer, item))?
+                .into_iter()
+                .filter(is_open)
+            {
                 result.push(Comprehension {
                     binders: [&binders[..], &each.binders].concat(),
                     ..each.limited_to(fidelity)
@@ -61,7 +81,9 @@ impl Lowerer<'_, '_> {
         comprehensions: Vec<Comprehension>,
         mut test: impl FnMut(&mut Self, &Symbolic) -> Attempt<Condition>,
     ) -> Attempt<Vec<Comprehension>> {
-        self.flat_map(comprehensions, |lowerer, item| Ok(vec![Comprehension::filtered(test(lowerer, &item)?, item)]))
+        self.flat_map(comprehensions, |lowerer, item| {
+            Ok(vec![Comprehension::filtered(test(lowerer, &item)?, item)])
+        })
     }
 
     pub fn members(&mut self, collection: &Symbolic) -> Attempt<Vec<Comprehension>> {
@@ -97,62 +119,137 @@ impl Lowerer<'_, '_> {
         }
         let (found, fidelity) = match collection {
             Collection::Range(range) => (vec![self.range_comprehension(range)?], Fidelity::Counts),
-            Collection::Loop { looped, frame, is_set } => {
+            Collection::Loop {
+                looped,
+                frame,
+                is_set,
+            } => {
                 let fidelity = if *is_set { Fidelity::Members } else { wanted };
-                (self.loop_comprehensions(&looped.clauses, &looped.element, &mut frame.clone(), fidelity)?, fidelity)
+                (
+                    self.loop_comprehensions(
+                        &looped.clauses,
+                        &looped.element,
+                        &mut frame.clone(),
+                        fidelity,
+                    )?,
+                    fidelity,
+                )
             }
             Collection::Concatenation([left, right]) => (
-                [self.comprehensions(left, unrolled, wanted)?, self.comprehensions(right, unrolled, wanted)?].concat(),
+                [
+                    self.comprehensions(left, unrolled, wanted)?,
+                    self.comprehensions(right, unrolled, wanted)?,
+                ]
+                .concat(),
                 wanted,
             ),
-            Collection::Distinct(items) => {
-                (self.comprehensions(items, unrolled, Fidelity::Members)?, Fidelity::Members)
-            }
-            Collection::Reordered(items) => (self.comprehensions(items, unrolled, wanted)?, Fidelity::Counts),
-            Collection::Filtered { members, other, keeps_shared, item } => {
+            Collection::Distinct(items) => (
+                self.comprehensions(items, unrolled, Fidelity::Members)?,
+                Fidelity::Members,
+            ),
+            Collection::Reordered(items) => (
+                self.comprehensions(items, unrolled, wanted)?,
+                Fidelity::Counts,
+            ),
+            Collection::Filtered {
+                members,
+                other,
+                keeps_shared,
+                item,
+            } => {
                 let members = self.comprehensions(members, unrolled, Fidelity::Members)?;
                 let is_kept = |lowerer: &mut Self, member: &Symbolic| {
-                    Ok(lowerer.is_member(member, other, item)?.iff(&(*keeps_shared).into()))
+                    Ok(lowerer
+                        .is_member(member, other, item)?
+                        .iff(&(*keeps_shared).into()))
                 };
                 (self.filter(members, is_kept)?, Fidelity::Members)
             }
-            Collection::Slice { list, start, stop, step } => {
+            Collection::Slice {
+                list,
+                start,
+                stop,
+                step,
+            } => {
                 let is_taken = |index: &Term| {
-                    let is_early_enough = stop.as_ref().map_or(true.into(), |stop| index.is_below(stop));
-                    Formula::all([index.at_least(start), is_early_enough, (index - start).remainder(*step).equals(0)])
+                    let is_early_enough = stop
+                        .as_ref()
+                        .map_or(true.into(), |stop| index.is_below(stop));
+                    Formula::all([
+                        index.at_least(start),
+                        is_early_enough,
+                        (index - start).remainder(*step).equals(0),
+                    ])
                 };
                 (self.items_of(list, is_taken), Fidelity::Counts)
             }
-            Collection::Tuples { items, lengths, ascend } => (self.tuples(items, lengths, *ascend)?, Fidelity::Members),
-            Collection::AnyList { items, lengths } => (vec![self.any_list(items, lengths)?], Fidelity::Members),
+            Collection::Tuples {
+                items,
+                lengths,
+                ascend,
+            } => (self.tuples(items, lengths, *ascend)?, Fidelity::Members),
+            Collection::AnyList { items, lengths } => {
+                (vec![self.any_list(items, lengths)?], Fidelity::Members)
+            }
             Collection::AnyGame => {
                 self.forget(Forgotten::Games);
                 let game = AbstractGame::new(true, None);
                 let binders = vec![Binder::new(BinderKind::AnyGame(game.clone()))];
-                (vec![Comprehension { binders, ..Comprehension::single(game.into()) }], Fidelity::Members)
+                (
+                    vec![Comprehension {
+                        binders,
+                        ..Comprehension::single(game.into())
+                    }],
+                    Fidelity::Members,
+                )
             }
             Collection::Options(summands) => (self.options(summands)?, Fidelity::Members),
             Collection::WinningMoves(summands) => {
                 let options = self.options(summands)?;
-                (self.filter(options, |lowerer, option| lowerer.is_p_position(option))?, Fidelity::Members)
+                (
+                    self.filter(options, |lowerer, option| lowerer.is_p_position(option))?,
+                    Fidelity::Members,
+                )
             }
             Collection::ZeckendorfTerms(number) => {
-                let is_term = |term: &Term| Ok(Predicate::ZeckendorfTerm.of(&[term, number]).into());
-                (vec![numbers_where(Var::fresh(), is_term)?], Fidelity::Counts)
+                let is_term =
+                    |term: &Term| Ok(Predicate::ZeckendorfTerm.of(&[term, number]).into());
+                (
+                    vec![numbers_where(Var::fresh(), is_term)?],
+                    Fidelity::Counts,
+                )
             }
         };
         Ok(limited_to(found, fidelity))
     }
 
     fn range_comprehension(&mut self, range: &Progression) -> Attempt<Comprehension> {
-        let (var, place) = (Var::fresh(), range.span.as_ref().map(|span| span.identity()));
-        let has_exponent = [&range.low].into_iter().chain(&range.high).any(|end| matches!(end, Symbolic::Exponent(_)));
-        if has_exponent || place.as_ref().is_some_and(|place| self.workspace.exponent_ranges.contains(place)) {
+        let (var, place) = (
+            Var::fresh(),
+            range.span.as_ref().map(|span| span.identity()),
+        );
+        let has_exponent = [&range.low]
+            .into_iter()
+            .chain(&range.high)
+            .any(|end| matches!(end, Symbolic::Exponent(_)));
+        if has_exponent
+            || place
+                .as_ref()
+                .is_some_and(|place| self.workspace.exponent_ranges.contains(place))
+        {
             return self.exponent_range(range, var);
         }
-        self.workspace.range_of.extend(place.map(|place| (var, place)));
-        let (low, high) = (range.low.term()?, range.high.as_ref().map(Symbolic::term).transpose()?);
-        if let Some(indices) = high.as_ref().and_then(|high| self.index_range(&low, high, range.step)) {
+        self.workspace
+            .range_of
+            .extend(place.map(|place| (var, place)));
+        let (low, high) = (
+            range.low.term()?,
+            range.high.as_ref().map(Symbolic::term).transpose()?,
+        );
+        if let Some(indices) = high
+            .as_ref()
+            .and_then(|high| self.index_range(&low, high, range.step))
+        {
             return Ok(indices);
         }
         // A bare variable keeps automata small, but cannot be negative.
@@ -161,8 +258,13 @@ impl Lowerer<'_, '_> {
         } else {
             low.plus_times(&var.into(), range.step)
         };
-        let is_inside = item.at_least(&low).and(&high.map_or(true.into(), |high| item.at_most(high)));
-        Ok(Comprehension { item: Symbolic::Number(item), ..numbers_where(var, |_| Ok(is_inside.into()))? })
+        let is_inside = item
+            .at_least(&low)
+            .and(&high.map_or(true.into(), |high| item.at_most(high)));
+        Ok(Comprehension {
+            item: Symbolic::Number(item),
+            ..numbers_where(var, |_| Ok(is_inside.into()))?
+        })
     }
 
     /// The variable is 2**(k - offset), for an offset that is no more than any k of the range.
@@ -173,25 +275,41 @@ impl Lowerer<'_, '_> {
             (low, _) if low.term()?.is_plainly_natural() => 0,
             _ => return unsupported(Unsupported::Exponent),
         };
-        let item = Symbolic::Exponent(Exponent { power: var.into(), offset });
-        let whole = Progression { low: range.low.clone(), high: range.high.clone(), step: range.step, span: None };
+        let item = Symbolic::Exponent(Exponent {
+            power: var.into(),
+            offset,
+        });
+        let whole = Progression {
+            low: range.low.clone(),
+            high: range.high.clone(),
+            step: range.step,
+            span: None,
+        };
         if range.step != 1 {
             return unsupported(Unsupported::Exponent);
         }
         let is_inside = self.is_member(&item, &Collection::Range(whole).into(), &Type::Number)?;
         Ok(Comprehension {
             item,
-            ..numbers_where(var, |power| Ok(Condition::from(power.is_power_of_two()).and(&is_inside)))?
+            ..numbers_where(var, |power| {
+                Ok(Condition::from(power.is_power_of_two()).and(&is_inside))
+            })?
         })
     }
 
-    fn tuples(&mut self, items: &Symbolic, lengths: &[usize], ascend: bool) -> Attempt<Vec<Comprehension>> {
+    fn tuples(
+        &mut self,
+        items: &Symbolic,
+        lengths: &[usize],
+        ascend: bool,
+    ) -> Attempt<Vec<Comprehension>> {
         let mut all = Vec::new();
         let mut tuples = vec![Comprehension::single(Symbolic::Items(Vec::new()))];
         for length in 0..=lengths.iter().max().copied().unwrap_or(0) {
             if length > 0 {
-                tuples =
-                    self.flat_map(tuples, |lowerer, prefix| lowerer.extensions(&prefix.items()?, items, ascend))?;
+                tuples = self.flat_map(tuples, |lowerer, prefix| {
+                    lowerer.extensions(&prefix.items()?, items, ascend)
+                })?;
             }
             if lengths.contains(&length) {
                 all.extend_from_slice(&tuples);
@@ -200,14 +318,22 @@ impl Lowerer<'_, '_> {
         Ok(all)
     }
 
-    fn extensions(&mut self, prefix: &[Symbolic], items: &Symbolic, ascend: bool) -> Attempt<Vec<Comprehension>> {
+    fn extensions(
+        &mut self,
+        prefix: &[Symbolic],
+        items: &Symbolic,
+        ascend: bool,
+    ) -> Attempt<Vec<Comprehension>> {
         let members = self.members(items)?;
         self.flat_map(members, |lowerer, item| {
             let is_allowed = match prefix.last().filter(|_| ascend) {
                 Some(last) => lowerer.at_most(&item, last)?.negated(),
                 None => true.into(),
             };
-            Ok(vec![Comprehension::filtered(is_allowed, Symbolic::Items([prefix, &[item]].concat()))])
+            Ok(vec![Comprehension::filtered(
+                is_allowed,
+                Symbolic::Items([prefix, &[item]].concat()),
+            )])
         })
     }
 
@@ -218,16 +344,26 @@ impl Lowerer<'_, '_> {
         let mut is_member = Formula::from(true);
         if !holds_games {
             let members = self.members(items)?;
-            let has_negative = self.any(&members, |_, member| Ok(member.term()?.is_negative().into()))?;
+            let has_negative = self.any(&members, |_, member| {
+                Ok(member.term()?.is_negative().into())
+            })?;
             if self.may_be(&has_negative.possibly)? {
                 return unsupported(Unsupported::Domain);
             }
-            is_member = self.is_member(&Symbolic::number(item), items, &Type::Number)?.possibly;
+            is_member = self
+                .is_member(&Symbolic::number(item), items, &Type::Number)?
+                .possibly;
         }
         let list = ListVariable::new(Relation::new([item], is_member), holds_games, length);
         let has_length = self.is_member(&Symbolic::number(length), lengths, &Type::Number)?;
-        let binders = vec![Binder::new(BinderKind::AnyList(list.clone())), Binder::filter(has_length)];
-        Ok(Comprehension { binders, ..Comprehension::single(list.into()) })
+        let binders = vec![
+            Binder::new(BinderKind::AnyList(list.clone())),
+            Binder::filter(has_length),
+        ];
+        Ok(Comprehension {
+            binders,
+            ..Comprehension::single(list.into())
+        })
     }
 
     pub fn loop_comprehensions(
@@ -241,7 +377,10 @@ impl Lowerer<'_, '_> {
             return Ok(vec![Comprehension::single(self.value(element, frame)?)]);
         };
         let rounds = match clause {
-            Clause::If(condition) => vec![Comprehension::filtered(self.condition(condition, frame)?, NO_VALUE)],
+            Clause::If(condition) => vec![Comprehension::filtered(
+                self.condition(condition, frame)?,
+                NO_VALUE,
+            )],
             Clause::Let(_, value) => vec![Comprehension::single(self.value(value, frame)?)],
             Clause::For(_, source) => {
                 let domain = self.finite_domain(source, frame)?;
@@ -251,7 +390,10 @@ impl Lowerer<'_, '_> {
         self.flat_map(rounds, |lowerer, item| {
             let targets = clause.targets();
             let mut bind = |lowerer: &mut Self, items: Vec<Symbolic>| {
-                targets.iter().zip(items).for_each(|(target, item)| frame[target.slot] = item);
+                targets
+                    .iter()
+                    .zip(items)
+                    .for_each(|(target, item)| frame[target.slot] = item);
                 lowerer.loop_comprehensions(later, element, frame, wanted)
             };
             if targets.len() < 2 {
@@ -266,7 +408,17 @@ impl Lowerer<'_, '_> {
     }
 }
 
-fn numbers_where(var: Var, condition: impl FnOnce(&Term) -> Attempt<Condition>) -> Attempt<Comprehension> {
-    let binders: Vec<Rc<Binder>> = vec![Binder::new(BinderKind::Number(var)), Binder::filter(condition(&var.into())?)];
-    Ok(Comprehension { binders, item: Symbolic::number(var), fidelity: Fidelity::Counts })
+fn numbers_where(
+    var: Var,
+    condition: impl FnOnce(&Term) -> Attempt<Condition>,
+) -> Attempt<Comprehension> {
+    let binders: Vec<Rc<Binder>> = vec![
+        Binder::new(BinderKind::Number(var)),
+        Binder::filter(condition(&var.into())?),
+    ];
+    Ok(Comprehension {
+        binders,
+        item: Symbolic::number(var),
+        fidelity: Fidelity::Counts,
+    })
 }

@@ -11,7 +11,10 @@ pub struct Condition {
 
 impl From<Formula> for Condition {
     fn from(exact: Formula) -> Condition {
-        Condition { surely: exact.clone(), possibly: exact }
+        Condition {
+            surely: exact.clone(),
+            possibly: exact,
+        }
     }
 }
 
@@ -34,7 +37,10 @@ impl Condition {
     pub fn map(&self, operation: impl Fn(&Formula) -> Formula) -> Condition {
         match self.as_exact() {
             Some(exact) => operation(exact).into(),
-            None => Condition { surely: operation(&self.surely), possibly: operation(&self.possibly) },
+            None => Condition {
+                surely: operation(&self.surely),
+                possibly: operation(&self.possibly),
+            },
         }
     }
 
@@ -43,7 +49,10 @@ impl Condition {
         if parts.iter().all(|part| part.as_exact().is_some()) {
             return surely.into();
         }
-        Condition { surely, possibly: join(parts.into_iter().map(|part| part.possibly).collect()) }
+        Condition {
+            surely,
+            possibly: join(parts.into_iter().map(|part| part.possibly).collect()),
+        }
     }
 
     pub fn all(parts: Vec<Condition>) -> Condition {
@@ -61,17 +70,25 @@ impl Condition {
     pub fn negated(&self) -> Condition {
         match self.as_exact() {
             Some(exact) => (!exact).into(),
-            None => Condition { surely: !&self.possibly, possibly: !&self.surely },
+            None => Condition {
+                surely: !&self.possibly,
+                possibly: !&self.surely,
+            },
         }
     }
 
     pub fn select(&self, then: &Condition, otherwise: &Condition) -> Condition {
-        if let (Some(test), Some(then), Some(otherwise)) = (self.as_exact(), then.as_exact(), otherwise.as_exact()) {
+        if let (Some(test), Some(then), Some(otherwise)) =
+            (self.as_exact(), then.as_exact(), otherwise.as_exact())
+        {
             return test.select(then, otherwise).into();
         }
         let by_branch = Condition::any(vec![self.and(then), self.negated().and(otherwise)]);
         // Where both branches hold, it does not matter which is taken.
-        Condition { surely: by_branch.surely.or(&then.surely.and(&otherwise.surely)), ..by_branch }
+        Condition {
+            surely: by_branch.surely.or(&then.surely.and(&otherwise.surely)),
+            ..by_branch
+        }
     }
 
     pub fn iff(&self, other: &Condition) -> Condition {

@@ -43,7 +43,8 @@ impl PointReader<'_, '_> {
         Ok(match value {
             Symbolic::Number(term) => Witness::Number(self.number(term)?),
             Symbolic::Exponent(exponent) => Witness::Number(
-                i128::from(self.number(&exponent.power)?.checked_ilog2().ok_or(None)?) + exponent.offset,
+                i128::from(self.number(&exponent.power)?.checked_ilog2().ok_or(None)?)
+                    + exponent.offset,
             ),
             Symbolic::Ones(term) => Witness::Number(self.number(term)?.count_ones().into()),
             Symbolic::Fraction(above, below) => Witness::Fraction(self.number(above)?, *below),
@@ -54,9 +55,12 @@ impl PointReader<'_, '_> {
             Symbolic::Text(text) => Witness::Text(text.clone()),
             Symbolic::Items(items) => Witness::Items(self.each(items)?),
             Symbolic::Collection(collection) => Witness::Items(self.collection(collection)?),
-            Symbolic::Position(summands) => {
-                Witness::Sum(summands.iter().map(|summand| self.summand(summand)).collect::<ConstantReading<_>>()?)
-            }
+            Symbolic::Position(summands) => Witness::Sum(
+                summands
+                    .iter()
+                    .map(|summand| self.summand(summand))
+                    .collect::<ConstantReading<_>>()?,
+            ),
             Symbolic::Cases(cases) => {
                 for (condition, value) in cases {
                     if self.truth(condition)? {
@@ -70,10 +74,16 @@ impl PointReader<'_, '_> {
     }
 
     fn collection(&mut self, collection: &Collection) -> ConstantReading<Vec<Witness>> {
-        let Collection::Range(range) = collection else { return Err(None) };
+        let Collection::Range(range) = collection else {
+            return Err(None);
+        };
         let [low, high] = range.ends().ok_or(None)?;
         let (low, high) = (self.number(low)?, self.number(high)?);
-        if high - low >= LONGEST_CONSTANT as i128 { Err(None) } else { Ok((low..=high).map(Witness::Number).collect()) }
+        if high - low >= LONGEST_CONSTANT as i128 {
+            Err(None)
+        } else {
+            Ok((low..=high).map(Witness::Number).collect())
+        }
     }
 
     fn summand(&mut self, summand: &Summand) -> ConstantReading<Witness> {
@@ -91,7 +101,12 @@ impl PointReader<'_, '_> {
 impl Workspace<'_> {
     /// The value at a point or, without one, the value if it is a constant.
     pub fn witness(&mut self, value: &Symbolic, point: Option<&Point>) -> Attempt<Option<Witness>> {
-        match (PointReader { workspace: self, point }).value(value) {
+        match (PointReader {
+            workspace: self,
+            point,
+        })
+        .value(value)
+        {
             Ok(witness) => Ok(Some(witness)),
             Err(obstacle) => obstacle.map_or(Ok(None), Err),
         }
@@ -106,8 +121,13 @@ impl Workspace<'_> {
     ) -> Attempt<Option<Vec<(Slot, Word)>>> {
         let mut words = Vec::new();
         for (slot, ty) in expr.free_slots() {
-            let Some(witness) = self.witness(&frame[slot], point)? else { return Ok(None) };
-            match self.machine.with_scratch(|machine| witness.to_word(&ty, machine)) {
+            let Some(witness) = self.witness(&frame[slot], point)? else {
+                return Ok(None);
+            };
+            match self
+                .machine
+                .with_scratch(|machine| witness.to_word(&ty, machine))
+            {
                 Ok(word) => words.push((slot, word)),
                 Err(stop) if stop.limit().is_none() => return Ok(None),
                 Err(stop) => return Err(stop.into()),
@@ -120,7 +140,9 @@ impl Workspace<'_> {
 impl Lowerer<'_, '_> {
     /// The value by the ordinary evaluator, if every variable that the expression reads is a constant.
     pub fn by_evaluator(&mut self, expr: &Expr, frame: &Frame) -> Attempt<Option<Symbolic>> {
-        let Some(slots) = self.workspace.slot_words(expr, frame, None)? else { return Ok(None) };
+        let Some(slots) = self.workspace.slot_words(expr, frame, None)? else {
+            return Ok(None);
+        };
         let result = self.workspace.machine.with_scratch(|machine| {
             let word = machine.evaluate_with(expr, frame.len(), &slots)?;
             Ok(from_word(&machine.store, word, &expr.ty))
@@ -134,7 +156,11 @@ impl Lowerer<'_, '_> {
 }
 
 pub fn from_word(store: &Store, word: Word, ty: &Type) -> Attempt<Symbolic> {
-    ConstantReader { store, room: 4 * LONGEST_CONSTANT }.value(word, ty)
+    ConstantReader {
+        store,
+        room: 4 * LONGEST_CONSTANT,
+    }
+    .value(word, ty)
 }
 
 /// Values share their parts, so one that is written out may be exponentially large.
@@ -146,18 +172,28 @@ struct ConstantReader<'a> {
 impl ConstantReader<'_> {
     fn value(&mut self, word: Word, ty: &Type) -> Attempt<Symbolic> {
         let store = self.store;
-        self.room = self.room.checked_sub(1).ok_or(Obstacle::TooLarge("a constant in it is too large"))?;
+        self.room = self
+            .room
+            .checked_sub(1)
+            .ok_or(Obstacle::TooLarge("a constant in it is too large"))?;
         Ok(match ty {
             Type::Never => NO_VALUE,
             Type::Number => Symbolic::number(i128::from(word)),
-            Type::Fraction => Symbolic::Fraction(i128::from(store.items(word)[0]).into(), store.items(word)[1].into()),
+            Type::Fraction => Symbolic::Fraction(
+                i128::from(store.items(word)[0]).into(),
+                store.items(word)[1].into(),
+            ),
             Type::Truth | Type::Outcome => Symbolic::truth(word != 0),
             Type::Text => Symbolic::Text(store.text(word).clone()),
             Type::Position if store.shape(Position(word)) == Shape::Unordered => {
                 return unsupported(Unsupported::GameStructure);
             }
             Type::Position => Symbolic::Position(
-                store.parts(Position(word)).into_iter().map(|part| self.summand(part)).collect::<Attempt<_>>()?,
+                store
+                    .parts(Position(word))
+                    .into_iter()
+                    .map(|part| self.summand(part))
+                    .collect::<Attempt<_>>()?,
             ),
             Type::Range => self.items(word, &Type::Number)?,
             Type::List(item) | Type::Set(item) => self.items(word, item)?,
@@ -165,7 +201,12 @@ impl ConstantReader<'_> {
     }
 
     fn items(&mut self, list: Word, item: &Type) -> Attempt<Symbolic> {
-        self.store.items(list).iter().map(|&each| self.value(each, item)).collect::<Attempt<_>>().map(Symbolic::Items)
+        self.store
+            .items(list)
+            .iter()
+            .map(|&each| self.value(each, item))
+            .collect::<Attempt<_>>()
+            .map(Symbolic::Items)
     }
 
     fn summand(&mut self, part: Position) -> Attempt<Summand> {
@@ -175,12 +216,14 @@ impl ConstantReader<'_> {
                 let types = store.signature(game).parameters.iter().enumerate();
                 Ok(Summand::Made(
                     game,
-                    types.map(|(index, ty)| self.value(store.argument(part, index), ty)).collect::<Attempt<_>>()?,
+                    types
+                        .map(|(index, ty)| self.value(store.argument(part, index), ty))
+                        .collect::<Attempt<_>>()?,
                 ))
             }
-            Shape::Options => {
-                Ok(Summand::Listed(Box::new(with_stack(|| self.items(store.members(part), &Type::Position))?)))
-            }
+            Shape::Options => Ok(Summand::Listed(Box::new(with_stack(|| {
+                self.items(store.members(part), &Type::Position)
+            })?))),
             Shape::Sum | Shape::Unordered => unsupported(Unsupported::GameStructure),
         }
     }

@@ -14,24 +14,38 @@ impl Lowerer<'_, '_> {
     /// A domain that is used as a value, or looped over. The evaluator fails there if it is infinite.
     pub fn finite_domain(&mut self, expr: &Expr, frame: &mut Frame) -> Attempt<Symbolic> {
         let domain = self.domain(expr, frame, false)?;
-        if domain.may_be_infinite() { self.gap() } else { Ok(domain) }
+        if domain.may_be_infinite() {
+            self.gap()
+        } else {
+            Ok(domain)
+        }
     }
 
     /// With `may_grow`, the result may hold more than the domain does. That suits only a lemma's variable.
     pub fn domain(&mut self, expr: &Expr, frame: &mut Frame, may_grow: bool) -> Attempt<Symbolic> {
         let program = self.workspace.program;
         let domain = match &expr.kind {
-            Kind::Op(Op::Domain(op), operands) => self.domain_operation(*op, operands, expr, frame, may_grow),
+            Kind::Op(Op::Domain(op), operands) => {
+                self.domain_operation(*op, operands, expr, frame, may_grow)
+            }
             Kind::Call(id, arguments) if program.is_domain(expr) => {
                 let function = &program.functions[id.0];
                 let arguments = self.values(arguments, frame)?;
-                self.domain(&function.body, &mut frame_of(arguments, function.frame), may_grow)
+                self.domain(
+                    &function.body,
+                    &mut frame_of(arguments, function.frame),
+                    may_grow,
+                )
             }
             _ => self.value(expr, frame),
         };
-        domain.map_err(
-            |obstacle| if expr.span.is_in_library() { obstacle } else { obstacle.in_expression(|| expr.span.text()) },
-        )
+        domain.map_err(|obstacle| {
+            if expr.span.is_in_library() {
+                obstacle
+            } else {
+                obstacle.in_expression(|| expr.span.text())
+            }
+        })
     }
 
     fn domain_operation(
@@ -59,7 +73,9 @@ impl Lowerer<'_, '_> {
                 let bounds = self.values(operands, frame)?;
                 self.stepped_range(&bounds)
             }
-            DomainOp::Lists | DomainOp::Subsets => self.collections(op, operands, expr, frame, may_grow),
+            DomainOp::Lists | DomainOp::Subsets => {
+                self.collections(op, operands, expr, frame, may_grow)
+            }
             DomainOp::Games if may_grow => {
                 for day in self.values(operands, frame)? {
                     self.must_be_natural(&day.term()?);
@@ -69,12 +85,15 @@ impl Lowerer<'_, '_> {
             DomainOp::Games | DomainOp::Partitions | DomainOp::Graphs if operands.is_empty() => {
                 unsupported(Unsupported::Domain)
             }
-            DomainOp::Games | DomainOp::Partitions | DomainOp::Graphs => self.listed_by_evaluator(expr, frame),
+            DomainOp::Games | DomainOp::Partitions | DomainOp::Graphs => {
+                self.listed_by_evaluator(expr, frame)
+            }
         }
     }
 
     fn listed_by_evaluator(&mut self, expr: &Expr, frame: &Frame) -> Attempt<Symbolic> {
-        self.by_evaluator(expr, frame)?.map_or(unsupported(Unsupported::Domain), Ok)
+        self.by_evaluator(expr, frame)?
+            .map_or(unsupported(Unsupported::Domain), Ok)
     }
 
     fn stepped_range(&mut self, bounds: &[Symbolic]) -> Attempt<Symbolic> {
@@ -82,7 +101,9 @@ impl Lowerer<'_, '_> {
         match bounds[2].as_constant() {
             None => unsupported(Unsupported::Product),
             Some(0) => self.gap(),
-            Some(step @ 1..) => Ok(Collection::Range(Progression::between(start, &stop - 1, step)).into()),
+            Some(step @ 1..) => {
+                Ok(Collection::Range(Progression::between(start, &stop - 1, step)).into())
+            }
             Some(step) => {
                 let steps = (&(&start - stop) - 1).quotient(-step);
                 let rising = Progression::between(&start + &steps * step, start, -step);
@@ -104,15 +125,22 @@ impl Lowerer<'_, '_> {
         let item = operands[0].ty.item().unwrap_or(&Type::Never);
         let items = self.domain(&operands[0], frame, may_grow)?;
         let lengths = self.domain(&operands[1], frame, false)?;
-        let longest = if may_grow && !splits_cases { LONGEST_TUPLE } else { LONGEST_SPLIT_TUPLE };
-        let constants =
-            lengths.short_items(longest + 1).and_then(|each| each.iter().map(Symbolic::as_constant).collect());
-        let constants =
-            constants.filter(|constants: &Vec<i128>| constants.iter().all(|&length| length <= longest as i128));
+        let longest = if may_grow && !splits_cases {
+            LONGEST_TUPLE
+        } else {
+            LONGEST_SPLIT_TUPLE
+        };
+        let constants = lengths
+            .short_items(longest + 1)
+            .and_then(|each| each.iter().map(Symbolic::as_constant).collect());
+        let constants = constants.filter(|constants: &Vec<i128>| {
+            constants.iter().all(|&length| length <= longest as i128)
+        });
         let ascend = op == DomainOp::Subsets;
         let is_listable = ascend && !items.may_be_infinite();
         let is_bounded = lengths.short_items(LONGEST_SPLIT_TUPLE + 1).is_some();
-        self.workspace.could_split_cases |= may_grow && (is_listable || is_bounded && constants.is_none());
+        self.workspace.could_split_cases |=
+            may_grow && (is_listable || is_bounded && constants.is_none());
         match constants {
             _ if is_listable
                 && splits_cases
@@ -121,8 +149,16 @@ impl Lowerer<'_, '_> {
                 Ok(listed)
             }
             Some(constants) if !ascend || *item == Type::Number => {
-                let lengths = constants.into_iter().filter_map(|length| length.try_into().ok()).collect();
-                Ok(Collection::Tuples { items, lengths, ascend }.into())
+                let lengths = constants
+                    .into_iter()
+                    .filter_map(|length| length.try_into().ok())
+                    .collect();
+                Ok(Collection::Tuples {
+                    items,
+                    lengths,
+                    ascend,
+                }
+                .into())
             }
             // A set is a list that happens to ascend, so what holds of all lists holds of it.
             _ if may_grow && matches!(item, Type::Number | Type::Position) => {

@@ -39,7 +39,9 @@ impl Lowerer<'_, '_> {
 
     fn keep_probe(&mut self, expr: &Expr, frame: &Frame, value: &Symbolic) {
         let is_plain = match value {
-            Symbolic::Truth(condition) => condition.as_constant().is_some() && expr.free_slots().is_empty(),
+            Symbolic::Truth(condition) => {
+                condition.as_constant().is_some() && expr.free_slots().is_empty()
+            }
             other => other.as_constant().is_some() && expr.free_slots().is_empty(),
         };
         // A sampled point need not be the totals of any list, and nothing is promised at one that is not.
@@ -47,8 +49,14 @@ impl Lowerer<'_, '_> {
             return;
         }
         let findings = &mut self.findings;
-        let copies = findings.probes.iter().filter(|probe| probe.expr.span.identity() == expr.span.identity());
-        let is_leaf = matches!(expr.kind, Kind::Constant(_) | Kind::Text(_) | Kind::Slot(_) | Kind::Fail(..));
+        let copies = findings
+            .probes
+            .iter()
+            .filter(|probe| probe.expr.span.identity() == expr.span.identity());
+        let is_leaf = matches!(
+            expr.kind,
+            Kind::Constant(_) | Kind::Text(_) | Kind::Slot(_) | Kind::Fail(..)
+        );
         if is_leaf
             || is_plain
             || findings.probed_nodes > MOST_PROBED_NODES
@@ -62,8 +70,18 @@ impl Lowerer<'_, '_> {
             frame: frame.clone(),
             value: value.clone(),
             path: self.scope.path(),
-            unknowns: self.scope.unknowns().into_iter().flat_map(|unknown| unknown.vars).collect(),
-            vars: self.scope.binders.iter().flat_map(|binder| binder.vars()).collect(),
+            unknowns: self
+                .scope
+                .unknowns()
+                .into_iter()
+                .flat_map(|unknown| unknown.vars)
+                .collect(),
+            vars: self
+                .scope
+                .binders
+                .iter()
+                .flat_map(|binder| binder.vars())
+                .collect(),
         });
     }
 
@@ -80,10 +98,15 @@ impl Lowerer<'_, '_> {
             Kind::If(parts) => self.conditional(parts, frame),
             Kind::Op(Op::Domain(_), _) => self.finite_domain(expr, frame),
             Kind::Op(Op::In, operands) => {
-                let both = vec![self.value(&operands[0], frame)?, self.domain(&operands[1], frame, false)?];
+                let both = vec![
+                    self.value(&operands[0], frame)?,
+                    self.domain(&operands[1], frame, false)?,
+                ];
                 let item = operands[1].ty.item().unwrap_or(&Type::Never);
                 self.for_each_case(both, &mut |lowerer, both| {
-                    lowerer.is_member(&both[0], &both[1], item).map(Symbolic::Truth)
+                    lowerer
+                        .is_member(&both[0], &both[1], item)
+                        .map(Symbolic::Truth)
                 })
             }
             Kind::Fold(fold, looped) => match self.by_evaluator(expr, frame)? {
@@ -92,12 +115,15 @@ impl Lowerer<'_, '_> {
             },
             Kind::Op(_, operands) | Kind::Call(_, operands) | Kind::Make(_, operands) => {
                 // A constant game is best left whole: its positions may have forms that are not covered.
-                let asks_about_game = matches!(expr.kind, Kind::Op(Op::Game(_), _)) && expr.ty.is_scalar();
+                let asks_about_game =
+                    matches!(expr.kind, Kind::Op(Op::Game(_), _)) && expr.ty.is_scalar();
                 if asks_about_game && let Some(value) = self.by_evaluator(expr, frame)? {
                     return Ok(value);
                 }
                 let values = self.values(operands, frame)?;
-                self.for_each_case(values, &mut |lowerer, values| lowerer.apply(expr, operands, values))
+                self.for_each_case(values, &mut |lowerer, values| {
+                    lowerer.apply(expr, operands, values)
+                })
             }
         }
     }
@@ -106,41 +132,64 @@ impl Lowerer<'_, '_> {
         exprs.iter().map(|expr| self.value(expr, frame)).collect()
     }
 
-    fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3], frame: &mut Frame) -> Attempt<Symbolic> {
+    fn conditional(
+        &mut self,
+        [condition, then, otherwise]: &[Expr; 3],
+        frame: &mut Frame,
+    ) -> Attempt<Symbolic> {
         let condition = self.condition(condition, frame)?;
         if let Some(truth) = condition.as_constant() {
             return self.value(if truth { then } else { otherwise }, frame);
         }
         let then = self.under(condition.clone(), |lowerer| lowerer.value(then, frame))?;
-        let otherwise = self.under(condition.negated(), |lowerer| lowerer.value(otherwise, frame))?;
+        let otherwise = self.under(condition.negated(), |lowerer| {
+            lowerer.value(otherwise, frame)
+        })?;
         self.merge(&condition, then, otherwise)
     }
 
-    fn apply(&mut self, expr: &Expr, operands: &[Expr], values: Vec<Symbolic>) -> Attempt<Symbolic> {
-        let as_slot = |(slot, operand): (usize, &Expr)| Expr::new(Kind::Slot(slot), operand.ty.clone(), &operand.span);
+    fn apply(
+        &mut self,
+        expr: &Expr,
+        operands: &[Expr],
+        values: Vec<Symbolic>,
+    ) -> Attempt<Symbolic> {
+        let as_slot = |(slot, operand): (usize, &Expr)| {
+            Expr::new(Kind::Slot(slot), operand.ty.clone(), &operand.span)
+        };
         let slots = || operands.iter().enumerate().map(as_slot).collect();
         let on_slots = match &expr.kind {
             Kind::Op(op, _) => Some(Kind::Op(*op, slots())),
-            Kind::Call(id, _) if self.workspace.program.functions[id.0].is_recursive => Some(Kind::Call(*id, slots())),
+            Kind::Call(id, _) if self.workspace.program.functions[id.0].is_recursive => {
+                Some(Kind::Call(*id, slots()))
+            }
             _ => None,
         };
         if let Some(kind) = on_slots
-            && let Some(value) = self.by_evaluator(&Expr::new(kind, expr.ty.clone(), &expr.span), &values)?
+            && let Some(value) =
+                self.by_evaluator(&Expr::new(kind, expr.ty.clone(), &expr.span), &values)?
         {
             return Ok(value);
         }
         match expr.kind {
             Kind::Call(id, _) => self.call(id, values),
             Kind::Make(game, _) => self.make(game, values),
-            Kind::Op(Op::Arithmetic(operator), _) => self.arithmetic(operator, &values[0], &values[1]),
+            Kind::Op(Op::Arithmetic(operator), _) => {
+                self.arithmetic(operator, &values[0], &values[1])
+            }
             Kind::Op(Op::Measure(measure), _) => self.measure(measure, &values[0].term()?),
             Kind::Op(Op::Fraction(op), _) => self.fraction(op, &values),
-            Kind::Op(Op::Compare(comparison), _) => {
-                self.compare(comparison, &values[0], &values[1], &operands[0].ty).map(Symbolic::Truth)
-            }
-            Kind::Op(Op::Collection(op), _) => {
-                self.collection(op, values, operands.first().and_then(|first| first.ty.item()).unwrap_or(&Type::Never))
-            }
+            Kind::Op(Op::Compare(comparison), _) => self
+                .compare(comparison, &values[0], &values[1], &operands[0].ty)
+                .map(Symbolic::Truth),
+            Kind::Op(Op::Collection(op), _) => self.collection(
+                op,
+                values,
+                operands
+                    .first()
+                    .and_then(|first| first.ty.item())
+                    .unwrap_or(&Type::Never),
+            ),
             Kind::Op(Op::Game(op), _) => self.game_operation(op, &values),
             _ => unreachable!("`node` lowers the other kinds"),
         }
@@ -152,9 +201,19 @@ impl Lowerer<'_, '_> {
         if function.is_recursive && function.parameters.contains(&Type::Position) {
             return self.call_by_law(id, &arguments);
         }
-        let length = |value: &Symbolic| if let Symbolic::Items(items) = value { items.len() } else { 0 };
+        let length = |value: &Symbolic| {
+            if let Symbolic::Items(items) = value {
+                items.len()
+            } else {
+                0
+            }
+        };
         let size = arguments.iter().map(length).sum();
-        let is_shrinking = self.calls.iter().rfind(|call| call.0 == id).is_none_or(|outer| size < outer.1);
+        let is_shrinking = self
+            .calls
+            .iter()
+            .rfind(|call| call.0 == id)
+            .is_none_or(|outer| size < outer.1);
         if !is_shrinking || self.calls.len() > DEEPEST_CALL {
             return unsupported(Unsupported::Recursion);
         }

@@ -89,14 +89,23 @@ pub struct Question {
 }
 
 impl Question {
-    pub const NORMAL_VALUE: Question = Question { convention: Convention::Normal, is_outcome: false };
+    pub const NORMAL_VALUE: Question = Question {
+        convention: Convention::Normal,
+        is_outcome: false,
+    };
 
     pub fn value(self) -> Question {
-        Question { is_outcome: false, ..self }
+        Question {
+            is_outcome: false,
+            ..self
+        }
     }
 
     pub fn outcome(self) -> Question {
-        Question { is_outcome: true, ..self }
+        Question {
+            is_outcome: true,
+            ..self
+        }
     }
 }
 
@@ -120,20 +129,35 @@ impl Laws {
 
     /// All that is known on a question. For an outcome, only whether the result is 0 has a meaning.
     pub fn relation(&self, subject: Subject, question: Question) -> Option<Relation> {
-        let answers = |law: &&Law| law.subject == subject && [question, question.value()].contains(&law.question);
+        let answers = |law: &&Law| {
+            law.subject == subject && [question, question.value()].contains(&law.question)
+        };
         let laws: Vec<&Law> = self.0.iter().filter(answers).collect();
         let first = laws.first()?;
         if laws.len() == 1 {
             return Some(first.relation.clone());
         }
-        let formals: Vec<Var> = first.relation.formals.iter().map(|_| Var::fresh()).collect();
+        let formals: Vec<Var> = first
+            .relation
+            .formals
+            .iter()
+            .map(|_| Var::fresh())
+            .collect();
         let terms: Vec<Term> = formals.iter().copied().map(Term::from).collect();
         let (result, arguments) = terms.split_last()?;
         let gives_result = |law: &Law| match law.question == question {
             true => law.relation.at(&terms),
-            false => law.relation.value_at(arguments).lesser(&1.into()).equals(result).and(&law.is_known_at(arguments)),
+            false => law
+                .relation
+                .value_at(arguments)
+                .lesser(&1.into())
+                .equals(result)
+                .and(&law.is_known_at(arguments)),
         };
-        Some(Relation::new(formals, Formula::any(laws.into_iter().map(gives_result))))
+        Some(Relation::new(
+            formals,
+            Formula::any(laws.into_iter().map(gives_result)),
+        ))
     }
 }
 

@@ -3,65 +3,114 @@
 use super::condition::Condition;
 use super::lowerer::Lowerer;
 use super::scope::BinderKind;
-use super::symbolic::{Collection, Comprehension, Fidelity, Frame, LONGEST_CONSTANT, Summand, Symbolic};
+use super::symbolic::{
+    Collection, Comprehension, Fidelity, Frame, LONGEST_CONSTANT, Summand, Symbolic,
+};
 use crate::prove::formula::{Formula, Relation, Term, Totalling, Var};
 use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
 use crate::typing::{Arithmetic, Fold, FractionOp, Loop};
 use crate::value::Type;
 
 fn are_in_order(comprehensions: &[Comprehension]) -> bool {
-    comprehensions.iter().all(|each| each.fidelity == Fidelity::Order)
+    comprehensions
+        .iter()
+        .all(|each| each.fidelity == Fidelity::Order)
 }
 
 /// That a number is surely the least that is not in a set, given the condition for `var` to be in it.
 pub fn is_mex(number: &Term, var: Var, is_member: &Condition) -> Formula {
     let is_left_out = !is_member.possibly.as_set_of(var).at([number]);
-    is_left_out.and(&Formula::for_all(&[var], Term::from(var).is_below(number).implies(&is_member.surely)))
+    is_left_out.and(&Formula::for_all(
+        &[var],
+        Term::from(var).is_below(number).implies(&is_member.surely),
+    ))
 }
 
 impl Lowerer<'_, '_> {
-    pub fn fold(&mut self, fold: Fold, looped: &Loop, ty: &Type, frame: &mut Frame) -> Attempt<Symbolic> {
-        let wanted = if matches!(fold, Fold::Sum | Fold::Combine(..)) { Fidelity::Order } else { Fidelity::Members };
-        let wanted =
-            if matches!(fold, Fold::Min | Fold::Max) && *ty != Type::Number { Fidelity::Order } else { wanted };
+    pub fn fold(
+        &mut self,
+        fold: Fold,
+        looped: &Loop,
+        ty: &Type,
+        frame: &mut Frame,
+    ) -> Attempt<Symbolic> {
+        let wanted = if matches!(fold, Fold::Sum | Fold::Combine(..)) {
+            Fidelity::Order
+        } else {
+            Fidelity::Members
+        };
+        let wanted = if matches!(fold, Fold::Min | Fold::Max) && *ty != Type::Number {
+            Fidelity::Order
+        } else {
+            wanted
+        };
         // This records the loop's gaps, even if the result is only a recipe.
         let items = self.loop_comprehensions(&looped.clauses, &looped.element, frame, wanted)?;
-        let recipe =
-            |is_set: bool| Symbolic::from(Collection::Loop { looped: looped.clone(), frame: frame.clone(), is_set });
+        let recipe = |is_set: bool| {
+            Symbolic::from(Collection::Loop {
+                looped: looped.clone(),
+                frame: frame.clone(),
+                is_set,
+            })
+        };
         match fold {
-            Fold::Any => self.any(&items, |_, item| item.condition()).map(Symbolic::Truth),
-            Fold::All => self.all(&items, |_, item| item.condition()).map(Symbolic::Truth),
-            Fold::List if are_in_order(&items) && items.iter().all(|each| each.binders.is_empty()) => {
-                Ok(Symbolic::Items(items.into_iter().map(|each| each.item).collect()))
+            Fold::Any => self
+                .any(&items, |_, item| item.condition())
+                .map(Symbolic::Truth),
+            Fold::All => self
+                .all(&items, |_, item| item.condition())
+                .map(Symbolic::Truth),
+            Fold::List
+                if are_in_order(&items) && items.iter().all(|each| each.binders.is_empty()) =>
+            {
+                Ok(Symbolic::Items(
+                    items.into_iter().map(|each| each.item).collect(),
+                ))
             }
             Fold::List | Fold::Set => Ok(recipe(fold == Fold::Set)),
-            Fold::Mex => self.mex(&items, |_, item| item.term()).map(Symbolic::Number),
+            Fold::Mex => self
+                .mex(&items, |_, item| item.term())
+                .map(Symbolic::Number),
             Fold::Min | Fold::Max if *ty == Type::Number => self.extreme(items, fold == Fold::Max),
-            Fold::Min | Fold::Max if *ty == Type::Fraction => self.extreme_in_order(items, fold == Fold::Max),
+            Fold::Min | Fold::Max if *ty == Type::Fraction => {
+                self.extreme_in_order(items, fold == Fold::Max)
+            }
             Fold::Min | Fold::Max => unsupported(Unsupported::VariableOrder),
             Fold::First | Fold::WinsBy => unsupported(Unsupported::Function),
-            Fold::Sum if *ty == Type::Position && are_in_order(&items) => self.sum_of_positions(items),
-            Fold::Sum if *ty == Type::Position => Ok(Summand::Several(Box::new(recipe(false))).into()),
-            Fold::Sum if *ty == Type::Fraction => {
-                self.accumulate(items, Symbolic::Fraction(0.into(), 1), |lowerer, sum, item| {
+            Fold::Sum if *ty == Type::Position && are_in_order(&items) => {
+                self.sum_of_positions(items)
+            }
+            Fold::Sum if *ty == Type::Position => {
+                Ok(Summand::Several(Box::new(recipe(false))).into())
+            }
+            Fold::Sum if *ty == Type::Fraction => self.accumulate(
+                items,
+                Symbolic::Fraction(0.into(), 1),
+                |lowerer, sum, item| {
                     lowerer.fraction(FractionOp::Exact(Arithmetic::Add), &[sum, item])
-                })
-            }
-            Fold::Sum => self.total(&items, Totalling::Sum, Self::summand).map(Symbolic::Number),
-            Fold::Combine(Arithmetic::Xor, _) => {
-                self.total(&items, Totalling::Xor, Self::natural).map(Symbolic::Number)
-            }
-            Fold::Combine(operator, start) => {
-                self.accumulate(items, Symbolic::number(i128::from(start)), |lowerer, so_far, item| {
-                    lowerer.arithmetic(operator, &so_far, &item)
-                })
-            }
+                },
+            ),
+            Fold::Sum => self
+                .total(&items, Totalling::Sum, Self::summand)
+                .map(Symbolic::Number),
+            Fold::Combine(Arithmetic::Xor, _) => self
+                .total(&items, Totalling::Xor, Self::natural)
+                .map(Symbolic::Number),
+            Fold::Combine(operator, start) => self.accumulate(
+                items,
+                Symbolic::number(i128::from(start)),
+                |lowerer, so_far, item| lowerer.arithmetic(operator, &so_far, &item),
+            ),
         }
     }
 
     /// A truth counts as 1 or 0.
     fn summand(&mut self, item: &Symbolic) -> Attempt<Term> {
-        if let Symbolic::Truth(holds) = item { Ok(Term::indicator(&self.exactly(holds))) } else { item.term() }
+        if let Symbolic::Truth(holds) = item {
+            Ok(Term::indicator(&self.exactly(holds)))
+        } else {
+            item.term()
+        }
     }
 
     fn natural(&mut self, item: &Symbolic) -> Attempt<Term> {
@@ -77,17 +126,29 @@ impl Lowerer<'_, '_> {
         if !are_in_order(&items) {
             return unsupported(Unsupported::VariableCount);
         }
-        items.into_iter().try_fold(start, |so_far, Comprehension { binders, item, .. }| {
-            let mut step = |lowerer: &mut Self, both: Vec<Symbolic>| step(lowerer, both[0].clone(), both[1].clone());
-            let next = self.within(&binders, |lowerer| lowerer.for_each_case(vec![so_far.clone(), item], &mut step))?;
-            let is_taken = self.passes(&binders)?;
-            if is_taken.as_constant() == Some(true) { Ok(next) } else { self.merge(&is_taken.into(), next, so_far) }
-        })
+        items
+            .into_iter()
+            .try_fold(start, |so_far, Comprehension { binders, item, .. }| {
+                let mut step = |lowerer: &mut Self, both: Vec<Symbolic>| {
+                    step(lowerer, both[0].clone(), both[1].clone())
+                };
+                let next = self.within(&binders, |lowerer| {
+                    lowerer.for_each_case(vec![so_far.clone(), item], &mut step)
+                })?;
+                let is_taken = self.passes(&binders)?;
+                if is_taken.as_constant() == Some(true) {
+                    Ok(next)
+                } else {
+                    self.merge(&is_taken.into(), next, so_far)
+                }
+            })
     }
 
     /// A sum of nothing is `game([])`, which stays a summand in any larger sum.
     fn sum_of_positions(&mut self, items: Vec<Comprehension>) -> Attempt<Symbolic> {
-        let summands = self.accumulate(items, Symbolic::Position(Vec::new()), |_, sum, next| Self::add(&sum, &next))?;
+        let summands = self.accumulate(items, Symbolic::Position(Vec::new()), |_, sum, next| {
+            Self::add(&sum, &next)
+        })?;
         self.for_each_case(vec![summands], &mut |_, mut sum| match sum.remove(0) {
             Symbolic::Position(none) if none.is_empty() => {
                 Ok(Summand::Listed(Box::new(Symbolic::Items(Vec::new()))).into())
@@ -103,7 +164,9 @@ impl Lowerer<'_, '_> {
         mut number: impl FnMut(&mut Self, &Symbolic) -> Attempt<Term>,
     ) -> Attempt<Term> {
         let var = Var::fresh();
-        let is_member = self.any(items, |lowerer, item| Ok(number(lowerer, item)?.equals(var).into()))?;
+        let is_member = self.any(items, |lowerer, item| {
+            Ok(number(lowerer, item)?.equals(var).into())
+        })?;
         let mex = Term::such_that(|mex| is_mex(mex, var, &is_member));
         if is_member.as_exact().is_none() {
             self.gap_where(&!mex.has_value());
@@ -116,33 +179,61 @@ impl Lowerer<'_, '_> {
         self.gap_where(&!&has_items.surely);
         let mut binders = items.iter().flat_map(|each| &each.binders);
         if binders.any(|binder| matches!(binder.kind, BinderKind::Item(_) | BinderKind::Option(_)))
-            || items.iter().any(|each| matches!(each.item, Symbolic::Exponent(_) | Symbolic::Ones(_)))
+            || items
+                .iter()
+                .any(|each| matches!(each.item, Symbolic::Exponent(_) | Symbolic::Ones(_)))
         {
-            return Ok(Symbolic::Extreme { items: items.into(), is_greatest });
+            return Ok(Symbolic::Extreme {
+                items: items.into(),
+                is_greatest,
+            });
         }
         let size = Var::fresh();
         let mut is_best = |value: Term| {
             let is_item = self.any(&items, |_, item| Ok(item.term()?.equals(&value).into()))?;
-            let beats = |item: Term| if is_greatest { value.is_below(item) } else { item.is_below(&value) };
+            let beats = |item: Term| {
+                if is_greatest {
+                    value.is_below(item)
+                } else {
+                    item.is_below(&value)
+                }
+            };
             let is_beaten = self.any(&items, |_, item| Ok(beats(item.term()?).into()))?;
-            Attempt::Ok(Relation::new([size], is_item.and(&is_beaten.negated()).surely))
+            Attempt::Ok(Relation::new(
+                [size],
+                is_item.and(&is_beaten.negated()).surely,
+            ))
         };
         let (positive, negative) = (is_best(size.into())?, is_best(-&Term::from(size))?);
         let is_negative = Formula::for_some(|size| negative.at([size]).and(&size.at_least(1)));
-        let is_negative = if self.may_be(&is_negative)? { is_negative } else { false.into() };
-        let best = Term::signed(&is_negative, |value| positive.at([value]).or(&negative.at([-value])));
+        let is_negative = if self.may_be(&is_negative)? {
+            is_negative
+        } else {
+            false.into()
+        };
+        let best = Term::signed(&is_negative, |value| {
+            positive.at([value]).or(&negative.at([-value]))
+        });
         self.gap_where(&!best.has_value());
         Ok(Symbolic::Number(best))
     }
 
-    fn extreme_in_order(&mut self, items: Vec<Comprehension>, is_greatest: bool) -> Attempt<Symbolic> {
+    fn extreme_in_order(
+        &mut self,
+        items: Vec<Comprehension>,
+        is_greatest: bool,
+    ) -> Attempt<Symbolic> {
         let first = match items.first() {
             None => return self.gap(),
             Some(first) if first.binders.is_empty() => first.item.clone(),
             Some(_) => return unsupported(Unsupported::VariableCount),
         };
         self.accumulate(items, first, |lowerer, best, item| {
-            let keeps = if is_greatest { lowerer.at_most(&item, &best)? } else { lowerer.at_most(&best, &item)? };
+            let keeps = if is_greatest {
+                lowerer.at_most(&item, &best)?
+            } else {
+                lowerer.at_most(&best, &item)?
+            };
             lowerer.merge(&keeps, best, item)
         })
     }
@@ -151,13 +242,20 @@ impl Lowerer<'_, '_> {
     pub fn ascending(&mut self, set: &Symbolic) -> Attempt<Option<Symbolic>> {
         const LARGEST_SIZE: usize = 8;
         let members = self.members(set)?;
-        if !members.iter().all(|member| matches!(member.item, Symbolic::Number(_))) {
+        if !members
+            .iter()
+            .all(|member| matches!(member.item, Symbolic::Number(_)))
+        {
             return Ok(None);
         }
         let var = Var::fresh();
         let is_member = self.any(&members, |_, member| Ok(member.term()?.equals(var).into()))?;
-        let has_negative = self.any(&members, |_, member| Ok(member.term()?.is_negative().into()))?;
-        let Some(mut later) = is_member.as_exact().cloned() else { return Ok(None) };
+        let has_negative = self.any(&members, |_, member| {
+            Ok(member.term()?.is_negative().into())
+        })?;
+        let Some(mut later) = is_member.as_exact().cloned() else {
+            return Ok(None);
+        };
         self.gap_where(&has_negative.possibly);
         let (mut items, mut cases) = (Vec::new(), Vec::new());
         let mut has_so_many = Formula::from(true);
@@ -184,12 +282,18 @@ impl Lowerer<'_, '_> {
             } else if let Ok(items) = value.items() {
                 return Ok(Symbolic::Items(items));
             } else if value.range_ends().is_some() {
-                return lowerer.ascending(value)?.map_or(unsupported(Unsupported::VariableOrder), Ok);
+                return lowerer
+                    .ascending(value)?
+                    .map_or(unsupported(Unsupported::VariableOrder), Ok);
             } else if let Some(replaced) = lowerer.spliced(value)? {
                 return Ok(replaced);
             }
             let items = lowerer.comprehensions(value, LONGEST_CONSTANT, Fidelity::Order)?;
-            if items.iter().flat_map(|each| &each.binders).any(|binder| binder.as_item().is_some()) {
+            if items
+                .iter()
+                .flat_map(|each| &each.binders)
+                .any(|binder| binder.as_item().is_some())
+            {
                 return unsupported(Unsupported::ListOrder);
             }
             if !are_in_order(&items) {

@@ -12,11 +12,18 @@ use crate::typing::Convention;
 
 impl Lowerer<'_, '_> {
     /// What the laws give, with a gap where they give nothing. With no law at all, it is an unknown.
-    pub fn ask(&mut self, subject: Subject, question: Question, arguments: &[Term]) -> Attempt<Term> {
+    pub fn ask(
+        &mut self,
+        subject: Subject,
+        question: Question,
+        arguments: &[Term],
+    ) -> Attempt<Term> {
         self.findings.has_asked_for_law = true;
         if let Some(relation) = self.laws.relation(subject, question) {
             let answer = relation.value_at(arguments);
-            self.gap_where(&!Formula::for_some(|result| relation.at(arguments.iter().chain([result]))));
+            self.gap_where(&!Formula::for_some(|result| {
+                relation.at(arguments.iter().chain([result]))
+            }));
             return Ok(answer);
         }
         self.want(subject, question);
@@ -26,9 +33,14 @@ impl Lowerer<'_, '_> {
         };
         self.forget(Forgotten::Values);
         // Two lists with the same totals may differ in value. That matters only once the unknown is relied on.
-        let is_fixed_by_arguments =
-            outcome.is_none() || !matches!(subject, Subject::Family(id) if self.workspace.family(id).has_list());
-        for unknown in self.scope.unknowns().into_iter().filter(|_| is_fixed_by_arguments) {
+        let is_fixed_by_arguments = outcome.is_none()
+            || !matches!(subject, Subject::Family(id) if self.workspace.family(id).has_list());
+        for unknown in self
+            .scope
+            .unknowns()
+            .into_iter()
+            .filter(|_| is_fixed_by_arguments)
+        {
             if let Meaning::Answer(earlier) = unknown.meaning
                 && (earlier.subject, &earlier.arguments[..]) == (subject, arguments)
                 && let [(convention, var)] = earlier.values[..]
@@ -37,44 +49,73 @@ impl Lowerer<'_, '_> {
                 return Ok(var.into());
             }
         }
-        let home = if is_fixed_by_arguments { self.home_of(arguments)? } else { self.scope.innermost_variable() };
+        let home = if is_fixed_by_arguments {
+            self.home_of(arguments)?
+        } else {
+            self.scope.innermost_variable()
+        };
         let var = Var::fresh();
-        let facts = outcome.map_or(true.into(), |outcome| outcome.equals(0).iff(&Term::from(var).equals(0)));
-        let answer = Answer { subject, arguments: arguments.to_vec(), values: vec![(question.convention, var)] };
+        let facts = outcome.map_or(true.into(), |outcome| {
+            outcome.equals(0).iff(&Term::from(var).equals(0))
+        });
+        let answer = Answer {
+            subject,
+            arguments: arguments.to_vec(),
+            values: vec![(question.convention, var)],
+        };
         self.add_unknown(home, vec![var], &facts, Meaning::Answer(answer));
         Ok(var.into())
     }
 
     pub fn grundy(&mut self, position: &Symbolic, convention: Convention) -> Attempt<Term> {
-        let question = Question { convention, is_outcome: false };
-        let mut of_sum = |lowerer: &mut Self, sum: Vec<Symbolic>| {
-            lowerer.value_of_sum(summands(&sum[0])?, question).map(Symbolic::Number)
+        let question = Question {
+            convention,
+            is_outcome: false,
         };
-        self.for_each_case(vec![position.clone()], &mut of_sum)?.term()
+        let mut of_sum = |lowerer: &mut Self, sum: Vec<Symbolic>| {
+            lowerer
+                .value_of_sum(summands(&sum[0])?, question)
+                .map(Symbolic::Number)
+        };
+        self.for_each_case(vec![position.clone()], &mut of_sum)?
+            .term()
     }
 
     pub fn is_p_position(&mut self, position: &Symbolic) -> Attempt<Condition> {
         Ok(self.is_n_position(position, Convention::Normal)?.negated())
     }
 
-    pub fn is_n_position(&mut self, position: &Symbolic, convention: Convention) -> Attempt<Condition> {
+    pub fn is_n_position(
+        &mut self,
+        position: &Symbolic,
+        convention: Convention,
+    ) -> Attempt<Condition> {
         let mut of_sum = |lowerer: &mut Self, sum: Vec<Symbolic>| {
             let sum = summands(&sum[0])?;
             let [Summand::Listed(options)] = sum else {
                 return Ok(Symbolic::truth(
-                    lowerer.value_of_sum(sum, Question { convention, is_outcome: true })?.at_least(1),
+                    lowerer
+                        .value_of_sum(
+                            sum,
+                            Question {
+                                convention,
+                                is_outcome: true,
+                            },
+                        )?
+                        .at_least(1),
                 ));
             };
             let options = lowerer.members(options)?;
-            let mut wins = vec![
-                lowerer.any(&options, |lowerer, option| Ok(lowerer.is_n_position(option, convention)?.negated()))?,
-            ];
+            let mut wins = vec![lowerer.any(&options, |lowerer, option| {
+                Ok(lowerer.is_n_position(option, convention)?.negated())
+            })?];
             if convention == Convention::Misere {
                 wins.push(lowerer.is_terminal(sum)?);
             }
             Ok(Symbolic::Truth(Condition::any(wins)))
         };
-        self.for_each_case(vec![position.clone()], &mut of_sum)?.condition()
+        self.for_each_case(vec![position.clone()], &mut of_sum)?
+            .condition()
     }
 
     /// If only the outcome is asked for, the result may be any number that is 0 just when the value is.
@@ -83,8 +124,10 @@ impl Lowerer<'_, '_> {
             [only] => self.value_of_summand(only, question),
             _ if question.convention == Convention::Misere => unsupported(Unsupported::MisereSum),
             [earlier @ .., last] => {
-                let values =
-                    [self.value_of_sum(earlier, question.value())?, self.value_of_summand(last, question.value())?];
+                let values = [
+                    self.value_of_sum(earlier, question.value())?,
+                    self.value_of_summand(last, question.value())?,
+                ];
                 self.ask(Subject::Sum, Question::NORMAL_VALUE, &values)
             }
             [] => unsupported(Unsupported::GameStructure),
@@ -101,14 +144,18 @@ impl Lowerer<'_, '_> {
             }
             Summand::Listed(options) => {
                 let options = self.members(options)?;
-                let mex = self.mex(&options, |lowerer, option| lowerer.grundy(option, convention))?;
+                let mex = self.mex(&options, |lowerer, option| {
+                    lowerer.grundy(option, convention)
+                })?;
                 if convention == Convention::Normal {
                     return Ok(mex);
                 }
                 let is_terminal = self.is_terminal(std::slice::from_ref(summand))?;
                 Ok(Term::choose(&self.exactly(&is_terminal), &1.into(), &mex))
             }
-            Summand::Several(_) if convention == Convention::Misere => unsupported(Unsupported::MisereSum),
+            Summand::Several(_) if convention == Convention::Misere => {
+                unsupported(Unsupported::MisereSum)
+            }
             Summand::Several(positions) => self.value_of_several(positions),
         }
     }
@@ -117,14 +164,26 @@ impl Lowerer<'_, '_> {
     fn value_of_several(&mut self, positions: &Symbolic) -> Attempt<Term> {
         self.findings.has_asked_for_law = true;
         let [left, right] = [Var::fresh(), Var::fresh()];
-        let is_xor = self.laws.relation(Subject::Sum, Question::NORMAL_VALUE).map(|law| {
-            Formula::for_all(&[left, right], law.at([left.into(), right.into(), Term::from(left).xor(&right.into())]))
-        });
+        let is_xor = self
+            .laws
+            .relation(Subject::Sum, Question::NORMAL_VALUE)
+            .map(|law| {
+                Formula::for_all(
+                    &[left, right],
+                    law.at([
+                        left.into(),
+                        right.into(),
+                        Term::from(left).xor(&right.into()),
+                    ]),
+                )
+            });
         if is_xor.is_none() {
             self.want(Subject::Sum, Question::NORMAL_VALUE);
         }
         self.gap_where(&!is_xor.unwrap_or(false.into()));
         let positions = self.comprehensions(positions, 1, Fidelity::Counts)?;
-        self.total(&positions, Totalling::Xor, |lowerer, position| lowerer.grundy(position, Convention::Normal))
+        self.total(&positions, Totalling::Xor, |lowerer, position| {
+            lowerer.grundy(position, Convention::Normal)
+        })
     }
 }

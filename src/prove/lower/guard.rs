@@ -20,11 +20,17 @@ const EVALUATION_WORK: u64 = 20_000;
 const WORK_FRACTION: u64 = 4;
 
 /// `defined` holds the cases that have no gap. It goes on for as long as the budget lasts.
-pub fn compare_with_evaluator(workspace: &mut Workspace<'_>, probes: &[Probe], defined: &Formula) -> Attempt<()> {
+pub fn compare_with_evaluator(
+    workspace: &mut Workspace<'_>,
+    probes: &[Probe],
+    defined: &Formula,
+) -> Attempt<()> {
     let mut dice = Dice::new(1);
     for probe in probes {
         let work = workspace.meter().work_left() / WORK_FRACTION;
-        match workspace.with_budget(work, |workspace| try_probe(workspace, probe, defined, &mut dice)) {
+        match workspace.with_budget(work, |workspace| {
+            try_probe(workspace, probe, defined, &mut dice)
+        }) {
             Err(obstacle) if is_fatal(&obstacle) => return Err(obstacle),
             _ => {}
         }
@@ -37,20 +43,36 @@ fn is_fatal(obstacle: &Obstacle) -> bool {
     obstacle.is_final() && !matches!(obstacle, Obstacle::WrongNumeration)
 }
 
-fn try_probe(workspace: &mut Workspace<'_>, probe: &Probe, defined: &Formula, dice: &mut Dice) -> Attempt<()> {
+fn try_probe(
+    workspace: &mut Workspace<'_>,
+    probe: &Probe,
+    defined: &Formula,
+    dice: &mut Dice,
+) -> Attempt<()> {
     let (support, sides) = match &probe.value {
         Symbolic::Truth(condition) => {
-            let support =
-                [workspace.decider().support(&condition.surely)?, workspace.decider().support(&condition.possibly)?];
-            (support.concat(), vec![condition.surely.clone(), !&condition.possibly])
+            let support = [
+                workspace.decider().support(&condition.surely)?,
+                workspace.decider().support(&condition.possibly)?,
+            ];
+            (
+                support.concat(),
+                vec![condition.surely.clone(), !&condition.possibly],
+            )
         }
-        Symbolic::Number(term) | Symbolic::Fraction(term, _) => {
-            (workspace.decider().support_of_term(term)?, vec![true.into()])
-        }
-        Symbolic::Exponent(_) | Symbolic::Ones(_) | Symbolic::Items(_) | Symbolic::Position(_) | Symbolic::Cases(_) => {
-            (probe.vars.clone(), vec![true.into()])
-        }
-        Symbolic::Extreme { .. } | Symbolic::Text(_) | Symbolic::Collection(_) | Symbolic::AnyLength(_) => {
+        Symbolic::Number(term) | Symbolic::Fraction(term, _) => (
+            workspace.decider().support_of_term(term)?,
+            vec![true.into()],
+        ),
+        Symbolic::Exponent(_)
+        | Symbolic::Ones(_)
+        | Symbolic::Items(_)
+        | Symbolic::Position(_)
+        | Symbolic::Cases(_) => (probe.vars.clone(), vec![true.into()]),
+        Symbolic::Extreme { .. }
+        | Symbolic::Text(_)
+        | Symbolic::Collection(_)
+        | Symbolic::AnyLength(_) => {
             return Ok(());
         }
     };
@@ -59,8 +81,13 @@ fn try_probe(workspace: &mut Workspace<'_>, probe: &Probe, defined: &Formula, di
     }
     let reached = probe.path.and(defined);
     for side in sides {
-        for point in workspace.decider().sample(&reached.and(&side), &probe.vars, &LENGTHS, dice)? {
-            match workspace.with_budget(EVALUATION_WORK * 10, |workspace| compare_at(workspace, probe, &point)) {
+        for point in workspace
+            .decider()
+            .sample(&reached.and(&side), &probe.vars, &LENGTHS, dice)?
+        {
+            match workspace.with_budget(EVALUATION_WORK * 10, |workspace| {
+                compare_at(workspace, probe, &point)
+            }) {
                 Err(obstacle) if is_fatal(&obstacle) => return Err(obstacle),
                 _ => {}
             }
@@ -71,8 +98,12 @@ fn try_probe(workspace: &mut Workspace<'_>, probe: &Probe, defined: &Formula, di
 
 fn compare_at(workspace: &mut Workspace<'_>, probe: &Probe, point: &Point) -> Attempt<()> {
     let Probe { expr, frame, .. } = probe;
-    let Some(slots) = workspace.slot_words(expr, frame, Some(point))? else { return Ok(()) };
-    let Some(lowered) = workspace.witness(&probe.value, Some(point))? else { return Ok(()) };
+    let Some(slots) = workspace.slot_words(expr, frame, Some(point))? else {
+        return Ok(());
+    };
+    let Some(lowered) = workspace.witness(&probe.value, Some(point))? else {
+        return Ok(());
+    };
     let machine = &mut workspace.machine;
     let evaluated = machine.with_budget(EVALUATION_WORK, |machine| {
         machine.with_scratch(|machine| {
@@ -81,13 +112,21 @@ fn compare_at(workspace: &mut Workspace<'_>, probe: &Probe, point: &Point) -> At
         })
     });
     let found = match evaluated {
-        Ok(word) if machine.with_scratch(|machine| lowered.to_word(&expr.ty, machine))? == word => return Ok(()),
+        Ok(word) if machine.with_scratch(|machine| lowered.to_word(&expr.ty, machine))? == word => {
+            return Ok(());
+        }
         Ok(word) => machine.store.show(word, &expr.ty),
-        Err(stop) if matches!(*stop, Stop::Fault(_)) => format!("the error \"{}\"", stop.into_diagnostic().message),
+        Err(stop) if matches!(*stop, Stop::Fault(_)) => {
+            format!("the error \"{}\"", stop.into_diagnostic().message)
+        }
         Err(stop) => return Err(stop.into()),
     };
     let types = expr.free_slots().into_iter().map(|slot| slot.1);
-    let inputs: Vec<String> = slots.iter().zip(types).map(|((_, word), ty)| machine.store.show(*word, &ty)).collect();
+    let inputs: Vec<String> = slots
+        .iter()
+        .zip(types)
+        .map(|((_, word), ty)| machine.store.show(*word, &ty))
+        .collect();
     let mut message = format!(
         "with its variables at {}, `{}` is {} for the prover, but {found} for the evaluator",
         inputs.join(", "),
@@ -95,7 +134,10 @@ fn compare_at(workspace: &mut Workspace<'_>, probe: &Probe, point: &Point) -> At
         lowered.text(&expr.ty, machine)
     );
     if let Symbolic::Truth(condition) = &probe.value {
-        message += &format!(" (lowered to {})", shortened(&condition.surely.to_string(), 200));
+        message += &format!(
+            " (lowered to {})",
+            shortened(&condition.surely.to_string(), 200)
+        );
     }
     Err(Obstacle::Disagreement(message))
 }

@@ -53,16 +53,39 @@ impl CaseClass {
     }
 }
 
-pub fn lower_lemma(workspace: &mut Workspace<'_>, laws: &Laws, statement: &Statement) -> Attempt<LoweredLemma> {
+pub fn lower_lemma(
+    workspace: &mut Workspace<'_>,
+    laws: &Laws,
+    statement: &Statement,
+) -> Attempt<LoweredLemma> {
     let mut lowerer = Lowerer::new(workspace, laws, LoweringScope::new());
     let mut classes = Vec::new();
-    lowerer.classes(statement, 0, frame_of(Vec::new(), statement.frame), Some(Vec::new()), &mut classes)?;
-    Ok(LoweredLemma { classes, early_gaps: lowerer.take_gaps(), findings: lowerer.findings })
+    lowerer.classes(
+        statement,
+        0,
+        frame_of(Vec::new(), statement.frame),
+        Some(Vec::new()),
+        &mut classes,
+    )?;
+    Ok(LoweredLemma {
+        classes,
+        early_gaps: lowerer.take_gaps(),
+        findings: lowerer.findings,
+    })
 }
 
 impl Lowerer<'_, '_> {
-    fn apply_premises(&mut self, statement: &Statement, bound: usize, frame: &mut Frame) -> Attempt<()> {
-        for (_, premise) in statement.premises.iter().filter(|premise| premise.0 == bound) {
+    fn apply_premises(
+        &mut self,
+        statement: &Statement,
+        bound: usize,
+        frame: &mut Frame,
+    ) -> Attempt<()> {
+        for (_, premise) in statement
+            .premises
+            .iter()
+            .filter(|premise| premise.0 == bound)
+        {
             let holds = self.condition(premise, frame)?;
             self.extend_case([Binder::filter(holds)]);
         }
@@ -82,13 +105,22 @@ impl Lowerer<'_, '_> {
             let early_gaps = std::mem::take(&mut self.gaps);
             classes.push(self.class(statement, frame, sizes)?);
             self.gaps = early_gaps;
-            return if classes.len() > MOST_CLASSES { Err(TOO_MANY_CASES) } else { Ok(()) };
+            return if classes.len() > MOST_CLASSES {
+                Err(TOO_MANY_CASES)
+            } else {
+                Ok(())
+            };
         };
         self.apply_premises(statement, slot, &mut frame)?;
         let domain = self.domain(&variable.domain, &mut frame, true)?;
-        let is_short = domain.as_collection().is_some() && domain.short_items(LONGEST_UNROLLED).is_some();
+        let is_short =
+            domain.as_collection().is_some() && domain.short_items(LONGEST_UNROLLED).is_some();
         self.workspace.could_split_cases |= is_short && statement.variables.len() > 1;
-        let unrolled = if self.workspace.splits_cases { LONGEST_UNROLLED } else { 1 };
+        let unrolled = if self.workspace.splits_cases {
+            LONGEST_UNROLLED
+        } else {
+            1
+        };
         let outer = self.scope.clone();
         let forms = self.comprehensions(&domain, unrolled, Fidelity::Members);
         for form in forms.map_err(|obstacle| obstacle.in_expression(|| variable.span.text()))? {
@@ -103,23 +135,33 @@ impl Lowerer<'_, '_> {
                 }
                 _ => None,
             };
-            let sizes = sizes.clone().zip(size).map(|(earlier, size)| [earlier, vec![size]].concat());
+            let sizes = sizes
+                .clone()
+                .zip(size)
+                .map(|(earlier, size)| [earlier, vec![size]].concat());
             frame[slot] = form.item;
             self.classes(statement, slot + 1, frame.clone(), sizes, classes)?;
         }
         Ok(())
     }
 
-    fn class(&mut self, statement: &Statement, mut frame: Frame, sizes: Option<Vec<Term>>) -> Attempt<CaseClass> {
+    fn class(
+        &mut self,
+        statement: &Statement,
+        mut frame: Frame,
+        sizes: Option<Vec<Term>>,
+    ) -> Attempt<CaseClass> {
         self.apply_premises(statement, statement.variables.len(), &mut frame)?;
         let (mut applying, mut holding) = (Vec::new(), Vec::new());
         for claim in &statement.claims {
             // The evaluator stops at the first claim that fails.
             let (applies, holds) = self.under(Condition::all(holding.clone()), |lowerer| {
-                let applies =
-                    claim.premise.as_ref().map_or(Ok(true.into()), |premise| lowerer.condition(premise, &mut frame))?;
-                let holds =
-                    lowerer.under(applies.clone(), |lowerer| lowerer.condition(&claim.conclusion, &mut frame))?;
+                let applies = claim.premise.as_ref().map_or(Ok(true.into()), |premise| {
+                    lowerer.condition(premise, &mut frame)
+                })?;
+                let holds = lowerer.under(applies.clone(), |lowerer| {
+                    lowerer.condition(&claim.conclusion, &mut frame)
+                })?;
                 Ok((applies, holds))
             })?;
             holding.push(Condition::any(vec![applies.negated(), holds]));

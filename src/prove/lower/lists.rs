@@ -15,11 +15,22 @@ fn item_binder(list: &Rc<ListVariable>, excluded: Vec<Term>) -> (Rc<Binder>, Var
     let index = Var::fresh();
     let game = list.holds_games.then(|| AbstractGame::new(true, None));
     let value = game.as_ref().map_or_else(Var::fresh, |game| game.value);
-    let binder =
-        Binder::new(BinderKind::Item(ListItem { list: list.clone(), index, value, game: game.clone(), excluded }));
-    let Some(game) = game else { return (binder, index, Symbolic::number(value)) };
+    let binder = Binder::new(BinderKind::Item(ListItem {
+        list: list.clone(),
+        index,
+        value,
+        game: game.clone(),
+        excluded,
+    }));
+    let Some(game) = game else {
+        return (binder, index, Symbolic::number(value));
+    };
     // A game that has a move meets these facts whatever its value, so they can always be met.
-    let others = Unknown { vars: vec![game.misere_value, game.mobility], facts: game.facts(), meaning: Meaning::Other };
+    let others = Unknown {
+        vars: vec![game.misere_value, game.mobility],
+        facts: game.facts(),
+        meaning: Meaning::Other,
+    };
     binder.unknowns.borrow_mut().push(others);
     (binder, index, game.into())
 }
@@ -28,21 +39,35 @@ fn item_binder(list: &Rc<ListVariable>, excluded: Vec<Term>) -> (Rc<Binder>, Var
 fn entries(sequence: &Sequence, excluded: &[Term]) -> Vec<(Comprehension, Term)> {
     let single = |index: &Term, item: &Term| {
         let is_kept = Formula::all(excluded.iter().map(|other| !other.equals(index)));
-        (Comprehension::filtered(is_kept, Symbolic::number(item)), index.clone())
+        (
+            Comprehension::filtered(is_kept, Symbolic::number(item)),
+            index.clone(),
+        )
     };
     match sequence {
         Sequence::Variable(list) => {
             let (binder, index, item) = item_binder(list, excluded.to_vec());
-            vec![(Comprehension { binders: vec![binder], item, fidelity: Fidelity::Counts }, index.into())]
+            vec![(
+                Comprehension {
+                    binders: vec![binder],
+                    item,
+                    fidelity: Fidelity::Counts,
+                },
+                index.into(),
+            )]
         }
         Sequence::Single(item) => vec![single(&0.into(), item)],
-        Sequence::Replaced { base, index, item } => {
-            [entries(base, &[excluded, std::slice::from_ref(index)].concat()), vec![single(index, item)]].concat()
-        }
+        Sequence::Replaced { base, index, item } => [
+            entries(base, &[excluded, std::slice::from_ref(index)].concat()),
+            vec![single(index, item)],
+        ]
+        .concat(),
         Sequence::Joined([left, right]) => {
             let shift = left.length();
             let in_right: Vec<Term> = excluded.iter().map(|index| index - &shift).collect();
-            let shifted = entries(right, &in_right).into_iter().map(|(entry, index)| (entry, &index + &shift));
+            let shifted = entries(right, &in_right)
+                .into_iter()
+                .map(|(entry, index)| (entry, &index + &shift));
             entries(left, excluded).into_iter().chain(shifted).collect()
         }
     }
@@ -50,7 +75,11 @@ fn entries(sequence: &Sequence, excluded: &[Term]) -> Vec<(Comprehension, Term)>
 
 impl Lowerer<'_, '_> {
     /// The items whose indices pass a test.
-    pub fn items_of(&mut self, list: &Sequence, is_taken: impl Fn(&Term) -> Formula) -> Vec<Comprehension> {
+    pub fn items_of(
+        &mut self,
+        list: &Sequence,
+        is_taken: impl Fn(&Term) -> Formula,
+    ) -> Vec<Comprehension> {
         let filtered = |(mut entry, index): (Comprehension, Term)| {
             entry.binders.push(Binder::filter(is_taken(&index)));
             entry.limited_to(Fidelity::Counts)
@@ -60,13 +89,28 @@ impl Lowerer<'_, '_> {
 
     /// A range that lies within the indices of a list variable, as a loop over its items.
     pub fn index_range(&self, low: &Term, high: &Term, step: i128) -> Option<Comprehension> {
-        let short_by =
-            |list: &Rc<ListVariable>| (&Term::from(list.length) - high).as_constant().filter(|&short| short >= 1);
-        let list = self.scope.lists().into_iter().find(|list| short_by(list).is_some() && low.is_plainly_natural())?;
+        let short_by = |list: &Rc<ListVariable>| {
+            (&Term::from(list.length) - high)
+                .as_constant()
+                .filter(|&short| short >= 1)
+        };
+        let list = self
+            .scope
+            .lists()
+            .into_iter()
+            .find(|list| short_by(list).is_some() && low.is_plainly_natural())?;
         let (binder, index, _) = item_binder(&list, Vec::new());
         let index = Term::from(index);
-        let is_low_enough = if short_by(&list) == Some(1) { true.into() } else { index.at_most(high) };
-        let is_inside = Formula::all([index.at_least(low), is_low_enough, (&index - low).remainder(step).equals(0)]);
+        let is_low_enough = if short_by(&list) == Some(1) {
+            true.into()
+        } else {
+            index.at_most(high)
+        };
+        let is_inside = Formula::all([
+            index.at_least(low),
+            is_low_enough,
+            (&index - low).remainder(step).equals(0),
+        ]);
         Some(Comprehension {
             binders: vec![binder, Binder::filter(is_inside)],
             item: Symbolic::Number(index),
@@ -76,8 +120,11 @@ impl Lowerer<'_, '_> {
 
     /// An index as a place from 0. Only a constant may count from the end.
     pub fn place_in(&mut self, list: &Sequence, index: &Term) -> Term {
-        let place =
-            if index.as_constant().is_some_and(|index| index < 0) { index + list.length() } else { index.clone() };
+        let place = if index.as_constant().is_some_and(|index| index < 0) {
+            index + list.length()
+        } else {
+            index.clone()
+        };
         self.gap_where(&place.is_negative().or(&place.at_least(list.length())));
         place
     }
@@ -87,9 +134,11 @@ impl Lowerer<'_, '_> {
         let (condition, then, otherwise) = match sequence {
             Sequence::Variable(list) => return self.item_of_variable(list, place),
             Sequence::Single(item) => return Ok(Symbolic::number(item)),
-            Sequence::Replaced { base, index, item } => {
-                (place.equals(index), Symbolic::number(item), self.item_at(base, place)?)
-            }
+            Sequence::Replaced { base, index, item } => (
+                place.equals(index),
+                Symbolic::number(item),
+                self.item_at(base, place)?,
+            ),
             Sequence::Joined([left, right]) => (
                 place.is_below(left.length()),
                 self.item_at(left, place)?,
@@ -101,8 +150,13 @@ impl Lowerer<'_, '_> {
 
     fn item_of_variable(&mut self, list: &Rc<ListVariable>, place: &Term) -> Attempt<Symbolic> {
         if list.holds_games {
-            let mut items = self.scope.binders.iter().filter_map(|binder| binder.as_item());
-            let bound = items.find(|item| Rc::ptr_eq(&item.list, list) && *place == item.index.into());
+            let mut items = self
+                .scope
+                .binders
+                .iter()
+                .filter_map(|binder| binder.as_item());
+            let bound =
+                items.find(|item| Rc::ptr_eq(&item.list, list) && *place == item.index.into());
             return bound
                 .and_then(|item| item.game.clone())
                 .map_or(unsupported(Unsupported::ListOrder), |game| Ok(game.into()));
@@ -111,14 +165,19 @@ impl Lowerer<'_, '_> {
         if let Some(known) = known.into_iter().find(|known| known.index == *place) {
             return Ok(Symbolic::Number(known.value));
         }
-        let (home, value) = (self.home_of(&[place.clone(), list.length.into()])?, Var::fresh());
+        let (home, value) = (
+            self.home_of(&[place.clone(), list.length.into()])?,
+            Var::fresh(),
+        );
         let item = KnownItem {
             list: list.clone(),
             index: place.clone(),
             value: value.into(),
             is_in_list: list.has_index(place),
         };
-        let facts = item.is_in_list.implies(&item.facts(&self.scope.known_items(list, home + 1)));
+        let facts = item
+            .is_in_list
+            .implies(&item.facts(&self.scope.known_items(list, home + 1)));
         self.add_unknown(home, vec![value], &facts, Meaning::Item(item));
         Ok(Symbolic::number(value))
     }
@@ -129,7 +188,10 @@ impl Lowerer<'_, '_> {
         if !self.workspace.is_closed(&share.relation.body, &allowed)? {
             return unsupported(Unsupported::InnerTotal);
         }
-        if self.workspace.are_equal_shares(&share, &Share::of_items(share.totalling, |_| 0.into()))? {
+        if self
+            .workspace
+            .are_equal_shares(&share, &Share::of_items(share.totalling, |_| 0.into()))?
+        {
             return Ok(0.into());
         }
         let totals = list.totals.borrow().clone();
@@ -146,9 +208,15 @@ impl Lowerer<'_, '_> {
     /// A share's total over a whole sequence.
     pub fn total_over(&mut self, sequence: &Sequence, share: &Share) -> Attempt<Term> {
         let with_share = |(entry, index): (Comprehension, Term)| {
-            Ok(Comprehension { item: Symbolic::Number(share.of(&index, &entry.item.term()?)), ..entry })
+            Ok(Comprehension {
+                item: Symbolic::Number(share.of(&index, &entry.item.term()?)),
+                ..entry
+            })
         };
-        let shares: Vec<Comprehension> = entries(sequence, &[]).into_iter().map(with_share).collect::<Attempt<_>>()?;
+        let shares: Vec<Comprehension> = entries(sequence, &[])
+            .into_iter()
+            .map(with_share)
+            .collect::<Attempt<_>>()?;
         self.total(&shares, share.totalling, |_, share| share.term())
     }
 
@@ -160,15 +228,25 @@ impl Lowerer<'_, '_> {
         mut number: impl FnMut(&mut Self, &Symbolic) -> Attempt<Term>,
     ) -> Attempt<Term> {
         let mut total = Term::default();
-        for Comprehension { binders, item, fidelity } in comprehensions {
-            let filter_count = binders.iter().take_while(|binder| binder.as_filter().is_some()).count();
+        for Comprehension {
+            binders,
+            item,
+            fidelity,
+        } in comprehensions
+        {
+            let filter_count = binders
+                .iter()
+                .take_while(|binder| binder.as_filter().is_some())
+                .count();
             let (outer, inner) = binders.split_at(filter_count);
             if *fidelity < Fidelity::Counts {
                 return unsupported(Unsupported::VariableCount);
             }
             let part = self.within(outer, |lowerer| match inner.first() {
                 None => number(lowerer, item),
-                Some(_) => lowerer.total_of_items(inner, totalling, |lowerer| number(lowerer, item)),
+                Some(_) => {
+                    lowerer.total_of_items(inner, totalling, |lowerer| number(lowerer, item))
+                }
             })?;
             let is_taken = self.passes(outer)?;
             total = Term::choose(&is_taken, &totalling.with(&total, &part), &total);
@@ -178,9 +256,13 @@ impl Lowerer<'_, '_> {
 
     /// Where a run of filters lets an item through.
     pub fn passes(&mut self, filters: &[Rc<Binder>]) -> Attempt<Formula> {
-        let conditions: Option<Vec<Condition>> = filters.iter().map(|binder| binder.as_filter().cloned()).collect();
-        conditions
-            .map_or(unsupported(Unsupported::VariableCount), |conditions| Ok(self.exactly(&Condition::all(conditions))))
+        let conditions: Option<Vec<Condition>> = filters
+            .iter()
+            .map(|binder| binder.as_filter().cloned())
+            .collect();
+        conditions.map_or(unsupported(Unsupported::VariableCount), |conditions| {
+            Ok(self.exactly(&Condition::all(conditions)))
+        })
     }
 
     /// `binders` are one loop over a list variable, and then filters.
@@ -190,11 +272,17 @@ impl Lowerer<'_, '_> {
         totalling: Totalling,
         number: impl FnOnce(&mut Self) -> Attempt<Term>,
     ) -> Attempt<Term> {
-        let Some(item) = binders[0].as_item() else { return unsupported(Unsupported::VariableCount) };
+        let Some(item) = binders[0].as_item() else {
+            return unsupported(Unsupported::VariableCount);
+        };
         let is_taken = self.within(&binders[..1], |lowerer| lowerer.passes(&binders[1..]))?;
         let share = Term::choose(&is_taken, &self.within(binders, number)?, &0.into());
-        let mut total_of =
-            |share: &Term| self.total_without_excluded(item, Share::new(totalling, [item.index, item.value], share));
+        let mut total_of = |share: &Term| {
+            self.total_without_excluded(
+                item,
+                Share::new(totalling, [item.index, item.value], share),
+            )
+        };
         if share.is_plainly_natural() || totalling == Totalling::Xor {
             return total_of(&share);
         }
@@ -218,7 +306,10 @@ impl Lowerer<'_, '_> {
             } else {
                 known.is_new(&taken_out)
             };
-            total = share.totalling.without(&total, &Term::choose(&is_new, &share.of(index, &known.value), &0.into()));
+            total = share.totalling.without(
+                &total,
+                &Term::choose(&is_new, &share.of(index, &known.value), &0.into()),
+            );
             taken_out.push(known);
         }
         Ok(total)

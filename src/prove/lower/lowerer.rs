@@ -41,11 +41,19 @@ pub struct Lowerer<'w, 'a> {
 }
 
 pub fn frame_of(values: Vec<Symbolic>, size: usize) -> Frame {
-    values.into_iter().chain(std::iter::repeat(NO_VALUE)).take(size).collect()
+    values
+        .into_iter()
+        .chain(std::iter::repeat(NO_VALUE))
+        .take(size)
+        .collect()
 }
 
 impl<'w, 'a> Lowerer<'w, 'a> {
-    pub fn new(workspace: &'w mut Workspace<'a>, laws: &'w Laws, scope: LoweringScope) -> Lowerer<'w, 'a> {
+    pub fn new(
+        workspace: &'w mut Workspace<'a>,
+        laws: &'w Laws,
+        scope: LoweringScope,
+    ) -> Lowerer<'w, 'a> {
         Lowerer {
             workspace,
             laws,
@@ -58,7 +66,11 @@ impl<'w, 'a> Lowerer<'w, 'a> {
         }
     }
 
-    pub fn within<T>(&mut self, binders: &[Rc<Binder>], body: impl FnOnce(&mut Self) -> Attempt<T>) -> Attempt<T> {
+    pub fn within<T>(
+        &mut self,
+        binders: &[Rc<Binder>],
+        body: impl FnOnce(&mut Self) -> Attempt<T>,
+    ) -> Attempt<T> {
         let depth = self.scope.binders.len();
         self.scope.binders.extend_from_slice(binders);
         let result = body(self);
@@ -132,13 +144,29 @@ impl<'w, 'a> Lowerer<'w, 'a> {
     /// Brings in unknowns, as far out as `home`. Off the path their facts may not be met, and are then dropped.
     pub fn add_unknown(&mut self, home: usize, vars: Vec<Var>, facts: &Formula, meaning: Meaning) {
         let facts = Formula::exists(&vars, facts.clone()).implies(facts);
-        self.scope.binders[home].unknowns.borrow_mut().push(Unknown { vars, facts, meaning });
+        self.scope.binders[home]
+            .unknowns
+            .borrow_mut()
+            .push(Unknown {
+                vars,
+                facts,
+                meaning,
+            });
     }
 
-    pub fn merge(&mut self, condition: &Condition, then: Symbolic, otherwise: Symbolic) -> Attempt<Symbolic> {
+    pub fn merge(
+        &mut self,
+        condition: &Condition,
+        then: Symbolic,
+        otherwise: Symbolic,
+    ) -> Attempt<Symbolic> {
         Ok(match (then, otherwise) {
-            (Symbolic::Cases(none), other) | (other, Symbolic::Cases(none)) if none.is_empty() => other,
-            (Symbolic::Truth(then), Symbolic::Truth(otherwise)) => Symbolic::Truth(condition.select(&then, &otherwise)),
+            (Symbolic::Cases(none), other) | (other, Symbolic::Cases(none)) if none.is_empty() => {
+                other
+            }
+            (Symbolic::Truth(then), Symbolic::Truth(otherwise)) => {
+                Symbolic::Truth(condition.select(&then, &otherwise))
+            }
             (Symbolic::Number(then), Symbolic::Number(otherwise)) => {
                 Symbolic::Number(Term::choose(&self.exactly(condition), &then, &otherwise))
             }
@@ -153,7 +181,11 @@ impl<'w, 'a> Lowerer<'w, 'a> {
     pub fn cases(&mut self, alternatives: Vec<(Formula, Symbolic)>) -> Attempt<Symbolic> {
         let mut cases = Vec::new();
         for (outer, value) in alternatives {
-            let inner = if let Symbolic::Cases(inner) = value { inner } else { vec![(true.into(), value)] };
+            let inner = if let Symbolic::Cases(inner) = value {
+                inner
+            } else {
+                vec![(true.into(), value)]
+            };
             for (condition, value) in inner {
                 let condition = outer.and(&condition);
                 if self.may_be(&condition)? {
@@ -161,7 +193,11 @@ impl<'w, 'a> Lowerer<'w, 'a> {
                 }
             }
         }
-        if cases.len() > MOST_CASES { Err(TOO_MANY_CASES) } else { Ok(Symbolic::Cases(cases)) }
+        if cases.len() > MOST_CASES {
+            Err(TOO_MANY_CASES)
+        } else {
+            Ok(Symbolic::Cases(cases))
+        }
     }
 
     /// Applies an operation to each case of each operand, and merges the results.
@@ -170,16 +206,23 @@ impl<'w, 'a> Lowerer<'w, 'a> {
         operands: Vec<Symbolic>,
         operation: &mut dyn FnMut(&mut Self, Vec<Symbolic>) -> Attempt<Symbolic>,
     ) -> Attempt<Symbolic> {
-        let split = operands.iter().enumerate().find_map(|(place, operand)| match operand {
-            Symbolic::Cases(cases) => Some((place, cases)),
-            _ => None,
-        });
-        let Some((place, cases)) = split else { return operation(self, operands) };
+        let split = operands
+            .iter()
+            .enumerate()
+            .find_map(|(place, operand)| match operand {
+                Symbolic::Cases(cases) => Some((place, cases)),
+                _ => None,
+            });
+        let Some((place, cases)) = split else {
+            return operation(self, operands);
+        };
         let mut result = NO_VALUE;
         for (condition, operand) in cases {
             let mut operands = operands.clone();
             operands[place] = operand.clone();
-            let value = self.under(condition.clone(), |lowerer| lowerer.for_each_case(operands, operation))?;
+            let value = self.under(condition.clone(), |lowerer| {
+                lowerer.for_each_case(operands, operation)
+            })?;
             result = self.merge(&condition.clone().into(), value, result)?;
         }
         Ok(result)

@@ -20,14 +20,21 @@ pub enum ListEnd {
 }
 
 /// The moves, and the laws that the rules would have liked to use.
-pub fn moves_of(workspace: &mut Workspace<'_>, laws: &Laws, family: FamilyId) -> Attempt<(Rc<Moves>, WantedLaws)> {
+pub fn moves_of(
+    workspace: &mut Workspace<'_>,
+    laws: &Laws,
+    family: FamilyId,
+) -> Attempt<(Rc<Moves>, WantedLaws)> {
     if let Some(known) = workspace.moves.get(&family) {
         return Ok((known.clone(), Vec::new()));
     }
     let title = workspace.family(family).title.clone();
     let mut lowerer = Lowerer::new(workspace, laws, LoweringScope::new());
-    let moves =
-        Rc::new(lowerer.moves(family).map_err(|obstacle| obstacle.in_expression(|| format!("a move of {title}")))?);
+    let moves = Rc::new(
+        lowerer
+            .moves(family)
+            .map_err(|obstacle| obstacle.in_expression(|| format!("a move of {title}")))?,
+    );
     let findings = lowerer.findings;
     // Rules that use a law are right only if that law is, so they are lowered anew each time.
     if !findings.has_asked_for_law {
@@ -38,20 +45,39 @@ pub fn moves_of(workspace: &mut Workspace<'_>, laws: &Laws, family: FamilyId) ->
 
 impl Lowerer<'_, '_> {
     fn moves(&mut self, family: FamilyId) -> Attempt<Moves> {
-        let (game, formals) = (self.workspace.family(family).game, self.workspace.family(family).formals.clone());
+        let (game, formals) = (
+            self.workspace.family(family).game,
+            self.workspace.family(family).formals.clone(),
+        );
         let arguments = self.enter_family(family)?;
         let is_allowed = self.meets_requirement(game, &arguments)?;
         let is_allowed = self.exactly(&is_allowed);
         self.extend_case([Binder::filter(is_allowed)]);
         // The facts about remainders are left out. A move keeps them true, but that does not follow from them.
-        let filters = self.scope.binders.iter().filter_map(|binder| Some(binder.as_filter()?.surely.clone()));
+        let filters = self
+            .scope
+            .binders
+            .iter()
+            .filter_map(|binder| Some(binder.as_filter()?.surely.clone()));
         let may_exist = self.scope.projected(Formula::all(filters), &formals);
         let mut options = Vec::new();
-        for Comprehension { binders, item, fidelity } in self.options(&[Summand::Made(game, arguments)])? {
+        for Comprehension {
+            binders,
+            item,
+            fidelity,
+        } in self.options(&[Summand::Made(game, arguments)])?
+        {
             let targets = self.within(&binders, |lowerer| {
-                lowerer.may_be(&true.into())?.then(|| lowerer.targets(&item)).transpose()
+                lowerer
+                    .may_be(&true.into())?
+                    .then(|| lowerer.targets(&item))
+                    .transpose()
             })?;
-            options.extend(targets.map(|item| Comprehension { binders, item, fidelity }));
+            options.extend(targets.map(|item| Comprehension {
+                binders,
+                item,
+                fidelity,
+            }));
         }
         let gaps = self.take_gaps();
         Ok(Moves {
@@ -68,7 +94,8 @@ impl Lowerer<'_, '_> {
         for summand in summands(option)? {
             match summand {
                 Summand::Made(game, arguments) => targets.push(self.family_of(*game, arguments)?),
-                Summand::Listed(options) if options.items().is_ok_and(|options| options.is_empty()) => {}
+                Summand::Listed(options)
+                    if options.items().is_ok_and(|options| options.is_empty()) => {}
                 _ => return unsupported(Unsupported::GameStructure),
             }
         }
@@ -84,23 +111,41 @@ impl Lowerer<'_, '_> {
     }
 
     /// Whether a list comes before the family's own in dictionary order, and whether it is the same.
-    fn compare_lists(&mut self, moves: &Moves, target: &MoveTarget, end: ListEnd) -> Attempt<(Formula, Formula)> {
-        let (Some(own), Some(changed)) = (&moves.list, &target.list) else { return Ok((false.into(), false.into())) };
-        let Some(places) = changed.changes_to(own) else { return Ok((false.into(), false.into())) };
+    fn compare_lists(
+        &mut self,
+        moves: &Moves,
+        target: &MoveTarget,
+        end: ListEnd,
+    ) -> Attempt<(Formula, Formula)> {
+        let (Some(own), Some(changed)) = (&moves.list, &target.list) else {
+            return Ok((false.into(), false.into()));
+        };
+        let Some(places) = changed.changes_to(own) else {
+            return Ok((false.into(), false.into()));
+        };
         let unchanged = Sequence::Variable(own.clone());
         let mut changes: Vec<(Term, Term)> = Vec::new();
         for place in places {
-            let rise = &self.item_at(changed, &place)?.term()? - self.item_at(&unchanged, &place)?.term()?;
+            let rise = &self.item_at(changed, &place)?.term()?
+                - self.item_at(&unchanged, &place)?.term()?;
             changes.push((place, rise));
         }
         let decides = |(place, rise): &(Term, Term)| {
             let is_kept_before = |(other, other_rise): &(Term, Term)| {
-                let is_before = if end == ListEnd::First { other.is_below(place) } else { place.is_below(other) };
+                let is_before = if end == ListEnd::First {
+                    other.is_below(place)
+                } else {
+                    place.is_below(other)
+                };
                 is_before.implies(&other_rise.equals(0))
             };
-            rise.is_below(0).and(&Formula::all(changes.iter().map(is_kept_before)))
+            rise.is_below(0)
+                .and(&Formula::all(changes.iter().map(is_kept_before)))
         };
-        Ok((Formula::any(changes.iter().map(decides)), Formula::all(changes.iter().map(|(_, rise)| rise.equals(0)))))
+        Ok((
+            Formula::any(changes.iter().map(decides)),
+            Formula::all(changes.iter().map(|(_, rise)| rise.equals(0))),
+        ))
     }
 }
 

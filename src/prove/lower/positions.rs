@@ -15,7 +15,11 @@ use crate::value::{GameId, Native, Type};
 const DEEPEST_RULE: usize = 6;
 
 pub fn summands(position: &Symbolic) -> Attempt<&[Summand]> {
-    if let Symbolic::Position(summands) = position { Ok(summands) } else { unsupported(Unsupported::GameStructure) }
+    if let Symbolic::Position(summands) = position {
+        Ok(summands)
+    } else {
+        unsupported(Unsupported::GameStructure)
+    }
 }
 
 impl Lowerer<'_, '_> {
@@ -36,7 +40,10 @@ impl Lowerer<'_, '_> {
             *argument = match &*argument {
                 Symbolic::Truth(holds) if holds.as_constant().is_none() => {
                     let holds = self.exactly(holds);
-                    self.cases(vec![(!&holds, Symbolic::truth(false)), (holds, Symbolic::truth(true))])?
+                    self.cases(vec![
+                        (!&holds, Symbolic::truth(false)),
+                        (holds, Symbolic::truth(true)),
+                    ])?
                 }
                 range if range.range_ends().is_some() && range.items().is_err() => continue,
                 other => self.listed(other)?,
@@ -58,24 +65,36 @@ impl Lowerer<'_, '_> {
         match ty.item() {
             Some(item) => {
                 let members = self.members(value)?;
-                self.any(&members, |lowerer, member| lowerer.has_negative(member, item))
+                self.any(&members, |lowerer, member| {
+                    lowerer.has_negative(member, item)
+                })
             }
             None if *ty == Type::Number => Ok(value.term()?.is_negative().into()),
             None => Ok(false.into()),
         }
     }
 
-    pub fn meets_requirement(&mut self, game: GameId, arguments: &[Symbolic]) -> Attempt<Condition> {
+    pub fn meets_requirement(
+        &mut self,
+        game: GameId,
+        arguments: &[Symbolic],
+    ) -> Attempt<Condition> {
         let typed = &self.workspace.program.games[game.0 as usize];
         if !matches!(typed.rules, Rules::Moves(_)) {
             return unsupported(Unsupported::NoMoveRules);
         }
-        let Some(requirement) = &typed.requires else { return Ok(true.into()) };
-        self.in_rules(|lowerer| lowerer.condition(requirement, &mut frame_of(arguments.to_vec(), typed.frame)))
+        let Some(requirement) = &typed.requires else {
+            return Ok(true.into());
+        };
+        self.in_rules(|lowerer| {
+            lowerer.condition(requirement, &mut frame_of(arguments.to_vec(), typed.frame))
+        })
     }
 
     pub fn add(left: &Symbolic, right: &Symbolic) -> Attempt<Symbolic> {
-        Ok(Symbolic::Position([summands(left)?, summands(right)?].concat()))
+        Ok(Symbolic::Position(
+            [summands(left)?, summands(right)?].concat(),
+        ))
     }
 
     /// A move in a sum is a move in one of its summands. Every item is one position, and never several cases.
@@ -84,7 +103,9 @@ impl Lowerer<'_, '_> {
         for (place, summand) in sum.iter().enumerate() {
             let own = self.options_of_summand(summand)?;
             for option in self.flat_map(own, |_, option| Ok(by_cases(option)))? {
-                let item = Symbolic::Position([&sum[..place], summands(&option.item)?, &sum[place + 1..]].concat());
+                let item = Symbolic::Position(
+                    [&sum[..place], summands(&option.item)?, &sum[place + 1..]].concat(),
+                );
                 options.push(Comprehension { item, ..option });
             }
         }
@@ -99,7 +120,9 @@ impl Lowerer<'_, '_> {
             Summand::Several(_) => return unsupported(Unsupported::ListOrder),
         };
         let typed = &self.workspace.program.games[game.0 as usize];
-        let Rules::Moves(rules) = &typed.rules else { return unsupported(Unsupported::NoMoveRules) };
+        let Rules::Moves(rules) = &typed.rules else {
+            return unsupported(Unsupported::NoMoveRules);
+        };
         let mut options = Vec::new();
         for (rule, _) in rules {
             let frame = &mut frame_of(arguments.clone(), typed.frame);
@@ -114,12 +137,21 @@ impl Lowerer<'_, '_> {
     fn options_of_abstract(&self, game: &Rc<AbstractGame>) -> Vec<Comprehension> {
         let option = AbstractGame::new(game.is_tree, Some(game.clone()));
         let binders = vec![Binder::new(BinderKind::Option(option.clone()))];
-        let mut options = vec![Comprehension { binders, item: option.into(), fidelity: Fidelity::Members }];
+        let mut options = vec![Comprehension {
+            binders,
+            item: option.into(),
+            fidelity: Fidelity::Members,
+        }];
         for binder in &self.scope.binders {
             if let BinderKind::Option(named) = &binder.kind
-                && named.parent.as_ref().is_some_and(|parent| Rc::ptr_eq(parent, game))
+                && named
+                    .parent
+                    .as_ref()
+                    .is_some_and(|parent| Rc::ptr_eq(parent, game))
             {
-                options.push(Comprehension::single(named.clone().into()).limited_to(Fidelity::Members));
+                options.push(
+                    Comprehension::single(named.clone().into()).limited_to(Fidelity::Members),
+                );
             }
         }
         options
@@ -145,9 +177,16 @@ impl Lowerer<'_, '_> {
             GameOp::Add => Self::add(position, &operands[1])?,
             GameOp::FromOptions => Summand::Listed(Box::new(position.clone())).into(),
             GameOp::Grundy(convention) => Symbolic::Number(self.grundy(position, convention)?),
-            GameOp::Outcome(convention) => Symbolic::Truth(self.is_n_position(position, convention)?),
+            GameOp::Outcome(convention) => {
+                Symbolic::Truth(self.is_n_position(position, convention)?)
+            }
             GameOp::IsTerminal => Symbolic::Truth(self.is_terminal(summands(position)?)?),
-            GameOp::Parts => Symbolic::Items(summands(position)?.iter().map(as_part).collect::<Attempt<_>>()?),
+            GameOp::Parts => Symbolic::Items(
+                summands(position)?
+                    .iter()
+                    .map(as_part)
+                    .collect::<Attempt<_>>()?,
+            ),
             GameOp::State => self.state(summands(position)?)?,
             GameOp::Options | GameOp::WinningMoves => {
                 let sum = summands(position)?.to_vec();
@@ -162,7 +201,9 @@ impl Lowerer<'_, '_> {
                 self.members(&set)?;
                 set
             }
-            GameOp::Followers | GameOp::Birthday | GameOp::Unordered => return unsupported(Unsupported::GameStructure),
+            GameOp::Followers | GameOp::Birthday | GameOp::Unordered => {
+                return unsupported(Unsupported::GameStructure);
+            }
             GameOp::Period
             | GameOp::Preperiod
             | GameOp::MisereWinningMoves
@@ -174,7 +215,9 @@ impl Lowerer<'_, '_> {
     fn state(&mut self, sum: &[Summand]) -> Attempt<Symbolic> {
         let mut state = Symbolic::Items(Vec::new());
         for summand in sum {
-            let Summand::Made(game, arguments) = summand else { return unsupported(Unsupported::GameStructure) };
+            let Summand::Made(game, arguments) = summand else {
+                return unsupported(Unsupported::GameStructure);
+            };
             let signature = &self.workspace.program.signatures[game.0 as usize];
             let first = usize::from(signature.native.is_some_and(Native::has_rule_argument));
             for argument in &arguments[first..] {
@@ -189,11 +232,17 @@ impl Lowerer<'_, '_> {
             Symbolic::Number(_) => Symbolic::Items(vec![value.clone()]),
             Symbolic::AnyLength(_) => value.clone(),
             Symbolic::Items(items) => {
-                return items.iter().try_fold(list, |list, item| self.with_numbers_of(list, item));
+                return items
+                    .iter()
+                    .try_fold(list, |list, item| self.with_numbers_of(list, item));
             }
             _ => return unsupported(Unsupported::Argument),
         };
-        self.collection(CollectionOp::Concatenate, vec![list, numbers], &Type::Number)
+        self.collection(
+            CollectionOp::Concatenate,
+            vec![list, numbers],
+            &Type::Number,
+        )
     }
 }
 

@@ -44,12 +44,27 @@ fn some_option(option: &AbstractGame, parent: &AbstractGame, condition: &Conditi
     let facts = option.facts();
     let of_every = |vars: &[Var]| Formula::for_all(vars, facts.implies(&condition.surely));
     let of_some_lower = |var: Var, own: Var, others: [Var; 2]| {
-        Formula::exists(&[var], Term::from(var).is_below(own).and(&of_every(&others)))
+        Formula::exists(
+            &[var],
+            Term::from(var).is_below(own).and(&of_every(&others)),
+        )
     };
-    let by_value = of_some_lower(option.value, parent.value, [option.misere_value, option.mobility]);
-    let by_misere_value = of_some_lower(option.misere_value, parent.misere_value, [option.value, option.mobility]);
+    let by_value = of_some_lower(
+        option.value,
+        parent.value,
+        [option.misere_value, option.mobility],
+    );
+    let by_misere_value = of_some_lower(
+        option.misere_value,
+        parent.misere_value,
+        [option.value, option.mobility],
+    );
     Condition {
-        surely: (!parent.is_terminal()).and(&Formula::any([by_value, by_misere_value, of_every(&option.vars())])),
+        surely: (!parent.is_terminal()).and(&Formula::any([
+            by_value,
+            by_misere_value,
+            of_every(&option.vars()),
+        ])),
         possibly: Formula::exists(&option.vars(), condition.possibly.and(&facts)),
     }
 }
@@ -60,7 +75,11 @@ impl Lowerer<'_, '_> {
         comprehensions: &[Comprehension<T>],
         mut test: impl FnMut(&mut Self, &T) -> Attempt<Condition>,
     ) -> Attempt<Condition> {
-        Ok(self.any(comprehensions, |lowerer, item| Ok(test(lowerer, item)?.negated()))?.negated())
+        Ok(self
+            .any(comprehensions, |lowerer, item| {
+                Ok(test(lowerer, item)?.negated())
+            })?
+            .negated())
     }
 
     pub fn any<T>(
@@ -73,7 +92,10 @@ impl Lowerer<'_, '_> {
         let mut item_tests: Vec<ItemTest> = Vec::new();
         for Comprehension { binders, item, .. } in comprehensions {
             let mut test = |lowerer: &mut Self| test(lowerer, item);
-            let filters: Vec<Condition> = binders.iter().map_while(|binder| binder.as_filter().cloned()).collect();
+            let filters: Vec<Condition> = binders
+                .iter()
+                .map_while(|binder| binder.as_filter().cloned())
+                .collect();
             let (outer, inner) = binders.split_at(filters.len());
             if inner.first().and_then(|binder| binder.as_item()).is_none() {
                 found.push(self.some_way_through(binders, &mut test)?);
@@ -81,7 +103,10 @@ impl Lowerer<'_, '_> {
             }
             let mut own = self.within(outer, |lowerer| lowerer.item_test(inner, &mut test))?;
             own.condition = Condition::all(filters).and(&own.condition);
-            match item_tests.iter_mut().find(|earlier| Rc::ptr_eq(&earlier.list, &own.list)) {
+            match item_tests
+                .iter_mut()
+                .find(|earlier| Rc::ptr_eq(&earlier.list, &own.list))
+            {
                 Some(earlier) => {
                     let renamed = own.at(&earlier.index.into(), &earlier.item.into());
                     earlier.condition = Condition::any(vec![earlier.condition.clone(), renamed]);
@@ -100,7 +125,9 @@ impl Lowerer<'_, '_> {
         binders: &[Rc<Binder>],
         test: &mut dyn FnMut(&mut Self) -> Attempt<Condition>,
     ) -> Attempt<Condition> {
-        let Some(binder) = binders.first() else { return test(self) };
+        let Some(binder) = binders.first() else {
+            return test(self);
+        };
         if binder.as_item().is_some() {
             let item_test = self.item_test(binders, test)?;
             return self.some_item(&item_test);
@@ -109,7 +136,9 @@ impl Lowerer<'_, '_> {
         match &binder.kind {
             BinderKind::Filter(filter) => Ok(filter.and(&inner)),
             BinderKind::Number(var) => Ok(inner.map(|side| Formula::exists(&[*var], side.clone()))),
-            BinderKind::Option(option) if let Some(parent) = &option.parent => Ok(some_option(option, parent, &inner)),
+            BinderKind::Option(option) if let Some(parent) = &option.parent => {
+                Ok(some_option(option, parent, &inner))
+            }
             _ => unsupported(Unsupported::Domain),
         }
     }
@@ -121,7 +150,9 @@ impl Lowerer<'_, '_> {
         test: &mut dyn FnMut(&mut Self) -> Attempt<Condition>,
     ) -> Attempt<Condition> {
         let (first, later) = binders.split_at(1);
-        let inner = self.within(first, |lowerer| with_stack(|| lowerer.some_way_through(later, test)))?;
+        let inner = self.within(first, |lowerer| {
+            with_stack(|| lowerer.some_way_through(later, test))
+        })?;
         Ok(for_true_values(&first[0], inner))
     }
 
@@ -131,37 +162,70 @@ impl Lowerer<'_, '_> {
         test: &mut dyn FnMut(&mut Self) -> Attempt<Condition>,
     ) -> Attempt<ItemTest> {
         let item = binders[0].as_item().expect("the first binder is an item");
-        let condition = Condition::from(item.is_not_excluded()).and(&self.inside_first(binders, test)?);
-        Ok(ItemTest { list: item.list.clone(), index: item.index, item: item.value, condition })
+        let condition =
+            Condition::from(item.is_not_excluded()).and(&self.inside_first(binders, test)?);
+        Ok(ItemTest {
+            list: item.list.clone(),
+            index: item.index,
+            item: item.value,
+            condition,
+        })
     }
 
     fn some_item(&mut self, test: &ItemTest) -> Attempt<Condition> {
-        let ItemTest { list, index, item, condition } = test;
+        let ItemTest {
+            list,
+            index,
+            item,
+            condition,
+        } = test;
         if let Some(exact) = condition.as_exact()
             && self.workspace.is_closed(exact, &[*index, *item])?
         {
-            let count = self.total_of(list, Share::new(Totalling::Sum, [*index, *item], &Term::indicator(exact)))?;
+            let count = self.total_of(
+                list,
+                Share::new(Totalling::Sum, [*index, *item], &Term::indicator(exact)),
+            )?;
             return Ok(count.at_least(1).into());
         }
         let mut known = self.scope.known_items(list, self.scope.binders.len());
-        let this =
-            KnownItem { list: list.clone(), index: (*index).into(), value: (*item).into(), is_in_list: true.into() };
+        let this = KnownItem {
+            list: list.clone(),
+            index: (*index).into(),
+            value: (*item).into(),
+            is_in_list: true.into(),
+        };
         let facts = this.facts(&known);
 
-        let at_known = known.iter().map(|each| each.is_in_list.and(&test.at(&each.index, &each.value).surely));
+        let at_known = known.iter().map(|each| {
+            each.is_in_list
+                .and(&test.at(&each.index, &each.value).surely)
+        });
         let unsure = Formula::all([!&condition.surely, facts.clone(), this.is_new(&known)]);
-        let may_all_be_unsure =
-            list.may_be_rest(&known, Relation::new([*index, *item], unsure), &condition.surely, true);
+        let may_all_be_unsure = list.may_be_rest(
+            &known,
+            Relation::new([*index, *item], unsure),
+            &condition.surely,
+            true,
+        );
         let surely = Formula::any(at_known).or(&!may_all_be_unsure);
 
         known.push(this);
-        let fits = Formula::all([condition.possibly.clone(), facts, list.facts(&known, &condition.possibly)]);
-        Ok(Condition { surely, possibly: Formula::exists(&[*index, *item], fits) })
+        let fits = Formula::all([
+            condition.possibly.clone(),
+            facts,
+            list.facts(&known, &condition.possibly),
+        ]);
+        Ok(Condition {
+            surely,
+            possibly: Formula::exists(&[*index, *item], fits),
+        })
     }
 }
 
 impl ItemTest {
     fn at(&self, index: &Term, item: &Term) -> Condition {
-        self.condition.map(|side| Relation::new([self.index, self.item], side.clone()).at([index, item]))
+        self.condition
+            .map(|side| Relation::new([self.index, self.item], side.clone()).at([index, item]))
     }
 }

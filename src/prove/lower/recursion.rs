@@ -16,8 +16,14 @@ use crate::typing::{Convention, FunctionId};
 use crate::value::Type;
 
 fn as_abstract(value: &Symbolic) -> Option<&Rc<AbstractGame>> {
-    let Symbolic::Position(summands) = value else { return None };
-    if let [Summand::Abstract(game)] = &summands[..] { Some(game) } else { None }
+    let Symbolic::Position(summands) = value else {
+        return None;
+    };
+    if let [Summand::Abstract(game)] = &summands[..] {
+        Some(game)
+    } else {
+        None
+    }
 }
 
 fn is_smaller(arguments: &[Symbolic], formals: &[Symbolic]) -> bool {
@@ -35,23 +41,32 @@ fn is_smaller(arguments: &[Symbolic], formals: &[Symbolic]) -> bool {
 
 impl Lowerer<'_, '_> {
     pub fn call_by_law(&mut self, id: FunctionId, arguments: &[Symbolic]) -> Attempt<Symbolic> {
-        if self.induction.as_ref().is_some_and(|(own, formals)| *own == id && !is_smaller(arguments, formals)) {
+        if self
+            .induction
+            .as_ref()
+            .is_some_and(|(own, formals)| *own == id && !is_smaller(arguments, formals))
+        {
             return unsupported(Unsupported::NoDescent);
         }
         let mut numbers = Vec::new();
         for argument in arguments {
             match argument {
-                Symbolic::Position(_) => numbers.extend(self.as_abstract_game(argument)?.vars().map(Term::from)),
+                Symbolic::Position(_) => {
+                    numbers.extend(self.as_abstract_game(argument)?.vars().map(Term::from))
+                }
                 Symbolic::Number(number) => numbers.push(number.clone()),
                 _ => return unsupported(Unsupported::Recursion),
             }
         }
         let subject = Subject::Definition(id);
         match self.workspace.program.functions[id.0].body.ty {
-            Type::Number => self.ask(subject, Question::NORMAL_VALUE, &numbers).map(Symbolic::Number),
-            Type::Truth | Type::Outcome => {
-                Ok(Symbolic::truth(self.ask(subject, Question::NORMAL_VALUE.outcome(), &numbers)?.at_least(1)))
-            }
+            Type::Number => self
+                .ask(subject, Question::NORMAL_VALUE, &numbers)
+                .map(Symbolic::Number),
+            Type::Truth | Type::Outcome => Ok(Symbolic::truth(
+                self.ask(subject, Question::NORMAL_VALUE.outcome(), &numbers)?
+                    .at_least(1),
+            )),
             Type::Position => self.game_by_laws(subject, numbers),
             _ => unsupported(Unsupported::Recursion),
         }
@@ -62,10 +77,18 @@ impl Lowerer<'_, '_> {
             return Ok(game.clone());
         }
         self.forget(Forgotten::Games);
-        let (value, game) = (self.grundy(position, Convention::Normal)?, AbstractGame::new(false, None));
+        let (value, game) = (
+            self.grundy(position, Convention::Normal)?,
+            AbstractGame::new(false, None),
+        );
         // Two positions of one value may differ in the other numbers, so these depend on every variable in scope.
         let home = self.scope.innermost_variable();
-        self.add_unknown(home, game.vars().to_vec(), &value.equals(game.value).and(&game.facts()), Meaning::Other);
+        self.add_unknown(
+            home,
+            game.vars().to_vec(),
+            &value.equals(game.value).and(&game.facts()),
+            Meaning::Other,
+        );
         Ok(game)
     }
 
@@ -77,7 +100,11 @@ impl Lowerer<'_, '_> {
         let (mut facts, mut is_known) = (vec![game.facts()], Vec::new());
         for law in self.laws.0.iter().filter(|law| law.subject == subject) {
             let value = Term::from(game.value_in(law.question.convention));
-            let result = if law.question.is_outcome { value.lesser(&1.into()) } else { value };
+            let result = if law.question.is_outcome {
+                value.lesser(&1.into())
+            } else {
+                value
+            };
             let applies = law.is_known_at(&arguments);
             facts.push(applies.implies(&law.relation.at(arguments.iter().chain([&result]))));
             is_known.push(applies);
@@ -86,10 +113,20 @@ impl Lowerer<'_, '_> {
             self.want(subject, Question::NORMAL_VALUE);
         }
         self.gap_where(&!Formula::any(is_known));
-        let values = [Convention::Normal, Convention::Misere].map(|convention| (convention, game.value_in(convention)));
+        let values = [Convention::Normal, Convention::Misere]
+            .map(|convention| (convention, game.value_in(convention)));
         let home = self.home_of(&arguments)?;
-        let answer = Answer { subject, arguments, values: values.to_vec() };
-        self.add_unknown(home, game.vars().to_vec(), &Formula::all(facts), Meaning::Answer(answer));
+        let answer = Answer {
+            subject,
+            arguments,
+            values: values.to_vec(),
+        };
+        self.add_unknown(
+            home,
+            game.vars().to_vec(),
+            &Formula::all(facts),
+            Meaning::Answer(answer),
+        );
         Ok(game.into())
     }
 }

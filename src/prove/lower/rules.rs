@@ -28,31 +28,45 @@ impl DefiningRule {
     /// The arguments for which a relation gives some result that the definition may not.
     pub fn failing(&self, relation: &Relation) -> Formula {
         let (arguments, result) = self.formals.split_at(self.formals.len() - 1);
-        let is_wrong = Formula::exists(result, relation.at(self.formals.iter().copied()).and(&!&self.gives));
-        self.scope.projected(self.scope.reached(&is_wrong), arguments)
+        let is_wrong = Formula::exists(
+            result,
+            relation.at(self.formals.iter().copied()).and(&!&self.gives),
+        );
+        self.scope
+            .projected(self.scope.reached(&is_wrong), arguments)
     }
 
     /// The rule itself, as a candidate for a law.
     pub fn as_relation(&self) -> Relation {
-        let may_differ = self.scope.projected(self.scope.reached(&!&self.gives), &self.formals);
-        let may_give = self.scope.projected(self.scope.reached(&self.gives), &self.formals);
+        let may_differ = self
+            .scope
+            .projected(self.scope.reached(&!&self.gives), &self.formals);
+        let may_give = self
+            .scope
+            .projected(self.scope.reached(&self.gives), &self.formals);
         Relation::new(self.formals.clone(), may_give.and(&!may_differ))
     }
 }
 
 /// An option's value by the laws. Where they are silent it has none, so that no condition on it holds.
 fn value_by_laws(laws: &Laws, targets: &[MoveTarget], question: Question) -> Attempt<Term> {
-    let by_law = |subject: Subject, question: Question, arguments: &[Term]| match laws.relation(subject, question) {
+    let by_law = |subject: Subject, question: Question, arguments: &[Term]| match laws
+        .relation(subject, question)
+    {
         Some(relation) => relation.value_at(arguments),
         None => Term::such_that(|_| false.into()),
     };
     match targets {
         [] => Ok(i128::from(question.convention == Convention::Misere).into()),
-        [only] => Ok(by_law(Subject::Family(only.family), question, &only.arguments)),
+        [only] => Ok(by_law(
+            Subject::Family(only.family),
+            question,
+            &only.arguments,
+        )),
         _ if question.convention == Convention::Misere => unsupported(Unsupported::MisereSum),
         [earlier @ .., last] => {
-            let [earlier, last] =
-                [earlier, std::slice::from_ref(last)].map(|part| value_by_laws(laws, part, question.value()));
+            let [earlier, last] = [earlier, std::slice::from_ref(last)]
+                .map(|part| value_by_laws(laws, part, question.value()));
             Ok(by_law(Subject::Sum, question.value(), &[earlier?, last?]))
         }
     }
@@ -78,12 +92,19 @@ pub fn mex_rule(
     let mut valued = Vec::new();
     for option in &moves.options {
         let value = value_by_laws(laws, &option.item, question)?;
-        valued.push(Comprehension { binders: option.binders.clone(), item: value, fidelity: option.fidelity });
+        valued.push(Comprehension {
+            binders: option.binders.clone(),
+            item: value,
+            fidelity: option.fidelity,
+        });
     }
     let with_moves = if question.is_outcome {
         let wins = lowerer.any(&valued, |_, value| Ok(value.equals(0).into()))?;
         let loses = lowerer.all(&valued, |_, value| Ok(value.at_least(1).into()))?;
-        result.equals(1).and(&wins.surely).or(&result.equals(0).and(&loses.surely))
+        result
+            .equals(1)
+            .and(&wins.surely)
+            .or(&result.equals(0).and(&loses.surely))
     } else {
         let var = Var::fresh();
         let is_taken = lowerer.any(&valued, |_, value| Ok(value.equals(var).into()))?;
@@ -91,22 +112,39 @@ pub fn mex_rule(
         are_known.surely.and(&is_mex(&result, var, &is_taken))
     };
     let gives = match has_move {
-        Some(has_move) => has_move.select(&with_moves.into(), &result.equals(1).into()).surely,
+        Some(has_move) => {
+            has_move
+                .select(&with_moves.into(), &result.equals(1).into())
+                .surely
+        }
         None => with_moves,
     };
-    Ok(DefiningRule { formals, gives, scope: moves.scope.clone(), wanted: Vec::new() })
+    Ok(DefiningRule {
+        formals,
+        gives,
+        scope: moves.scope.clone(),
+        wanted: Vec::new(),
+    })
 }
 
 /// The sum, or the body of a recursive definition, on arbitrary games. The `hypothesis` serves for smaller ones.
-pub fn structural_rule(workspace: &mut Workspace<'_>, laws: &Laws, hypothesis: &Law) -> Attempt<DefiningRule> {
+pub fn structural_rule(
+    workspace: &mut Workspace<'_>,
+    laws: &Laws,
+    hypothesis: &Law,
+) -> Attempt<DefiningRule> {
     let laws = laws.with(std::slice::from_ref(hypothesis));
     let mut lowerer = Lowerer::new(workspace, &laws, LoweringScope::new());
     let (mut formals, body) = match hypothesis.subject {
         // Each option of the sum has a smaller summand, and nothing else here asks about a sum.
         Subject::Sum => {
             let games = [lowerer.enter_any_game(), lowerer.enter_any_game()];
-            let options = Collection::Options(games.iter().cloned().map(Summand::Abstract).collect());
-            (games.iter().map(|game| game.value).collect(), Summand::Listed(Box::new(options.into())).into())
+            let options =
+                Collection::Options(games.iter().cloned().map(Summand::Abstract).collect());
+            (
+                games.iter().map(|game| game.value).collect(),
+                Summand::Listed(Box::new(options.into())).into(),
+            )
         }
         Subject::Definition(id) => lowerer.body_on_any_games(id)?,
         Subject::Family(_) => return unsupported(Unsupported::Recursion),
@@ -114,10 +152,16 @@ pub fn structural_rule(workspace: &mut Workspace<'_>, laws: &Laws, hypothesis: &
     let (result, convention) = (Var::fresh(), hypothesis.question.convention);
     formals.push(result);
     let says = |is_n: Condition| {
-        is_n.select(&Term::from(result).equals(1).into(), &Term::from(result).equals(0).into()).surely
+        is_n.select(
+            &Term::from(result).equals(1).into(),
+            &Term::from(result).equals(0).into(),
+        )
+        .surely
     };
     let is_position = match hypothesis.subject {
-        Subject::Definition(id) => lowerer.workspace.program.functions[id.0].body.ty == Type::Position,
+        Subject::Definition(id) => {
+            lowerer.workspace.program.functions[id.0].body.ty == Type::Position
+        }
         _ => true,
     };
     let gives = match (is_position, hypothesis.question.is_outcome) {
@@ -127,7 +171,12 @@ pub fn structural_rule(workspace: &mut Workspace<'_>, laws: &Laws, hypothesis: &
         (false, false) => body.term()?.equals(result),
     };
     let gives = gives.and(&!lowerer.take_gaps());
-    Ok(DefiningRule { formals, gives, scope: lowerer.scope, wanted: lowerer.findings.wanted })
+    Ok(DefiningRule {
+        formals,
+        gives,
+        scope: lowerer.scope,
+        wanted: lowerer.findings.wanted,
+    })
 }
 
 impl Lowerer<'_, '_> {
@@ -157,6 +206,9 @@ impl Lowerer<'_, '_> {
             }
         }
         self.induction = Some((id, arguments.clone()));
-        Ok((formals, self.value(&function.body, &mut frame_of(arguments, function.frame))?))
+        Ok((
+            formals,
+            self.value(&function.body, &mut frame_of(arguments, function.frame))?,
+        ))
     }
 }

@@ -83,7 +83,10 @@ pub struct LoweringScope {
 
 impl Binder {
     pub fn new(kind: BinderKind) -> Rc<Binder> {
-        Rc::new(Binder { kind, unknowns: RefCell::default() })
+        Rc::new(Binder {
+            kind,
+            unknowns: RefCell::default(),
+        })
     }
 
     pub fn filter(condition: impl Into<Condition>) -> Rc<Binder> {
@@ -91,11 +94,19 @@ impl Binder {
     }
 
     pub fn as_filter(&self) -> Option<&Condition> {
-        if let BinderKind::Filter(condition) = &self.kind { Some(condition) } else { None }
+        if let BinderKind::Filter(condition) = &self.kind {
+            Some(condition)
+        } else {
+            None
+        }
     }
 
     pub fn as_item(&self) -> Option<&ListItem> {
-        if let BinderKind::Item(item) = &self.kind { Some(item) } else { None }
+        if let BinderKind::Item(item) = &self.kind {
+            Some(item)
+        } else {
+            None
+        }
     }
 
     pub fn vars(&self) -> Vec<Var> {
@@ -106,7 +117,12 @@ impl Binder {
             BinderKind::AnyList(list) => list.totals.borrow().iter().map(|total| total.0).collect(),
             BinderKind::Item(item) => vec![item.index, item.value],
         };
-        vars.extend(self.unknowns.borrow().iter().flat_map(|unknown| &unknown.vars));
+        vars.extend(
+            self.unknowns
+                .borrow()
+                .iter()
+                .flat_map(|unknown| &unknown.vars),
+        );
         vars
     }
 }
@@ -122,32 +138,56 @@ impl ListItem {
     }
 
     pub fn is_not_excluded(&self) -> Formula {
-        Formula::all(self.excluded.iter().map(|excluded| !excluded.equals(self.index)))
+        Formula::all(
+            self.excluded
+                .iter()
+                .map(|excluded| !excluded.equals(self.index)),
+        )
     }
 }
 
 impl KnownItem {
     /// What is true of an item that is in the list, given the others that are known.
     pub fn facts(&self, others: &[KnownItem]) -> Formula {
-        let agrees = |other: &KnownItem| other.index.equals(&self.index).implies(&other.value.equals(&self.value));
-        let own = [self.index.is_below(self.list.length), self.list.members.at([&self.value])];
+        let agrees = |other: &KnownItem| {
+            other
+                .index
+                .equals(&self.index)
+                .implies(&other.value.equals(&self.value))
+        };
+        let own = [
+            self.index.is_below(self.list.length),
+            self.list.members.at([&self.value]),
+        ];
         Formula::all(own.into_iter().chain(others.iter().map(agrees)))
     }
 
     /// Whether it is in the list, and at none of the earlier ones' indices.
     pub fn is_new(&self, earlier: &[KnownItem]) -> Formula {
-        self.is_in_list.and(&Formula::all(earlier.iter().map(|other| !other.index.equals(&self.index))))
+        self.is_in_list.and(&Formula::all(
+            earlier.iter().map(|other| !other.index.equals(&self.index)),
+        ))
     }
 }
 
 impl ListVariable {
     /// False only if no list of these `members` has the totals that are left once the `known` items are taken out.
-    pub fn may_be_rest(&self, known: &[KnownItem], members: Relation, focus: &Formula, wants_all: bool) -> Formula {
+    pub fn may_be_rest(
+        &self,
+        known: &[KnownItem],
+        members: Relation,
+        focus: &Formula,
+        wants_all: bool,
+    ) -> Formula {
         let mut totals = Vec::new();
         for (var, share) in self.totals.borrow().iter() {
             let mut value = Term::from(*var);
             for (place, item) in known.iter().enumerate() {
-                let taken = Term::choose(&item.is_new(&known[..place]), &share.of(&item.index, &item.value), &0.into());
+                let taken = Term::choose(
+                    &item.is_new(&known[..place]),
+                    &share.of(&item.index, &item.value),
+                    &0.into(),
+                );
                 value = share.totalling.without(&value, &taken);
             }
             let is_wanted = wants_all && *var != self.length;
@@ -159,33 +199,57 @@ impl ListVariable {
                 is_wanted,
             });
         }
-        FormulaKind::MayBeTotals(ListTotals { members, totals, focus: focus.clone() }).into()
+        FormulaKind::MayBeTotals(ListTotals {
+            members,
+            totals,
+            focus: focus.clone(),
+        })
+        .into()
     }
 
     /// What is true of the list's totals, given some of its items.
     pub fn facts(&self, known: &[KnownItem], focus: &Formula) -> Formula {
         let (index, item) = (Var::fresh(), Var::fresh());
-        self.may_be_rest(known, Relation::new([index, item], self.members.at([item])), focus, false)
+        self.may_be_rest(
+            known,
+            Relation::new([index, item], self.members.at([item])),
+            focus,
+            false,
+        )
     }
 }
 
 impl LoweringScope {
     pub fn new() -> LoweringScope {
-        LoweringScope { binders: vec![Binder::new(BinderKind::Root)], case_depth: 1 }
+        LoweringScope {
+            binders: vec![Binder::new(BinderKind::Root)],
+            case_depth: 1,
+        }
     }
 
     pub fn unknowns(&self) -> Vec<Unknown> {
-        self.binders.iter().flat_map(|binder| binder.unknowns.borrow().clone()).collect()
+        self.binders
+            .iter()
+            .flat_map(|binder| binder.unknowns.borrow().clone())
+            .collect()
     }
 
     pub fn lists(&self) -> Vec<Rc<ListVariable>> {
-        let list =
-            |binder: &Rc<Binder>| if let BinderKind::AnyList(list) = &binder.kind { Some(list.clone()) } else { None };
+        let list = |binder: &Rc<Binder>| {
+            if let BinderKind::AnyList(list) = &binder.kind {
+                Some(list.clone())
+            } else {
+                None
+            }
+        };
         self.binders.iter().filter_map(list).collect()
     }
 
     pub fn case_vars(&self) -> Vec<Var> {
-        self.binders[..self.case_depth].iter().flat_map(|binder| binder.vars()).collect()
+        self.binders[..self.case_depth]
+            .iter()
+            .flat_map(|binder| binder.vars())
+            .collect()
     }
 
     /// The items of a list that the first `depth` binders name.
@@ -205,11 +269,17 @@ impl LoweringScope {
 
     /// The place of the last binder that binds one of the variables.
     pub fn home_of(&self, vars: &[Var]) -> usize {
-        self.binders.iter().rposition(|binder| binder.vars().iter().any(|var| vars.contains(var))).unwrap_or(0)
+        self.binders
+            .iter()
+            .rposition(|binder| binder.vars().iter().any(|var| vars.contains(var)))
+            .unwrap_or(0)
     }
 
     pub fn innermost_variable(&self) -> usize {
-        self.binders.iter().rposition(|binder| binder.as_filter().is_none()).unwrap_or(0)
+        self.binders
+            .iter()
+            .rposition(|binder| binder.as_filter().is_none())
+            .unwrap_or(0)
     }
 
     /// What holds wherever the current expression is reached, innermost first.
@@ -220,11 +290,18 @@ impl LoweringScope {
                 BinderKind::Root | BinderKind::Number(_) | BinderKind::AnyList(_) => true.into(),
                 BinderKind::Filter(condition) => condition.possibly.clone(),
                 BinderKind::AnyGame(game) | BinderKind::Option(game) => game.facts(),
-                BinderKind::Item(item) => {
-                    item.as_known().facts(&self.known_items(&item.list, depth)).and(&item.is_not_excluded())
-                }
+                BinderKind::Item(item) => item
+                    .as_known()
+                    .facts(&self.known_items(&item.list, depth))
+                    .and(&item.is_not_excluded()),
             });
-            conditions.extend(binder.unknowns.borrow().iter().map(|unknown| unknown.facts.clone()));
+            conditions.extend(
+                binder
+                    .unknowns
+                    .borrow()
+                    .iter()
+                    .map(|unknown| unknown.facts.clone()),
+            );
         }
         Formula::all(conditions.into_iter().rev())
     }
@@ -235,15 +312,24 @@ impl LoweringScope {
             return false.into();
         }
         let on_path = condition.and(&self.path());
-        let list_facts =
-            self.lists().into_iter().map(|list| list.facts(&self.known_items(&list, self.binders.len()), &on_path));
-        let inner: Vec<Var> = self.binders[self.case_depth..].iter().flat_map(|binder| binder.vars()).collect();
+        let list_facts = self
+            .lists()
+            .into_iter()
+            .map(|list| list.facts(&self.known_items(&list, self.binders.len()), &on_path));
+        let inner: Vec<Var> = self.binders[self.case_depth..]
+            .iter()
+            .flat_map(|binder| binder.vars())
+            .collect();
         Formula::exists(&inner, on_path.and(&Formula::all(list_facts)))
     }
 
     /// Quantifies away every variable of a case but the `kept` ones.
     pub fn projected(&self, cases: Formula, kept: &[Var]) -> Formula {
-        let others: Vec<Var> = self.case_vars().into_iter().filter(|var| !kept.contains(var)).collect();
+        let others: Vec<Var> = self
+            .case_vars()
+            .into_iter()
+            .filter(|var| !kept.contains(var))
+            .collect();
         Formula::exists(&others, cases)
     }
 }

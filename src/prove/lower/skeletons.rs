@@ -18,11 +18,14 @@ use crate::value::{GameId, Native, Type};
 
 const MOST_FAMILIES: usize = 1_024;
 
-pub const TOO_MANY_FORMS: Obstacle = Obstacle::TooLarge("the positions of a game take too many forms");
+pub const TOO_MANY_FORMS: Obstacle =
+    Obstacle::TooLarge("the positions of a game take too many forms");
 
 /// Whether the game moves to itself, and always passes this argument on unchanged.
 fn is_parameter(program: &Program, game: GameId, place: usize) -> bool {
-    let Rules::Moves(rules) = &program.games[game.0 as usize].rules else { return false };
+    let Rules::Moves(rules) = &program.games[game.0 as usize].rules else {
+        return false;
+    };
     let makes_it = |expr: &Expr| matches!(&expr.kind, Kind::Make(id, _) if *id == game);
     let changes_it = |expr: &Expr| match &expr.kind {
         Kind::Make(_, arguments) => {
@@ -30,8 +33,12 @@ fn is_parameter(program: &Program, game: GameId, place: usize) -> bool {
         }
         _ => false,
     };
-    let any_rule_has =
-        |test: &dyn Fn(&Expr) -> bool| rules.iter().flat_map(|rule| rule.0.exprs()).any(|expr| expr.contains(&test));
+    let any_rule_has = |test: &dyn Fn(&Expr) -> bool| {
+        rules
+            .iter()
+            .flat_map(|rule| rule.0.exprs())
+            .any(|expr| expr.contains(&test))
+    };
     any_rule_has(&makes_it) && !any_rule_has(&changes_it)
 }
 
@@ -45,7 +52,10 @@ struct Namer<'n, 'a> {
 impl Namer<'_, '_> {
     fn name(&mut self, own: Option<&str>) -> String {
         let is_free = |name: &String| !self.names.contains(name) && !self.taken.contains(name);
-        let letter = ('a'..='z').map(String::from).find(is_free).unwrap_or_else(|| format!("x{}", self.names.len()));
+        let letter = ('a'..='z')
+            .map(String::from)
+            .find(is_free)
+            .unwrap_or_else(|| format!("x{}", self.names.len()));
         let name = own.map_or(letter, str::to_owned);
         self.names.push(name.clone());
         name
@@ -57,14 +67,27 @@ impl Namer<'_, '_> {
             Skeleton::Number => self.name(own),
             Skeleton::Fixed(witness) => witness.text(ty, &mut self.workspace.machine),
             Skeleton::List(items) => {
-                format!("[{}]", joined(items.iter().map(|each| self.text(each, item, None)), ", "))
+                format!(
+                    "[{}]",
+                    joined(items.iter().map(|each| self.text(each, item, None)), ", ")
+                )
             }
-            Skeleton::Set(size) => format!("{{{}}}", joined((0..*size).map(|_| self.name(None)), ", ")),
-            Skeleton::Range(ends) => joined(ends.iter().map(|end| self.text(end, item, None)), ".."),
+            Skeleton::Set(size) => {
+                format!("{{{}}}", joined((0..*size).map(|_| self.name(None)), ", "))
+            }
+            Skeleton::Range(ends) => {
+                joined(ends.iter().map(|end| self.text(end, item, None)), "..")
+            }
             Skeleton::AnyList => {
                 let list = own.unwrap_or("xs");
                 self.names.push(format!("len({list})"));
-                self.names.extend(self.workspace.features.shares.iter().map(|_| format!("a total of {list}")));
+                self.names.extend(
+                    self.workspace
+                        .features
+                        .shares
+                        .iter()
+                        .map(|_| format!("a total of {list}")),
+                );
                 list.to_owned()
             }
         }
@@ -77,13 +100,21 @@ impl Workspace<'_> {
             return Err(TOO_MANY_FORMS);
         }
         let program = self.program;
-        let (signature, taken) =
-            (&program.signatures[game.0 as usize], &program.games[game.0 as usize].parameter_names);
-        let mut namer = Namer { workspace: self, names: Vec::new(), taken };
+        let (signature, taken) = (
+            &program.signatures[game.0 as usize],
+            &program.games[game.0 as usize].parameter_names,
+        );
+        let mut namer = Namer {
+            workspace: self,
+            names: Vec::new(),
+            taken,
+        };
         let (mut texts, mut formals, mut parameters) = (Vec::new(), Vec::new(), Vec::new());
         for (place, (skeleton, ty)) in skeletons.iter().zip(&signature.parameters).enumerate() {
             texts.push(namer.text(skeleton, ty, taken.get(place).map(String::as_str)));
-            let opened: Vec<Var> = (formals.len()..namer.names.len()).map(|_| Var::fresh()).collect();
+            let opened: Vec<Var> = (formals.len()..namer.names.len())
+                .map(|_| Var::fresh())
+                .collect();
             parameters.extend(opened.iter().filter(|_| is_parameter(program, game, place)));
             formals.extend(opened);
         }
@@ -102,35 +133,68 @@ impl Workspace<'_> {
                     .map(|at| formals[at].into())
             };
             if (source.game, &source.skeletons) == (game, &skeletons)
-                && let [Some(dividend), Some(divisor)] =
-                    modulus.dividend_and_divisor.each_ref().map(|term| term.substituted(own))
+                && let [Some(dividend), Some(divisor)] = modulus
+                    .dividend_and_divisor
+                    .each_ref()
+                    .map(|term| term.substituted(own))
             {
                 remainders.push([dividend, divisor]);
             }
         }
         formals.extend(remainders.iter().map(|_| Var::fresh()));
         let title = format!("{}({shown})", signature.name);
-        self.families.push(Family { game, skeletons, formals, names, parameters, remainders, title });
+        self.families.push(Family {
+            game,
+            skeletons,
+            formals,
+            names,
+            parameters,
+            remainders,
+            title,
+        });
         Ok(FamilyId(self.families.len() - 1))
     }
 
     /// The position of a family with these numbers in its open places. It has no list of any length.
     pub fn member_of(&self, family: FamilyId, numbers: &[i128]) -> Witness {
         fn filled(skeleton: &Skeleton, numbers: &mut dyn Iterator<Item = i128>) -> Witness {
-            let number = |witness: Witness| if let Witness::Number(number) = witness { number } else { 0 };
+            let number = |witness: Witness| {
+                if let Witness::Number(number) = witness {
+                    number
+                } else {
+                    0
+                }
+            };
             match skeleton {
-                Skeleton::Number | Skeleton::AnyList => Witness::Number(numbers.next().unwrap_or(0)),
+                Skeleton::Number | Skeleton::AnyList => {
+                    Witness::Number(numbers.next().unwrap_or(0))
+                }
                 Skeleton::Fixed(witness) => witness.clone(),
-                Skeleton::List(items) => Witness::Items(items.iter().map(|item| filled(item, numbers)).collect()),
-                Skeleton::Set(size) => Witness::Items(numbers.take(*size).map(Witness::Number).collect()),
+                Skeleton::List(items) => {
+                    Witness::Items(items.iter().map(|item| filled(item, numbers)).collect())
+                }
+                Skeleton::Set(size) => {
+                    Witness::Items(numbers.take(*size).map(Witness::Number).collect())
+                }
                 Skeleton::Range(ends) => {
                     let [low, high] = ends.each_ref().map(|end| number(filled(end, numbers)));
-                    Witness::Items((low..=high.min(low + LONGEST_CONSTANT as i128)).map(Witness::Number).collect())
+                    Witness::Items(
+                        (low..=high.min(low + LONGEST_CONSTANT as i128))
+                            .map(Witness::Number)
+                            .collect(),
+                    )
                 }
             }
         }
         let (family, mut numbers) = (self.family(family), numbers.iter().copied());
-        Witness::Made(family.game, family.skeletons.iter().map(|skeleton| filled(skeleton, &mut numbers)).collect())
+        Witness::Made(
+            family.game,
+            family
+                .skeletons
+                .iter()
+                .map(|skeleton| filled(skeleton, &mut numbers))
+                .collect(),
+        )
     }
 }
 
@@ -145,9 +209,17 @@ impl Lowerer<'_, '_> {
     pub fn family_of(&mut self, game: GameId, arguments: &[Symbolic]) -> Attempt<MoveTarget> {
         let program = self.workspace.program;
         let (mut opened, mut skeletons) = (Opened::default(), Vec::new());
-        for (place, (argument, ty)) in arguments.iter().zip(&program.signatures[game.0 as usize].parameters).enumerate()
+        for (place, (argument, ty)) in arguments
+            .iter()
+            .zip(&program.signatures[game.0 as usize].parameters)
+            .enumerate()
         {
-            skeletons.push(self.skeleton(argument, ty, is_parameter(program, game, place), &mut opened)?);
+            skeletons.push(self.skeleton(
+                argument,
+                ty,
+                is_parameter(program, game, place),
+                &mut opened,
+            )?);
         }
         let first = self.workspace.first_current_family;
         let is_it = |family: &Family| family.game == game && family.skeletons == skeletons;
@@ -156,19 +228,40 @@ impl Lowerer<'_, '_> {
             None => self.workspace.add_family(game, skeletons)?,
         };
         let family = self.workspace.family(id);
-        let argument =
-            |var: Var| family.formals.iter().position(|&formal| formal == var).map(|at| opened.numbers[at].clone());
-        let at_arguments = |term: &Term| term.substituted(argument).expect("a remainder is of the open numbers");
-        let remainders: Vec<[Term; 2]> =
-            family.remainders.iter().map(|operands| operands.each_ref().map(at_arguments)).collect();
+        let argument = |var: Var| {
+            family
+                .formals
+                .iter()
+                .position(|&formal| formal == var)
+                .map(|at| opened.numbers[at].clone())
+        };
+        let at_arguments = |term: &Term| {
+            term.substituted(argument)
+                .expect("a remainder is of the open numbers")
+        };
+        let remainders: Vec<[Term; 2]> = family
+            .remainders
+            .iter()
+            .map(|operands| operands.each_ref().map(at_arguments))
+            .collect();
         for operands in remainders {
             opened.numbers.push(self.partly_known_remainder(&operands)?);
         }
-        Ok(MoveTarget { family: id, arguments: opened.numbers, list: opened.list })
+        Ok(MoveTarget {
+            family: id,
+            arguments: opened.numbers,
+            list: opened.list,
+        })
     }
 
     /// A constant stays fixed, unless it is a number or a list that moves may change.
-    fn skeleton(&mut self, value: &Symbolic, ty: &Type, is_parameter: bool, opened: &mut Opened) -> Attempt<Skeleton> {
+    fn skeleton(
+        &mut self,
+        value: &Symbolic,
+        ty: &Type,
+        is_parameter: bool,
+        opened: &mut Opened,
+    ) -> Attempt<Skeleton> {
         if (is_parameter || !matches!(ty, Type::Number | Type::List(_)))
             && let Some(witness) = self.workspace.witness(value, None)?
         {
@@ -185,7 +278,12 @@ impl Lowerer<'_, '_> {
                 .collect::<Attempt<_>>()
                 .map(Skeleton::List),
             (Symbolic::Items(members), _) if ty.item() == Some(&Type::Number) => {
-                opened.numbers.extend(members.iter().map(Symbolic::term).collect::<Attempt<Vec<_>>>()?);
+                opened.numbers.extend(
+                    members
+                        .iter()
+                        .map(Symbolic::term)
+                        .collect::<Attempt<Vec<_>>>()?,
+                );
                 Ok(Skeleton::Set(members.len()))
             }
             (Symbolic::AnyLength(list), Type::List(_)) if opened.list.is_none() => {
@@ -197,7 +295,9 @@ impl Lowerer<'_, '_> {
                 Ok(Skeleton::AnyList)
             }
             _ if let Some([low, high]) = value.range_ends() => {
-                let mut end = |end: &Term| self.skeleton(&Symbolic::number(end), &Type::Number, is_parameter, opened);
+                let mut end = |end: &Term| {
+                    self.skeleton(&Symbolic::number(end), &Type::Number, is_parameter, opened)
+                };
                 Ok(Skeleton::Range(Box::new([end(low)?, end(high)?])))
             }
             _ => unsupported(Unsupported::Argument),
@@ -210,15 +310,23 @@ impl Lowerer<'_, '_> {
         let (skeletons, remainders) = (family.skeletons.clone(), family.remainders.clone());
         let types = &self.workspace.program.signatures[family.game.0 as usize].parameters;
         let mut formals = family.formals.clone().into_iter();
-        let arguments =
-            skeletons.iter().zip(types).map(|(skeleton, ty)| self.typical(skeleton, ty, &mut formals)).collect();
+        let arguments = skeletons
+            .iter()
+            .zip(types)
+            .map(|(skeleton, ty)| self.typical(skeleton, ty, &mut formals))
+            .collect();
         for (operands, var) in remainders.iter().zip(formals) {
             self.add_remainder(self.scope.innermost_variable(), var, operands);
         }
         arguments
     }
 
-    fn typical(&mut self, skeleton: &Skeleton, ty: &Type, formals: &mut dyn Iterator<Item = Var>) -> Attempt<Symbolic> {
+    fn typical(
+        &mut self,
+        skeleton: &Skeleton,
+        ty: &Type,
+        formals: &mut dyn Iterator<Item = Var>,
+    ) -> Attempt<Symbolic> {
         let item = ty.item().unwrap_or(ty);
         let mut next = || formals.next().expect("each open number has a formal");
         Ok(match skeleton {
@@ -231,9 +339,12 @@ impl Lowerer<'_, '_> {
                 let word = witness.to_word(ty, &mut self.workspace.machine)?;
                 from_word(&self.workspace.machine.store, word, ty)?
             }
-            Skeleton::List(items) => {
-                Symbolic::Items(items.iter().map(|each| self.typical(each, item, formals)).collect::<Attempt<_>>()?)
-            }
+            Skeleton::List(items) => Symbolic::Items(
+                items
+                    .iter()
+                    .map(|each| self.typical(each, item, formals))
+                    .collect::<Attempt<_>>()?,
+            ),
             Skeleton::Set(size) => {
                 let members: Vec<Term> = (0..*size)
                     .map(|_| self.typical(&Skeleton::Number, item, formals)?.term())
@@ -244,14 +355,22 @@ impl Lowerer<'_, '_> {
                 Symbolic::Items(members.into_iter().map(Symbolic::Number).collect())
             }
             Skeleton::Range(ends) => {
-                let (low, high) = (self.typical(&ends[0], item, formals)?, self.typical(&ends[1], item, formals)?);
+                let (low, high) = (
+                    self.typical(&ends[0], item, formals)?,
+                    self.typical(&ends[1], item, formals)?,
+                );
                 Collection::Range(Progression::between(low.term()?, high.term()?, 1)).into()
             }
             Skeleton::AnyList => {
-                let list = ListVariable::new(Relation::new([Var::fresh()], true.into()), false, next());
-                list.totals
-                    .borrow_mut()
-                    .extend(self.workspace.features.shares.iter().map(|share| (next(), share.clone())));
+                let list =
+                    ListVariable::new(Relation::new([Var::fresh()], true.into()), false, next());
+                list.totals.borrow_mut().extend(
+                    self.workspace
+                        .features
+                        .shares
+                        .iter()
+                        .map(|share| (next(), share.clone())),
+                );
                 self.extend_case([Binder::new(BinderKind::AnyList(list.clone()))]);
                 list.into()
             }

@@ -136,21 +136,36 @@ pub enum Fidelity {
 
 impl Comprehension {
     pub fn single(item: Symbolic) -> Comprehension {
-        Comprehension { binders: Vec::new(), item, fidelity: Fidelity::Order }
+        Comprehension {
+            binders: Vec::new(),
+            item,
+            fidelity: Fidelity::Order,
+        }
     }
 
     pub fn filtered(condition: impl Into<Condition>, item: Symbolic) -> Comprehension {
-        Comprehension { binders: vec![Binder::filter(condition)], ..Comprehension::single(item) }
+        Comprehension {
+            binders: vec![Binder::filter(condition)],
+            ..Comprehension::single(item)
+        }
     }
 
     pub fn limited_to(self, fidelity: Fidelity) -> Comprehension {
-        Comprehension { fidelity: self.fidelity.min(fidelity), ..self }
+        Comprehension {
+            fidelity: self.fidelity.min(fidelity),
+            ..self
+        }
     }
 }
 
 impl Progression {
     pub fn between(low: Term, high: Term, step: i128) -> Progression {
-        Progression { low: Symbolic::Number(low), high: Some(Symbolic::Number(high)), step, span: None }
+        Progression {
+            low: Symbolic::Number(low),
+            high: Some(Symbolic::Number(high)),
+            step,
+            span: None,
+        }
     }
 
     /// The two ends, if it is a finite range of ordinary numbers with step 1.
@@ -198,24 +213,40 @@ impl Symbolic {
     }
 
     pub fn as_constant(&self) -> Option<i128> {
-        if let Symbolic::Number(term) = self { term.as_constant() } else { None }
+        if let Symbolic::Number(term) = self {
+            term.as_constant()
+        } else {
+            None
+        }
     }
 
     pub fn as_collection(&self) -> Option<&Collection> {
-        if let Symbolic::Collection(collection) = self { Some(collection) } else { None }
+        if let Symbolic::Collection(collection) = self {
+            Some(collection)
+        } else {
+            None
+        }
     }
 
     pub fn range_ends(&self) -> Option<[&Term; 2]> {
-        if let Collection::Range(range) = self.as_collection()? { range.ends() } else { None }
+        if let Collection::Range(range) = self.as_collection()? {
+            range.ends()
+        } else {
+            None
+        }
     }
 
     /// Where there is no value, a gap is recorded already and any answer will do.
     pub fn term(&self) -> Attempt<Term> {
         match self {
             Symbolic::Number(term) => Ok(term.clone()),
-            Symbolic::Cases(cases) => cases.iter().try_fold(Term::default(), |otherwise, (condition, value)| {
-                Ok(Term::choose(condition, &value.term()?, &otherwise))
-            }),
+            Symbolic::Cases(cases) => {
+                cases
+                    .iter()
+                    .try_fold(Term::default(), |otherwise, (condition, value)| {
+                        Ok(Term::choose(condition, &value.term()?, &otherwise))
+                    })
+            }
             Symbolic::Exponent(_) => unsupported(Unsupported::Exponent),
             Symbolic::Ones(_) => unsupported(Unsupported::OnesCount),
             Symbolic::Extreme { .. } => unsupported(Unsupported::Extreme),
@@ -237,7 +268,9 @@ impl Symbolic {
             return Some(items.clone());
         }
         let [low, high] = self.range_ends()?.map(Term::as_constant);
-        (high? - low? < most as i128).then_some(low?..=high?).map(|range| range.map(Symbolic::number).collect())
+        (high? - low? < most as i128)
+            .then_some(low?..=high?)
+            .map(|range| range.map(Symbolic::number).collect())
     }
 
     pub fn items(&self) -> Attempt<Vec<Symbolic>> {

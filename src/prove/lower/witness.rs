@@ -46,15 +46,23 @@ impl Witness {
     pub fn to_word(&self, ty: &Type, machine: &mut Machine) -> Fallible<Word> {
         let word = |number: i128| Word::try_from(number).or_else(|_| overflow());
         let each = |parts: &[Witness], ty: &Type, machine: &mut Machine| -> Fallible<usize> {
-            let words: Vec<Word> = parts.iter().map(|part| part.to_word(ty, machine)).collect::<Fallible<_>>()?;
+            let words: Vec<Word> = parts
+                .iter()
+                .map(|part| part.to_word(ty, machine))
+                .collect::<Fallible<_>>()?;
             let mark = machine.store.stage_mark();
-            words.into_iter().try_for_each(|word| machine.store.stage(word)).map(|()| mark)
+            words
+                .into_iter()
+                .try_for_each(|word| machine.store.stage(word))
+                .map(|()| mark)
         };
         let value = match self {
             Witness::Number(number) => word(*number)?,
             Witness::Fraction(above, below) => {
                 let common = gcd(above.unsigned_abs(), below.unsigned_abs()) as i128;
-                machine.store.list([word(above / common)?, word(below / common)?])?
+                machine
+                    .store
+                    .list([word(above / common)?, word(below / common)?])?
             }
             Witness::Text(text) => machine.store.intern_text(text)?,
             Witness::Items(items) => {
@@ -68,13 +76,22 @@ impl Witness {
             }
             Witness::Made(game, arguments) => {
                 let types = machine.store.signature(*game).parameters.clone();
-                let words = arguments.iter().zip(&types).map(|(argument, ty)| argument.to_word(ty, machine));
+                let words = arguments
+                    .iter()
+                    .zip(&types)
+                    .map(|(argument, ty)| argument.to_word(ty, machine));
                 let words: Vec<Word> = words.collect::<Fallible<_>>()?;
                 machine.make(*game, &words)?.0
             }
-            Witness::Sum(summands) => each(summands, ty, machine).and_then(|mark| machine.store.finish_sum(mark))?.0,
+            Witness::Sum(summands) => {
+                each(summands, ty, machine)
+                    .and_then(|mark| machine.store.finish_sum(mark))?
+                    .0
+            }
             Witness::Options(options) => {
-                each(options, ty, machine).and_then(|mark| machine.store.finish_options(mark))?.0
+                each(options, ty, machine)
+                    .and_then(|mark| machine.store.finish_options(mark))?
+                    .0
             }
             Witness::HeapTree { value, higher } => heap_tree(*value, *higher, machine)?.0,
         };
@@ -87,10 +104,16 @@ impl Witness {
             (Witness::Number(number), _) if *ty == Type::Number => number.to_string(),
             (Witness::Items(items), Some(item)) => {
                 let items = joined(items.iter().map(|each| each.text(item, machine)), ", ");
-                if matches!(ty, Type::Set(_)) { format!("{{{items}}}") } else { format!("[{items}]") }
+                if matches!(ty, Type::Set(_)) {
+                    format!("{{{items}}}")
+                } else {
+                    format!("[{items}]")
+                }
             }
             (Witness::HeapTree { value, .. }, _) => format!("a game of value {value}"),
-            _ => self.to_word(ty, machine).map_or("…".to_owned(), |word| machine.store.show(word, ty)),
+            _ => self
+                .to_word(ty, machine)
+                .map_or("…".to_owned(), |word| machine.store.show(word, ty)),
         }
     }
 }
@@ -98,7 +121,9 @@ impl Witness {
 fn heap_tree(value: u64, higher: Option<u64>, machine: &mut Machine) -> Fallible<Position> {
     let mut with_options = |options: &[Position]| {
         let mark = machine.store.stage_mark();
-        options.iter().try_for_each(|option| machine.store.stage(option.0))?;
+        options
+            .iter()
+            .try_for_each(|option| machine.store.stage(option.0))?;
         // Taller heaps come later in the order on positions.
         machine.store.finish_sorted_options(mark)
     };

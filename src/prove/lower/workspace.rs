@@ -93,7 +93,10 @@ impl<'a> Workspace<'a> {
     }
 
     pub fn decider(&mut self) -> Decider<'_> {
-        Decider { decisions: &mut self.decisions, meter: &mut self.machine.store.meter }
+        Decider {
+            decisions: &mut self.decisions,
+            meter: &mut self.machine.store.meter,
+        }
     }
 
     pub fn is_satisfiable(&mut self, formula: &Formula) -> Attempt<bool> {
@@ -106,12 +109,19 @@ impl<'a> Workspace<'a> {
 
     /// Whether a formula depends on no other variables than these.
     pub fn is_closed(&mut self, formula: &Formula, vars: &[Var]) -> Attempt<bool> {
-        Ok(self.decider().support(formula)?.iter().all(|var| vars.contains(var)))
+        Ok(self
+            .decider()
+            .support(formula)?
+            .iter()
+            .all(|var| vars.contains(var)))
     }
 
     pub fn are_equal_shares(&mut self, one: &Share, other: &Share) -> Attempt<bool> {
         let arguments: [Var; 3] = std::array::from_fn(|_| Var::fresh());
-        let differ = !one.relation.at(arguments).iff(&other.relation.at(arguments));
+        let differ = !one
+            .relation
+            .at(arguments)
+            .iff(&other.relation.at(arguments));
         Ok(one.totalling == other.totalling && !self.is_satisfiable(&differ)?)
     }
 
@@ -130,7 +140,10 @@ impl<'a> Workspace<'a> {
             }
             kept.extend(is_new.then_some(share));
         }
-        self.features = Features { shares: kept.split_off(1), moduli };
+        self.features = Features {
+            shares: kept.split_off(1),
+            moduli,
+        };
         self.first_current_family = self.families.len();
         self.moves.clear();
         Ok(())

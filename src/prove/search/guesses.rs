@@ -29,7 +29,13 @@ pub struct Formulation {
 
 impl Formulation {
     pub fn new(relation: Relation, name: String) -> Formulation {
-        Formulation { relation, claimed: false.into(), name, lines: Vec::new(), mends: Vec::new() }
+        Formulation {
+            relation,
+            claimed: false.into(),
+            name,
+            lines: Vec::new(),
+            mends: Vec::new(),
+        }
     }
 }
 
@@ -48,9 +54,16 @@ fn formulation(
     lines: Vec<String>,
 ) -> Formulation {
     let result = Var::fresh();
-    let value = if goal.question.is_outcome { Term::indicator(&value.at_least(1)) } else { value };
+    let value = if goal.question.is_outcome {
+        Term::indicator(&value.at_least(1))
+    } else {
+        value
+    };
     let formals = [workspace.family(goal.family).formals.clone(), vec![result]].concat();
-    Formulation { lines, ..Formulation::new(Relation::new(formals, value.equals(result)), name) }
+    Formulation {
+        lines,
+        ..Formulation::new(Relation::new(formals, value.equals(result)), name)
+    }
 }
 
 /// The one guess that is worth trying blind.
@@ -59,8 +72,14 @@ pub fn nim_sum(workspace: &mut Workspace<'_>, goal: &Goal<'_>) -> Attempt<Option
     let (mut numbers, mut text) = (family.terms(), family.names.join(" xor "));
     if family.has_list() {
         let of_items = Share::of_items(Totalling::Xor, |item| item);
-        let Some(first) = workspace.features().shares.first().cloned() else { return Ok(None) };
-        let length = family.names.iter().position(|name| name.starts_with("len(")).unwrap_or(0);
+        let Some(first) = workspace.features().shares.first().cloned() else {
+            return Ok(None);
+        };
+        let length = family
+            .names
+            .iter()
+            .position(|name| name.starts_with("len("))
+            .unwrap_or(0);
         text = family.names[length].replace("len(", "xor(");
         numbers = vec![numbers[length + 1].clone()];
         if !workspace.are_equal_shares(&first, &of_items)? {
@@ -69,30 +88,58 @@ pub fn nim_sum(workspace: &mut Workspace<'_>, goal: &Goal<'_>) -> Attempt<Option
     } else if numbers.len() > 1 && workspace.decider().decisions.numeration != Numeration::Binary {
         return Ok(None);
     }
-    let sum = numbers.iter().fold(Term::default(), |sum, number| sum.xor(number));
-    let name =
-        if goal.question.is_outcome { format!("marking P where `{text} == 0`") } else { format!("the value `{text}`") };
+    let sum = numbers
+        .iter()
+        .fold(Term::default(), |sum, number| sum.xor(number));
+    let name = if goal.question.is_outcome {
+        format!("marking P where `{text} == 0`")
+    } else {
+        format!("the value `{text}`")
+    };
     Ok((!numbers.is_empty()).then(|| formulation(workspace, goal, sum, name, Vec::new())))
 }
 
-pub fn fitted(workspace: &mut Workspace<'_>, oracle: &mut Oracle, goal: &Goal<'_>) -> Attempt<Option<Formulation>> {
+pub fn fitted(
+    workspace: &mut Workspace<'_>,
+    oracle: &mut Oracle,
+    goal: &Goal<'_>,
+) -> Attempt<Option<Formulation>> {
     let family = workspace.family(goal.family);
-    let (numbers, names, is_outcome) = (family.terms(), family.names.clone(), goal.question.is_outcome);
-    let Some(&side) = FITTED_SIDES.get(numbers.len()).filter(|_| family.is_numeric()) else { return Ok(None) };
-    let observations = oracle.observe(workspace, goal.family, goal.region, goal.question, side)?;
-    workspace.meter().spend(cost::FIT_SAMPLE * observations.len() as u64)?;
-    let fit = match &numbers[..] {
-        [heap] => FittedSequence::fit(&observations).map(|fit| (fit.term(heap), fit.lines(&names[0], is_outcome))),
-        _ => FittedTable::fit(&observations).map(|fit| (fit.term(&numbers), fit.lines(&names, is_outcome))),
+    let (numbers, names, is_outcome) = (
+        family.terms(),
+        family.names.clone(),
+        goal.question.is_outcome,
+    );
+    let Some(&side) = FITTED_SIDES
+        .get(numbers.len())
+        .filter(|_| family.is_numeric())
+    else {
+        return Ok(None);
     };
-    Ok(fit.map(|(value, lines)| formulation(workspace, goal, value, "this formula".to_owned(), lines)))
+    let observations = oracle.observe(workspace, goal.family, goal.region, goal.question, side)?;
+    workspace
+        .meter()
+        .spend(cost::FIT_SAMPLE * observations.len() as u64)?;
+    let fit = match &numbers[..] {
+        [heap] => FittedSequence::fit(&observations)
+            .map(|fit| (fit.term(heap), fit.lines(&names[0], is_outcome))),
+        _ => FittedTable::fit(&observations)
+            .map(|fit| (fit.term(&numbers), fit.lines(&names, is_outcome))),
+    };
+    Ok(fit.map(|(value, lines)| {
+        formulation(workspace, goal, value, "this formula".to_owned(), lines)
+    }))
 }
 
 /// The values of a family's parameters for which the claim states anything.
 pub fn stated_parameters(workspace: &Workspace<'_>, family: FamilyId, hint: &Hint) -> Formula {
     let (family, result) = (workspace.family(family), Var::fresh());
     let formals = [&family.formals[..], &[result]].concat();
-    let others: Vec<Var> = formals.iter().copied().filter(|var| !family.parameters.contains(var)).collect();
+    let others: Vec<Var> = formals
+        .iter()
+        .copied()
+        .filter(|var| !family.parameters.contains(var))
+        .collect();
     Formula::exists(&others, hint.stated.at(formals))
 }
 
@@ -107,42 +154,81 @@ pub fn from_claim(
     let (arguments, result) = (workspace.family(goal.family).formals.clone(), Var::fresh());
     let formals = [&arguments[..], &[result]].concat();
     let stated = hint.stated.at(formals.clone());
-    let says_enough =
-        if goal.question.is_outcome { stated.clone() } else { stated.and(&Term::from(result).at_least(1)) };
+    let says_enough = if goal.question.is_outcome {
+        stated.clone()
+    } else {
+        stated.and(&Term::from(result).at_least(1))
+    };
     if !workspace.is_satisfiable(&says_enough)?
-        && !workspace.is_satisfiable(&Formula::for_all(&arguments, Formula::exists(&[result], stated.clone())))?
+        && !workspace.is_satisfiable(&Formula::for_all(
+            &arguments,
+            Formula::exists(&[result], stated.clone()),
+        ))?
     {
         return Ok(None);
     }
-    let or_else = |first: &Formula, second: &Formula| Formula::exists(&[result], first.clone()).select(first, second);
+    let or_else = |first: &Formula, second: &Formula| {
+        Formula::exists(&[result], first.clone()).select(first, second)
+    };
     let is = |value: i128| Term::from(result).equals(value);
     let mut readings = vec![(or_else(&hint.extended.at(formals.clone()), &is(0)), "")];
     if goal.question.is_outcome {
-        readings.extend([(is(0), ", with P elsewhere,"), (is(1), ", with N elsewhere,")]);
+        readings.extend([
+            (is(0), ", with P elsewhere,"),
+            (is(1), ", with N elsewhere,"),
+        ]);
     }
     if let [first, second] = arguments[..] {
-        readings
-            .push((or_else(&hint.stated.at([second, first, result]), &is(0)), ", with its mirror image elsewhere,"));
+        readings.push((
+            or_else(&hint.stated.at([second, first, result]), &is(0)),
+            ", with its mirror image elsewhere,",
+        ));
     }
-    let (claimed, parameters) =
-        (Formula::exists(&[result], stated.clone()), stated_parameters(workspace, goal.family, hint));
+    let (claimed, parameters) = (
+        Formula::exists(&[result], stated.clone()),
+        stated_parameters(workspace, goal.family, hint),
+    );
     let region = goal.region.and(&parameters);
     let is_total = !workspace.is_satisfiable(&region.and(&!&claimed))?;
-    let side = COMPARED_SIDES.get(arguments.len()).filter(|_| !is_total && workspace.family(goal.family).is_numeric());
+    let side = COMPARED_SIDES
+        .get(arguments.len())
+        .filter(|_| !is_total && workspace.family(goal.family).is_numeric());
     let observations = side.map_or(Ok(Vec::new()), |&side| {
-        oracle.observe(workspace, goal.family, &region.and(&!&claimed), goal.question, side)
+        oracle.observe(
+            workspace,
+            goal.family,
+            &region.and(&!&claimed),
+            goal.question,
+            side,
+        )
     })?;
     let mut scored = Vec::new();
     for (reading, note) in readings {
         let mut misses = 0;
         for (numbers, value) in &observations {
-            let point = workspace.decider().point(&formals, &[&numbers[..], &[(*value).into()]].concat())?;
+            let point = workspace
+                .decider()
+                .point(&formals, &[&numbers[..], &[(*value).into()]].concat())?;
             misses += usize::from(!workspace.decider().holds_at(&reading, &point)?);
         }
         scored.push((misses, reading, note));
     }
-    let Some((_, elsewhere, note)) = scored.into_iter().min_by_key(|reading| reading.0) else { return Ok(None) };
-    let results = if is_total { stated } else { claimed.select(&stated, &elsewhere) };
-    let relation = Relation::new(formals, Term::least_in(&results.as_set_of(result)).equals(result).and(&parameters));
-    Ok(Some(Formulation { claimed, ..Formulation::new(relation, format!("the claim's formula `{text}`{note}")) }))
+    let Some((_, elsewhere, note)) = scored.into_iter().min_by_key(|reading| reading.0) else {
+        return Ok(None);
+    };
+    let results = if is_total {
+        stated
+    } else {
+        claimed.select(&stated, &elsewhere)
+    };
+    let relation = Relation::new(
+        formals,
+        Term::least_in(&results.as_set_of(result))
+            .equals(result)
+            .and(&parameters),
+    );
+    Ok(Some(Formulation {
+        claimed,
+        ..Formulation::new(relation, format!("the claim's formula `{text}`{note}"))
+    }))
 }

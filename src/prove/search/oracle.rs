@@ -34,7 +34,11 @@ impl Oracle {
     ) -> Attempt<Vec<Observation>> {
         let formals = workspace.family(family).formals.clone();
         let arity = formals.len() as u32;
-        let digits = |index: i128| (0..arity).map(|place| index / side.pow(place) % side).collect();
+        let digits = |index: i128| {
+            (0..arity)
+                .map(|place| index / side.pow(place) % side)
+                .collect()
+        };
         let mut tuples: Vec<Vec<i128>> = (0..side.pow(arity)).map(digits).collect();
         tuples.sort_by_key(|numbers| numbers.iter().max().copied());
         let is_everything = workspace.decider().automaton(region)?.as_constant() == Some(true);
@@ -46,7 +50,9 @@ impl Oracle {
                     let point = workspace.decider().point(&formals, &numbers)?;
                     workspace.decider().holds_at(region, &point)?
                 };
-                if is_inside && let Some(value) = self.value(workspace, family, &numbers, question)? {
+                if is_inside
+                    && let Some(value) = self.value(workspace, family, &numbers, question)?
+                {
                     observations.push((numbers, value));
                 }
             }
@@ -76,7 +82,11 @@ impl Oracle {
         });
         std::mem::swap(self.0.meter(), workspace.meter());
         match value {
-            Ok(value) => Ok(Some(if question.is_outcome { value.min(1) } else { value } as i64)),
+            Ok(value) => Ok(Some(if question.is_outcome {
+                value.min(1)
+            } else {
+                value
+            } as i64)),
             Err(stop) if stop.limit().is_some() => Err(stop.into()),
             Err(_) => Ok(None),
         }

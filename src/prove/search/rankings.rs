@@ -2,7 +2,9 @@
 
 use crate::base::words::joined;
 use crate::prove::formula::{Formula, Term};
-use crate::prove::kernel::{Component, Ranking, Termination, TerminationFlaw, Theorem, prove_termination};
+use crate::prove::kernel::{
+    Component, Ranking, Termination, TerminationFlaw, Theorem, prove_termination,
+};
 use crate::prove::lower::{Family, FamilyId, Law, ListEnd, Witness, Workspace};
 use crate::prove::obstacle::Attempt;
 use crate::typing::Rules;
@@ -12,18 +14,37 @@ const MOST_SHRINKS: usize = 3;
 
 /// The largest number in a game's rules or among its fixed arguments, towards which it may count.
 fn largest_constant(workspace: &mut Workspace<'_>, family: FamilyId) -> i128 {
-    let (program, Witness::Made(game, fixed)) = (workspace.program, workspace.member_of(family, &[])) else { return 0 };
-    let Rules::Moves(rules) = &program.games[game.0 as usize].rules else { return 0 };
-    let written = workspace.machine.constants_in(rules.iter().flat_map(|(rule, _)| rule.exprs()));
-    let fixed = fixed
-        .into_iter()
-        .filter_map(|argument| if let Witness::Number(number) = argument { Some(number) } else { None });
-    fixed.chain(written.into_iter().map(i128::from)).max().unwrap_or(0)
+    let (program, Witness::Made(game, fixed)) =
+        (workspace.program, workspace.member_of(family, &[]))
+    else {
+        return 0;
+    };
+    let Rules::Moves(rules) = &program.games[game.0 as usize].rules else {
+        return 0;
+    };
+    let written = workspace
+        .machine
+        .constants_in(rules.iter().flat_map(|(rule, _)| rule.exprs()));
+    let fixed = fixed.into_iter().filter_map(|argument| {
+        if let Witness::Number(number) = argument {
+            Some(number)
+        } else {
+            None
+        }
+    });
+    fixed
+        .chain(written.into_iter().map(i128::from))
+        .max()
+        .unwrap_or(0)
 }
 
 /// Single numbers come first, since a formula is repaired one whole rank at a time.
 fn measures(workspace: &mut Workspace<'_>, group: &[FamilyId]) -> Vec<Vec<Component>> {
-    let arity = group.iter().map(|&family| workspace.family(family).names.len()).max().unwrap_or(0);
+    let arity = group
+        .iter()
+        .map(|&family| workspace.family(family).names.len())
+        .max()
+        .unwrap_or(0);
     let linear = |constant: i128, weight: &dyn Fn(usize) -> i128| Component::Linear {
         constant,
         weights: (0..arity).map(weight).collect(),
@@ -31,7 +52,10 @@ fn measures(workspace: &mut Workspace<'_>, group: &[FamilyId]) -> Vec<Vec<Compon
     let single = |place: usize| linear(0, &|other| (other == place).into());
     let sum = linear(0, &|_| 1);
     let mut measures = Vec::new();
-    if group.iter().any(|&family| workspace.family(family).has_list()) {
+    if group
+        .iter()
+        .any(|&family| workspace.family(family).has_list())
+    {
         for end in [ListEnd::Last, ListEnd::First] {
             measures.push(vec![Component::List(end)]);
             measures.extend((0..arity).map(|place| vec![single(place), Component::List(end)]));
@@ -46,10 +70,13 @@ fn measures(workspace: &mut Workspace<'_>, group: &[FamilyId]) -> Vec<Vec<Compon
     measures.extend((0..arity).map(|place| vec![single(place), sum.clone()]));
     measures.push(vec![Component::Greatest, sum]);
     // Games that count upwards: to another argument, or to a constant.
-    for (high, low) in
-        (0..arity).flat_map(|high| (0..arity).map(move |low| (high, low))).filter(|(high, low)| high != low)
+    for (high, low) in (0..arity)
+        .flat_map(|high| (0..arity).map(move |low| (high, low)))
+        .filter(|(high, low)| high != low)
     {
-        measures.push(vec![linear(1, &|place| i128::from(place == high) - i128::from(place == low))]);
+        measures.push(vec![linear(1, &|place| {
+            i128::from(place == high) - i128::from(place == low)
+        })]);
     }
     let ceiling = largest_constant(workspace, group[0]) + 1;
     measures.push(vec![linear(ceiling * arity as i128, &|_| -1)]);
@@ -57,8 +84,16 @@ fn measures(workspace: &mut Workspace<'_>, group: &[FamilyId]) -> Vec<Vec<Compon
 }
 
 /// The rank of a family's typical position, unless that has a list in it.
-pub fn numeric_rank(workspace: &Workspace<'_>, ranking: &Ranking, family: FamilyId) -> Option<Vec<Term>> {
-    ranking.rank(family, &workspace.family(family).terms()).into_iter().collect::<Result<_, _>>().ok()
+pub fn numeric_rank(
+    workspace: &Workspace<'_>,
+    ranking: &Ranking,
+    family: FamilyId,
+) -> Option<Vec<Term>> {
+    ranking
+        .rank(family, &workspace.family(family).terms())
+        .into_iter()
+        .collect::<Result<_, _>>()
+        .ok()
 }
 
 /// The least rank of a position in any of the sets, with that position's family.
@@ -72,7 +107,10 @@ pub fn least_rank(
         if let Some(rank) = numeric_rank(workspace, ranking, *family)
             && workspace.is_satisfiable(set)?
         {
-            ranks.push((workspace.decider().minimise(&mut set.clone(), &rank)?, place));
+            ranks.push((
+                workspace.decider().minimise(&mut set.clone(), &rank)?,
+                place,
+            ));
         }
     }
     Ok(ranks.into_iter().min())
@@ -80,7 +118,10 @@ pub fn least_rank(
 
 pub fn is_ranked_below(rank: &[Term], bound: &[i128]) -> Formula {
     Formula::in_dictionary_order(
-        rank.iter().zip(bound).map(|(own, &bound)| (own.is_below(bound), own.equals(bound))).collect(),
+        rank.iter()
+            .zip(bound)
+            .map(|(own, &bound)| (own.is_below(bound), own.equals(bound)))
+            .collect(),
     )
 }
 
@@ -101,10 +142,18 @@ fn shrunk_until_closed(
             .zip(&escapes)
             .map(|((family, _), [_, escaping])| (*family, escaping.clone()))
             .collect();
-        let first = if round == MOST_SHRINKS { least_rank(workspace, &guess.ranking, &escaping)? } else { None };
+        let first = if round == MOST_SHRINKS {
+            least_rank(workspace, &guess.ranking, &escaping)?
+        } else {
+            None
+        };
         for ((family, region), [old, escaping]) in guess.regions.iter_mut().zip(escapes) {
-            let is_early = first.as_ref().zip(numeric_rank(workspace, &guess.ranking, *family));
-            *region = old.and(&is_early.map_or(!escaping, |((bound, _), rank)| is_ranked_below(&rank, bound)));
+            let is_early = first
+                .as_ref()
+                .zip(numeric_rank(workspace, &guess.ranking, *family));
+            *region = old.and(&is_early.map_or(!escaping, |((bound, _), rank)| {
+                is_ranked_below(&rank, bound)
+            }));
         }
     }
     Ok(None)
@@ -120,10 +169,18 @@ pub fn find_termination(
     let orders = [group.clone(), group.iter().rev().copied().collect()];
     for components in measures(workspace, &group) {
         for order in &orders[..group.len().min(2)] {
-            let ranking = Ranking { components: components.clone(), order: order.clone() };
-            if let Some(theorem) =
-                shrunk_until_closed(workspace, known, Termination { regions: regions.to_vec(), ranking })?
-            {
+            let ranking = Ranking {
+                components: components.clone(),
+                order: order.clone(),
+            };
+            if let Some(theorem) = shrunk_until_closed(
+                workspace,
+                known,
+                Termination {
+                    regions: regions.to_vec(),
+                    ranking,
+                },
+            )? {
                 return Ok(Some(theorem));
             }
         }
@@ -132,8 +189,16 @@ pub fn find_termination(
 }
 
 fn describe_linear(constant: i128, weights: &[i128], names: &[String]) -> String {
-    let mut text = if constant == 0 { String::new() } else { constant.to_string() };
-    let mut terms: Vec<(&i128, &String)> = weights.iter().zip(names).filter(|term| *term.0 != 0).collect();
+    let mut text = if constant == 0 {
+        String::new()
+    } else {
+        constant.to_string()
+    };
+    let mut terms: Vec<(&i128, &String)> = weights
+        .iter()
+        .zip(names)
+        .filter(|term| *term.0 != 0)
+        .collect();
     terms.sort_by_key(|term| *term.0 < 0);
     for (&weight, name) in terms {
         match (weight < 0, text.is_empty()) {
@@ -141,15 +206,25 @@ fn describe_linear(constant: i128, weights: &[i128], names: &[String]) -> String
             (false, false) => text += " + ",
             (false, true) => {}
         }
-        text += &if weight.abs() == 1 { name.clone() } else { format!("{}*{name}", weight.abs()) };
+        text += &if weight.abs() == 1 {
+            name.clone()
+        } else {
+            format!("{}*{name}", weight.abs())
+        };
     }
-    if text.is_empty() { "0".to_owned() } else { text }
+    if text.is_empty() {
+        "0".to_owned()
+    } else {
+        text
+    }
 }
 
 /// What every move lowers.
 pub fn describe(ranking: &Ranking, family: &Family) -> String {
     let component = |component: &Component| match component {
-        Component::Linear { constant, weights } => describe_linear(*constant, weights, &family.names),
+        Component::Linear { constant, weights } => {
+            describe_linear(*constant, weights, &family.names)
+        }
         Component::Greatest => format!("max({})", family.names.join(", ")),
         Component::List(ListEnd::First) => "the first item that it changes".to_owned(),
         Component::List(ListEnd::Last) => "the last item that it changes".to_owned(),

@@ -33,7 +33,10 @@ impl FittedSequence {
             values.push(*value);
         }
         let pattern = Pattern::observe(&values)?;
-        let values = values[..pattern.preperiod + pattern.period].iter().map(|&value| value.into()).collect();
+        let values = values[..pattern.preperiod + pattern.period]
+            .iter()
+            .map(|&value| value.into())
+            .collect();
         Some(FittedSequence { pattern, values })
     }
 
@@ -45,7 +48,10 @@ impl FittedSequence {
             return value;
         }
         let steps: Vec<i128> = self.pattern.steps.iter().map(|&step| step.into()).collect();
-        let (rounds, step) = ((heap - start).quotient(period), (heap - start).remainder(period).look_up(&steps));
+        let (rounds, step) = (
+            (heap - start).quotient(period),
+            (heap - start).remainder(period).look_up(&steps),
+        );
         let mut growth = &rounds * steps[0];
         for other in BTreeSet::from_iter(steps.iter().copied()) {
             growth = Term::choose(&step.equals(other), &(&rounds * other), &growth);
@@ -55,14 +61,26 @@ impl FittedSequence {
 
     /// The formula for one residue: `base + step * (n // period)`.
     fn case(&self, residue: usize, name: &str, is_outcome: bool) -> String {
-        let Pattern { preperiod, period, steps } = &self.pattern;
-        let first = (*preperiod..).find(|heap| heap % period == residue).unwrap_or(0);
+        let Pattern {
+            preperiod,
+            period,
+            steps,
+        } = &self.pattern;
+        let first = (*preperiod..)
+            .find(|heap| heap % period == residue)
+            .unwrap_or(0);
         let (step, value) = (i128::from(steps[first - preperiod]), self.values[first]);
         let (growth, base) = match step {
             0 => return show_result(value, is_outcome),
             _ if step == *period as i128 => (name.to_owned(), value - first as i128),
-            1 => (format!("{name} // {period}"), value - (first / period) as i128),
-            _ => (format!("{step}*({name} // {period})"), value - step * (first / period) as i128),
+            1 => (
+                format!("{name} // {period}"),
+                value - (first / period) as i128,
+            ),
+            _ => (
+                format!("{step}*({name} // {period})"),
+                value - step * (first / period) as i128,
+            ),
         };
         match base {
             0 => growth,
@@ -73,11 +91,22 @@ impl FittedSequence {
 
     /// As cases, a line each.
     pub fn lines(&self, name: &str, is_outcome: bool) -> Vec<String> {
-        let Pattern { preperiod, period, .. } = self.pattern;
+        let Pattern {
+            preperiod, period, ..
+        } = self.pattern;
         let mut lines = Vec::new();
         if preperiod > 0 {
-            let early = joined(self.values[..preperiod].iter().map(|&value| show_result(value, is_outcome)), ", ");
-            let heaps = if preperiod == 1 { "== 0".to_owned() } else { format!("in 0..{}", preperiod - 1) };
+            let early = joined(
+                self.values[..preperiod]
+                    .iter()
+                    .map(|&value| show_result(value, is_outcome)),
+                ", ",
+            );
+            let heaps = if preperiod == 1 {
+                "== 0".to_owned()
+            } else {
+                format!("in 0..{}", preperiod - 1)
+            };
             lines.push(format!("for {name} {heaps}: {early}"));
         }
         let later = if preperiod > 0 { "later " } else { "" };
@@ -85,14 +114,19 @@ impl FittedSequence {
         match period {
             1 => lines.extend(cases.map(|case| format!("for every {later}{name}: {case}"))),
             ..=MOST_CASES_SHOWN => {
-                lines.extend(
-                    cases
-                        .enumerate()
-                        .map(|(residue, case)| format!("for {later}{name} % {period} == {residue}: {case}")),
-                );
+                lines.extend(cases.enumerate().map(|(residue, case)| {
+                    format!("for {later}{name} % {period} == {residue}: {case}")
+                }));
             }
-            _ => lines.push(format!("for {later}{name} % {period} in 0..{}: {}", period - 1, joined(cases, ", "))),
+            _ => lines.push(format!(
+                "for {later}{name} % {period} in 0..{}: {}",
+                period - 1,
+                joined(cases, ", ")
+            )),
         }
-        lines.iter().map(|line| shortened(line, LONGEST_LINE)).collect()
+        lines
+            .iter()
+            .map(|line| shortened(line, LONGEST_LINE))
+            .collect()
     }
 }

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use crate::prove::automata::Point;
 use crate::prove::formula::{Formula, Term, Var};
 use crate::prove::kernel::{Case, least_point};
-use crate::prove::lower::{CaseClass, ListVariable, LoweredLemma, Sequence, Summand, Symbolic, Witness, Workspace};
+use crate::prove::lower::{
+    CaseClass, ListVariable, LoweredLemma, Sequence, Summand, Symbolic, Witness, Workspace,
+};
 use crate::prove::obstacle::Attempt;
 
 /// A list is rebuilt from its totals as up to this many runs of equal items.
@@ -21,20 +23,38 @@ struct Runs {
 
 impl Runs {
     fn new(list: Rc<ListVariable>, count: usize) -> Runs {
-        Runs { list, runs: (0..count).map(|_| [Var::fresh().into(), Var::fresh().into()]).collect() }
+        Runs {
+            list,
+            runs: (0..count)
+                .map(|_| [Var::fresh().into(), Var::fresh().into()])
+                .collect(),
+        }
     }
 
     /// That the runs make those totals of the list that matter.
     fn make(&self, mattering: &[Var]) -> Formula {
         let is_run = |[item, copies]: &[Term; 2]| {
-            self.list.members.at([item]).and(&copies.at_least(1)).and(&copies.at_most(LONGEST_RUN))
+            self.list
+                .members
+                .at([item])
+                .and(&copies.at_least(1))
+                .and(&copies.at_most(LONGEST_RUN))
         };
         let mut conditions: Vec<Formula> = self.runs.iter().map(is_run).collect();
-        for (var, share) in self.list.totals.borrow().iter().filter(|total| mattering.contains(&total.0)) {
+        for (var, share) in self
+            .list
+            .totals
+            .borrow()
+            .iter()
+            .filter(|total| mattering.contains(&total.0))
+        {
             let mut total = Term::default();
             for (index, [item, copies]) in (0..).zip(&self.runs) {
-                let of_run =
-                    Term::such_that(|sum| share.totalling.of_copies(&share.of(&index.into(), item), copies, sum));
+                let of_run = Term::such_that(|sum| {
+                    share
+                        .totalling
+                        .of_copies(&share.of(&index.into(), item), copies, sum)
+                });
                 total = share.totalling.with(&total, &of_run);
             }
             conditions.push(total.equals(*var));
@@ -45,7 +65,10 @@ impl Runs {
 
 fn game_of_value(value: i128, has_higher_option: bool) -> Option<Witness> {
     let value = (value <= LARGEST_GAME_VALUE).then_some(value as u64)?;
-    Some(Witness::HeapTree { value, higher: has_higher_option.then_some(value + 1) })
+    Some(Witness::HeapTree {
+        value,
+        higher: has_higher_option.then_some(value + 1),
+    })
 }
 
 fn case_at(
@@ -57,14 +80,19 @@ fn case_at(
 ) -> Attempt<Option<Case>> {
     let mut case = Vec::new();
     for value in &class.values {
-        let mut number = |term: &Term| Attempt::Ok(workspace.decider().value_at(term, point)?.unwrap_or(0));
+        let mut number =
+            |term: &Term| Attempt::Ok(workspace.decider().value_at(term, point)?.unwrap_or(0));
         case.push(match value {
             Symbolic::Position(sum) if let [Summand::Abstract(game)] = &sum[..] => {
                 game_of_value(number(&game.value.into())?, has_higher_options)
             }
             Symbolic::AnyLength(sequence) if let Sequence::Variable(list) = &**sequence => {
                 let mut items = Vec::new();
-                for [item, copies] in lists.iter().filter(|own| Rc::ptr_eq(&own.list, list)).flat_map(|own| &own.runs) {
+                for [item, copies] in lists
+                    .iter()
+                    .filter(|own| Rc::ptr_eq(&own.list, list))
+                    .flat_map(|own| &own.runs)
+                {
                     let item = number(item)?;
                     let item = if list.holds_games {
                         game_of_value(item, has_higher_options)
@@ -88,13 +116,29 @@ fn first_cases(
     set: &Formula,
 ) -> Attempt<Option<(Vec<i128>, Vec<Case>)>> {
     let mattering = workspace.decider().support(set)?;
-    for count in 0..=if class.lists().is_empty() { 0 } else { MOST_RUNS } {
-        let lists: Vec<Runs> = class.lists().into_iter().map(|list| Runs::new(list, count)).collect();
-        let rebuilt = set.and(&Formula::all(lists.iter().map(|runs| runs.make(&mattering))));
+    for count in 0..=if class.lists().is_empty() {
+        0
+    } else {
+        MOST_RUNS
+    } {
+        let lists: Vec<Runs> = class
+            .lists()
+            .into_iter()
+            .map(|list| Runs::new(list, count))
+            .collect();
+        let rebuilt = set.and(&Formula::all(
+            lists.iter().map(|runs| runs.make(&mattering)),
+        ));
         if let Some((rank, point)) = least_point(workspace, class, &rebuilt)? {
             let mut cases = Vec::new();
             for has_higher_options in [false, true] {
-                cases.extend(case_at(workspace, class, &lists, &point, has_higher_options)?);
+                cases.extend(case_at(
+                    workspace,
+                    class,
+                    &lists,
+                    &point,
+                    has_higher_options,
+                )?);
             }
             cases.dedup();
             return Ok(Some((rank, cases)));
@@ -113,5 +157,9 @@ pub fn suspects_of(
     for class in &lemma.classes {
         found.extend(first_cases(workspace, class, &kind(class))?);
     }
-    Ok(found.into_iter().min_by(|one, other| one.0.cmp(&other.0)).map(|(_, cases)| cases).unwrap_or_default())
+    Ok(found
+        .into_iter()
+        .min_by(|one, other| one.0.cmp(&other.0))
+        .map(|(_, cases)| cases)
+        .unwrap_or_default())
 }

@@ -46,11 +46,21 @@ impl Kernel for Confirming<'_> {
 
     #[inline(always)]
     fn run(self) -> Self::Output {
-        let Confirming { confirmer, rule, values, start } = self;
+        let Confirming {
+            confirmer,
+            rule,
+            values,
+            start,
+        } = self;
         let mut work = 20 * (values.len() - start);
         confirmer.accept(values, start);
         for first in (start..values.len()).step_by(BLOCK) {
-            let wrong = confirmer.first_wrong_guess(rule, &values[..values.len().min(first + BLOCK)], first, &mut work);
+            let wrong = confirmer.first_wrong_guess(
+                rule,
+                &values[..values.len().min(first + BLOCK)],
+                first,
+                &mut work,
+            );
             if wrong.is_some() {
                 return (wrong, work);
             }
@@ -62,17 +72,33 @@ impl Kernel for Confirming<'_> {
 impl Confirmer {
     /// `counts` has each value's frequency so far.
     pub fn new(classes: Classes, counts: &[i64]) -> Confirmer {
-        let mut by_frequency: Vec<usize> = (0..counts.len()).filter(|&value| counts[value] > 0).collect();
+        let mut by_frequency: Vec<usize> = (0..counts.len())
+            .filter(|&value| counts[value] > 0)
+            .collect();
         by_frequency.sort_by_key(|&value| -counts[value]);
         let mut places = vec![usize::MAX; counts.len()];
-        by_frequency.iter().enumerate().for_each(|(place, &value)| places[value] = place);
-        let frequent = by_frequency.into_iter().take(FREQUENT).map(|value| (value as u32, Vec::new())).collect();
-        Confirmer { classes, frequent, places, heaps_by_value: vec![Default::default(); counts.len()] }
+        by_frequency
+            .iter()
+            .enumerate()
+            .for_each(|(place, &value)| places[value] = place);
+        let frequent = by_frequency
+            .into_iter()
+            .take(FREQUENT)
+            .map(|value| (value as u32, Vec::new()))
+            .collect();
+        Confirmer {
+            classes,
+            frequent,
+            places,
+            heaps_by_value: vec![Default::default(); counts.len()],
+        }
     }
 
     pub fn make_room(&mut self, heaps: usize) {
         let bytes = (heaps + 2 * BLOCK) / 8;
-        self.frequent.iter_mut().for_each(|(_, bitmap)| bitmap.resize(bitmap.len().max(bytes), 0));
+        self.frequent
+            .iter_mut()
+            .for_each(|(_, bitmap)| bitmap.resize(bitmap.len().max(bytes), 0));
     }
 
     /// Enters the values from heap `start` on.
@@ -142,13 +168,23 @@ impl Confirmer {
     /// Values go with residues, so one list of parts may be of no use to the heaps that are left. So the lists take
     /// turns, and each goes on only while it pays.
     #[inline(always)]
-    fn probe(&self, rule: &HeapRule, start: usize, value: u32, mut heaps: Block, work: &mut usize) -> Block {
+    fn probe(
+        &self,
+        rule: &HeapRule,
+        start: usize,
+        value: u32,
+        mut heaps: Block,
+        work: &mut usize,
+    ) -> Block {
         let mut left = count(&heaps);
         for residue in 0..8 {
             for (frequent, bitmap) in &self.frequent {
                 let parts = &self.heaps_by_value[(value ^ frequent) as usize][residue];
                 for total in rule.takes[2].iter().map(|&take| start.saturating_sub(take)) {
-                    for batch in parts.chunks(BATCH).take_while(|batch| 2 * (batch[batch.len() - 1] as usize) < total) {
+                    for batch in parts
+                        .chunks(BATCH)
+                        .take_while(|batch| 2 * (batch[batch.len() - 1] as usize) < total)
+                    {
                         if left <= FEW {
                             return heaps;
                         }
@@ -181,7 +217,9 @@ fn count(heaps: &Block) -> u32 {
 fn strike_out(heaps: &mut Block, bitmap: &[u8], total: usize, parts: &[u32]) {
     let mut gathered = [0_u64; BLOCK_WORDS + 1];
     for &part in parts {
-        let row = bitmap[(total - part as usize) / 8..][..8 * BLOCK_WORDS].as_chunks::<8>().0;
+        let row = bitmap[(total - part as usize) / 8..][..8 * BLOCK_WORDS]
+            .as_chunks::<8>()
+            .0;
         for word in 0..BLOCK_WORDS {
             gathered[word] |= u64::from_le_bytes(row[word]);
         }
@@ -198,11 +236,17 @@ fn strike_out(heaps: &mut Block, bitmap: &[u8], total: usize, parts: &[u32]) {
 #[inline(always)]
 fn reaches(rule: &HeapRule, values: &[u32], heap: usize, value: u32, work: &mut usize) -> bool {
     const RUN: usize = 128;
-    if rule.unsplit_options(values, heap).any(|option| option == value) {
+    if rule
+        .unsplit_options(values, heap)
+        .any(|option| option == value)
+    {
         return true;
     }
     for (total, most) in rule.split_totals(heap) {
-        for (small, large) in values[1..=most].chunks(RUN).zip(values[total - most..total].rchunks(RUN)) {
+        for (small, large) in values[1..=most]
+            .chunks(RUN)
+            .zip(values[total - most..total].rchunks(RUN))
+        {
             *work += RUN / 8;
             let mut is_found = false;
             for (small, large) in small.iter().zip(large.iter().rev()) {

@@ -41,9 +41,18 @@ impl Kernel for Guessing<'_> {
     #[inline(always)]
     fn run(self) -> usize {
         let Guessing { guesser, rule, end } = self;
-        let (start, splits) = (guesser.values.len(), guesser.distances.iter().map(Vec::len).sum::<usize>());
-        let lone_heaps = if start < end { guesser.guess(rule, end) } else { 0 };
-        (guesser.values.len() - start) * (40 + splits * guesser.words / 20) + lone_heaps * splits / 5 + 3 * splits
+        let (start, splits) = (
+            guesser.values.len(),
+            guesser.distances.iter().map(Vec::len).sum::<usize>(),
+        );
+        let lone_heaps = if start < end {
+            guesser.guess(rule, end)
+        } else {
+            0
+        };
+        (guesser.values.len() - start) * (40 + splits * guesser.words / 20)
+            + lone_heaps * splits / 5
+            + 3 * splits
     }
 }
 
@@ -78,11 +87,25 @@ impl SparseGuesser {
     /// `counts` has each value's frequency so far.
     pub fn new(classes: Classes, counts: &[i64]) -> SparseGuesser {
         let heaps_from = |value: usize| counts[value..].iter().sum::<i64>();
-        let cost = |&words: &usize| words as i64 * heaps_from(0) + WORDS_PER_LONE_SPLIT * heaps_from(128 * words);
+        let cost = |&words: &usize| {
+            words as i64 * heaps_from(0) + WORDS_PER_LONE_SPLIT * heaps_from(128 * words)
+        };
         let widest = classes.bound / 128;
-        let words = (0..=widest.ilog2()).map(|bits| 1 << bits).min_by_key(cost).unwrap_or(widest);
-        let (singletons, distances) = (vec![Vec::new(); widest / words], vec![Vec::new(); classes.bound / 2]);
-        SparseGuesser { classes, words, values: Vec::new(), singletons, distances }
+        let words = (0..=widest.ilog2())
+            .map(|bits| 1 << bits)
+            .min_by_key(cost)
+            .unwrap_or(widest);
+        let (singletons, distances) = (
+            vec![Vec::new(); widest / words],
+            vec![Vec::new(); classes.bound / 2],
+        );
+        SparseGuesser {
+            classes,
+            words,
+            values: Vec::new(),
+            singletons,
+            distances,
+        }
     }
 
     pub fn values(&self) -> &[u32] {
@@ -97,7 +120,9 @@ impl SparseGuesser {
     /// Takes the true values from heap `start` on, in place of any guesses.
     pub fn accept(&mut self, rule: &HeapRule, values: &[u32], start: usize) {
         self.values.truncate(start);
-        self.singletons.iter_mut().for_each(|sets| sets.truncate(start * self.words));
+        self.singletons
+            .iter_mut()
+            .for_each(|sets| sets.truncate(start * self.words));
         for (heap, &value) in values.iter().enumerate().skip(start) {
             self.push(value);
             if heap > 0 && !self.classes.is_common(value) {
@@ -119,13 +144,20 @@ impl SparseGuesser {
     fn common_value(&self, rank: usize) -> u32 {
         let dropped = 1 << self.classes.mask.trailing_zeros();
         let value = (rank as u32 & !(dropped - 1)) << 1 | rank as u32 & (dropped - 1);
-        if self.classes.is_common(value) { value } else { value | dropped }
+        if self.classes.is_common(value) {
+            value
+        } else {
+            value | dropped
+        }
     }
 
     #[inline(always)]
     fn push(&mut self, value: u32) {
         // Heap 0 is never a part of a split.
-        let (rank, is_member) = (self.rank(value), !self.values.is_empty() && self.classes.is_common(value));
+        let (rank, is_member) = (
+            self.rank(value),
+            !self.values.is_empty() && self.classes.is_common(value),
+        );
         for (stretch, sets) in self.singletons.iter_mut().enumerate() {
             let words = stretch * self.words..(stretch + 1) * self.words;
             sets.extend(words.map(|word| u64::from(is_member && word == rank / 64) << (rank % 64)));
@@ -143,7 +175,11 @@ impl SparseGuesser {
             for &distance in &self.distances[rank] {
                 // A split is far if its other part exists, and is known, for every heap of every tile.
                 let is_far = (tile_heaps..self.values.len()).contains(&distance);
-                if is_far { far.push(distance * words) } else { near.push((distance, rank)) }
+                if is_far {
+                    far.push(distance * words)
+                } else {
+                    near.push((distance, rank))
+                }
             }
             groups.extend((!self.distances[rank].is_empty()).then_some((rank, far.len())));
         }
@@ -152,20 +188,28 @@ impl SparseGuesser {
             let mut tile = self.reached_from_far(&groups, &far);
             for reached in tile.chunks_exact_mut(words).take(end - self.values.len()) {
                 let (values, heap) = (&self.values, self.values.len());
-                let by_split =
-                    near.iter().filter(|split| split.0 < heap).map(|&(distance, rank)| (values[heap - distance], rank));
-                for (value, rank) in by_split.chain(rule.unsplit_options(values, heap).map(|value| (value, 0))) {
+                let by_split = near
+                    .iter()
+                    .filter(|split| split.0 < heap)
+                    .map(|&(distance, rank)| (values[heap - distance], rank));
+                for (value, rank) in
+                    by_split.chain(rule.unsplit_options(values, heap).map(|value| (value, 0)))
+                {
                     let rank = self.rank(value) ^ rank;
                     if let Some(word) = reached.get_mut(rank / 64) {
                         *word |= u64::from(self.classes.is_common(value)) << (rank % 64);
                     }
                 }
                 if let Some(word) = reached.iter().position(|&word| word != u64::MAX) {
-                    self.push(self.common_value(64 * word + reached[word].trailing_ones() as usize));
+                    self.push(
+                        self.common_value(64 * word + reached[word].trailing_ones() as usize),
+                    );
                     continue;
                 }
                 lone_heaps += 1;
-                let Some(value) = self.guess_alone(rule, &mut is_reached) else { return lone_heaps };
+                let Some(value) = self.guess_alone(rule, &mut is_reached) else {
+                    return lone_heaps;
+                };
                 self.push(value);
             }
         }
@@ -176,10 +220,14 @@ impl SparseGuesser {
     fn guess_alone(&self, rule: &HeapRule, is_reached: &mut [bool]) -> Option<u32> {
         let (parts, heap) = (&self.values[1..], self.values.len());
         is_reached.fill(false);
-        rule.unsplit_options(&self.values, heap).for_each(|value| is_reached[value as usize] = true);
+        rule.unsplit_options(&self.values, heap)
+            .for_each(|value| is_reached[value as usize] = true);
         for (rank, distances) in self.distances.iter().enumerate() {
             let rare = self.common_value(rank) ^ 1 << self.classes.mask.trailing_zeros();
-            for other in distances.iter().filter_map(|&distance| parts.get(parts.len().wrapping_sub(distance))) {
+            for other in distances
+                .iter()
+                .filter_map(|&distance| parts.get(parts.len().wrapping_sub(distance)))
+            {
                 is_reached[(rare ^ other) as usize] = true;
             }
         }
@@ -195,7 +243,10 @@ impl SparseGuesser {
         let (mut applied, mut start, stretch_bits) = (0, 0, (64 * self.words).ilog2());
         for &(rank, end) in groups {
             // Two ranks xor to one in the first stretch just when they lie in the same stretch.
-            let (singletons, rank) = (&self.singletons[rank >> stretch_bits], rank & (64 * self.words - 1));
+            let (singletons, rank) = (
+                &self.singletons[rank >> stretch_bits],
+                rank & (64 * self.words - 1),
+            );
             xor_members(&mut tile, applied ^ rank);
             for distance in &far[start..end] {
                 let sets = &singletons[singletons.len() - distance..][..TILE_WORDS];

@@ -49,12 +49,18 @@ impl Classes {
         // After a Hadamard transform, entry `mask` is the number of rare heaps less the number of common ones.
         for bit in (0..bound.ilog2()).map(|bit| 1 << bit) {
             for low in (0..bound).filter(|index| index & bit == 0) {
-                (counts[low], counts[low | bit]) = (counts[low] + counts[low | bit], counts[low] - counts[low | bit]);
+                (counts[low], counts[low | bit]) = (
+                    counts[low] + counts[low | bit],
+                    counts[low] - counts[low | bit],
+                );
             }
         }
         let mask = (1..bound).min_by_key(|&mask| counts[mask])?;
         let rare_heaps = (heaps + counts[mask]) / 2;
-        (rare_heaps * (bound as i64 / 64).max(4) <= heaps).then_some(Classes { mask: mask as u32, bound })
+        (rare_heaps * (bound as i64 / 64).max(4) <= heaps).then_some(Classes {
+            mask: mask as u32,
+            bound,
+        })
     }
 }
 
@@ -72,10 +78,23 @@ impl SparseKernel {
             return Ok(None);
         }
         let mut counts = vec![0_i64; bound];
-        values[1..].iter().for_each(|&value| counts[value as usize] += 1);
-        let Some(classes) = Classes::best(counts.clone()) else { return Ok(None) };
-        let (guesser, confirmer) = (SparseGuesser::new(classes, &counts), Confirmer::new(classes, &counts));
-        let mut kernel = SparseKernel { guesser, confirmer, run: 64, vectors, bytes: 0 };
+        values[1..]
+            .iter()
+            .for_each(|&value| counts[value as usize] += 1);
+        let Some(classes) = Classes::best(counts.clone()) else {
+            return Ok(None);
+        };
+        let (guesser, confirmer) = (
+            SparseGuesser::new(classes, &counts),
+            Confirmer::new(classes, &counts),
+        );
+        let mut kernel = SparseKernel {
+            guesser,
+            confirmer,
+            run: 64,
+            vectors,
+            bytes: 0,
+        };
         kernel.make_room(values.len(), meter)?;
         kernel.guesser.accept(rule, values, 0);
         kernel.confirmer.accept(values, 0);
@@ -112,10 +131,23 @@ impl SparseKernel {
             values.extend_from_slice(&self.guesser.values()[start..pending]);
             // Guesses may run on past `heaps`, so that the next call has some to confirm at once.
             let end = pending + self.run;
-            let guessing = Guessing { guesser: &mut self.guesser, rule, end };
-            let confirming = Confirming { confirmer: &mut self.confirmer, rule, values, start };
+            let guessing = Guessing {
+                guesser: &mut self.guesser,
+                rule,
+                end,
+            };
+            let confirming = Confirming {
+                confirmer: &mut self.confirmer,
+                rule,
+                values,
+                start,
+            };
             let is_long = pending - start >= FEWEST_FOR_A_THREAD;
-            let (guess_work, (wrong, work)) = meter.both(is_long, || vectors.run(guessing), || vectors.run(confirming));
+            let (guess_work, (wrong, work)) = meter.both(
+                is_long,
+                || vectors.run(guessing),
+                || vectors.run(confirming),
+            );
             if let Some((heap, value)) = wrong {
                 self.confirmer.forget(values, heap);
                 values.truncate(heap);
@@ -125,7 +157,12 @@ impl SparseKernel {
             }
             // A new thread may share its parent's core for some milliseconds, so runs grow with the heaps.
             let most = confirm::BLOCK * (values.len() / 16 / confirm::BLOCK).clamp(4, 64);
-            self.run = if wrong.is_some() { self.run / 4 } else { self.run * 2 }.clamp(FEWEST_AT_ONCE, most);
+            self.run = if wrong.is_some() {
+                self.run / 4
+            } else {
+                self.run * 2
+            }
+            .clamp(FEWEST_AT_ONCE, most);
             meter.spend((guess_work + work) as u64)?;
             if self.guesser.values().len() == start {
                 return Ok(false);

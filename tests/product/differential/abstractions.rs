@@ -98,7 +98,8 @@ const LIST_RULE_GRAMMAR: &str = "
 
 /// If the lemma is proved over `everything`, it must hold in each of the `far_cases` too.
 fn check_beyond(head: &str, everything: &str, far_cases: &str, claim: &str) -> String {
-    let lemma_over = |domains: &str| format!("{head}samples: 0\nfor: {{{domains}}}\nclaim: |\n  {claim}");
+    let lemma_over =
+        |domains: &str| format!("{head}samples: 0\nfor: {{{domains}}}\nclaim: |\n  {claim}");
     let (lemma, context) = check(&lemma_over(everything), 0.1);
     if lemma["verdict"] == "proved" {
         let (far, far_context) = check(&lemma_over(far_cases), 5.0);
@@ -110,10 +111,19 @@ fn check_beyond(head: &str, everything: &str, far_cases: &str, claim: &str) -> S
 #[test]
 fn what_is_proved_of_all_games_holds_of_games_with_higher_options() {
     let experiment = |generator: &mut Generator| {
-        let claim =
-            generator.expand("grundy(G) < 12 or <<quantifier>>(<<test>> for g in options(G))", GAME_GRAMMAR, 3, 3);
+        let claim = generator.expand(
+            "grundy(G) < 12 or <<quantifier>>(<<test>> for g in options(G))",
+            GAME_GRAMMAR,
+            3,
+            3,
+        );
         let far_cases = "G: '[heap(12), holed(12), rough(12), rough(13)]', H: '[heap(0), heap(1), holed(0), holed(2)]'";
-        check_beyond(GAME_DEFINITIONS, "G: games(), H: games()", far_cases, &claim)
+        check_beyond(
+            GAME_DEFINITIONS,
+            "G: games(), H: games()",
+            far_cases,
+            &claim,
+        )
     };
     repeat(150, experiment, &[("proved", 15), ("refuted", 10)]);
 }
@@ -136,8 +146,16 @@ fn a_rule_that_changes_only_in_long_lists_is_noticed() {
         let game = format!(
             "games:\n  g(xs):\n    moves: g(replace(xs, i, m)) for i in indices(xs) for m in 0..xs[i]-1 if {guard}\n"
         );
-        let claim = generator.pick(&["grundy(g(xs)) == xor(xs)", "outcome(g(xs)) == P iff xor(xs) == 0"]);
-        check_beyond(&game, "xs: lists(0..)", "xs: '[ys[:1] + [0] * 70 + ys[1:] for ys in lists(0..2, 3)]'", claim)
+        let claim = generator.pick(&[
+            "grundy(g(xs)) == xor(xs)",
+            "outcome(g(xs)) == P iff xor(xs) == 0",
+        ]);
+        check_beyond(
+            &game,
+            "xs: lists(0..)",
+            "xs: '[ys[:1] + [0] * 70 + ys[1:] for ys in lists(0..2, 3)]'",
+            claim,
+        )
     };
     repeat(16, experiment, &[("proved", 20), ("tested", 20)]);
 }

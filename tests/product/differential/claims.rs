@@ -19,8 +19,12 @@ fn compare_on_a_square(generator: &mut Generator, start: i128, effort: f64) -> S
     let (term, last) = (generator.number(2, depth), start + SIDE - 1);
     let values: Option<Vec<i128>> = square(start, SIDE).map(|case| term.value(&case)).collect();
     let mut table = values.clone().unwrap_or(vec![0; (SIDE * SIDE) as usize]);
-    let planted = generator.one_in(4).then(|| generator.between(0, SIDE * SIDE - 1));
-    planted.into_iter().for_each(|place| table[place as usize] += 1);
+    let planted = generator
+        .one_in(4)
+        .then(|| generator.between(0, SIDE * SIDE - 1));
+    planted
+        .into_iter()
+        .for_each(|place| table[place as usize] += 1);
     let right = match values {
         Some(_) => format!("{table:?}[{SIDE}*(a - {start}) + b - {start}]"),
         None => term.text(&NAMES),
@@ -36,18 +40,29 @@ fn compare_on_a_square(generator: &mut Generator, start: i128, effort: f64) -> S
         (_, Some(place)) => {
             assert_eq!(
                 gist(&lemma),
-                format!("refuted a={} b={}", start + place / SIDE, start + place % SIDE),
+                format!(
+                    "refuted a={} b={}",
+                    start + place / SIDE,
+                    start + place % SIDE
+                ),
                 "{context}"
             )
         }
-        _ => assert!(matches!(&gist(&lemma)[..], "proved automata" | "tested"), "{context}"),
+        _ => assert!(
+            matches!(&gist(&lemma)[..], "proved automata" | "tested"),
+            "{context}"
+        ),
     }
     verdict(&lemma)
 }
 
 #[test]
 fn the_prover_has_the_naive_values() {
-    repeat(1_000, |generator| compare_on_a_square(generator, 0, 0.03), &[("proved", 50), ("refuted", 15)]);
+    repeat(
+        1_000,
+        |generator| compare_on_a_square(generator, 0, 0.03),
+        &[("proved", 50), ("refuted", 15)],
+    );
 }
 
 #[test]
@@ -76,18 +91,32 @@ fn unbounded_claims_are_decided_as_brute_force_finds() {
 fn unbounded_claim(generator: &mut Generator) -> String {
     generator.is_total = !generator.one_in(4);
     // Most random conditions are false at once. These fail later, or never.
-    let is_small =
-        operator("<", operator("+", Expr::Variable(0), Expr::Variable(1)), Expr::Number(generator.between(0, 20)));
-    let claim = operator("or", is_small, operator("or", generator.truth(2, 2), generator.truth(2, 1)));
-    let yaml = format!("for:\n  a: 0..\n  b: 0..\nclaim: |\n  {}\nsamples: 0", claim.text(&NAMES));
+    let is_small = operator(
+        "<",
+        operator("+", Expr::Variable(0), Expr::Variable(1)),
+        Expr::Number(generator.between(0, 20)),
+    );
+    let claim = operator(
+        "or",
+        is_small,
+        operator("or", generator.truth(2, 2), generator.truth(2, 1)),
+    );
+    let yaml = format!(
+        "for:\n  a: 0..\n  b: 0..\nclaim: |\n  {}\nsamples: 0",
+        claim.text(&NAMES)
+    );
     let (lemma, context) = check(&yaml, 0.01);
-    let holds_below = |side: i128| square(0, side.min(24)).all(|case| claim.value(&case) == Some(1));
+    let holds_below =
+        |side: i128| square(0, side.min(24)).all(|case| claim.value(&case) == Some(1));
     match lemma["verdict"].as_str().unwrap() {
         "proved" => assert!(holds_below(24), "{context}"),
         "refuted" => {
             let case = counterexample(&lemma);
             assert_eq!(claim.value(&case), Some(0), "{context}");
-            assert!(lemma["failure"]["smallest"] == false || holds_below(case[0].max(case[1])), "{context}");
+            assert!(
+                lemma["failure"]["smallest"] == false || holds_below(case[0].max(case[1])),
+                "{context}"
+            );
         }
         "error" => assert!(!generator.is_total, "{context}"),
         _ => {}

@@ -28,7 +28,11 @@ impl Arbitrary for Generator {
     fn arbitrary(source: &mut Gen) -> Generator {
         // quickcheck's own bytes favour a few values.
         let bytes: Vec<u8> = (0..=u8::MAX).collect();
-        Generator::new((0..CHOICES).map(|_| *source.choose(&bytes).unwrap()).collect())
+        Generator::new(
+            (0..CHOICES)
+                .map(|_| *source.choose(&bytes).unwrap())
+                .collect(),
+        )
     }
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Generator>> {
@@ -38,7 +42,13 @@ impl Arbitrary for Generator {
 
 impl Generator {
     fn new(choices: Vec<u8>) -> Generator {
-        Generator { choices, made: 0, is_linear: true, is_total: false, has_folds: true }
+        Generator {
+            choices,
+            made: 0,
+            is_linear: true,
+            is_total: false,
+            has_folds: true,
+        }
     }
 
     /// There may be up to 256 numbers to choose from.
@@ -57,14 +67,29 @@ impl Generator {
 
     /// Fills each `<<name>>` of a template with one of that name's rows, and those in turn. A row is `name: text`.
     /// Once `depth` is spent, only a name's first `simple_rows` are used.
-    pub fn expand(&mut self, template: &str, grammar: &str, depth: u32, simple_rows: usize) -> String {
-        let Some((before, rest)) = template.split_once("<<") else { return template.to_owned() };
+    pub fn expand(
+        &mut self,
+        template: &str,
+        grammar: &str,
+        depth: u32,
+        simple_rows: usize,
+    ) -> String {
+        let Some((before, rest)) = template.split_once("<<") else {
+            return template.to_owned();
+        };
         let (name, after) = rest.split_once(">>").unwrap();
-        let rows = grammar.lines().filter_map(|row| row.trim().strip_prefix(name)?.strip_prefix(": "));
-        let rows: Vec<&str> = rows.take(if depth == 0 { simple_rows } else { usize::MAX }).collect();
+        let rows = grammar
+            .lines()
+            .filter_map(|row| row.trim().strip_prefix(name)?.strip_prefix(": "));
+        let rows: Vec<&str> = rows
+            .take(if depth == 0 { simple_rows } else { usize::MAX })
+            .collect();
         let row = self.pick(&rows);
         let filled = self.expand(row, grammar, depth.saturating_sub(1), simple_rows);
-        format!("{before}{filled}{}", self.expand(after, grammar, depth, simple_rows))
+        format!(
+            "{before}{filled}{}",
+            self.expand(after, grammar, depth, simple_rows)
+        )
     }
 
     fn constant(&mut self, low: i128, high: i128) -> Expr {
@@ -74,41 +99,93 @@ impl Generator {
     /// Mostly not negative, so that bit operators are mostly defined.
     fn natural(&mut self, scope: usize, depth: u32) -> Expr {
         let number = self.number(scope, depth);
-        if self.is_total || self.between(0, 3) > 0 { Expr::Function("abs", vec![number]) } else { number }
+        if self.is_total || self.between(0, 3) > 0 {
+            Expr::Function("abs", vec![number])
+        } else {
+            number
+        }
     }
 
     fn fold(&mut self, name: &'static str, scope: usize, element: Expr) -> Expr {
-        Expr::Fold(name, Box::new([self.number(scope, 0), self.number(scope, 1), element]))
+        Expr::Fold(
+            name,
+            Box::new([self.number(scope, 0), self.number(scope, 1), element]),
+        )
     }
 
     pub fn number(&mut self, scope: usize, depth: u32) -> Expr {
         let Some(below) = depth.checked_sub(1) else {
             let place = self.between(0, scope as i128) as usize;
-            return if place < scope { Expr::Variable(place) } else { self.constant(-2, 9) };
+            return if place < scope {
+                Expr::Variable(place)
+            } else {
+                self.constant(-2, 9)
+            };
         };
         match self.between(0, if self.is_linear { 10 } else { 13 }) {
-            0 | 1 => operator(self.pick(&["+", "-"]), self.number(scope, below), self.number(scope, below)),
+            0 | 1 => operator(
+                self.pick(&["+", "-"]),
+                self.number(scope, below),
+                self.number(scope, below),
+            ),
             2 | 3 => {
                 let factor = Expr::Number(self.pick(&[-3, -2, 2, 3, 4, 5]));
-                operator(self.pick(&["*", "//", "%"]), self.number(scope, below), factor)
+                operator(
+                    self.pick(&["*", "//", "%"]),
+                    self.number(scope, below),
+                    factor,
+                )
             }
-            4 => operator(self.pick(&["&", "|", "xor"]), self.natural(scope, below), self.natural(scope, below)),
-            5 => operator(self.pick(&["<<", ">>"]), self.natural(scope, below), self.constant(0, 2)),
-            6 => Expr::Function(self.pick(&["min", "max"]), vec![self.number(scope, below), self.number(scope, below)]),
-            7 => Expr::Function(self.pick(&["top_bit", "low_bit"]), vec![self.natural(scope, below)]),
-            8 => Expr::If(Box::new([self.truth(scope, below), self.number(scope, below), self.number(scope, below)])),
+            4 => operator(
+                self.pick(&["&", "|", "xor"]),
+                self.natural(scope, below),
+                self.natural(scope, below),
+            ),
+            5 => operator(
+                self.pick(&["<<", ">>"]),
+                self.natural(scope, below),
+                self.constant(0, 2),
+            ),
+            6 => Expr::Function(
+                self.pick(&["min", "max"]),
+                vec![self.number(scope, below), self.number(scope, below)],
+            ),
+            7 => Expr::Function(
+                self.pick(&["top_bit", "low_bit"]),
+                vec![self.natural(scope, below)],
+            ),
+            8 => Expr::If(Box::new([
+                self.truth(scope, below),
+                self.number(scope, below),
+                self.number(scope, below),
+            ])),
             9 => {
-                let modulus = Expr::Number(if self.is_total { 3 } else { self.pick(&[3, 3, -3, 4, -5]) });
+                let modulus = Expr::Number(if self.is_total {
+                    3
+                } else {
+                    self.pick(&[3, 3, -3, 4, -5])
+                });
                 let items = (0..3).map(|_| self.between(-2, 9)).collect();
-                Expr::Item(items, Box::new(operator("%", self.number(scope, below), modulus)))
+                Expr::Item(
+                    items,
+                    Box::new(operator("%", self.number(scope, below), modulus)),
+                )
             }
             10 if self.has_folds => {
                 let element = self.natural(scope + 1, below);
-                let name = if self.is_total { "mex" } else { self.pick(&["mex", "mex", "min", "max"]) };
+                let name = if self.is_total {
+                    "mex"
+                } else {
+                    self.pick(&["mex", "mex", "min", "max"])
+                };
                 self.fold(name, scope, element)
             }
             11 => {
-                let name = if self.is_total { "*" } else { self.pick(&["*", "//", "%"]) };
+                let name = if self.is_total {
+                    "*"
+                } else {
+                    self.pick(&["*", "//", "%"])
+                };
                 operator(name, self.number(scope, below), self.number(scope, 0))
             }
             12 => Expr::Function("popcount", vec![self.natural(scope, below)]),
@@ -124,23 +201,35 @@ impl Generator {
         match if depth == 0 { 0 } else { self.between(0, 5) } {
             2 | 3 => {
                 let name = self.pick(&["and", "or", "implies", "iff"]);
-                operator(name, self.truth(scope, depth - 1), self.truth(scope, depth - 1))
+                operator(
+                    name,
+                    self.truth(scope, depth - 1),
+                    self.truth(scope, depth - 1),
+                )
             }
             4 => Expr::Function("not", vec![self.truth(scope, depth - 1)]),
             5 if self.has_folds => {
-                let (name, element) = (self.pick(&["all", "any"]), self.truth(scope + 1, depth - 1));
+                let (name, element) =
+                    (self.pick(&["all", "any"]), self.truth(scope + 1, depth - 1));
                 self.fold(name, scope, element)
             }
             _ => {
                 let name = self.pick(&["==", "!=", "<", "<=", ">", ">="]);
-                operator(name, self.number(scope, depth.max(1)), self.number(scope, 0))
+                operator(
+                    name,
+                    self.number(scope, depth.max(1)),
+                    self.number(scope, 0),
+                )
             }
         }
     }
 
     /// It lowers one argument by k, and changes only later ones. So every play ends.
     pub fn rule(&mut self, arity: usize, may_split: bool) -> Rule {
-        let (place, k) = (self.between(0, arity as i128 - 1) as usize, Expr::Variable(arity));
+        let (place, k) = (
+            self.between(0, arity as i128 - 1) as usize,
+            Expr::Variable(arity),
+        );
         let lowered = Expr::Variable(place);
         let high = match self.between(0, 4) {
             0 | 1 => Expr::Function("min", vec![lowered.clone(), self.constant(1, 5)]),
@@ -158,6 +247,11 @@ impl Generator {
             parts.push(vec![operator("-", k, Expr::Number(1))]);
         }
         let guard = (self.between(0, 2) > 0).then(|| self.truth(arity + 1, 1));
-        Rule { low: self.constant(1, 2), high, guard, parts }
+        Rule {
+            low: self.constant(1, 2),
+            high,
+            guard,
+            parts,
+        }
     }
 }

@@ -42,7 +42,10 @@ fn repeat(count: u64, experiment: Experiment, least_percentages: &[(&str, u64)])
         let outcome = EXPERIMENT.get()(&mut generator);
         OUTCOMES.with_borrow_mut(|outcomes| *outcomes.entry(outcome).or_default() += 1);
     }
-    let (seed, count) = (setting("MEXCHECK_TEST_SEED"), count * setting("MEXCHECK_TEST_SCALE"));
+    let (seed, count) = (
+        setting("MEXCHECK_TEST_SEED"),
+        count * setting("MEXCHECK_TEST_SCALE"),
+    );
     EXPERIMENT.set(experiment);
     QuickCheck::new()
         .rng(Gen::from_size_and_seed(100, seed))
@@ -53,7 +56,9 @@ fn repeat(count: u64, experiment: Experiment, least_percentages: &[(&str, u64)])
     println!("seed {seed}: {outcomes:?}");
     for (outcome, percentage) in least_percentages {
         assert!(
-            outcomes.get(*outcome).is_some_and(|found| 100 * found >= percentage * count),
+            outcomes
+                .get(*outcome)
+                .is_some_and(|found| 100 * found >= percentage * count),
             "too few are {outcome}: {outcomes:?}"
         );
     }
@@ -73,5 +78,7 @@ fn verdict(lemma: &Value) -> String {
 
 fn counterexample(lemma: &Value) -> Vec<i128> {
     let values = lemma["counterexample"].as_object().unwrap().values();
-    values.map(|value| value.as_str().unwrap().parse().unwrap()).collect()
+    values
+        .map(|value| value.as_str().unwrap().parse().unwrap())
+        .collect()
 }

@@ -24,7 +24,15 @@ pub fn mex(values: impl IntoIterator<Item = i128>) -> i128 {
 }
 
 fn operate(operator: &str, a: i128, b: i128) -> Option<i128> {
-    let quotient = || (b != 0).then(|| if b > 0 { a.div_euclid(b) } else { (-a).div_euclid(-b) });
+    let quotient = || {
+        (b != 0).then(|| {
+            if b > 0 {
+                a.div_euclid(b)
+            } else {
+                (-a).div_euclid(-b)
+            }
+        })
+    };
     Some(match operator {
         "&" | "|" | "xor" | "<<" | ">>" if a < 0 || b < 0 => return None,
         "+" => a + b,
@@ -48,7 +56,11 @@ fn operate(operator: &str, a: i128, b: i128) -> Option<i128> {
 }
 
 fn apply(function: &str, values: &[i128]) -> Option<i128> {
-    let powers = || (0..100).map(|place| 1 << place).filter(|power| values[0] & power != 0);
+    let powers = || {
+        (0..100)
+            .map(|place| 1 << place)
+            .filter(|power| values[0] & power != 0)
+    };
     Some(match function {
         "top_bit" | "low_bit" | "popcount" if values[0] < 0 => return None,
         "top_bit" => powers().max().unwrap_or(0),
@@ -76,13 +88,26 @@ impl Expr {
                 ("and" | "or" | "implies", _) => operands[1].value(scope),
                 (_, left) => operate(operator, left, operands[1].value(scope)?),
             },
-            Expr::Function(function, arguments) => {
-                apply(function, &arguments.iter().map(|each| each.value(scope)).collect::<Option<Vec<_>>>()?)
-            }
+            Expr::Function(function, arguments) => apply(
+                function,
+                &arguments
+                    .iter()
+                    .map(|each| each.value(scope))
+                    .collect::<Option<Vec<_>>>()?,
+            ),
             Expr::If(parts) => parts[if parts[0].value(scope)? == 1 { 1 } else { 2 }].value(scope),
             Expr::Item(items, index) => {
                 let index = index.value(scope)?;
-                items.get(usize::try_from(if index < 0 { index + items.len() as i128 } else { index }).ok()?).copied()
+                items
+                    .get(
+                        usize::try_from(if index < 0 {
+                            index + items.len() as i128
+                        } else {
+                            index
+                        })
+                        .ok()?,
+                    )
+                    .copied()
             }
             Expr::Fold(function, parts) => {
                 let range = parts[0].value(scope)?..=parts[1].value(scope)?;
@@ -98,12 +123,21 @@ impl Expr {
 
     /// In the lemma language, given the names of the variables in scope.
     pub fn text(&self, names: &[&str]) -> String {
-        let each = |exprs: &[Expr]| exprs.iter().map(|expr| expr.text(names)).collect::<Vec<_>>();
+        let each = |exprs: &[Expr]| {
+            exprs
+                .iter()
+                .map(|expr| expr.text(names))
+                .collect::<Vec<_>>()
+        };
         match self {
             Expr::Number(number) => format!("({number})"),
             Expr::Variable(place) => names[*place].to_owned(),
-            Expr::Operator(operator, operands) => format!("({})", each(&operands[..]).join(&format!(" {operator} "))),
-            Expr::Function(function, arguments) => format!("({function}({}))", each(arguments).join(", ")),
+            Expr::Operator(operator, operands) => {
+                format!("({})", each(&operands[..]).join(&format!(" {operator} ")))
+            }
+            Expr::Function(function, arguments) => {
+                format!("({function}({}))", each(arguments).join(", "))
+            }
             Expr::If(parts) => {
                 let parts = each(&parts[..]);
                 format!("({} if {} else {})", parts[1], parts[0], parts[2])
@@ -112,7 +146,10 @@ impl Expr {
             Expr::Fold(function, parts) => {
                 let item = format!("v{}", names.len());
                 let element = parts[2].text(&[names, &[&item]].concat());
-                format!("{function}({element} for {item} in {})", each(&parts[..2]).join(".."))
+                format!(
+                    "{function}({element} for {item} in {})",
+                    each(&parts[..2]).join("..")
+                )
             }
         }
     }
@@ -146,7 +183,11 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(rules: &'a [Rule], play: Play) -> Solver<'a> {
-        Solver { rules, play, solved: HashMap::new() }
+        Solver {
+            rules,
+            play,
+            solved: HashMap::new(),
+        }
     }
 
     pub fn options(&self, position: &Position) -> BTreeSet<Position> {
@@ -158,7 +199,12 @@ impl<'a> Solver<'a> {
                     let value = |expr: &Expr| expr.value(&scope).unwrap();
                     if rule.guard.as_ref().is_none_or(|guard| value(guard) == 1) {
                         let mut option = position.clone();
-                        option.splice(place..=place, rule.parts.iter().map(|part| part.iter().map(value).collect()));
+                        option.splice(
+                            place..=place,
+                            rule.parts
+                                .iter()
+                                .map(|part| part.iter().map(value).collect()),
+                        );
                         options.insert(option);
                     }
                 }
@@ -172,9 +218,15 @@ impl<'a> Solver<'a> {
         if let Some(&value) = self.solved.get(&position) {
             return value;
         } else if self.play == Play::ByParts && position.len() > 1 {
-            return position.into_iter().fold(0, |sum, part| sum ^ self.value(vec![part]));
+            return position
+                .into_iter()
+                .fold(0, |sum, part| sum ^ self.value(vec![part]));
         }
-        let values: Vec<i128> = self.options(&position).into_iter().map(|option| self.value(option)).collect();
+        let values: Vec<i128> = self
+            .options(&position)
+            .into_iter()
+            .map(|option| self.value(option))
+            .collect();
         let value = match self.play {
             Play::Birthday => values.iter().max().map_or(0, |longest| longest + 1),
             Play::Misere if values.is_empty() => 1,

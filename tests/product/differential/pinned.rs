@@ -191,13 +191,23 @@ fn pin(generator: &mut Generator, expression: &str, start: i128, effort: f64) ->
     if table.status == 3 || table.err.contains("overflow") {
         return "out of reach".to_owned();
     }
-    let values = table.out.lines().skip(1).map(|row| row.rsplit(',').next().unwrap().parse().unwrap());
+    let values = table
+        .out
+        .lines()
+        .skip(1)
+        .map(|row| row.rsplit(',').next().unwrap().parse().unwrap());
     let mut values: Vec<i128> = values.collect();
     let is_defined = table.status == 0;
-    let planted = (is_defined && generator.one_in(4)).then(|| generator.between(0, SIDE * SIDE - 1));
-    planted.into_iter().for_each(|place| values[place as usize] ^= 1);
+    let planted =
+        (is_defined && generator.one_in(4)).then(|| generator.between(0, SIDE * SIDE - 1));
+    planted
+        .into_iter()
+        .for_each(|place| values[place as usize] ^= 1);
     let (given, pinned) = if is_defined {
-        (premise, format!("{values:?}[{SIDE}*(a - {start}) + b - {start}]"))
+        (
+            premise,
+            format!("{values:?}[{SIDE}*(a - {start}) + b - {start}]"),
+        )
     } else {
         ("true", expression.to_owned())
     };
@@ -212,7 +222,11 @@ fn pin(generator: &mut Generator, expression: &str, start: i128, effort: f64) ->
         other => other == "true" || (case[1] + 1) % 3 != 0,
     });
     match &verdict(&lemma)[..] {
-        "proved" => assert!(is_defined && wrong_case.is_none(), "{context}\n{}", table.err),
+        "proved" => assert!(
+            is_defined && wrong_case.is_none(),
+            "{context}\n{}",
+            table.err
+        ),
         "refuted" => assert_eq!(Some(counterexample(&lemma)), wrong_case, "{context}"),
         "error" => assert!(!is_defined, "{context}"),
         other => assert_eq!(other, "tested", "{context}"),
@@ -229,7 +243,11 @@ fn the_prover_has_the_evaluators_values_far_out() {
         let expression = generator.expand(template, GRAMMAR, depth, 3);
         pin(generator, &expression, start, 0.1)
     };
-    repeat(150, experiment, &[("proved", 20), ("refuted", 3), ("error", 4)]);
+    repeat(
+        150,
+        experiment,
+        &[("proved", 20), ("refuted", 3), ("error", 4)],
+    );
 }
 
 #[test]
