@@ -29,6 +29,9 @@ games:
     moves: guarded(n - k) for k in 1..n if (k * n) % 7 < 4
   half(n):
     moves: half(n - k) for k in 1..n // 2
+  drift(n, size):
+    endless: draw
+    moves: drift(m % size, size) for m in [n + 1, 2*n, 3*n + 1] if n > 0
 
 lemmas:
   - name: pairs

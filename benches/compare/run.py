@@ -53,10 +53,11 @@ def typed_game(game: str, size: int) -> Program:
         "queen": f"sum(grundy(queen(a, b)) for a in 0..{size - 1} for b in 0..{size - 1})",
         "stairs": f"grundy(stairs([{size}] * 5))",
         "trominoes": f"grundy(trominoes(set(range(5 * {size})), {size}))",
+        "drift": f"count(outcome(drift(n, {size})) == D for n in range({size}))",
         "flip": f"grundy(flip([1] * {size}))",
     }.get(game, f"sum(grundy({game}(n)) for n in 0..{size})")
     basis = "definition" if game == "stairs" else "theorems"
-    return mexcheck("eval", expression, "--with", str(HERE / "games.yaml"), "--from", basis)
+    return mexcheck("eval", expression, "--with", str(HERE / "games.yaml"), "--from", basis, "--max-memory", "4G")
 
 
 def script(game: str, size: int) -> Program:
@@ -114,6 +115,7 @@ SCALING = {
     "queen": (1_000, 3_162),
     "flip": (26, 31),
     "stairs": (7, 11),
+    "drift": (10**6, 10**7),
 }
 
 

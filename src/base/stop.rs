@@ -28,6 +28,8 @@ pub enum Limit {
     CallDepth,
     PlayDepth,
     NeedsTheorems,
+    /// The answer depends on positions whose numbers overflow.
+    Unsettled,
 }
 
 #[cold]
@@ -94,6 +96,10 @@ impl fmt::Display for Limit {
             Limit::Memory => write!(
                 out,
                 "the memory limit was reached (raise it with --max-memory)"
+            ),
+            Limit::Unsettled => write!(
+                out,
+                "this depends on positions beyond the limit of 64-bit numbers"
             ),
             Limit::NeedsTheorems => write!(
                 out,

@@ -1,6 +1,6 @@
 //! The answer key for a position.
 
-use crate::base::{Fallible, cost};
+use crate::base::{Fallible, Limit, Stop, cost};
 use crate::eval::Machine;
 use crate::file::Basis;
 use crate::typing::Convention;
@@ -19,6 +19,8 @@ pub struct AnswerKey {
     pub remoteness: Option<u32>,
     /// `None` if there are too many options to search.
     pub winning_moves: Option<Vec<NamedMove>>,
+    /// The options that no finite part of an endless game was found to settle. They may win too.
+    pub unsettled_options: u64,
     /// Only for a position that is D.
     pub drawing_moves: Vec<NamedMove>,
     /// The name of a theorem that settles it, the game that it is about, and its formula.
@@ -51,9 +53,7 @@ impl Worth {
     ) -> Fallible<Worth> {
         let outcome = machine.outcome(position, convention)?;
         let value = if machine.may_draw(position) {
-            let has_none = |stop: &crate::base::Stop| {
-                !stop.limit().is_some_and(crate::base::Limit::ends_the_run)
-            };
+            let has_none = |stop: &Stop| !stop.limit().is_some_and(Limit::ends_the_run);
             let found = machine.within(WORKING_WORK / 10, |machine| {
                 machine.value(position, convention)
             });
@@ -148,7 +148,19 @@ pub fn explain(
         machine.may_draw(position),
     );
     let work = work + machine.store.meter.work();
+    let mut unsettled_options = 0;
     let winning_moves = match worth.outcome {
+        N if may_draw => {
+            let (options, mut winning) = (machine.options(position)?, Vec::new());
+            for &option in &options {
+                let outcome = machine.if_settled(work / options.len() as u64, |machine| {
+                    machine.outcome(option, convention)
+                })?;
+                winning.extend((outcome == Some(P)).then_some(option));
+                unsettled_options += u64::from(outcome.is_none());
+            }
+            Some(winning)
+        }
         N => machine.within(work, |machine| machine.winning_moves(position, convention))?,
         _ => Some(Vec::new()),
     };
@@ -159,7 +171,7 @@ pub fn explain(
     };
     let is_normal = convention == Convention::Normal;
     let remoteness = if may_draw && is_normal {
-        machine.within(WORKING_WORK, |machine| machine.remoteness(position))?
+        machine.if_settled(WORKING_WORK, |machine| machine.remoteness(position))?
     } else {
         None
     };
@@ -191,7 +203,7 @@ pub fn explain(
     } else {
         WORKING_WORK
     };
-    let options = machine.within(listing_work, |machine| {
+    let options = machine.if_settled(listing_work, |machine| {
         listed_options(position, convention, worth.value.is_some(), machine)
     })?;
     Ok(AnswerKey {
@@ -202,6 +214,7 @@ pub fn explain(
         winning_moves: winning_moves
             .map(|moves| named(position, &moves, machine))
             .transpose()?,
+        unsettled_options,
         drawing_moves: named(position, &drawing_moves, machine)?,
         theorem: machine.theorem_of(position, convention),
         parts: parts.unwrap_or_default(),

@@ -1,10 +1,11 @@
 //! A game's graph, in layers, with few crossings.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::explain::Worth;
 use crate::base::words::joined;
-use crate::base::{Fallible, Meter};
+use crate::base::{Fallible, Meter, Stop};
 use crate::eval::Machine;
 use crate::typing::Convention;
 use crate::value::{Position, Shape, Type};
@@ -16,6 +17,8 @@ const ARROW_BYTES: usize = 600;
 
 pub struct GameGraph {
     pub title: String,
+    /// Whether it holds only what settles the outcome, since the whole may be infinite.
+    pub is_partial: bool,
     pub convention: Convention,
     pub nodes: Vec<GraphNode>,
     /// From the root down, each in its order across the page. Only an arrow that closes a cycle leads
@@ -102,6 +105,19 @@ fn layers(nodes: &[GraphNode], root: usize) -> Vec<Vec<usize>> {
     layers
 }
 
+fn deciding_positions(
+    root: Position,
+    most: usize,
+    machine: &mut Machine,
+) -> Fallible<Vec<Position>> {
+    let (mut found, mut next) = (IndexSet::from([root]), 0);
+    while let Some(&position) = found.get_index(next).filter(|_| found.len() <= most) {
+        found.extend(machine.deciding_options(position)?);
+        next += 1;
+    }
+    Ok(found.into_iter().collect())
+}
+
 /// The graph, or if it has more than `most` positions, a lower bound on their number and whether that is exact.
 pub fn game_graph(
     root: Position,
@@ -110,7 +126,18 @@ pub fn game_graph(
     machine: &mut Machine,
 ) -> Fallible<Result<GameGraph, (usize, bool)>> {
     let counted = most.max(MOST_COUNTED);
-    let mut positions = machine.followers(root, counted)?;
+    let followers = machine.with_scratch(|machine| machine.followers(root, counted));
+    let may_be_infinite = machine.may_draw(root) && convention == Convention::Normal;
+    let is_partial = may_be_infinite
+        && match &followers {
+            Ok(positions) => positions.len() > counted,
+            Err(stop) => matches!(**stop, Stop::Overflow(_)),
+        };
+    let mut positions = if is_partial {
+        deciding_positions(root, counted, machine)?
+    } else {
+        followers?
+    };
     if positions.len() > most {
         return Ok(Err((
             positions.len().min(counted),
@@ -127,12 +154,17 @@ pub fn game_graph(
             .all(|part| machine.store.shape(part) == first_shape);
     let mut nodes = Vec::new();
     let has_values = !machine.may_draw(root)
-        || positions
-            .iter()
-            .all(|&each| machine.keeps_normal_ending(each));
+        || !is_partial
+            && positions
+                .iter()
+                .all(|&each| machine.keeps_normal_ending(each));
     Worth::of(root, convention, machine)?;
     for &position in &positions {
-        let options = machine.options(position)?;
+        let options = if is_partial {
+            machine.deciding_options(position)?
+        } else {
+            machine.options(position)?
+        };
         let worth = if has_values {
             Worth::of(position, convention, machine)?
         } else {
@@ -164,6 +196,7 @@ pub fn game_graph(
     let layers = layers(&nodes, index[&root]);
     let mut graph = GameGraph {
         title: machine.store.show_position(root),
+        is_partial,
         convention,
         nodes,
         layers,

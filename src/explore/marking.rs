@@ -97,7 +97,7 @@ pub fn mark(
     machine: &mut Machine,
 ) -> Fallible<Marking> {
     let winning = machine
-        .within(FIRST_LOOK_WORK, |machine| {
+        .if_settled(FIRST_LOOK_WORK, |machine| {
             machine.winning_moves(position, convention)
         })?
         .unwrap_or_default();
@@ -119,6 +119,9 @@ pub fn mark(
     let (verdict, replies) = match machine.outcome(option, convention)? {
         P => (MoveVerdict::Winning, Vec::new()),
         D => (MoveVerdict::Drawing, Vec::new()),
+        _ if machine.may_draw(option) && convention == Convention::Normal => {
+            (MoveVerdict::Losing, machine.deciding_options(option)?)
+        }
         _ => (
             MoveVerdict::Losing,
             machine.winning_moves(option, convention)?,

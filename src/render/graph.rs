@@ -41,6 +41,8 @@ fn title(graph: &GameGraph) -> String {
         shortened(&graph.title, 40),
         if graph.convention == Convention::Misere {
             ", misère"
+        } else if graph.is_partial {
+            ", the part that settles it"
         } else {
             ""
         }

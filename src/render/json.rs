@@ -83,6 +83,7 @@ pub fn answer_key(key: &AnswerKey, marking: Option<&Marking>) -> Value {
         "remoteness": key.remoteness,
         "winning_moves": key.winning_moves.as_ref().map(options),
         "winning_move_names": key.winning_moves.as_ref().map(names),
+        "unsettled_options": key.unsettled_options,
         "drawing_moves": options(&key.drawing_moves),
         "options": key.options.as_ref().map(|options| Vec::from_iter(options.iter().map(option))),
         "parts": Vec::from_iter(parts),

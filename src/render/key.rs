@@ -92,6 +92,12 @@ fn answer(key: &AnswerKey) -> Vec<ProseBlock> {
         Some([]) => vec![sentence("There is no winning move.")],
         Some(winning) => moves("winning move", winning),
     });
+    if key.unsettled_options > 0 {
+        let count = counted(key.unsettled_options, "other option");
+        blocks.push(sentence(format!(
+            "{count} could not be settled, and may win too."
+        )));
+    }
     blocks
 }
 
@@ -234,7 +240,7 @@ pub fn answer_key(
         .map(|marking| marked(key, marking))
         .unwrap_or_default();
     blocks.extend(answer(key));
-    if is_brief || marking.is_some() {
+    if is_brief || marking.is_some() || key.unsettled_options > 0 {
         return set(&blocks, format);
     }
     blocks.extend(theorem(key));

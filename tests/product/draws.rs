@@ -216,6 +216,20 @@ fn draws_and_endings_are_answered_or_refused_with_the_reason() {
 }
 
 #[test]
+fn an_infinite_game_is_explained_and_drawn_as_far_as_it_is_settled() {
+    let folder = Folder::with("a.yaml", include_str!("../../lemmas/classics/draws.yaml"));
+    let run = |arguments: &[&str]| folder.run(&[arguments, &["--with", "a.yaml"]].concat());
+    assert_eq!(
+        run(&["explain", "epstein(14)", "--json"]).json()["winning_moves"][0],
+        "epstein(5)"
+    );
+    run(&["explain", "epstein(5)", "--move", "epstein(9)"]).assert_ends(1, "leaves epstein(0)");
+    // 2 and 3 lead to each other, and to the squares 1 and 4, which are taken whole.
+    run(&["graph", "epstein(2)", "-o", "g.svg"]).assert_ends(0, "5 positions, 6 arrows");
+    assert_eq!(run(&["eval", "grundy(epstein(4))"]).status, 3);
+}
+
+#[test]
 fn strings_work_as_in_python() {
     assert_values(
         r#"[len("héllo"), count(c == "l" for c in "hello")] ==> [5, 2]

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::words::shortened;
-use crate::base::{Fallible, cost, fault, with_stack};
+use crate::base::{Fallible, Limit, Metered, Stop, cost, fault, with_stack};
 use crate::eval::runtime::{Code, Machine, Play};
 use crate::file::Endings;
 use crate::solve::Label;
@@ -37,6 +37,8 @@ struct Region {
     moves: Vec<u32>,
     move_counts: Vec<u32>,
     labels: Vec<Option<Label>>,
+    /// The vertices whose moves overflow. They stay unknown, but the answer may not need them.
+    overflowing: Vec<usize>,
     bytes: usize,
 }
 
@@ -47,6 +49,14 @@ impl Region {
             self.depths.push(depth);
             self.positions.len() as u32 - 1
         })
+    }
+
+    /// The vertices whose moves are not known, nearest first.
+    fn unknown(&self) -> impl Iterator<Item = usize> + '_ {
+        self.overflowing
+            .iter()
+            .copied()
+            .chain(self.labels.len()..self.positions.len())
     }
 
     fn adjacency(&self) -> Adjacency {
@@ -207,7 +217,15 @@ impl Machine {
                     self.solve(part, Play::Acyclic)?;
                 }
             }
-            let options = self.listed_options(position)?;
+            let options = match self.listed_options(position) {
+                Err(stop) if matches!(*stop, Stop::Overflow(_)) && depth > 0 => {
+                    region.overflowing.push(region.labels.len());
+                    region.move_counts.push(0);
+                    region.labels.push(None);
+                    return Ok(());
+                }
+                options => options?,
+            };
             for index in 0..Store::len(options) {
                 let option =
                     self.with_sorted_summands(Position(self.store.items(options)[index]))?;
@@ -249,9 +267,11 @@ impl Machine {
             }
             if let Some(answer) = conclude(machine, &region)? {
                 return Ok(answer);
+            } else if region.labels.len() == region.positions.len() {
+                return Err(Limit::Unsettled.into());
             }
         };
-        let answer = crate::base::Metered::deeper(self, &mut search);
+        let answer = self.deeper(&mut search);
         self.store.meter.release(region.bytes);
         answer
     }
@@ -264,25 +284,23 @@ impl Machine {
         }
         self.explore(root, wanted, |machine, region| {
             let (moves, mut labels) = (region.adjacency(), region.labels.clone());
-            let (predecessors, unexplored) = (
-                moves.reversed(),
-                region.labels.len()..region.positions.len(),
-            );
+            let predecessors = moves.reversed();
             labels.resize(region.positions.len(), None);
             label_backwards(&moves, &predecessors, &mut labels);
-            label_draws(&predecessors, unexplored.clone(), &mut labels);
+            label_draws(&predecessors, region.unknown(), &mut labels);
             // A quicker win could pass through an unexplored position, unless that lies too far away.
-            let horizon = region
-                .depths
-                .get(unexplored.start)
+            let nearest_unknown = region
+                .unknown()
+                .next()
                 .filter(|_| wanted == Sought::Remoteness);
+            let horizon = nearest_unknown.map(|vertex| region.depths[vertex]);
             let known = &mut machine.solving.labels[wanted as usize];
             for ((&position, depth), label) in
                 region.positions.iter().zip(&region.depths).zip(labels)
             {
                 let is_exact = |label: &Label| {
                     label.outcome == D
-                        || horizon.is_none_or(|&horizon| depth + label.remoteness < horizon)
+                        || horizon.is_none_or(|horizon| depth + label.remoteness < horizon)
                 };
                 if let Some(label) = label.filter(is_exact) {
                     machine.store.meter.before_insert(
@@ -316,6 +334,34 @@ impl Machine {
         Ok((label.outcome != D).then_some(label.remoteness))
     }
 
+    /// The options that show why a position has its outcome: a quickest winning move, or else all of them.
+    pub fn deciding_options(&mut self, position: Position) -> Fallible<Vec<Position>> {
+        let (label, options) = (
+            self.label(position, Sought::Remoteness)?,
+            self.options(position)?,
+        );
+        for &option in options.iter().filter(|_| label.outcome == N) {
+            let sorted = self.with_sorted_summands(option)?;
+            let known = self.solving.labels[Sought::Remoteness as usize].get(&sorted);
+            if known.is_some_and(|next| next.outcome == P && next.remoteness < label.remoteness) {
+                return Ok(vec![option]);
+            }
+        }
+        Ok(options)
+    }
+
+    /// As `within`, but also `None` where the answer lies beyond the numbers.
+    pub fn if_settled<T>(
+        &mut self,
+        work: u64,
+        step: impl FnOnce(&mut Machine) -> Fallible<T>,
+    ) -> Fallible<Option<T>> {
+        match self.within(work, step) {
+            Err(stop) if stop.limit() == Some(Limit::Unsettled) => Ok(None),
+            result => result,
+        }
+    }
+
     /// Smith's value, or `None` where that is infinite.
     pub(in crate::eval) fn generalised_value(
         &mut self,
@@ -330,7 +376,7 @@ impl Machine {
             return Ok(None);
         }
         self.explore(root, Sought::Value, |machine, region| {
-            if region.labels.len() < region.positions.len() {
+            if region.unknown().next().is_some() {
                 return Ok(None);
             }
             let work = cost::SOLVE_OPTION * (region.moves.len() + region.positions.len()) as u64;
