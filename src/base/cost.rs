@@ -101,6 +101,17 @@ pub const CHOMP_POSITION: u64 = 10;
 pub const CHOMP_ROW: u64 = 3;
 /// Looking for a rare class of values.
 pub const CLASSIFY_HEAP: u64 = 12;
+pub const GUESS_HEAP: u64 = 20;
+/// One word of the sets of a tile of heaps, beside its splits.
+pub const GUESS_TILE: u64 = 300;
+pub const GUESS_FAR_SPLIT: u64 = 2;
+pub const CONFIRM_HEAP: u64 = 20;
+/// Each possible value, once for a block of heaps.
+pub const CONFIRM_VALUE: u64 = 10;
+pub const PROBE_BATCH: u64 = 15;
+pub const PROBE_PART: u64 = 2;
+/// One stride of a scan through all the splits of a heap.
+pub const SCAN_SPLITS: u64 = 16;
 
 // Cases
 pub const CASE: u64 = 60;

@@ -1,262 +1,250 @@
 //! Guesses values: the least common value that no split with a rare part reaches.
 //!
-//! The reached values are gathered as bit sets, for a tile of heaps at once. The sets are only as wide as most heaps
-//! need. A heap that reaches every value in them is looked at again, alone.
+//! Each rare part lies at a fixed distance below the heap, so neighbouring heaps read neighbouring values. The reached
+//! values are therefore gathered as bit sets, for a tile of heaps at once, and one word of the sets at a time.
 
-use super::Classes;
+use super::classes::Classes;
+use crate::base::cost;
 use crate::solve::HeapRule;
-use crate::solve::vectors::Kernel;
+use crate::solve::vectors::{Kernel, Vectors};
 
-/// The 64-bit words of value sets that are guessed together: as many as the vector registers hold.
-pub const TILE_WORDS: usize = 32;
+/// The heaps that are guessed together: as many words as the vector registers hold.
+const TILE_HEAPS: usize = 32;
+const WORD_BITS: usize = u64::BITS as usize;
+/// The window grows by at least this many heaps before it is cut back.
+const WINDOW_SLACK: usize = 1 << 12;
 
-/// Looking at a split alone costs about as much as this many words of a set.
-const WORDS_PER_LONE_SPLIT: i64 = 12;
+/// For each heap of a tile, the same word of its set of ranks.
+type Tile = [u64; TILE_HEAPS];
 
-type Tile = [u64; TILE_WORDS];
+/// An option that leaves a heap `distance` smaller, beside a rare part of this rank. No part at all has rank 0.
+#[derive(Clone, Copy)]
+struct Split {
+    distance: usize,
+    rank: usize,
+}
 
 pub struct SparseGuesser {
     classes: Classes,
-    /// The words in a set of common values.
-    words: usize,
+    vectors: Vectors,
     /// The known values, and then the guesses.
     values: Vec<u32>,
-    /// For each stretch of `64 * words` ranks, and each heap: the set that holds just its value, if that is common and
-    /// lies in the stretch.
-    singletons: Vec<Vec<u64>>,
-    /// For each rare value, by its `rank`: how far below a heap the other part of each such split lies.
-    distances: Vec<Vec<usize>>,
-}
-
-/// Guesses the heaps before `end`, or stops at one whose guess would pass the bound. Its output is its work.
-pub struct Guessing<'a> {
-    pub guesser: &'a mut SparseGuesser,
-    pub rule: &'a HeapRule,
-    pub end: usize,
-}
-
-impl Kernel for Guessing<'_> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run(self) -> usize {
-        let Guessing { guesser, rule, end } = self;
-        let (start, splits) = (
-            guesser.values.len(),
-            guesser.distances.iter().map(Vec::len).sum::<usize>(),
-        );
-        let lone_heaps = if start < end {
-            guesser.guess(rule, end)
-        } else {
-            0
-        };
-        (guesser.values.len() - start) * (40 + splits * guesser.words / 20)
-            + lone_heaps * splits / 5
-            + 3 * splits
-    }
-}
-
-/// Swaps every bit `i` of each word with bit `i ^ DISTANCE`.
-#[inline(always)]
-fn swap_bits<const DISTANCE: u32>(tile: &mut Tile) {
-    let low = u64::MAX / ((1 << DISTANCE) + 1);
-    for word in tile {
-        *word = (*word & low) << DISTANCE | (*word >> DISTANCE) & low;
-    }
-}
-
-#[inline(always)]
-fn swap_words<const DISTANCE: usize>(tile: &mut Tile) {
-    let before = *tile;
-    for word in 0..TILE_WORDS {
-        tile[word] = before[word ^ DISTANCE];
-    }
-}
-
-/// Xors every member of each set with `rank`.
-#[inline(always)]
-fn xor_members(tile: &mut Tile, rank: usize) {
-    macro_rules! each_bit {
-        ($swap:ident, $bits:expr, $($distance:literal)*) => { $(if $bits & $distance != 0 { $swap::<$distance>(tile) })* };
-    }
-    each_bit!(swap_bits, rank, 1 2 4 8 16 32);
-    each_bit!(swap_words, rank >> 6, 1 2 4 8 16);
+    /// For each word of a set of ranks, and each of the latest heaps: the bit of its value, if that is common.
+    window: Vec<Vec<u64>>,
+    /// The splits whose other part may lie in the tile itself.
+    near: Vec<Split>,
+    /// The other splits, by the place of their rank within a word.
+    far: [Vec<Split>; WORD_BITS],
+    longest_distance: usize,
 }
 
 impl SparseGuesser {
-    /// `counts` has each value's frequency so far.
-    pub fn new(classes: Classes, counts: &[i64]) -> SparseGuesser {
-        let heaps_from = |value: usize| counts[value..].iter().sum::<i64>();
-        let cost = |&words: &usize| {
-            words as i64 * heaps_from(0) + WORDS_PER_LONE_SPLIT * heaps_from(128 * words)
-        };
-        let widest = classes.bound / 128;
-        let words = (0..=widest.ilog2())
-            .map(|bits| 1 << bits)
-            .min_by_key(cost)
-            .unwrap_or(widest);
-        let (singletons, distances) = (
-            vec![Vec::new(); widest / words],
-            vec![Vec::new(); classes.bound / 2],
-        );
-        SparseGuesser {
+    pub fn new(
+        classes: Classes,
+        rule: &HeapRule,
+        values: &[u32],
+        vectors: Vectors,
+    ) -> SparseGuesser {
+        let mut guesser = SparseGuesser {
             classes,
-            words,
-            values: Vec::new(),
-            singletons,
-            distances,
+            vectors,
+            values: values.to_vec(),
+            window: vec![Vec::new(); classes.ranks() / WORD_BITS],
+            near: Vec::new(),
+            far: std::array::from_fn(|_| Vec::new()),
+            longest_distance: 0,
+        };
+        for &distance in &rule.takes[1] {
+            guesser.add_split(Split { distance, rank: 0 });
         }
+        for (heap, &value) in values.iter().enumerate().skip(1) {
+            guesser.add_splits_if_rare(rule, heap, value);
+        }
+        guesser
     }
 
     pub fn values(&self) -> &[u32] {
         &self.values
     }
 
-    /// Its vectors may double.
+    /// A bound: the window may be twice as long as the values, and any vector may double.
     pub fn bytes_per_heap(&self) -> usize {
-        2 * (4 + 8 * self.words * self.singletons.len())
+        2 * (size_of::<u32>() + 2 * size_of::<u64>() * self.window.len())
     }
 
-    /// Takes the true values from heap `start` on, in place of any guesses.
-    pub fn accept(&mut self, rule: &HeapRule, values: &[u32], start: usize) {
-        self.values.truncate(start);
-        self.singletons
-            .iter_mut()
-            .for_each(|sets| sets.truncate(start * self.words));
-        for (heap, &value) in values.iter().enumerate().skip(start) {
-            self.push(value);
-            if heap > 0 && !self.classes.is_common(value) {
-                let rank = self.rank(value);
-                self.distances[rank].extend(rule.takes[2].iter().map(|take| heap + take));
-            }
+    /// Puts a heap's true value in place of its guess, and drops the guesses after it.
+    pub fn correct(&mut self, rule: &HeapRule, heap: usize, value: u32) {
+        let dropped = self.values.len() - heap;
+        self.values.truncate(heap);
+        for words in &mut self.window {
+            words.truncate(words.len().saturating_sub(dropped));
         }
+        self.push(value);
+        self.add_splits_if_rare(rule, heap, value);
     }
 
-    /// A value's place in its class. The mask's lowest bit follows from the bits above it, so it is dropped.
-    /// Ranks keep the order of a class, and the rank of an xor is the xor of the ranks.
-    #[inline(always)]
-    fn rank(&self, value: u32) -> usize {
-        let below = (1 << self.classes.mask.trailing_zeros()) - 1;
-        (value >> 1 & !below | value & below) as usize
-    }
-
-    #[inline(always)]
-    fn common_value(&self, rank: usize) -> u32 {
-        let dropped = 1 << self.classes.mask.trailing_zeros();
-        let value = (rank as u32 & !(dropped - 1)) << 1 | rank as u32 & (dropped - 1);
+    fn add_splits_if_rare(&mut self, rule: &HeapRule, part: usize, value: u32) {
         if self.classes.is_common(value) {
-            value
+            return;
+        }
+        for take in &rule.takes[2] {
+            self.add_split(Split {
+                distance: part + take,
+                rank: self.classes.rank(value),
+            });
+        }
+    }
+
+    fn add_split(&mut self, split: Split) {
+        self.longest_distance = self.longest_distance.max(split.distance);
+        if split.distance < TILE_HEAPS {
+            self.near.push(split);
         } else {
-            value | dropped
+            self.far[split.rank % WORD_BITS].push(split);
         }
     }
 
-    #[inline(always)]
     fn push(&mut self, value: u32) {
-        // Heap 0 is never a part of a split.
-        let (rank, is_member) = (
-            self.rank(value),
-            !self.values.is_empty() && self.classes.is_common(value),
-        );
-        for (stretch, sets) in self.singletons.iter_mut().enumerate() {
-            let words = stretch * self.words..(stretch + 1) * self.words;
-            sets.extend(words.map(|word| u64::from(is_member && word == rank / 64) << (rank % 64)));
-        }
         self.values.push(value);
+        for words in &mut self.window {
+            words.push(0);
+        }
+        self.mark(1);
     }
 
-    /// Returns how many heaps were looked at alone.
-    #[inline(always)]
-    fn guess(&mut self, rule: &HeapRule, end: usize) -> usize {
-        let (words, tile_heaps) = (self.words, TILE_WORDS / self.words);
-        let (mut groups, mut far, mut near) = (Vec::new(), Vec::new(), Vec::new());
-        // In Gray-code order, neighbouring groups differ in few bits.
-        for rank in (0..self.distances.len()).map(|step| step ^ step >> 1) {
-            for &distance in &self.distances[rank] {
-                // A split is far if its other part exists, and is known, for every heap of every tile.
-                let is_far = (tile_heaps..self.values.len()).contains(&distance);
-                if is_far {
-                    far.push(distance * words)
-                } else {
-                    near.push((distance, rank))
-                }
-            }
-            groups.extend((!self.distances[rank].is_empty()).then_some((rank, far.len())));
+    /// Sets the bit of the heap that lies `distance` below the next one.
+    fn mark(&mut self, distance: usize) {
+        let value = self.values[self.values.len() - distance];
+        if self.classes.is_common(value) {
+            let rank = self.classes.rank(value);
+            let words = &mut self.window[rank / WORD_BITS];
+            let place = words.len() - distance;
+            words[place] = 1 << (rank % WORD_BITS);
         }
-        let (mut lone_heaps, mut is_reached) = (0, vec![false; self.classes.bound]);
+    }
+
+    /// Makes the window reach back as far as any split, and keeps it short enough to stay in the caches.
+    fn fit_window(&mut self) {
+        let needed = self.longest_distance;
+        let suitable = needed..=3 * needed + WINDOW_SLACK;
+        if suitable.contains(&self.window[0].len()) {
+            return;
+        }
+        for words in &mut self.window {
+            words.clear();
+            words.resize(needed, 0);
+        }
+        // Heap 0 is never a part of a split, so its word stays empty, like those before it.
+        let largest_heap = self.values.len() - 1;
+        for distance in 1..=needed.min(largest_heap) {
+            self.mark(distance);
+        }
+    }
+
+    /// Guesses the heaps before `end`, or stops at one whose guess would pass the bound. Returns its work.
+    pub fn guess(&mut self, end: usize) -> u64 {
+        let far_splits = self.far.iter().map(Vec::len).sum::<usize>() as u64;
+        let work_per_tile = cost::GUESS_TILE + cost::GUESS_FAR_SPLIT * far_splits;
+        let work_per_heap = cost::GUESS_HEAP + self.near.len() as u64;
+        let mut work = 0;
+        let mut tiles: Vec<Tile> = Vec::new();
         while self.values.len() < end {
-            let mut tile = self.reached_from_far(&groups, &far);
-            for reached in tile.chunks_exact_mut(words).take(end - self.values.len()) {
-                let (values, heap) = (&self.values, self.values.len());
-                let by_split = near
-                    .iter()
-                    .filter(|split| split.0 < heap)
-                    .map(|&(distance, rank)| (values[heap - distance], rank));
-                for (value, rank) in
-                    by_split.chain(rule.unsplit_options(values, heap).map(|value| (value, 0)))
-                {
-                    let rank = self.rank(value) ^ rank;
-                    if let Some(word) = reached.get_mut(rank / 64) {
-                        *word |= u64::from(self.classes.is_common(value)) << (rank % 64);
-                    }
-                }
-                if let Some(word) = reached.iter().position(|&word| word != u64::MAX) {
-                    self.push(
-                        self.common_value(64 * word + reached[word].trailing_ones() as usize),
-                    );
-                    continue;
-                }
-                lone_heaps += 1;
-                let Some(value) = self.guess_alone(rule, &mut is_reached) else {
-                    return lone_heaps;
+            self.fit_window();
+            tiles.clear();
+            for lane in 0..TILE_HEAPS.min(end - self.values.len()) {
+                let Some(rank) = self.least_missing_rank(lane, &mut tiles) else {
+                    return work;
                 };
-                self.push(value);
+                self.push(self.classes.common_value(rank));
+                work += work_per_heap;
             }
+            work += work_per_tile * tiles.len() as u64;
         }
-        lone_heaps
+        work
     }
 
-    /// The guess for the next heap, which reaches every common value in the first stretch.
-    fn guess_alone(&self, rule: &HeapRule, is_reached: &mut [bool]) -> Option<u32> {
-        let (parts, heap) = (&self.values[1..], self.values.len());
-        is_reached.fill(false);
-        rule.unsplit_options(&self.values, heap)
-            .for_each(|value| is_reached[value as usize] = true);
-        for (rank, distances) in self.distances.iter().enumerate() {
-            let rare = self.common_value(rank) ^ 1 << self.classes.mask.trailing_zeros();
-            for other in distances
-                .iter()
-                .filter_map(|&distance| parts.get(parts.len().wrapping_sub(distance)))
-            {
-                is_reached[(rare ^ other) as usize] = true;
+    /// The guess for the next heap, which is number `lane` of its tile. `tiles` keeps the words gathered so far.
+    fn least_missing_rank(&self, lane: usize, tiles: &mut Vec<Tile>) -> Option<usize> {
+        for word in 0..self.window.len() {
+            if word == tiles.len() {
+                tiles.push(self.vectors.run(FarSplits {
+                    guesser: self,
+                    word,
+                    tile_start: self.window[word].len() - lane,
+                }));
+            }
+            let by_far_splits = tiles[word][lane];
+            if by_far_splits == u64::MAX {
+                continue;
+            }
+            let reached = by_far_splits | self.reached_from_near(word);
+            if reached != u64::MAX {
+                return Some(WORD_BITS * word + reached.trailing_ones() as usize);
             }
         }
-        (64 * self.words..self.distances.len())
-            .map(|rank| self.common_value(rank))
-            .find(|&value| !is_reached[value as usize])
+        None
     }
 
-    /// The common values that far splits reach, for each heap of the next tile. Horner's rule applies the xors.
+    /// One word of the ranks that near splits reach from the next heap.
+    fn reached_from_near(&self, word: usize) -> u64 {
+        let mut reached = 0;
+        for split in &self.near {
+            let words = &self.window[word ^ (split.rank / WORD_BITS)];
+            let other_part = words[words.len() - split.distance];
+            let place = other_part.trailing_zeros() as usize ^ split.rank;
+            reached |= u64::from(other_part != 0) << (place % WORD_BITS);
+        }
+        reached
+    }
+}
+
+/// Finds one word of the ranks that far splits reach from each heap of a tile.
+struct FarSplits<'a> {
+    guesser: &'a SparseGuesser,
+    word: usize,
+    /// The place in the window of the tile's first heap.
+    tile_start: usize,
+}
+
+impl Kernel for FarSplits<'_> {
+    type Output = Tile;
+
+    /// Horner's rule applies the xors. In Gray-code order, each group differs from the one before in a single bit.
     #[inline(always)]
-    fn reached_from_far(&self, groups: &[(usize, usize)], far: &[usize]) -> Tile {
-        let mut tile = [0; TILE_WORDS];
-        let (mut applied, mut start, stretch_bits) = (0, 0, (64 * self.words).ilog2());
-        for &(rank, end) in groups {
-            // Two ranks xor to one in the first stretch just when they lie in the same stretch.
-            let (singletons, rank) = (
-                &self.singletons[rank >> stretch_bits],
-                rank & (64 * self.words - 1),
-            );
-            xor_members(&mut tile, applied ^ rank);
-            for distance in &far[start..end] {
-                let sets = &singletons[singletons.len() - distance..][..TILE_WORDS];
-                for word in 0..TILE_WORDS {
-                    tile[word] |= sets[word];
+    fn run(self) -> Tile {
+        let SparseGuesser { window, far, .. } = self.guesser;
+        let mut tile = [0; TILE_HEAPS];
+        for step in (0..WORD_BITS).rev() {
+            let place = step ^ (step >> 1);
+            for split in &far[place] {
+                let words = &window[self.word ^ (split.rank / WORD_BITS)];
+                let other_parts = &words[self.tile_start - split.distance..][..TILE_HEAPS];
+                for lane in 0..TILE_HEAPS {
+                    tile[lane] |= other_parts[lane];
                 }
             }
-            (applied, start) = (rank, end);
+            if step > 0 {
+                flip_bit_of_members(&mut tile, step.trailing_zeros());
+            }
         }
-        xor_members(&mut tile, applied);
         tile
+    }
+}
+
+/// Xors every member of each set with `1 << bit`.
+#[inline(always)]
+fn flip_bit_of_members(tile: &mut Tile, bit: u32) {
+    const MEMBERS_WITHOUT_BIT: [u64; 6] = [
+        0x5555_5555_5555_5555,
+        0x3333_3333_3333_3333,
+        0x0f0f_0f0f_0f0f_0f0f,
+        0x00ff_00ff_00ff_00ff,
+        0x0000_ffff_0000_ffff,
+        0x0000_0000_ffff_ffff,
+    ];
+    let without = MEMBERS_WITHOUT_BIT[bit as usize];
+    let distance = 1_u32 << bit;
+    for set in tile {
+        *set = ((*set & without) << distance) | ((*set >> distance) & without);
     }
 }

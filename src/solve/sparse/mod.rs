@@ -7,25 +7,21 @@
 //!
 //! The hot loops are plain `for` loops: a closure is not always inlined, and then loses the wide vectors.
 
+mod classes;
 mod confirm;
 mod guess;
 
-use self::confirm::{Confirmer, Confirming};
-use self::guess::{Guessing, SparseGuesser, TILE_WORDS};
+use self::classes::{Classes, frequencies};
+use self::confirm::{BLOCK, Confirmer, Confirming, Correction};
+use self::guess::SparseGuesser;
 use super::HeapRule;
 use super::vectors::Vectors;
 use crate::base::{Fallible, Meter, cost};
 
-const FEWEST_AT_ONCE: usize = 8;
+const SHORTEST_RUN: usize = 8;
+const FIRST_RUN: usize = 64;
 /// From this many heaps, a run is worth a thread of its own.
-const FEWEST_FOR_A_THREAD: usize = confirm::BLOCK;
-
-/// The split of the values below `bound`, a power of two, into rare and common.
-#[derive(Clone, Copy)]
-struct Classes {
-    mask: u32,
-    bound: usize,
-}
+const SHORTEST_RUN_FOR_A_THREAD: usize = BLOCK;
 
 pub struct SparseKernel {
     guesser: SparseGuesser,
@@ -37,31 +33,9 @@ pub struct SparseKernel {
     bytes: usize,
 }
 
-impl Classes {
-    #[inline(always)]
-    fn is_common(self, value: u32) -> bool {
-        (value & self.mask).count_ones() % 2 == 1
-    }
-
-    /// The classes with the fewest rare heaps, if they are few enough. `counts` has each value's frequency.
-    fn best(mut counts: Vec<i64>) -> Option<Classes> {
-        let (bound, heaps) = (counts.len(), counts.iter().sum::<i64>());
-        // After a Hadamard transform, entry `mask` is the number of rare heaps less the number of common ones.
-        for bit in (0..bound.ilog2()).map(|bit| 1 << bit) {
-            for low in (0..bound).filter(|index| index & bit == 0) {
-                (counts[low], counts[low | bit]) = (
-                    counts[low] + counts[low | bit],
-                    counts[low] - counts[low | bit],
-                );
-            }
-        }
-        let mask = (1..bound).min_by_key(|&mask| counts[mask])?;
-        let rare_heaps = (heaps + counts[mask]) / 2;
-        (rare_heaps * (bound as i64 / 64).max(4) <= heaps).then_some(Classes {
-            mask: mask as u32,
-            bound,
-        })
-    }
+/// Waking a thread takes time, so runs grow with the heaps: to a sixteenth of them, and from 4 to 64 blocks.
+fn longest_run(heaps: usize) -> usize {
+    BLOCK * (heaps / 16 / BLOCK).clamp(4, 64)
 }
 
 impl SparseKernel {
@@ -72,32 +46,21 @@ impl SparseKernel {
         meter: &mut Meter,
     ) -> Fallible<Option<SparseKernel>> {
         meter.spend(cost::CLASSIFY_HEAP * values.len() as u64)?;
-        let largest = values.iter().max().copied().unwrap_or(0) as usize;
-        let bound = (largest + 2).next_power_of_two().max(128);
-        if bound > 128 * TILE_WORDS {
-            return Ok(None);
-        }
-        let mut counts = vec![0_i64; bound];
-        values[1..]
-            .iter()
-            .for_each(|&value| counts[value as usize] += 1);
-        let Some(classes) = Classes::best(counts.clone()) else {
+        let Some(frequencies) = frequencies(&values[1..]) else {
             return Ok(None);
         };
-        let (guesser, confirmer) = (
-            SparseGuesser::new(classes, &counts),
-            Confirmer::new(classes, &counts),
-        );
+        let Some(classes) = Classes::best(&frequencies) else {
+            return Ok(None);
+        };
         let mut kernel = SparseKernel {
-            guesser,
-            confirmer,
-            run: 64,
+            guesser: SparseGuesser::new(classes, rule, values, vectors),
+            confirmer: Confirmer::new(classes, &frequencies),
+            run: FIRST_RUN,
             vectors,
             bytes: 0,
         };
         kernel.make_room(values.len(), meter)?;
-        kernel.guesser.accept(rule, values, 0);
-        kernel.confirmer.accept(values, 0);
+        kernel.confirmer.accept(values);
         Ok(Some(kernel))
     }
 
@@ -125,49 +88,45 @@ impl SparseKernel {
         meter: &mut Meter,
     ) -> Fallible<bool> {
         self.make_room(heaps, meter)?;
+        let vectors = self.vectors;
         while values.len() < heaps {
-            let (start, vectors) = (values.len(), self.vectors);
-            let pending = self.guesser.values().len().min(heaps);
-            values.extend_from_slice(&self.guesser.values()[start..pending]);
+            let confirmed = values.len();
+            let guessed = self.guesser.values().len().min(heaps);
+            values.extend_from_slice(&self.guesser.values()[confirmed..guessed]);
             // Guesses may run on past `heaps`, so that the next call has some to confirm at once.
-            let end = pending + self.run;
-            let guessing = Guessing {
-                guesser: &mut self.guesser,
-                rule,
-                end,
-            };
+            let end = guessed + self.run;
             let confirming = Confirming {
                 confirmer: &mut self.confirmer,
                 rule,
                 values,
-                start,
             };
-            let is_long = pending - start >= FEWEST_FOR_A_THREAD;
-            let (guess_work, (wrong, work)) = meter.both(
-                is_long,
-                || vectors.run(guessing),
+            let (guessing_work, (correction, confirming_work)) = meter.both(
+                guessed - confirmed >= SHORTEST_RUN_FOR_A_THREAD,
+                || self.guesser.guess(end),
                 || vectors.run(confirming),
             );
-            if let Some((heap, value)) = wrong {
-                self.confirmer.forget(values, heap);
-                values.truncate(heap);
-                values.push(value);
-                self.confirmer.accept(values, heap);
-                self.guesser.accept(rule, values, heap);
-            }
-            // A new thread may share its parent's core for some milliseconds, so runs grow with the heaps.
-            let most = confirm::BLOCK * (values.len() / 16 / confirm::BLOCK).clamp(4, 64);
-            self.run = if wrong.is_some() {
-                self.run / 4
-            } else {
-                self.run * 2
-            }
-            .clamp(FEWEST_AT_ONCE, most);
-            meter.spend((guess_work + work) as u64)?;
-            if self.guesser.values().len() == start {
+            let run = match correction {
+                Some(correction) => {
+                    self.correct(correction, rule, values);
+                    self.run / 4
+                }
+                None => self.run * 2,
+            };
+            self.run = run.clamp(SHORTEST_RUN, longest_run(values.len()));
+            meter.spend(guessing_work + confirming_work)?;
+            if self.guesser.values().len() == confirmed {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    fn correct(&mut self, correction: Correction, rule: &HeapRule, values: &mut Vec<u32>) {
+        let Correction { heap, value } = correction;
+        values.truncate(heap);
+        values.push(value);
+        self.confirmer.forget_from(heap);
+        self.confirmer.accept(values);
+        self.guesser.correct(rule, heap, value);
     }
 }
