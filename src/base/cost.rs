@@ -82,6 +82,8 @@ pub const BATCH_FALLBACK: u64 = 12;
 /// One operation on one round of a batch.
 pub const LANE: u64 = 2;
 pub const LANE_COMPARISON: u64 = 4;
+/// One take of a take-away rule.
+pub const TAKE: u64 = 5;
 pub const LIST_LINE_HIT: u64 = 12;
 pub const LIST_LINE_MISS: u64 = 9;
 pub const EXPLORE_POSITION: u64 = 150;

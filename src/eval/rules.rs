@@ -44,6 +44,7 @@ impl Compiler<'_> {
             }),
             endings: game.endings.map(|condition| self.charged(condition)),
             is_numeric: signature.is_numeric(),
+            has_shortcut: game.theorem.is_some() || signature.native.is_some(),
             vertices: vertices.iter().cloned().zip(0..).collect(),
         }
     }
@@ -71,7 +72,8 @@ impl Compiler<'_> {
         let (outer, inner) = rule.clauses.split_at(last_loop);
         let step = self.list_loop(inner, &rule.element).unwrap_or_else(|| {
             let one_by_one = self.plain_rule(inner, &rule.element);
-            self.batched(inner, &rule.element, one_by_one)
+            let over_lists = self.take_away(inner, &rule.element, one_by_one);
+            self.batched(inner, &rule.element, over_lists)
         });
         let has_loop = matches!(inner.first(), Some(Clause::For(..)));
         self.clauses(

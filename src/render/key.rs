@@ -34,10 +34,17 @@ fn listing(
     ProseBlock::Listing(headings, rows)
 }
 
+fn is_unnamed(each: &NamedMove) -> bool {
+    each.name.strip_prefix("move to ") == Some(&each.option)
+}
+
 fn move_cells(each: &NamedMove) -> Vec<Piece> {
-    let is_unnamed = each.name.strip_prefix("move to ") == Some(&each.option);
     vec![
-        words(if is_unnamed { "move to" } else { &each.name }),
+        words(if is_unnamed(each) {
+            "move to"
+        } else {
+            &each.name
+        }),
         code(&each.option),
     ]
 }
@@ -204,12 +211,11 @@ fn options(key: &AnswerKey) -> Vec<ProseBlock> {
 
 fn marked(key: &AnswerKey, marking: &Marking) -> Vec<ProseBlock> {
     let mut pieces = vec![code(&marking.answer)];
-    pieces.extend(
-        marking
-            .meant
-            .iter()
-            .map(|meant| words(format!(" ({})", meant.name))),
-    );
+    if let Some(meant) = &marking.meant
+        && !(is_unnamed(meant) && meant.option == marking.answer)
+    {
+        pieces.push(words(format!(" ({})", meant.name)));
+    }
     match marking.verdict {
         MoveVerdict::Winning => pieces.push(words(" is a winning move.")),
         MoveVerdict::Drawing => pieces.push(words(" is a legal move that draws.")),
@@ -221,11 +227,12 @@ fn marked(key: &AnswerKey, marking: &Marking) -> Vec<ProseBlock> {
         ]),
     }
     if let Some(reply) = &marking.reply {
-        pieces.extend([
-            words(format!(" A winning reply: {}, which leaves ", reply.name)),
-            code(&reply.option),
-            words("."),
-        ]);
+        let lead = if is_unnamed(reply) {
+            " A winning reply: move to ".to_owned()
+        } else {
+            format!(" A winning reply: {}, which leaves ", reply.name)
+        };
+        pieces.extend([words(lead), code(&reply.option), words(".")]);
     }
     vec![ProseBlock::Paragraph(pieces)]
 }

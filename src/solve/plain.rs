@@ -4,6 +4,9 @@ use super::table::{Entry, ValueTable};
 use crate::base::{Fallible, Limit, Meter, Stop, cost, limits};
 use crate::value::Position;
 
+const LAST_BIT: u64 = 63;
+const FEWEST_SORTED_OPTIONS: usize = 33;
+
 /// An option. It has a second part only under the sum theorem, and is then worth the xor of the two.
 #[derive(Clone, Copy)]
 pub struct Move(pub Position, pub Option<Position>);
@@ -63,69 +66,76 @@ impl Solver {
     pub fn solve(rules: &mut impl Expander, root: Position) -> Fallible<u64> {
         let depth = rules.parts().0.path.len();
         let value = Solver::descend(rules, root, depth);
-        let (solver, table, _) = rules.parts();
-        for frame in solver.path.drain(depth..).rev() {
-            table.forget(frame.position);
-            solver.options.moves.truncate(frame.moves_start);
-            solver.options.values.truncate(frame.values_start);
+        if value.is_err() {
+            let (solver, table, _) = rules.parts();
+            solver.abandon(depth, table);
         }
         value
     }
 
+    /// Takes the positions beyond `depth` off the path, unsolved.
+    fn abandon(&mut self, depth: usize, table: &mut ValueTable) {
+        for frame in self.path.drain(depth..).rev() {
+            table.forget(frame.position);
+            self.options.moves.truncate(frame.moves_start);
+            self.options.values.truncate(frame.values_start);
+        }
+    }
+
+    /// `depth` is the length of the path that leads to the root.
     fn descend(rules: &mut impl Expander, root: Position, depth: usize) -> Fallible<u64> {
+        let mut next = match rules.parts().1.get(root) {
+            Entry::Value(value) => return Ok(value),
+            Entry::OnPath => Next::Cycle(root),
+            Entry::Unknown => Next::Solve(root),
+        };
         loop {
-            let (solver, table, meter) = rules.parts();
-            let next = match table.get(root) {
-                _ if solver.path.len() > depth => solver.advance(table, meter)?,
-                Entry::Value(value) => return Ok(value),
-                Entry::OnPath => Next::Cycle(root),
-                Entry::Unknown => Next::Solve(root),
-            };
             match next {
                 Next::Solve(position) => Solver::enter(rules, position)?,
-                Next::Done => solver.leave(table, meter)?,
                 Next::Cycle(repeated) => {
-                    let start = solver
-                        .path
-                        .iter()
-                        .rposition(|frame| frame.position == repeated)
-                        .unwrap_or(0);
-                    let cycle: Vec<Position> = solver.path[start..]
-                        .iter()
-                        .map(|frame| frame.position)
-                        .collect();
+                    let cycle = rules.parts().0.path_from(repeated);
                     return Err(rules.cycle(&cycle));
                 }
+                Next::Done => {
+                    let (solver, table, meter) = rules.parts();
+                    let value = solver.leave(table, meter)?;
+                    if solver.path.len() == depth {
+                        return Ok(value);
+                    }
+                }
             }
+            let (solver, table, meter) = rules.parts();
+            next = solver.advance(table, meter)?;
         }
+    }
+
+    fn path_from(&self, start: Position) -> Vec<Position> {
+        let path: Vec<Position> = self.path.iter().map(|step| step.position).collect();
+        let first = path.iter().rposition(|&position| position == start);
+        path[first.unwrap_or(0)..].to_vec()
     }
 
     fn enter(rules: &mut impl Expander, position: Position) -> Fallible<()> {
         let (solver, table, meter) = rules.parts();
-        let (index, moves_start, values_start) = (
-            solver.path.len(),
-            solver.options.moves.len(),
-            solver.options.values.len(),
-        );
+        let index = solver.path.len();
         if index >= limits::PLAY_DEPTH {
             return Err(Limit::PlayDepth.into());
         }
-        meter.push(
-            &mut solver.path,
-            PathStep {
-                position,
-                combine: Combine::Mex,
-                moves_start,
-                values_start,
-            },
-        )?;
+        let moves_start = solver.options.moves.len();
+        let step = PathStep {
+            position,
+            combine: Combine::Mex,
+            moves_start,
+            values_start: solver.options.values.len(),
+        };
+        meter.push(&mut solver.path, step)?;
         table.set(position, Entry::OnPath, meter)?;
         let combine = rules.expand(position)?;
         let (solver, _, meter) = rules.parts();
         solver.path[index].combine = combine;
         let moves = &mut solver.options.moves[moves_start..];
         // Small options first: then the large ones find theirs solved, and the stack stays short.
-        if moves.len() > 32 && moves[0].0.unpack().is_some() {
+        if moves.len() >= FEWEST_SORTED_OPTIONS && moves[0].0.is_packed() {
             moves.sort_unstable_by_key(|option| {
                 std::cmp::Reverse(option.1.map_or(option.0, |second| second.max(option.0)))
             });
@@ -153,10 +163,9 @@ impl Solver {
         Ok(Next::Done)
     }
 
-    fn leave(&mut self, table: &mut ValueTable, meter: &mut Meter) -> Fallible<()> {
-        let Some(frame) = self.path.last() else {
-            return Ok(());
-        };
+    /// Finds the value of the last position, whose options all have theirs.
+    fn leave(&mut self, table: &mut ValueTable, meter: &mut Meter) -> Fallible<u64> {
+        let frame = self.path.last().expect("a position was entered");
         let values = &self.options.values[frame.values_start..];
         let value = match frame.combine {
             Combine::MisereMex if values.is_empty() => 1,
@@ -168,16 +177,20 @@ impl Solver {
         table.set(frame.position, Entry::Value(value), meter)?;
         self.options.values.truncate(frame.values_start);
         self.path.pop();
-        Ok(())
+        Ok(value)
     }
 }
 
 /// The least number that is not among `values`. `seen` is working space.
 pub fn mex(values: impl ExactSizeIterator<Item = u64>, seen: &mut Vec<bool>) -> u64 {
     let count = values.len();
+    // The mex is at most the count, so larger values can share the last bit or cell.
+    if count < LAST_BIT as usize {
+        let bits = values.fold(0_u64, |bits, value| bits | 1 << value.min(LAST_BIT));
+        return bits.trailing_ones().into();
+    }
     seen.clear();
     seen.resize(count + 1, false);
-    // The mex is at most the count, so larger values can share the last cell.
     values.for_each(|value| seen[value.min(count as u64) as usize] = true);
     seen[..count]
         .iter()

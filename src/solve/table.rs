@@ -37,18 +37,44 @@ pub struct Grid {
 impl Grid {
     pub const BIAS: u32 = 2;
 
+    /// The value at an index, if there is such a cell and it is solved.
+    #[inline(always)]
+    pub fn value_in(cells: &[u32], index: Word) -> Option<u64> {
+        let cell = cells.get(usize::try_from(index).ok()?)?;
+        cell.checked_sub(Grid::BIAS).map(u64::from)
+    }
+
     #[inline]
     fn index(&self, packed: &Packed) -> Option<usize> {
-        if packed.numbers[1..] == [0; Packed::MOST - 1] && self.widths[1..] == [0; Packed::MOST - 1]
-        {
-            return Some(packed.numbers[0] as usize).filter(|&index| index < self.cells.len());
-        }
         let (mut index, mut excess) = (0, 0);
         for (&number, &width) in packed.numbers.iter().zip(&self.widths) {
             index = index << width | number as usize;
             excess |= number >> width;
         }
         (excess == 0 && index < self.cells.len()).then_some(index)
+    }
+
+    /// The same entries, laid out for greater widths.
+    fn widened(&self, widths: [u32; Packed::MOST]) -> Vec<u32> {
+        let mut cells = vec![UNKNOWN; 1 << widths.iter().sum::<u32>()];
+        // The first argument is the highest part of an index, so its width moves nothing.
+        if widths[1..] == self.widths[1..] {
+            cells[..self.cells.len()].copy_from_slice(&self.cells);
+            return cells;
+        }
+        for (mut old, &cell) in self.cells.iter().enumerate() {
+            if cell == UNKNOWN {
+                continue;
+            }
+            let (mut new, mut shift) = (0, 0);
+            for (old_width, width) in self.widths.iter().zip(widths).rev() {
+                new |= (old & ((1 << old_width) - 1)) << shift;
+                old >>= old_width;
+                shift += width;
+            }
+            cells[new] = cell;
+        }
+        cells
     }
 
     fn grow_to_hold(&mut self, packed: &Packed, meter: &mut Meter) -> Fallible<()> {
@@ -62,21 +88,7 @@ impl Grid {
         }
         meter.spend(1 << bits)?;
         meter.claim(size_of::<u32>() << bits)?;
-        let mut cells = vec![UNKNOWN; 1 << bits];
-        for (mut old, &cell) in self
-            .cells
-            .iter()
-            .enumerate()
-            .filter(|(_, cell)| **cell != UNKNOWN)
-        {
-            let (mut new, mut shift) = (0, 0);
-            for (old_width, width) in self.widths.iter().zip(widths).rev() {
-                new |= (old & ((1 << old_width) - 1)) << shift;
-                old >>= old_width;
-                shift += width;
-            }
-            cells[new] = cell;
-        }
+        let cells = self.widened(widths);
         meter.discard(std::mem::replace(&mut self.cells, cells));
         self.widths = widths;
         Ok(())
@@ -88,15 +100,28 @@ impl ValueTable {
         self.by_game.get(game.0 as usize)
     }
 
-    #[inline]
+    /// The grid and the index in it, if a packed position has a cell.
+    #[inline(always)]
+    fn place_in_grid(&self, position: Position) -> Option<(usize, usize)> {
+        if let Some((game, heap)) = position.as_one_number() {
+            let has_cell = heap < self.grid(game)?.cells.len();
+            return has_cell.then_some((game.0 as usize, heap));
+        }
+        let packed = position.unpack()?;
+        let index = self.grid(packed.game)?.index(&packed)?;
+        Some((packed.game.0 as usize, index))
+    }
+
+    #[inline(always)]
     pub fn get(&self, position: Position) -> Entry {
-        let cell = match position.unpack() {
-            Some(packed) => self
-                .grid(packed.game)
-                .and_then(|grid| Some(grid.cells[grid.index(&packed)?])),
-            None => self.by_serial.get(position.serial()).copied(),
+        let cell = if position.is_packed() {
+            let place = self.place_in_grid(position);
+            place.map(|(game, index)| self.by_game[game].cells[index])
+        } else {
+            self.by_serial.get(position.serial()).copied()
         };
         match cell.unwrap_or(UNKNOWN) {
+            UNKNOWN if self.elsewhere.is_empty() => Entry::Unknown,
             UNKNOWN => self
                 .elsewhere
                 .get(&position)
@@ -119,17 +144,26 @@ impl ValueTable {
     /// The value of a game's one number, if it is solved and in the grid.
     #[inline]
     pub fn value_of_heap(&self, game: GameId, heap: Word) -> Option<u64> {
-        let cell = self.grid(game)?.cells.get(usize::try_from(heap).ok()?)?;
-        cell.checked_sub(Grid::BIAS).map(u64::from)
+        Grid::value_in(&self.grid(game)?.cells, heap)
     }
 
-    #[inline]
+    #[inline(always)]
     fn cell(&mut self, position: Position) -> Option<&mut u32> {
-        let Some(packed) = position.unpack() else {
+        if !position.is_packed() {
             return self.by_serial.get_mut(position.serial());
-        };
-        let grid = self.by_game.get_mut(packed.game.0 as usize)?;
-        grid.index(&packed).map(|index| &mut grid.cells[index])
+        }
+        let (game, index) = self.place_in_grid(position)?;
+        Some(&mut self.by_game[game].cells[index])
+    }
+
+    /// Counts a new position, and gives it a cell unless that would leave its grid too empty.
+    #[inline(always)]
+    fn admit(&mut self, position: Position, meter: &mut Meter) -> Fallible<()> {
+        match self.place_in_grid(position) {
+            Some((game, _)) => self.by_game[game].stored += 1,
+            None => self.make_cell(position, meter)?,
+        }
+        Ok(())
     }
 
     fn make_cell(&mut self, position: Position, meter: &mut Meter) -> Fallible<()> {
@@ -147,18 +181,14 @@ impl ValueTable {
             .resize_with(self.by_game.len().max(game + 1), Grid::default);
         let grid = &mut self.by_game[game];
         grid.stored += 1;
-        if grid.index(&packed).is_none() {
-            grid.grow_to_hold(&packed, meter)
-        } else {
-            Ok(())
-        }
+        grid.grow_to_hold(&packed, meter)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, position: Position, entry: Entry, meter: &mut Meter) -> Fallible<()> {
         let encoded = match entry {
             Entry::Unknown => Some(UNKNOWN),
-            Entry::OnPath => self.make_cell(position, meter).map(|()| Some(ON_PATH))?,
+            Entry::OnPath => self.admit(position, meter).map(|()| Some(ON_PATH))?,
             Entry::Value(value) => u32::try_from(value + u64::from(Grid::BIAS)).ok(),
         };
         if !self.elsewhere.is_empty() || encoded.is_none() {
@@ -168,6 +198,15 @@ impl ValueTable {
             *cell = encoded;
             return Ok(());
         }
+        self.set_elsewhere(position, entry, meter)
+    }
+
+    fn set_elsewhere(
+        &mut self,
+        position: Position,
+        entry: Entry,
+        meter: &mut Meter,
+    ) -> Fallible<()> {
         meter.spend(cost::HASH_INSERT)?;
         meter.before_insert(
             self.elsewhere.len(),

@@ -118,8 +118,13 @@ impl Position {
     }
 
     #[inline]
+    pub fn is_packed(self) -> bool {
+        self.0 & IS_RECORD == 0
+    }
+
+    #[inline]
     pub fn unpack(self) -> Option<Packed> {
-        if self.0 & IS_RECORD != 0 {
+        if !self.is_packed() {
             return None;
         }
         let arity = (self.0 >> PAYLOAD_BITS & 7) as usize;
@@ -134,6 +139,15 @@ impl Position {
             game: GameId((self.0 >> (PAYLOAD_BITS + 3)) as u32),
             numbers,
         })
+    }
+
+    /// The game and the number, if this is a packed position of one number.
+    #[inline]
+    pub fn as_one_number(self) -> Option<(GameId, usize)> {
+        let prefix = self.0 >> PAYLOAD_BITS;
+        let number = self.0 & ((1 << PAYLOAD_BITS) - 1);
+        let is_one_number = self.is_packed() && prefix & 7 == 1;
+        is_one_number.then_some((GameId((prefix >> 3) as u32), usize::try_from(number).ok()?))
     }
 
     /// Positions that are not packed are numbered from 0, in the order that they were made.
@@ -224,7 +238,9 @@ impl Store {
 
     #[inline]
     pub fn argument(&self, position: Position, index: usize) -> Word {
-        if let Some(packed) = position.unpack() {
+        if let Some((_, number)) = position.as_one_number() {
+            return number as Word;
+        } else if let Some(packed) = position.unpack() {
             return packed.numbers[index];
         }
         let (game, words) = self.record(position.0 as u32);

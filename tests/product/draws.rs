@@ -223,7 +223,8 @@ fn an_infinite_game_is_explained_and_drawn_as_far_as_it_is_settled() {
         run(&["explain", "epstein(14)", "--json"]).json()["winning_moves"][0],
         "epstein(5)"
     );
-    run(&["explain", "epstein(5)", "--move", "epstein(9)"]).assert_ends(1, "leaves epstein(0)");
+    run(&["explain", "epstein(5)", "--move", "epstein(9)"])
+        .assert_ends(1, "reply: move to epstein(0).");
     // 2 and 3 lead to each other, and to the squares 1 and 4, which are taken whole.
     run(&["graph", "epstein(2)", "-o", "g.svg"]).assert_ends(0, "5 positions, 6 arrows");
     run(&["eval", "grundy(epstein(4))", "--max-memory", "50M"]).assert_ends(3, "limit");

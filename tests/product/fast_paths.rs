@@ -64,6 +64,19 @@ fn lines_of_one_heap() {
 }
 
 #[test]
+fn takes_from_a_list() {
+    let rules = [
+        "t(n - d) for d in digits(n, «10¦3») if «d > 0¦0 < d¦d != 0¦1 <= d and d <= 7¦d == 2¦d >= 0»",
+        "t(n - k) for k in «{1, 3, 4}¦[5, 2, 2]¦[70, 1]» if «k <= n¦n >= k¦k < n¦n > k¦k != n»",
+        "t(n - k) for k in «divisors(n + 1)¦[-1, 2]¦[2, -2**62 - 2**62]» if k <= n if «k > 0¦k != 1¦k < 9»",
+        "t(m - k) for m in [n // 2] for k in [1, 2] if k <= m",
+        "t(n - k) for k in [j * j for j in 1..isqrt(n)]",
+    ];
+    let question = "[«grundy¦misere_grundy¦birthday»(t(«n¦n * 37 % 401¦400 - n»)) for n in 0..400]";
+    assert!(compare_with_plain_solver(60, "t(n)", &rules, question) >= 30);
+}
+
+#[test]
 fn lines_in_the_plane() {
     let rules = [
         "t(a - k, b) for k in 1..«a¦a // 2¦min(a, b)»",

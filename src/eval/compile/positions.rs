@@ -63,6 +63,12 @@ impl Compiler<'_> {
         );
         let needs_no_check = self.needs_no_check(game);
         Code::new(move |machine| {
+            if needs_no_check && let [only] = &arguments[..] {
+                let words = [only.run(machine)?];
+                let made =
+                    Position::pack(game, &words).map_or_else(|| machine.make(game, &words), Ok);
+                return Ok(made.map_err(|stop| stop.at(&span))?.0);
+            }
             let (mut few, mut many) = ([0; 4], Vec::new());
             if arguments.len() > few.len() {
                 many.resize(arguments.len(), 0);

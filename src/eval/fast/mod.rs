@@ -6,5 +6,6 @@ mod boards;
 mod lanes;
 mod lines;
 mod lists;
+mod takes;
 
 pub use boards::solve_as_board;

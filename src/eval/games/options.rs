@@ -1,10 +1,9 @@
 //! Runs move rules, and sends the options where they are wanted.
 
-use std::rc::Rc;
-
 use crate::base::words::shortened;
 use crate::base::{Fallible, Metered, Span, Stop, cost};
-use crate::eval::runtime::{Assumption, Compiled, Machine, Play, Sink};
+use crate::eval::runtime::{Assumption, Compiled, ForeignRules, GameCode, Machine, Play, Sink};
+use crate::file::Graph;
 use crate::solve::Move;
 use crate::typing::Rules;
 use crate::value::{GameId, Position, Shape, Store, Word};
@@ -110,49 +109,61 @@ impl Machine {
         Ok(true)
     }
 
+    #[inline]
     fn run_rules(
         &mut self,
-        compiled: &Rc<Compiled>,
+        compiled: &Compiled,
         game: GameId,
         position: Position,
     ) -> Fallible<bool> {
-        let (code, typed) = (
-            &compiled.games[game.0 as usize],
-            &compiled.program.games[game.0 as usize],
-        );
-        let mut targets = Vec::new();
-        match &typed.rules {
-            Rules::Graph(graph) => {
-                for &target in
-                    &graph.successors[self.vertex(code, graph, self.store.argument(position, 0))?]
-                {
-                    let name = &graph.vertices[target];
-                    targets.push(graph.numbers.as_ref().map_or_else(
-                        || self.store.intern_text(name),
-                        |numbers| Ok(numbers[target]),
-                    )?);
-                }
-            }
-            Rules::Foreign(index) => {
-                for option in
-                    compiled.foreign[*index](self.store.items(self.store.argument(position, 0)))
-                {
-                    targets.push(self.store.list(option)?);
-                }
-            }
+        let code = &compiled.games[game.0 as usize];
+        let targets = match &compiled.program.games[game.0 as usize].rules {
             Rules::Moves(_) => {
-                return self.at_position(game, position, |machine| {
-                    for (rule, span) in &code.rules {
-                        if !rule(machine)
-                            .map_err(|stop| machine.in_move_from(position, span, stop))?
-                        {
-                            return Ok(false);
-                        }
-                    }
-                    Ok(true)
-                });
+                return self
+                    .at_position(game, position, |machine| machine.run_each(code, position));
+            }
+            Rules::Graph(graph) => self.successors(code, graph, position)?,
+            Rules::Foreign(index) => self.foreign_options(&compiled.foreign[*index], position)?,
+        };
+        self.offer_targets(game, targets)
+    }
+
+    #[inline]
+    fn run_each(&mut self, code: &GameCode, position: Position) -> Fallible<bool> {
+        for (rule, span) in &code.rules {
+            let goes_on = rule(self).map_err(|stop| self.in_move_from(position, span, stop))?;
+            if !goes_on {
+                return Ok(false);
             }
         }
+        Ok(true)
+    }
+
+    /// The vertices that a move leads to, as numbers or as names.
+    fn successors(
+        &mut self,
+        code: &GameCode,
+        graph: &Graph,
+        position: Position,
+    ) -> Fallible<Vec<Word>> {
+        let vertex = self.vertex(code, graph, self.store.argument(position, 0))?;
+        let label = |&target: &usize| match &graph.numbers {
+            Some(numbers) => Ok(numbers[target]),
+            None => self.store.intern_text(&graph.vertices[target]),
+        };
+        graph.successors[vertex].iter().map(label).collect()
+    }
+
+    fn foreign_options(&mut self, rules: &ForeignRules, position: Position) -> Fallible<Vec<Word>> {
+        let options = rules(self.store.items(self.store.argument(position, 0)));
+        options
+            .into_iter()
+            .map(|option| self.store.list(option))
+            .collect()
+    }
+
+    /// Offers the positions of a game of one parameter that have these arguments.
+    fn offer_targets(&mut self, game: GameId, targets: Vec<Word>) -> Fallible<bool> {
         self.store
             .meter
             .spend(cost::LISTED_MOVE * targets.len() as u64)?;

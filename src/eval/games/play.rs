@@ -29,6 +29,7 @@ impl Expander for Playing<'_> {
             }
         }
         if *play == Play::Theorems
+            && machine.may_have_shortcut(position)
             && let Some(combine) = machine.shortcut(position)?
         {
             return Ok(combine);
@@ -125,6 +126,7 @@ impl Machine {
         }
         Ok(None)
     }
+
     fn play(&self, convention: Convention) -> Play {
         match (convention, self.basis()) {
             (Convention::Misere, _) => Play::Misere,
@@ -227,6 +229,7 @@ impl Machine {
         self.store.meter.spend(cost::ASK_VALUE)?;
         // Kernels are asked directly, so that a million heaps leave nothing in the solver's table.
         if play == Play::Theorems
+            && self.may_have_shortcut(position)
             && let Some(value) = self.known_value(position)?
         {
             return Ok(value);
@@ -234,11 +237,14 @@ impl Machine {
         if let Some(value) = self.solving.tables[play as usize].value(position) {
             return Ok(value);
         }
-        self.deeper(
-            |machine| match (machine.compiled.solve_as_board)(machine, position, play)? {
-                Some(value) => Ok(value),
-                None => Solver::solve(&mut Playing { machine, play }, position),
-            },
-        )
+        self.deeper(|machine| {
+            // A packed position has only numbers, and so no board.
+            if !position.is_packed()
+                && let Some(value) = (machine.compiled.solve_as_board)(machine, position, play)?
+            {
+                return Ok(value);
+            }
+            Solver::solve(&mut Playing { machine, play }, position)
+        })
     }
 }

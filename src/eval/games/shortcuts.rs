@@ -31,6 +31,15 @@ pub fn heap_rule(store: &Store, rule: Word, ty: &Type) -> Fallible<HeapRule> {
 }
 
 impl Machine {
+    /// False for a position of a user's own game, which is the commonest case.
+    #[inline]
+    pub(in crate::eval) fn may_have_shortcut(&self, position: Position) -> bool {
+        match self.store.shape(position) {
+            Shape::Game(game) => self.compiled.games[game.0 as usize].has_shortcut,
+            Shape::Sum | Shape::Unordered | Shape::Options => true,
+        }
+    }
+
     pub(in crate::eval) fn shortcut(&mut self, position: Position) -> Fallible<Option<Combine>> {
         let parts = match self.store.shape(position) {
             Shape::Sum => self.store.parts(position),

@@ -89,6 +89,8 @@ pub struct GameCode {
     pub theorem: Option<GameTheorem<Code, Step>>,
     pub endings: Endings<Code>,
     pub is_numeric: bool,
+    /// Whether a theorem or a kernel may know its values.
+    pub has_shortcut: bool,
     /// Each vertex's index, by its name or its number in decimal.
     pub vertices: FxHashMap<String, usize>,
 }
@@ -212,8 +214,12 @@ impl Machine {
         body: impl FnOnce(&mut Machine) -> Fallible<T>,
     ) -> Fallible<T> {
         let base = self.frames.slots.len();
-        for index in 0..self.store.signature(game).parameters.len() {
-            self.frames.slots.push(self.store.argument(position, index));
+        if let Some((_, number)) = position.as_one_number() {
+            self.frames.slots.push(number as Word);
+        } else {
+            for index in 0..self.store.signature(game).parameters.len() {
+                self.frames.slots.push(self.store.argument(position, index));
+            }
         }
         self.in_frame(
             base,

@@ -9,6 +9,7 @@ mod solving;
 mod universals;
 
 pub use assumptions::Assumption;
+pub use frames::Frames;
 pub use kernels::{BoardGame, uses_fast_paths};
 pub use machine::{Code, Compiled, DomainCode, ForeignRules, GameCode, Machine, Step};
 pub use solving::{Defeat, DefeatEnd, Play, Sink};

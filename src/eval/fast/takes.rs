@@ -1,0 +1,187 @@
+//! Runs a take-away rule, `game(n - k) for k in … if k <= n`, over any list or set of takes, in one tight loop.
+//!
+//! It only reads values that are solved already. Every other take goes to the ordinary code.
+
+use crate::base::{Fallible, cost};
+use crate::eval::compile::{Compiler, LoopMode, weight};
+use crate::eval::ops::numbers;
+use crate::eval::runtime::{Code, Frames, Machine, Play, Sink, Step};
+use crate::solve::Grid;
+use crate::typing::{Arithmetic, Clause, Expr, Kind, Op, Slot};
+use crate::value::{GameId, Store, Type, Word};
+
+/// A number that costs nothing to find, cannot fail, and is the same for every take.
+enum Fixed {
+    Constant(Word),
+    Slot(Slot),
+}
+
+/// A comparison of the take with a bound.
+struct Guard {
+    /// Whether it holds for a take below the bound, at it, and above it.
+    holds: [bool; 3],
+    bound: Fixed,
+}
+
+struct TakeAway {
+    game: GameId,
+    heap: Fixed,
+    takes: Code,
+    slot: Slot,
+    guards: Vec<Guard>,
+    /// The ordinary code for one take, and its work.
+    round: Step,
+    round_work: u64,
+}
+
+fn is_slot(expr: &Expr, slot: Slot) -> bool {
+    matches!(expr.kind, Kind::Slot(found) if found == slot)
+}
+
+impl Fixed {
+    fn of(expr: &Expr, take: Slot) -> Option<Fixed> {
+        match expr.kind {
+            Kind::Constant(number) => Some(Fixed::Constant(number)),
+            Kind::Slot(slot) if slot != take => Some(Fixed::Slot(slot)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn value(&self, frames: &Frames) -> Word {
+        match *self {
+            Fixed::Constant(number) => number,
+            Fixed::Slot(slot) => frames.get(slot),
+        }
+    }
+}
+
+impl Guard {
+    #[inline(always)]
+    fn allows(&self, take: Word, frames: &Frames) -> bool {
+        let order = take.cmp(&self.bound.value(frames));
+        self.holds[(order as isize + 1) as usize]
+    }
+}
+
+/// A condition as guards, several if it is an `and`.
+fn guards_of(condition: &Expr, take: Slot) -> Option<Vec<Guard>> {
+    match &condition.kind {
+        Kind::If(parts) if parts[2].constant() == Some(0) => {
+            let mut guards = guards_of(&parts[0], take)?;
+            guards.extend(guards_of(&parts[1], take)?);
+            Some(guards)
+        }
+        Kind::Op(Op::Compare(comparison), sides) => {
+            let (bound, orders) = match &sides[..] {
+                [left, right] if is_slot(left, take) => (right, [-1, 0, 1]),
+                [left, right] if is_slot(right, take) => (left, [1, 0, -1]),
+                _ => return None,
+            };
+            Some(vec![Guard {
+                holds: orders.map(|order| numbers::compare(*comparison, order, 0)),
+                bound: Fixed::of(bound, take)?,
+            }])
+        }
+        _ => None,
+    }
+}
+
+impl Compiler<'_> {
+    /// `clauses` are a rule's last `for` and what follows it. `ordinary` runs them one round at a time.
+    pub fn take_away(&mut self, clauses: &[Clause], element: &Expr, ordinary: Step) -> Step {
+        let Some(rule) = self.take_away_rule(clauses, element) else {
+            return ordinary;
+        };
+        Box::new(move |machine| match machine.solving.sink {
+            Sink::Solver(play) => rule.run(play, machine).map(|()| true),
+            _ => ordinary(machine),
+        })
+    }
+
+    fn take_away_rule(&mut self, clauses: &[Clause], element: &Expr) -> Option<TakeAway> {
+        let [Clause::For(targets, source), conditions @ ..] = clauses else {
+            return None;
+        };
+        let ([target], Kind::Make(game, arguments)) = (&targets[..], &element.kind) else {
+            return None;
+        };
+        let is_one_heap = self.program.signatures[game.0 as usize].parameters == [Type::Number];
+        if !is_one_heap || self.program.is_domain(source) {
+            return None;
+        }
+        let Kind::Op(Op::Arithmetic(Arithmetic::Subtract), operands) = &arguments[0].kind else {
+            return None;
+        };
+        if !is_slot(&operands[1], target.slot) {
+            return None;
+        }
+        let heap = Fixed::of(&operands[0], target.slot)?;
+        let mut guards = Vec::new();
+        for clause in conditions {
+            let Clause::If(condition) = clause else {
+                return None;
+            };
+            guards.extend(guards_of(condition, target.slot)?);
+        }
+        let emit = self.emit(element);
+        Some(TakeAway {
+            game: *game,
+            heap,
+            takes: self.expr(source),
+            slot: target.slot,
+            guards,
+            round: self.clauses(conditions, emit, 0, LoopMode::OF_RULES),
+            round_work: cost::BATCH_FALLBACK + weight(element),
+        })
+    }
+}
+
+impl TakeAway {
+    fn run(&self, play: Play, machine: &mut Machine) -> Fallible<()> {
+        let takes = self.takes.run(machine)?;
+        let count = Store::len(takes);
+        machine.store.meter.spend(cost::TAKE * count as u64)?;
+        let mut next = 0;
+        while let Some(unsolved) = self.look_up(takes, next, play, machine)? {
+            machine.store.meter.spend(self.round_work)?;
+            machine.set(self.slot, machine.store.items(takes)[unsolved]);
+            (self.round)(machine)?;
+            next = unsolved + 1;
+        }
+        Ok(())
+    }
+
+    /// Gives the solver the values of the takes from index `first`, up to one that is not solved. Returns its index.
+    #[inline(always)]
+    fn look_up(
+        &self,
+        takes: Word,
+        first: usize,
+        play: Play,
+        machine: &mut Machine,
+    ) -> Fallible<Option<usize>> {
+        let Machine {
+            store,
+            frames,
+            solving,
+            ..
+        } = machine;
+        let values = &mut solving.solver.options.values;
+        store.meter.reserve(values, Store::len(takes) - first)?;
+        let grid = solving.tables[play as usize].grid(self.game);
+        let cells = grid.map_or(&[][..], |grid| &grid.cells);
+        let heap = self.heap.value(frames);
+        for (index, &take) in store.items(takes).iter().enumerate().skip(first) {
+            if !self.guards.iter().all(|guard| guard.allows(take, frames)) {
+                continue;
+            }
+            let left = heap.checked_sub(take);
+            match left.and_then(|left| Grid::value_in(cells, left)) {
+                Some(value) => values.push(value),
+                None => return Ok(Some(index)),
+            }
+        }
+        Ok(None)
+    }
+}
