@@ -9,7 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::table::ValueTable;
-use super::value_set::ValueSet;
+use super::value_set::{BLOCK_BITS, Block, ValueSet};
 use crate::base::{Fallible, Meter, cost};
 use crate::value::{Position, Word};
 
@@ -39,10 +39,11 @@ pub struct Lines {
     windows: Vec<LineWindow>,
     /// The windows that hold options of the positions being expanded, one position after another.
     in_use: Vec<usize>,
-    loose_values: Vec<u64>,
+    loose_values: Vec<usize>,
 }
 
 impl LineWindow {
+    #[inline(always)]
     fn add(&mut self, value: usize, meter: &mut Meter) -> Fallible<()> {
         if let Some(counts) = &mut self.counts {
             if counts.len() <= value {
@@ -64,8 +65,40 @@ impl LineWindow {
         }
     }
 
+    /// Empties the window, and puts it at `place`. One that has had to shrink keeps count from then on.
+    fn restart(&mut self, place: Word, must_shrink: bool) {
+        match &mut self.counts {
+            Some(counts) => counts.clear(),
+            None if must_shrink && !self.places.is_empty() => self.counts = Some(Vec::new()),
+            None => {}
+        }
+        self.values.clear();
+        self.places = place..place;
+    }
+
     /// False if it met a position that is not solved. It is then a true window still, but a shorter one.
+    #[inline(always)]
     fn move_to(
+        &mut self,
+        wanted: Range<Word>,
+        value_at: impl Fn(Word) -> Option<usize>,
+        meter: &mut Meter,
+    ) -> Fallible<bool> {
+        let is_one_longer = wanted == (self.places.start..self.places.end + 1);
+        if !is_one_longer {
+            return self.move_far(wanted, value_at, meter);
+        }
+        meter.spend(cost::LINE + cost::LINE_STEP)?;
+        let Some(value) = value_at(self.places.end) else {
+            return Ok(false);
+        };
+        self.add(value, meter)?;
+        self.places = wanted;
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn move_far(
         &mut self,
         wanted: Range<Word>,
         value_at: impl Fn(Word) -> Option<usize>,
@@ -77,11 +110,7 @@ impl LineWindow {
         let length = wanted.end.abs_diff(wanted.start);
         meter.spend(cost::LINE + cost::LINE_STEP * distance.min(length))?;
         if distance >= length || must_shrink && self.counts.is_none() {
-            let keeps_count = self.counts.is_some() || must_shrink && !self.places.is_empty();
-            self.counts.get_or_insert_default().clear();
-            self.counts = self.counts.take().filter(|_| keeps_count);
-            self.values.clear();
-            self.places = wanted.start..wanted.start;
+            self.restart(wanted.start, must_shrink);
         }
         while self.places.end < wanted.end {
             let Some(value) = value_at(self.places.end) else {
@@ -118,7 +147,18 @@ impl Lines {
             .for_each(|window| self.windows[window].is_in_use = false);
     }
 
+    #[cold]
+    fn new_window(&mut self, key: LineKey, meter: &mut Meter) -> Fallible<usize> {
+        let entry_bytes = size_of::<(LineKey, usize)>();
+        meter.before_insert(self.index.len(), self.index.capacity(), entry_bytes)?;
+        let index = self.windows.len();
+        meter.push(&mut self.windows, LineWindow::default())?;
+        self.index.insert(key, index);
+        Ok(index)
+    }
+
     /// Takes these places of a line as options. False if that cannot be done, as when one is not solved.
+    #[inline]
     pub fn take(
         &mut self,
         key: LineKey,
@@ -128,15 +168,7 @@ impl Lines {
     ) -> Fallible<bool> {
         let index = match self.index.get(&key) {
             Some(&index) => index,
-            None => {
-                meter.before_insert(
-                    self.index.len(),
-                    self.index.capacity(),
-                    size_of::<(LineKey, usize)>(),
-                )?;
-                meter.push(&mut self.windows, LineWindow::default())?;
-                *self.index.entry(key).or_insert(self.windows.len() - 1)
-            }
+            None => self.new_window(key, meter)?,
         };
         let value_at = |place: Word| {
             let value = table.value(Position(
@@ -162,25 +194,28 @@ impl Lines {
 
     /// The mex of those values, and of some others.
     pub fn mex(&mut self, mark: usize, others: impl Iterator<Item = u64>) -> u64 {
-        const BITS: u64 = u64::BITS as u64;
         self.loose_values.clear();
-        self.loose_values.extend(others);
+        self.loose_values.extend(others.map(|value| value as usize));
         self.loose_values.sort_unstable();
-        let sets = || {
-            self.in_use[mark..]
-                .iter()
-                .map(|&window| &self.windows[window].values)
-        };
-        let (mut word, mut loose) = (0, self.loose_values.iter().peekable());
+        let mut loose = self.loose_values.iter().peekable();
+        let mut index = 0;
         loop {
-            let mut union = sets().fold(0, |union, set| union | set.word(word));
-            while let Some(value) = loose.next_if(|&&value| value / BITS <= word as u64) {
-                union |= u64::from(value / BITS == word as u64) << (value % BITS);
+            let mut union = Block::default();
+            for &window in &self.in_use[mark..] {
+                union.unite(self.windows[window].values.block(index));
             }
-            if union != u64::MAX {
-                return word as u64 * BITS + u64::from(union.trailing_ones());
+            while let Some(value) = loose.next_if(|&&value| value / BLOCK_BITS <= index) {
+                if value / BLOCK_BITS == index {
+                    union.insert(value % BLOCK_BITS);
+                }
             }
-            word = sets().fold(word + 1, |word, set| set.skip_full_words(word));
+            if let Some(offset) = union.first_missing() {
+                return (index * BLOCK_BITS + offset) as u64;
+            }
+            index += 1;
+            for &window in &self.in_use[mark..] {
+                index = self.windows[window].values.skip_full_blocks(index);
+            }
         }
     }
 }

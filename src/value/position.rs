@@ -79,7 +79,8 @@ pub(super) fn holds_positions(kind: u32) -> bool {
 
 impl Packed {
     pub const MOST: usize = 4;
-    const WIDTHS: [usize; Packed::MOST + 1] = [0, 48, 24, 16, 12];
+    /// The bits of each number, by how many there are.
+    pub const WIDTHS: [usize; Packed::MOST + 1] = [0, 48, 24, 16, 12];
 }
 
 impl Native {

@@ -3,27 +3,40 @@
 //! It only reads values that are solved already. A solved position was checked when it was made, so no check is
 //! skipped. Every other round, and every loop that might fail or overflow, goes to the ordinary code.
 
+use std::ops::Range;
+
 use super::lanes::{Column, LaneExpr, Rounds};
-use super::lines::LineRule;
+use super::lines::{LineRule, Stretch};
 use crate::base::{Fallible, cost};
 use crate::domain::{Domain, Extent};
 use crate::eval::compile::{Compiler, LoopMode, summands, weight};
-use crate::eval::runtime::{Assumption, Machine, Play, Sink, Step};
+use crate::eval::runtime::{Assumption, Code, Machine, Play, Sink, Step};
 use crate::solve::Grid;
 use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot};
 use crate::value::{GameId, Packed, Word};
 
-/// Shorter loops are not worth setting up.
-const FEWEST_ROUNDS: u64 = 12;
-const MOST_ROUNDS: u64 = 1 << 31;
+/// The steps from a loop's first round to its last. Shorter loops are not worth setting up.
+const SUITABLE_STEPS: Range<Word> = 12..1 << 31;
 /// The rounds that are listed at once. Their columns stay in the first-level cache.
 const LISTED_ROUNDS: usize = 1_024;
+/// The rounds that are read at once where no column need be listed.
+const STRIDED_ROUNDS: usize = 1 << 16;
+/// Values from here up mark an option with a part that is not solved.
+const UNSOLVED: u64 = 1 << 32;
+
+struct Summand {
+    game: GameId,
+    arguments: Vec<LaneExpr>,
+}
 
 struct Batch {
     slot: Slot,
     guards: Vec<LaneExpr>,
-    /// Each summand's game and arguments.
-    parts: Vec<(GameId, Vec<LaneExpr>)>,
+    summands: Vec<Summand>,
+    /// Whether every argument is linear in the loop's variable.
+    is_linear: bool,
+    /// The work of the arguments in one round.
+    lane_work: u64,
     /// The ordinary code for one round, and its work.
     round: Step,
     round_work: u64,
@@ -36,56 +49,50 @@ impl Compiler<'_> {
         let Some(Clause::For(_, source)) = clauses.first() else {
             return ordinary;
         };
-        let (Kind::Op(Op::Domain(DomainOp::Range | DomainOp::Stepped), _), Some(plan)) =
-            (&source.kind, self.plan(clauses, element))
+        let Kind::Op(Op::Domain(kind @ (DomainOp::Range | DomainOp::Stepped)), ends) = &source.kind
         else {
             return ordinary;
         };
-        let domain = self.domain(source);
-        let whole_line = match &source.kind {
-            Kind::Op(Op::Domain(DomainOp::Range), ends) if plan.guards.is_empty() => {
-                self.each(ends)
-            }
-            _ => Vec::new(),
+        let Some(batch) = self.batch(clauses, element) else {
+            return ordinary;
         };
+        let is_plain_range = matches!(kind, DomainOp::Range) && batch.guards.is_empty();
+        let plain_ends = if is_plain_range {
+            self.each(ends)
+        } else {
+            Vec::new()
+        };
+        let domain = self.domain(source);
         Box::new(move |machine| {
             let Sink::Solver(play) = machine.solving.sink else {
                 return ordinary(machine);
             };
-            if let (Some(line), [low, high]) = (&plan.line, &whole_line[..]) {
-                let (low, high) = (low.run(machine)?, high.run(machine)?);
-                let last = high.saturating_sub(low).max(0) as u64;
-                if (FEWEST_ROUNDS..MOST_ROUNDS).contains(&last)
-                    && line.take([low, low + 1, high], last, play, machine)?
-                {
-                    return Ok(true);
-                }
+            if batch.take_whole_range(&plain_ends, play, machine)? {
+                return Ok(true);
             }
             let domain = domain.run(machine)?;
-            match (&domain, domain.extent()) {
-                (Domain::Numbers(numbers), Extent::UpTo(last @ FEWEST_ROUNDS..MOST_ROUNDS))
-                    if plan.parts.len() == 1 || play == Play::Theorems =>
-                {
-                    plan.run(
-                        Rounds::progression(numbers.low, numbers.step, last as usize + 1),
-                        &plan.guards,
-                        play,
-                        machine,
-                    )
-                    .map(|()| true)
-                }
-                _ => ordinary(machine),
+            let (Domain::Numbers(numbers), Extent::UpTo(steps)) = (&domain, domain.extent()) else {
+                return ordinary(machine);
+            };
+            let needs_sum_theorem = batch.summands.len() > 1;
+            if !SUITABLE_STEPS.contains(&(steps as Word))
+                || needs_sum_theorem && play != Play::Theorems
+            {
+                return ordinary(machine);
             }
+            let rounds = Rounds::progression(numbers.low, numbers.step, steps as usize + 1);
+            batch.run(rounds, &batch.guards, play, machine)?;
+            Ok(true)
         })
     }
 
-    fn plan(&mut self, clauses: &[Clause], element: &Expr) -> Option<Batch> {
-        let [target] = clauses[0].targets() else {
+    fn batch(&mut self, clauses: &[Clause], element: &Expr) -> Option<Batch> {
+        let ([target], later_clauses) = (clauses[0].targets(), &clauses[1..]) else {
             return None;
         };
         let mut bound = vec![(target.slot, None)];
         let mut guards = Vec::new();
-        for clause in &clauses[1..] {
+        for clause in later_clauses {
             match clause {
                 Clause::Let(target, value) => {
                     // As a guard that always holds, it is still evaluated, so that its errors are not lost.
@@ -95,51 +102,76 @@ impl Compiler<'_> {
                 _ => self.guard(clause.expr(), &bound, &mut guards)?,
             }
         }
-        let mut parts = Vec::new();
-        for part in summands(element) {
-            let Kind::Make(game, arguments) = &part.kind else {
-                return None;
-            };
-            if !self.program.signatures[game.0 as usize].is_numeric()
-                || !(1..=Packed::MOST).contains(&arguments.len())
-            {
-                return None;
-            }
-            parts.push((
-                *game,
-                arguments
-                    .iter()
-                    .map(|argument| self.formula(argument, &bound))
-                    .collect::<Option<_>>()?,
-            ));
-        }
+        let summands: Vec<Summand> = summands(element)
+            .into_iter()
+            .map(|summand| self.summand(summand, &bound))
+            .collect::<Option<_>>()?;
+        let arguments = || summands.iter().flat_map(|summand| &summand.arguments);
+        let is_linear = arguments().all(LaneExpr::is_linear);
+        let is_line = is_linear && bound.len() == 1 && summands.len() == 1;
+        let clause_work: u64 = later_clauses
+            .iter()
+            .map(|clause| weight(clause.expr()))
+            .sum();
         let emit = self.emit(element);
-        let round_work = cost::BATCH_FALLBACK
-            + weight(element)
-            + clauses[1..]
-                .iter()
-                .map(|clause| weight(clause.expr()))
-                .sum::<u64>();
-        let is_line = bound.len() == 1
-            && parts.len() == 1
-            && parts
-                .iter()
-                .flat_map(|part: &(GameId, Vec<LaneExpr>)| &part.1)
-                .all(LaneExpr::is_linear);
         Some(Batch {
-            line: is_line
-                .then(|| self.line_rule(target.slot, element))
-                .flatten(),
             slot: target.slot,
             guards,
-            parts,
-            round: self.clauses(&clauses[1..], emit, 0, LoopMode::OF_RULES),
-            round_work,
+            is_linear,
+            lane_work: arguments().map(LaneExpr::work).sum(),
+            summands,
+            round: self.clauses(later_clauses, emit, 0, LoopMode::OF_RULES),
+            round_work: cost::BATCH_FALLBACK + weight(element) + clause_work,
+            line: self.line_rule(target.slot, element).filter(|_| is_line),
+        })
+    }
+
+    /// `None` unless it is a position of a few numbers.
+    fn summand(&mut self, summand: &Expr, bound: &[(Slot, Option<&Expr>)]) -> Option<Summand> {
+        let Kind::Make(game, arguments) = &summand.kind else {
+            return None;
+        };
+        let is_numeric = self.program.signatures[game.0 as usize].is_numeric();
+        if !is_numeric || !(1..=Packed::MOST).contains(&arguments.len()) {
+            return None;
+        }
+        let formulas = arguments
+            .iter()
+            .map(|argument| self.formula(argument, bound));
+        Some(Summand {
+            game: *game,
+            arguments: formulas.collect::<Option<_>>()?,
         })
     }
 }
 
 impl Batch {
+    /// Takes `low..high` as one stretch of a line, if it can be done. That spares the making of a domain.
+    #[inline(always)]
+    fn take_whole_range(&self, ends: &[Code], play: Play, machine: &mut Machine) -> Fallible<bool> {
+        let (Some(line), [low, high]) = (&self.line, ends) else {
+            return Ok(false);
+        };
+        let (first, last) = (low.run(machine)?, high.run(machine)?);
+        let steps = last.saturating_sub(first);
+        Ok(SUITABLE_STEPS.contains(&steps)
+            && line.take(Stretch { first, last, steps }, play, machine)?)
+    }
+
+    fn take_as_line(&self, rounds: &Rounds, play: Play, machine: &mut Machine) -> Fallible<bool> {
+        let steps = rounds.len() as Word - 1;
+        let Some(line) = self
+            .line
+            .as_ref()
+            .filter(|_| SUITABLE_STEPS.contains(&steps))
+        else {
+            return Ok(false);
+        };
+        let (first, last) = (rounds.at(0), rounds.at(steps as usize));
+        line.take(Stretch { first, last, steps }, play, machine)
+    }
+
+    /// `rounds` are a progression, and `guards` those that they have yet to pass.
     fn run(
         &self,
         mut rounds: Rounds,
@@ -159,41 +191,30 @@ impl Batch {
                 break;
             }
         }
-        if let Some(line) = self
-            .line
-            .as_ref()
-            .filter(|_| guards.is_empty() && rounds.len() as u64 > FEWEST_ROUNDS)
-        {
-            let last = rounds.len() - 1;
-            if line.take(
-                [0, 1, last].map(|index| rounds.at(index)),
-                last as u64,
-                play,
-                machine,
-            )? {
-                return Ok(());
-            }
+        if guards.is_empty() && self.take_as_line(&rounds, play, machine)? {
+            return Ok(());
         }
-        let is_strided = guards.is_empty()
-            && self
-                .parts
-                .iter()
-                .flat_map(|part| &part.1)
-                .all(LaneExpr::is_linear);
-        let most = if is_strided { 1 << 16 } else { LISTED_ROUNDS };
-        for start in (0..rounds.len()).step_by(most) {
-            let mut piece = rounds.piece(start, most);
-            let values = machine.solving.solver.options.values.len();
-            let mut unsolved = Vec::new();
-            if self
-                .look_up(&mut piece, guards, play, machine, &mut unsolved)?
-                .is_none()
-            {
-                machine.solving.solver.options.values.truncate(values);
-                unsolved = rounds.piece(start, most).iter().collect();
-            }
+        let is_strided = guards.is_empty() && self.is_linear;
+        let at_once = if is_strided {
+            STRIDED_ROUNDS
+        } else {
+            LISTED_ROUNDS
+        };
+        for start in (0..rounds.len()).step_by(at_once) {
+            let values_before = machine.solving.solver.options.values.len();
+            let mut piece = rounds.piece(start, at_once);
+            let unsolved = self.look_up(&mut piece, guards, play, machine)?;
             piece.recycle(machine);
-            for round in unsolved {
+            let left_over = unsolved.unwrap_or_else(|| {
+                machine
+                    .solving
+                    .solver
+                    .options
+                    .values
+                    .truncate(values_before);
+                rounds.piece(start, at_once).iter().collect()
+            });
+            for round in left_over {
                 machine.store.meter.spend(self.round_work)?;
                 machine.set(self.slot, round);
                 (self.round)(machine)?;
@@ -202,125 +223,121 @@ impl Batch {
         Ok(())
     }
 
-    /// Gives the solver the values of the solved options, and lists the other rounds. `None` if it cannot tell.
+    /// Gives the solver the values of the solved options, and returns the other rounds. `None` if it cannot tell.
     fn look_up(
         &self,
         rounds: &mut Rounds,
         guards: &[LaneExpr],
         play: Play,
         machine: &mut Machine,
-        unsolved: &mut Vec<Word>,
-    ) -> Fallible<Option<()>> {
+    ) -> Fallible<Option<Vec<Word>>> {
         for guard in guards {
-            machine
-                .store
-                .meter
-                .spend(rounds.len() as u64 * guard.work() / 4)?;
+            let work = rounds.len() as u64 * guard.work() / cost::GUARD_SPEED_UP;
+            machine.store.meter.spend(work)?;
             if rounds.filter(guard, machine).is_none() {
                 return Ok(None);
             }
         }
         let count = rounds.len();
-        let start = machine.solving.solver.options.values.len();
-        machine.store.meter.spend(
-            count as u64
-                * (cost::LANE
-                    + self
-                        .parts
-                        .iter()
-                        .flat_map(|part| &part.1)
-                        .map(LaneExpr::work)
-                        .sum::<u64>())
-                / 2,
-        )?;
-        machine
-            .store
-            .meter
-            .reserve(&mut machine.solving.solver.options.values, count)?;
-        machine
-            .solving
-            .solver
-            .options
-            .values
-            .resize(start + count, 0);
-        let mut flags = 0;
-        for (game, arguments) in self.parts.iter().filter(|_| count > 0) {
-            let Some(widths) = machine.solving.tables[play as usize]
-                .grid(*game)
-                .map(|grid| grid.widths)
-            else {
+        if count == 0 {
+            return Ok(Some(Vec::new()));
+        }
+        let work = count as u64 * (cost::LANE + self.lane_work) / cost::ARGUMENT_SPEED_UP;
+        machine.store.meter.spend(work)?;
+        let values = &mut machine.solving.solver.options.values;
+        let start = values.len();
+        machine.store.meter.reserve(values, count)?;
+        values.resize(start + count, 0);
+        let mut all_bits = 0;
+        for summand in &self.summands {
+            let Some(bits) = summand.add_values(rounds, start, play, machine) else {
                 return Ok(None);
             };
-            let Some(cells) = rounds.cell_indices(arguments, widths, machine) else {
-                return Ok(None);
-            };
-            let grid = machine.solving.tables[play as usize]
-                .grid(*game)
-                .map_or(&[][..], |grid| &grid.cells);
-            if grid.is_empty() {
-                return Ok(None);
-            }
-            flags |= gather(
-                &cells,
-                grid,
-                &mut machine.solving.solver.options.values[start..],
-            );
-            cells.recycle(machine);
+            all_bits |= bits;
         }
-        if flags >= UNSOLVED {
-            let values = &mut machine.solving.solver.options.values;
-            let mut kept = start;
-            for (at, round) in (start..).zip(rounds.iter()) {
-                values[kept] = values[at];
-                if values[at] >= UNSOLVED {
-                    unsolved.push(round)
-                } else {
-                    kept += 1
-                }
-            }
-            values.truncate(kept);
-        }
-        if self.parts.len() > 1 && count > 0 {
+        if self.summands.len() > 1 {
             machine.assumptions.insert(Assumption::SumTheorem);
         }
-        Ok(Some(()))
+        let values = &mut machine.solving.solver.options.values;
+        Ok(Some(if all_bits >= UNSOLVED {
+            remove_unsolved(values, start, rounds)
+        } else {
+            Vec::new()
+        }))
     }
 }
 
-/// Values from here up mark an option with a part that is not solved.
-const UNSOLVED: u64 = 1 << 32;
-
-/// Xors each cell's value into `values`, and returns the bits of all of them together.
-fn gather(cells: &Column, grid: &[u32], values: &mut [u64]) -> u64 {
-    let mut flags = 0;
-    // A mark is below the bias, so it wraps round and sets the high bits, which later parts must not clear.
-    let mut take = |value: &mut u64, cell: u32| {
-        let part = u64::from(cell).wrapping_sub(Grid::BIAS.into());
-        *value = (*value ^ part) | (*value & UNSOLVED);
-        flags |= part;
-    };
-    match *cells {
-        Column::Linear { first, step: 1 } => values
-            .iter_mut()
-            .zip(&grid[first as usize..])
-            .for_each(|(value, &cell)| take(value, cell)),
-        Column::Linear { first, step: -1 } => {
-            let cells = &grid[first as usize + 1 - values.len()..=first as usize];
-            values
-                .iter_mut()
-                .zip(cells.iter().rev())
-                .for_each(|(value, &cell)| take(value, cell));
+impl Summand {
+    /// Xors its value in each round into the solver's values from `start`, and returns the bits of them all together.
+    fn add_values(
+        &self,
+        rounds: &Rounds,
+        start: usize,
+        play: Play,
+        machine: &mut Machine,
+    ) -> Option<u64> {
+        let widths = machine.solving.tables[play as usize]
+            .grid(self.game)?
+            .widths;
+        let indices = rounds.cell_indices(&self.arguments, widths, machine)?;
+        let cells = &machine.solving.tables[play as usize].grid(self.game)?.cells;
+        if cells.is_empty() {
+            return None;
         }
-        Column::Linear { first, step } => values
-            .iter_mut()
-            .zip(0..)
-            .for_each(|(value, at)| take(value, grid[(first + at * step) as usize])),
-        Column::Listed { ref numbers, .. } => {
-            values
-                .iter_mut()
-                .zip(numbers)
-                .for_each(|(value, &at)| take(value, grid.get(at as usize).copied().unwrap_or(0)));
+        let values = &mut machine.solving.solver.options.values[start..];
+        let all_bits = gather(&indices, cells, values);
+        indices.recycle(machine);
+        Some(all_bits)
+    }
+}
+
+/// Drops the marked values from `start` on, and returns their rounds.
+fn remove_unsolved(values: &mut Vec<u64>, start: usize, rounds: &Rounds) -> Vec<Word> {
+    let mut unsolved = Vec::new();
+    let mut kept = start;
+    for (at, round) in (start..).zip(rounds.iter()) {
+        if values[at] >= UNSOLVED {
+            unsolved.push(round);
+        } else {
+            values[kept] = values[at];
+            kept += 1;
         }
     }
-    flags
+    values.truncate(kept);
+    unsolved
+}
+
+/// Xors each cell's value into `values`, and returns the bits of all of them together.
+fn gather(indices: &Column, cells: &[u32], values: &mut [u64]) -> u64 {
+    let mut all_bits = 0;
+    // A mark is below the bias, so it wraps round and sets the high bits, which later parts must not clear.
+    let mut add = |value: &mut u64, cell: u32| {
+        let part = u64::from(cell).wrapping_sub(Grid::BIAS.into());
+        *value = (*value ^ part) | (*value & UNSOLVED);
+        all_bits |= part;
+    };
+    match *indices {
+        Column::Linear { first, step: 1 } => {
+            for (value, &cell) in values.iter_mut().zip(&cells[first as usize..]) {
+                add(value, cell);
+            }
+        }
+        Column::Linear { first, step: -1 } => {
+            let cells = &cells[first as usize + 1 - values.len()..=first as usize];
+            for (value, &cell) in values.iter_mut().zip(cells.iter().rev()) {
+                add(value, cell);
+            }
+        }
+        Column::Linear { first, step } => {
+            for (value, at) in values.iter_mut().zip(0..) {
+                add(value, cells[(first + at * step) as usize]);
+            }
+        }
+        Column::Listed { ref numbers, .. } => {
+            for (value, &at) in values.iter_mut().zip(numbers) {
+                add(value, cells.get(at as usize).copied().unwrap_or(0));
+            }
+        }
+    }
+    all_bits
 }

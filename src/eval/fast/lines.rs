@@ -1,5 +1,9 @@
 //! Hands the options of a rule that runs along a line to the solver's windows.
+//!
+//! Packing is linear, and what lies between two packed positions packs too. So the words of the options are a
+//! progression, which its two ends fix.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::base::Fallible;
@@ -7,18 +11,31 @@ use crate::eval::compile::Compiler;
 use crate::eval::runtime::{Code, Machine, Play};
 use crate::solve::LineKey;
 use crate::typing::{Expr, Kind, Slot};
-use crate::value::{GameId, Packed, Position, Word};
+use crate::value::{Packed, Position, Word};
 
 /// A rule whose option has arguments that are linear in the loop's variable.
 pub struct LineRule {
     /// No other rule has it, so that two rules on one line do not pull one window to and fro.
     number: usize,
     slot: Slot,
-    game: GameId,
-    arguments: Vec<Code>,
+    /// The position whose arguments are all 0.
+    zero: Position,
+    axes: Vec<Axis>,
 }
 
-type Coordinates = [Word; Packed::MOST];
+/// One argument of the option.
+struct Axis {
+    code: Code,
+    is_fixed: bool,
+}
+
+/// The first and the last value of the loop's variable, and the number of steps between them, which is not 0.
+#[derive(Clone, Copy)]
+pub struct Stretch {
+    pub first: Word,
+    pub last: Word,
+    pub steps: Word,
+}
 
 impl Compiler<'_> {
     pub(super) fn line_rule(&mut self, slot: Slot, element: &Expr) -> Option<LineRule> {
@@ -26,73 +43,94 @@ impl Compiler<'_> {
         let Kind::Make(game, arguments) = &element.kind else {
             return None;
         };
+        let axis = |argument: &Expr| Axis {
+            code: self.expr(argument),
+            is_fixed: argument.free_slots().iter().all(|free| free.0 != slot),
+        };
         Some(LineRule {
             number: RULES.fetch_add(1, Ordering::Relaxed),
             slot,
-            game: *game,
-            arguments: self.each(arguments),
+            zero: Position::pack(*game, &vec![0; arguments.len()])?,
+            axes: arguments.iter().map(axis).collect(),
         })
     }
 }
 
+/// `dividend / divisor`, without the time of a division where a line has the usual slope.
+#[inline(always)]
+fn quotient(dividend: Word, divisor: Word) -> Word {
+    match divisor {
+        1 => dividend,
+        _ if dividend.abs() == divisor => dividend.signum(),
+        _ => dividend / divisor,
+    }
+}
+
 impl LineRule {
-    /// `None` if the option cannot be worked out or packed. The ordinary code will then say why.
-    #[inline]
-    fn option(&self, round: Word, machine: &mut Machine) -> Option<(Coordinates, Word)> {
-        let mut point = [0; Packed::MOST];
-        machine.set(self.slot, round);
-        for (number, argument) in point.iter_mut().zip(&self.arguments) {
-            *number = argument.run(machine).ok()?;
+    /// An argument in the first round and in the last.
+    #[inline(always)]
+    fn ends(&self, axis: &Axis, rounds: Stretch, machine: &mut Machine) -> Option<(Word, Word)> {
+        machine.set(self.slot, rounds.first);
+        let first = axis.code.run(machine).ok()?;
+        if axis.is_fixed {
+            return Some((first, first));
         }
-        Some((
-            point,
-            Position::pack(self.game, &point[..self.arguments.len()])?.0,
-        ))
+        machine.set(self.slot, rounds.last);
+        Some((first, axis.code.run(machine).ok()?))
     }
 
-    /// Takes the options of a progression of rounds, given its first, its second and its last, which is `steps` on.
-    ///
-    /// Packing is linear, and what lies between two packed positions packs too. So their words are a progression.
-    #[inline]
-    pub fn take(
+    /// The line that the options lie on, and their places along it. `None` if an option cannot be worked out or
+    /// packed; the ordinary code will then say why.
+    #[inline(always)]
+    fn locate(
         &self,
-        rounds: [Word; 3],
-        steps: u64,
+        rounds: Stretch,
         play: Play,
         machine: &mut Machine,
-    ) -> Fallible<bool> {
-        let [Some(first), Some(second), Some(last)] =
-            rounds.map(|round| self.option(round, machine))
-        else {
-            return Ok(false);
-        };
-        if !play.gives_values() || first.1 == second.1 {
-            return Ok(false);
+    ) -> Option<(LineKey, Range<Word>)> {
+        let width = Packed::WIDTHS[self.axes.len()];
+        let (mut lowest, mut step, mut first_place) = (0, 0, Word::MAX);
+        // A line runs towards the larger words, and the first argument that changes says which way that is.
+        let mut runs_backwards = None;
+        for axis in &self.axes {
+            let (mut from, mut to) = self.ends(axis, rounds, machine)?;
+            if (from | to) >> width != 0 {
+                return None;
+            }
+            let mut rise = 0;
+            if from != to {
+                if *runs_backwards.get_or_insert(to < from) {
+                    (from, to) = (to, from);
+                }
+                rise = quotient(to - from, rounds.steps);
+            }
+            if rise > 0 {
+                // Places count from where the line enters the quadrant, so that all of its windows agree on them.
+                first_place = first_place.min(quotient(from, rise));
+            }
+            lowest = (lowest << width) + from;
+            step = (step << width) + rise;
         }
-        let ((low_point, low), sign) = if first.1 < last.1 {
-            (first, 1)
-        } else {
-            (last, -1)
-        };
-        let step = sign * (second.1 - first.1);
-        // Places count from where the line enters the quadrant, so that all of its windows agree on them.
-        let rises = (0..Packed::MOST)
-            .map(|axis| (low_point[axis], sign * (second.0[axis] - first.0[axis])));
-        let places_before = rises
-            .filter(|&(_, rise)| rise > 0)
-            .map(|(number, rise)| if rise == 1 { number } else { number / rise });
-        let start = places_before.min().unwrap_or(0);
+        runs_backwards?;
         let key = LineKey {
             owner: self.number * Play::COUNT + play as usize,
-            origin: low.wrapping_sub(start.wrapping_mul(step)),
+            origin: (self.zero.0 + lowest).wrapping_sub(first_place.wrapping_mul(step)),
             step,
         };
+        Some((key, first_place..first_place + rounds.steps + 1))
+    }
+
+    /// Takes the options of a progression of rounds. False if they must be made one by one.
+    #[inline]
+    pub fn take(&self, rounds: Stretch, play: Play, machine: &mut Machine) -> Fallible<bool> {
+        if !play.gives_values() {
+            return Ok(false);
+        }
+        let Some((key, places)) = self.locate(rounds, play, machine) else {
+            return Ok(false);
+        };
         let table = &machine.solving.tables[play as usize];
-        machine.kernels.lines.take(
-            key,
-            start..start + steps as Word + 1,
-            table,
-            &mut machine.store.meter,
-        )
+        let meter = &mut machine.store.meter;
+        machine.kernels.lines.take(key, places, table, meter)
     }
 }
