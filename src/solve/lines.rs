@@ -4,6 +4,7 @@
 //! line keeps the set of the values in a window of it, and only the difference is read when the window moves. The mex
 //! is taken of the union of the windows. That is still the mex rule on every option.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -17,7 +18,7 @@ use crate::value::{Position, Word};
 const VALUE_BOUND: u64 = 1 << 26;
 
 /// The positions `origin + t * step`, as packed words, as one rule sees them in one table of values.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct LineKey {
     pub owner: usize,
     pub origin: Word,
@@ -26,6 +27,9 @@ pub struct LineKey {
 
 #[derive(Default)]
 struct LineWindow {
+    key: LineKey,
+    /// The window that was wanted after this one, last time. A sweep repeats itself, so it spares most look-ups.
+    successor: usize,
     places: Range<Word>,
     values: ValueSet,
     /// How often each value occurs. Only a window that has had to shrink keeps count.
@@ -152,8 +156,32 @@ impl Lines {
         let entry_bytes = size_of::<(LineKey, usize)>();
         meter.before_insert(self.index.len(), self.index.capacity(), entry_bytes)?;
         let index = self.windows.len();
-        meter.push(&mut self.windows, LineWindow::default())?;
+        let window = LineWindow {
+            key,
+            ..LineWindow::default()
+        };
+        meter.push(&mut self.windows, window)?;
         self.index.insert(key, index);
+        Ok(index)
+    }
+
+    /// `previous` is the window that the same rule had last.
+    #[inline]
+    fn window(&mut self, key: LineKey, previous: usize, meter: &mut Meter) -> Fallible<usize> {
+        if let Some(window) = self.windows.get(previous) {
+            if window.key == key {
+                return Ok(previous);
+            } else if self.windows[window.successor].key == key {
+                return Ok(window.successor);
+            }
+        }
+        let index = match self.index.get(&key) {
+            Some(&index) => index,
+            None => self.new_window(key, meter)?,
+        };
+        if let Some(window) = self.windows.get_mut(previous) {
+            window.successor = index;
+        }
         Ok(index)
     }
 
@@ -163,13 +191,12 @@ impl Lines {
         &mut self,
         key: LineKey,
         places: Range<Word>,
+        latest_window: &Cell<usize>,
         table: &ValueTable,
         meter: &mut Meter,
     ) -> Fallible<bool> {
-        let index = match self.index.get(&key) {
-            Some(&index) => index,
-            None => self.new_window(key, meter)?,
-        };
+        let index = self.window(key, latest_window.get(), meter)?;
+        latest_window.set(index);
         let value_at = |place: Word| {
             let value = table.value(Position(
                 key.origin.wrapping_add(place.wrapping_mul(key.step)),

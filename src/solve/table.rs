@@ -100,13 +100,23 @@ impl ValueTable {
         self.by_game.get(game.0 as usize)
     }
 
-    /// The grid and the index in it, if a packed position has a cell.
+    /// The grid and the index in it, if a packed position has a cell. The commonest shapes need no unpacking.
     #[inline(always)]
     fn place_in_grid(&self, position: Position) -> Option<(usize, usize)> {
         if let Some((game, heap)) = position.as_one_number() {
             let has_cell = heap < self.grid(game)?.cells.len();
             return has_cell.then_some((game.0 as usize, heap));
         }
+        if let Some((game, row, column)) = position.as_two_numbers() {
+            let grid = self.grid(game)?;
+            let index = (row << grid.widths[1]) | column;
+            let has_cell = column >> grid.widths[1] == 0 && index < grid.cells.len();
+            return has_cell.then_some((game.0 as usize, index));
+        }
+        self.place_of_any(position)
+    }
+
+    fn place_of_any(&self, position: Position) -> Option<(usize, usize)> {
         let packed = position.unpack()?;
         let index = self.grid(packed.game)?.index(&packed)?;
         Some((packed.game.0 as usize, index))

@@ -151,6 +151,16 @@ impl Position {
         is_one_number.then_some((GameId((prefix >> 3) as u32), usize::try_from(number).ok()?))
     }
 
+    /// The game and the numbers, if this is a packed position of two numbers.
+    #[inline]
+    pub fn as_two_numbers(self) -> Option<(GameId, usize, usize)> {
+        const WIDTH: usize = Packed::WIDTHS[2];
+        let prefix = self.0 >> PAYLOAD_BITS;
+        let number = |place: usize| (self.0 >> (WIDTH * place)) as usize & ((1 << WIDTH) - 1);
+        let is_two_numbers = self.is_packed() && prefix & 7 == 2;
+        is_two_numbers.then_some((GameId((prefix >> 3) as u32), number(1), number(0)))
+    }
+
     /// Positions that are not packed are numbered from 0, in the order that they were made.
     #[inline]
     pub fn serial(self) -> usize {

@@ -125,7 +125,7 @@ impl Compiler<'_> {
 
     /// Evaluates the operands in order, applies `operation`, and points its errors at `span`.
     #[inline]
-    fn with_operands<const N: usize>(
+    pub(super) fn with_operands<const N: usize>(
         &mut self,
         operands: &[Expr],
         span: Span,

@@ -4,7 +4,7 @@ use super::compiler::{Compiler, summands};
 use crate::base::{Fallible, Span};
 use crate::eval::runtime::{Code, Machine, Sink, Step, uses_fast_paths};
 use crate::typing::{Expr, Kind, Rules};
-use crate::value::{GameId, Position};
+use crate::value::{GameId, Position, Word};
 
 impl Compiler<'_> {
     /// Hands the rule's result to the sink. A sum is not interned if the sink has no need of it.
@@ -57,37 +57,32 @@ impl Compiler<'_> {
     }
 
     pub fn make(&mut self, game: GameId, arguments: &[Expr], span: Span) -> Code {
-        let (arguments, signature) = (
-            self.each(arguments),
-            self.program.signatures[game.0 as usize].clone(),
-        );
+        match arguments.len() {
+            1 => self.make_of::<1>(game, arguments, span),
+            2 => self.make_of::<2>(game, arguments, span),
+            3 => self.make_of::<3>(game, arguments, span),
+            4 => self.make_of::<4>(game, arguments, span),
+            _ => {
+                let arguments = self.each(arguments);
+                Code::new(move |machine| {
+                    let words = arguments.iter().map(|argument| argument.run(machine));
+                    let words: Vec<Word> = words.collect::<Fallible<_>>()?;
+                    let position = machine.make(game, &words).map_err(|stop| stop.at(&span))?;
+                    Ok(position.0)
+                })
+            }
+        }
+    }
+
+    /// A known number of arguments keeps them in registers.
+    fn make_of<const N: usize>(&mut self, game: GameId, arguments: &[Expr], span: Span) -> Code {
+        let signature = self.program.signatures[game.0 as usize].clone();
         let needs_no_check = self.needs_no_check(game);
-        Code::new(move |machine| {
-            if needs_no_check && let [only] = &arguments[..] {
-                let words = [only.run(machine)?];
-                let made =
-                    Position::pack(game, &words).map_or_else(|| machine.make(game, &words), Ok);
-                return Ok(made.map_err(|stop| stop.at(&span))?.0);
+        self.with_operands::<N>(arguments, span, move |machine, words| {
+            if needs_no_check && let Some(position) = Position::pack(game, &words) {
+                return Ok(position.0);
             }
-            let (mut few, mut many) = ([0; 4], Vec::new());
-            if arguments.len() > few.len() {
-                many.resize(arguments.len(), 0);
-            }
-            let words = few.get_mut(..arguments.len()).unwrap_or(&mut many);
-            for (word, argument) in words.iter_mut().zip(&arguments) {
-                *word = argument.run(machine)?;
-            }
-            match if needs_no_check {
-                Position::pack(game, words)
-            } else {
-                None
-            } {
-                Some(position) => Ok(position.0),
-                None => machine
-                    .make_with(game, &signature, words)
-                    .map(|position| position.0)
-                    .map_err(|stop| stop.at(&span)),
-            }
+            Ok(machine.make_with(game, &signature, &words)?.0)
         })
     }
 }

@@ -3,6 +3,7 @@
 //! Packing is linear, and what lies between two packed positions packs too. So the words of the options are a
 //! progression, which its two ends fix.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -21,6 +22,7 @@ pub struct LineRule {
     /// The position whose arguments are all 0.
     zero: Position,
     axes: Vec<Axis>,
+    latest_window: Cell<usize>,
 }
 
 /// One argument of the option.
@@ -52,6 +54,7 @@ impl Compiler<'_> {
             slot,
             zero: Position::pack(*game, &vec![0; arguments.len()])?,
             axes: arguments.iter().map(axis).collect(),
+            latest_window: Cell::new(0),
         })
     }
 }
@@ -131,6 +134,9 @@ impl LineRule {
         };
         let table = &machine.solving.tables[play as usize];
         let meter = &mut machine.store.meter;
-        machine.kernels.lines.take(key, places, table, meter)
+        machine
+            .kernels
+            .lines
+            .take(key, places, &self.latest_window, table, meter)
     }
 }

@@ -216,6 +216,8 @@ impl Machine {
         let base = self.frames.slots.len();
         if let Some((_, number)) = position.as_one_number() {
             self.frames.slots.push(number as Word);
+        } else if let Some((_, first, second)) = position.as_two_numbers() {
+            self.frames.slots.extend([first as Word, second as Word]);
         } else {
             for index in 0..self.store.signature(game).parameters.len() {
                 self.frames.slots.push(self.store.argument(position, index));

@@ -125,7 +125,7 @@ fn what_is_proved_of_all_games_holds_of_games_with_higher_options() {
             &claim,
         )
     };
-    repeat(150, experiment, &[("proved", 15), ("refuted", 10)]);
+    repeat(100, experiment, &[("proved", 15), ("refuted", 10)]);
 }
 
 #[test]

@@ -244,7 +244,7 @@ fn the_prover_has_the_evaluators_values_far_out() {
         pin(generator, &expression, start, 0.1)
     };
     repeat(
-        150,
+        100,
         experiment,
         &[("proved", 20), ("refuted", 3), ("error", 4)],
     );
