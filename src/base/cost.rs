@@ -15,6 +15,8 @@ pub const SHORT_LOOKUP: u64 = 20;
 pub const STATE_NUMBER: u64 = 5;
 pub const COMPARE_NUMBERS: u64 = 2;
 pub const COMPARE_POSITIONS: u64 = 25;
+/// Each level of two positions that hold others, since no size tells how deep a comparison goes.
+pub const COMPARE_LEVEL: u64 = 12;
 /// Beside comparing their items.
 pub const COMPARE_COLLECTIONS: u64 = 8;
 pub const DEAREST_SORT_COMPARISON: u64 = 200;
@@ -144,6 +146,8 @@ pub const LOWER: u64 = 500;
 pub const AUTOMATON: u64 = 300;
 /// Making one node of a decision diagram.
 pub const DIAGRAM_STEP: u64 = 60;
+/// The same, once the operation's tables have outgrown the caches.
+pub const LARGE_DIAGRAM_STEP: u64 = 240;
 pub const MINIMISE_NODE: u64 = 12;
 /// One word of a state that is a set.
 pub const STATE_WORD: u64 = 8;

@@ -3,6 +3,7 @@
 //! Work is charged in units of roughly a nanosecond, but never read from a clock, so a run stops at the same
 //! case on every machine. Memory is claimed before it is allocated.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -47,6 +48,8 @@ impl Default for Limits {
 
 pub struct Meter {
     work: u64,
+    /// Work that was done where the meter could not be charged. The next checkpoint charges it.
+    work_owed: Cell<u64>,
     work_reported: u64,
     work_limit: u64,
     next_checkpoint: u64,
@@ -66,6 +69,7 @@ impl Meter {
     pub fn started_at(limits: &Limits, started: Instant) -> Meter {
         Meter {
             work: 0,
+            work_owed: Cell::new(0),
             work_reported: 0,
             work_limit: UNLIMITED,
             next_checkpoint: 0,
@@ -101,6 +105,17 @@ impl Meter {
         }
     }
 
+    #[inline]
+    pub fn owe(&self, work: u64) {
+        self.work_owed.set(self.work_owed.get() + work);
+    }
+
+    #[inline]
+    pub fn spend_owed(&mut self) -> Fallible<()> {
+        let owed = self.work_owed.take();
+        self.spend(owed)
+    }
+
     /// Fails after Ctrl-C, or once the time is up. Output, which costs no effort, calls it as it goes.
     pub fn check_clock(&self) -> Fallible<()> {
         if self.limits.interrupted.load(Ordering::Relaxed) {
@@ -115,13 +130,15 @@ impl Meter {
     #[cold]
     fn checkpoint(&mut self) -> Fallible<()> {
         self.check_clock()?;
+        self.work += self.work_owed.take();
         if self.work > self.work_limit {
             return Err(Limit::Effort.into());
         }
-        self.limits.progress.fetch_add(
-            self.work - std::mem::replace(&mut self.work_reported, self.work),
-            Ordering::Relaxed,
-        );
+        let unreported = self.work - self.work_reported;
+        self.limits
+            .progress
+            .fetch_add(unreported, Ordering::Relaxed);
+        self.work_reported = self.work;
         self.next_checkpoint = self.work_limit.min(self.work + WORK_BETWEEN_CLOCK_READINGS);
         Ok(())
     }

@@ -45,3 +45,12 @@ pub fn shortened(text: &str, characters: usize) -> String {
         None => text.to_owned(),
     }
 }
+
+/// "the nim theorem", but "Wythoff's theorem".
+pub fn with_article(theorem: &str) -> String {
+    if theorem.contains('\'') {
+        theorem.to_owned()
+    } else {
+        format!("the {theorem}")
+    }
+}

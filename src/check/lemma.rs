@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
-use super::cases::Cases;
+use super::cases::{Cases, Ending};
 use super::report::{Checked, Trouble, Verdict};
+use super::search::{SearchPlan, search};
 use super::trial::{Told, Trial};
 use super::verdict::{CaseRun, Conclusion, Evidence, TestEvidence, conclude, halted};
 use crate::base::{Meter, catching_panics, work_for_effort};
@@ -11,6 +12,10 @@ use crate::eval::{Environment, Machine};
 use crate::file::{Expect, Lemma};
 use crate::prove::{Finding, Method, Problem};
 use crate::typing::Statement;
+
+const GLANCE_WORK: u64 = 2_000_000;
+/// A claim that is plainly false needs no proof. The prover still runs a little, so that a false proof would show.
+const WORK_ON_A_FALSE_CLAIM: u64 = 80_000_000;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -85,21 +90,41 @@ fn check_with_helpers(
     report
 }
 
+/// Whether one of the first few cases fails. It only sets the prover's share, so the tests find the case again.
+fn fails_at_a_glance(statement: &Statement, settings: &Settings, started: Instant) -> bool {
+    let environment = &settings.environment;
+    let meter = Meter::started_at(&environment.limits, started);
+    let mut machine = Machine::new(statement, environment, meter);
+    let plan = SearchPlan {
+        obeys_exhaustive: false,
+        work: GLANCE_WORK,
+        definition_work: 0,
+    };
+    Cases::new(statement, &mut machine).is_ok_and(|cases| {
+        let searched = search(&cases, &plan, &mut machine);
+        matches!(searched.ending, Some(Ending::Fails(_)))
+    })
+}
+
 fn ask_prover(
     statement: &Statement,
     helpers: &[&Helper<'_>],
     settings: &Settings,
     started: Instant,
 ) -> Told {
+    let mut work = work_for_effort(settings.effort);
+    if work > WORK_ON_A_FALSE_CLAIM && fails_at_a_glance(statement, settings, started) {
+        work = WORK_ON_A_FALSE_CLAIM;
+    }
     let solve = |helpers: &[&Statement]| {
-        Problem {
+        let problem = Problem {
             statement,
             helpers,
             environment: &settings.environment,
-            work: work_for_effort(settings.effort),
+            work,
             started,
-        }
-        .solve()
+        };
+        problem.solve()
     };
     // What the other methods show of a game, the prover finds again without help.
     let has_laws = |helper: &&&Helper<'_>| {

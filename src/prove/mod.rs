@@ -25,7 +25,7 @@ use self::automata::Numeration;
 use self::kernel::{decide, decide_by_periods};
 use self::lower::{Features, Laws, LoweredLemma, Workspace, lower_lemma};
 use self::obstacle::Attempt;
-use self::search::{LawSearch, features_of, suspects_of};
+use self::search::{Guide, LawSearch, features_of, features_of_library, suspects_of};
 use crate::base::words::joined;
 use crate::base::{Budget, Limit, Meter, Metered};
 use crate::eval::{Environment, Machine};
@@ -61,7 +61,7 @@ pub struct Problem<'a> {
     /// Lemmas that are proved, and typed in the same program. Their laws are found again, and serve this one.
     pub helpers: &'a [&'a Statement],
     pub environment: &'a Environment,
-    /// Periods may take this much work, and so may automata.
+    /// Periods may take this much work, and so may automata under each guide.
     pub work: u64,
     pub started: Instant,
 }
@@ -83,7 +83,7 @@ impl Problem<'_> {
                 {
                     obstacle.into()
                 }
-                _ => self.by_automata(),
+                _ => self.by_either_guide(),
             }
         })
     }
@@ -96,8 +96,25 @@ impl Problem<'_> {
         )
     }
 
+    /// What stood in the way of the claim's own formulas says most to its author, so that is what is reported.
+    fn by_either_guide(&self) -> Finding {
+        let by_claim = self.by_automata(Guide::Claim);
+        let Finding::Open { obstacle, .. } = &by_claim else {
+            return by_claim;
+        };
+        if obstacle.is_final() || matches!(obstacle, Obstacle::Unsupported { .. }) {
+            return by_claim;
+        }
+        match self.by_automata(Guide::Library) {
+            Finding::Open { obstacle, .. } if !matches!(obstacle, Obstacle::Disagreement(_)) => {
+                by_claim
+            }
+            by_library => by_library,
+        }
+    }
+
     /// Starts in binary, with every variable kept whole, and changes whatever an obstacle points to.
-    fn by_automata(&self) -> Finding {
+    fn by_automata(&self, guide: Guide) -> Finding {
         let mut budget = Budget::new(self.work);
         let (mut numeration, mut splits_cases, mut exponent_ranges) =
             (Numeration::Binary, false, Default::default());
@@ -108,7 +125,7 @@ impl Problem<'_> {
             let exponent_count = workspace.exponent_ranges.len();
             let finding = budget
                 .charge(&mut workspace, budget.left(), |workspace| {
-                    self.attempt(workspace)
+                    self.attempt(workspace, guide)
                 })
                 .unwrap_or_else(Finding::from);
             let Finding::Open { obstacle, .. } = &finding else {
@@ -132,16 +149,31 @@ impl Problem<'_> {
         before_splitting.unwrap_or(Obstacle::TooLarge("it has too many exponents").into())
     }
 
-    fn attempt(&self, workspace: &mut Workspace<'_>) -> Attempt<Finding> {
-        let statements = || self.helpers.iter().copied().chain([self.statement]);
-        let mut features = Features::default();
-        for statement in statements() {
-            let lemma = lower_lemma(workspace, &Laws::default(), statement)?;
-            features_of(workspace, &lemma, &mut features);
+    fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.helpers.iter().copied().chain([self.statement])
+    }
+
+    fn features(&self, workspace: &mut Workspace<'_>, guide: Guide) -> Attempt<Features> {
+        if guide == Guide::Library {
+            let lemma = lower_lemma(workspace, &Laws::default(), self.statement)?;
+            let subject = "its games".to_owned();
+            return features_of_library(workspace, &lemma)?.ok_or(Obstacle::NoFormula { subject });
         }
+        let mut features = Features::default();
+        for statement in self.statements() {
+            let lemma = lower_lemma(workspace, &Laws::default(), statement)?;
+            features_of(workspace, &lemma, &mut features)?;
+        }
+        Ok(features)
+    }
+
+    fn attempt(&self, workspace: &mut Workspace<'_>, guide: Guide) -> Attempt<Finding> {
+        let features = self.features(workspace, guide)?;
         workspace.set_features(features)?;
-        let mut search = LawSearch::new(self.machine());
-        statements().try_for_each(|statement| search.gather(workspace, statement))?;
+        let mut search = LawSearch::new(self.machine(), guide);
+        for statement in self.statements() {
+            search.gather(workspace, statement)?;
+        }
         match decide(
             workspace,
             &search.theorems,

@@ -129,7 +129,7 @@ impl Unsupported {
             }
             Unsupported::Function => "is beyond linear arithmetic with binary or Zeckendorf digits",
             Unsupported::VariableCount => {
-                "counts or adds up a number of items that varies; `all`, `any`, `mex`, `min` and `max` can be proved"
+                "counts or adds up a number of items that varies; `all`, `any`, `mex`, `min` and `max` can be proved, and so can a size that is compared with 0 to 3"
             }
             Unsupported::VariableOrder => {
                 "needs the items of a collection in order, and their number varies; try `in`, `all` or `any`"

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 pub use super::prose::ProseFormat;
 use super::prose::{Piece, ProseBlock, code, set, words};
-use crate::base::words::{counted, grouped, joined, shortened};
+use crate::base::words::{counted, grouped, joined, shortened, with_article};
 use crate::explore::{AnswerKey, Marking, MoveVerdict, NamedMove, Worth};
 use crate::typing::Convention;
 use crate::value::{D, N, P, outcome_name};
@@ -110,11 +110,7 @@ fn answer(key: &AnswerKey) -> Vec<ProseBlock> {
 
 fn theorem(key: &AnswerKey) -> Option<ProseBlock> {
     let [name, game, formula] = key.theorem.as_ref()?;
-    let name = if name.contains('\'') {
-        name.clone()
-    } else {
-        format!("the {name}")
-    };
+    let name = with_article(name);
     if formula.len() > LONGEST_FORMULA || formula.starts_with('_') {
         return Some(sentence(format!("This follows from {name}.")));
     }

@@ -114,9 +114,13 @@ impl Store {
                 .unwrap_or(Ordering::Equal),
             // Largest options first, which is the order of `games()`.
             (Shape::Options, _) => {
+                self.meter.owe(cost::COMPARE_LEVEL);
                 self.compare_each(members(left).rev(), members(right).rev(), &Type::Position)
             }
-            _ => self.compare_each(members(left), members(right), &Type::Position),
+            _ => {
+                self.meter.owe(cost::COMPARE_LEVEL);
+                self.compare_each(members(left), members(right), &Type::Position)
+            }
         }
     }
 
@@ -170,7 +174,7 @@ impl Store {
             staged.truncate(kept + 1);
         }
         self.staged = staged;
-        charged
+        charged.and_then(|()| self.meter.spend_owed())
     }
 
     pub fn contains(&mut self, collection: Word, kind: &Type, value: Word) -> Fallible<bool> {

@@ -99,6 +99,9 @@ fn claims_are_proved_however_they_are_worded() {
         n: 1..; grundy(no_more(n, n + 5)) != 0 ==> tested
         n: 1..; outcome(no_more(n, n + 5)) == N ==> proved
         k: 1.. and n: 0..; k % 2 == 1 implies grundy(subtraction({1, k}, n)) == n % 2 ==> proved
+        k: 2.. and n: 0..; k % 2 == 0 implies grundy(subtraction({1, k}, n)) == (2 if n % (k + 1) == k else n % (k + 1) % 2) ==> proved
+        k: 1.. and n: 0..k; grundy(subtraction(1..k, n)) == n ==> proved
+        Gs: lists(games()); all(outcome(G) == P for G in Gs) implies outcome(sum(Gs)) == P ==> proved
         k: 2.. and n: 0..; outcome(subtraction(1..k-1, n)) == P iff n % k == 0 ==> proved
         k: 1..4 and n: 0..; grundy(subtraction({k}, n)) == n // k % 2 ==> proved
         S: subsets(0.., 2); grundy(welter(S)) + 1 == xor(S) ==> proved
@@ -106,12 +109,54 @@ fn claims_are_proved_however_they_are_worded() {
         n: 0..; popcount(2*n + 1) % 2 != popcount(n) % 2 ==> proved
         n: 1..; popcount(n) == 1 iff 2**valuation(n, 2) == n ==> proved
         n: 0.. and k: 0..; bit(n, k) == 1 implies k < bit_length(n) ==> proved
-        n: 2..; outcome(fibonacci_nim(n, n - 1)) == P iff is_fibonacci(n) ==> tested
+        n: 2..; outcome(fibonacci_nim(n, n - 1)) == P iff is_fibonacci(n) ==> proved
         n: 1..; floor_phi(floor_phi(n)) == floor_phi(n) + n - 1 ==> proved",
     );
 }
 
 /// Each is false only where no search goes. Values above 2,000 are not rebuilt, so those stay `tested`.
+#[test]
+fn sizes_are_compared_with_small_numbers() {
+    assert_verdicts(
+        "G: games(); outcome(G) == N iff len(winning_moves(G)) > 0 ==> proved
+        G: games(); grundy(G) < 3 or len(options(G)) >= 3 ==> proved
+        G: games(); grundy(G) < 5000 or len(winning_moves(G)) == 1 ==> tested
+        a: 0.. and b: 0..; len(winning_moves(nim(a, b))) == (0 if a == b else 1) ==> tested: varies
+        a: 0.. and b: 0..; a == b or len(winning_moves(nim(a, b))) == 1 ==> proved
+        a: 0.. and b: 0..; count(outcome(nim(a, c)) == P for c in 0..b) <= 1 ==> proved
+        n: 0..; count(k % 2**40 == 0 for k in 0..n) < 4 ==> refuted n=3298534883328
+        n: 0..; len([1 for k in 0..n if k % 2**40 == 0]) <= 1 ==> tested: varies",
+    );
+}
+
+#[test]
+fn a_list_in_no_known_order_has_its_totals() {
+    assert_verdicts(
+        "xs: lists(0..); grundy(nim(sorted(xs))) == grundy(nim(xs)) ==> proved
+        xs: lists(0..); grundy(nim([2*x for x in xs])) == 2 * grundy(nim(xs)) ==> proved
+        xs: lists(0..); grundy(sum(*x for x in xs)) == xor(xs) ==> proved
+        xs: lists(0..); len(xs) < 90 or grundy(staircase_nim(reversed(xs))) == xor(xs[::2]) ==> tested: order",
+    );
+}
+
+#[test]
+fn the_librarys_formulas_are_guesses_that_get_proved() {
+    let wythoff = "for: {a: 0.., b: 0..}\nclaim: outcome(wythoff(a, b)) == outcome(wythoff(b, a))";
+    let misere = "for: {xs: lists(0..)}\ngiven: max([0] + xs) > 1\nclaim: misere_outcome(nim(xs)) == outcome(nim(xs))";
+    for (yaml, theorem) in [
+        (wythoff, "Wythoff's theorem"),
+        (misere, "the misère nim theorem"),
+    ] {
+        let proof =
+            &check_with_effort(&format!("from: definition\nsamples: 0\n{yaml}"), 1.0)["proof"];
+        assert_has(
+            &proof["details"].to_string(),
+            &format!("the formula of {theorem} obeys"),
+        );
+        assert_eq!(proof["assumes"].to_string(), "[]");
+    }
+}
+
 #[test]
 fn no_near_miss_is_proved() {
     assert_verdicts(
@@ -128,6 +173,7 @@ fn no_near_miss_is_proved() {
         xs: lists(0..); grundy(refill(xs)) == xor(xs) ==> tested: no measure
         xs: lists(0..); grundy(crowded(xs)) == xor(xs) ==> tested
         n: 0..; grundy(climb(n)) == n % 2 ==> tested: no measure
+        k: 2**40.. and n: 0..k+1; grundy(subtraction(1..k, n)) == n ==> refuted
         k: 1.. and n: 0..; k < 2**40 or n % k < 2**40 ==> refuted
         k: 0.. and n: 0..; n < 2**40 or k > 50 or 2**k <= n + k ==> tested: mixes an exponent",
     );

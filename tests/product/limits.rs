@@ -1,6 +1,6 @@
 //! Input past a limit is refused by name, and deep but honest work succeeds.
 
-use crate::support::{Folder, Ran, assert_gist, assert_has, eval, run};
+use crate::support::{Folder, Ran, assert_gist, assert_has, check_with_effort, eval, run};
 
 fn check_file(contents: impl AsRef<[u8]>) -> Ran {
     Folder::with("a.yaml", contents).run(&["check", "a.yaml", "--max-memory", "200M"])
@@ -178,4 +178,13 @@ fn ctrl_c_prints_what_is_known() {
     output.read_to_string(&mut text).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_has(&text, "cases with n in 0..");
+}
+
+#[test]
+fn comparing_tall_games_costs_effort() {
+    // Heap n has n options, and a comparison of two of them goes about n/2 levels deep. So n heaps take n^3/6 steps.
+    let yaml = "define:\n  heap(n): game([heap(k) for k in 0..n-1])\nfor: {n: 0..}\nclaim: grundy(heap(n)) == n";
+    let lemma = check_with_effort(yaml, 0.1);
+    let heaps = lemma["exhaustive"]["cases"].as_u64().unwrap();
+    assert!((50..500).contains(&heaps), "{lemma}");
 }

@@ -11,6 +11,7 @@ use crate::prove::obstacle::Attempt;
 
 /// A node, its entry in a hash table, and an entry in the memo table of an operation, with room to double.
 const BYTES_PER_STEP: usize = 120;
+const CACHED_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(u32);
@@ -112,7 +113,12 @@ impl<'a> Steps<'a> {
 
     #[inline]
     pub fn take(&mut self) -> Attempt<()> {
-        self.take_with(cost::DIAGRAM_STEP, BYTES_PER_STEP)
+        let work = if self.claimed < CACHED_BYTES {
+            cost::DIAGRAM_STEP
+        } else {
+            cost::LARGE_DIAGRAM_STEP
+        };
+        self.take_with(work, BYTES_PER_STEP)
     }
 
     #[inline]

@@ -124,6 +124,16 @@ impl ListVariable {
         })
     }
 
+    pub fn add_totals(&self, shares: &[Share], mut next_var: impl FnMut() -> Var) {
+        let added = shares.iter().map(|share| (next_var(), share.clone()));
+        self.totals.borrow_mut().extend(added);
+    }
+
+    pub fn shares(&self) -> Vec<Share> {
+        let totals = self.totals.borrow();
+        totals.iter().map(|(_, share)| share.clone()).collect()
+    }
+
     pub fn has_index(&self, index: &Term) -> Formula {
         (!index.is_negative()).and(&index.is_below(self.length))
     }

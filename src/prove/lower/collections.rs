@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::abstractions::Sequence;
 use super::lowerer::Lowerer;
-use super::symbolic::{Collection, Fidelity, NO_VALUE, Symbolic};
+use super::symbolic::{Collection, Count, Fidelity, NO_VALUE, Symbolic};
 use crate::eval::collections::slice_plan;
 use crate::prove::formula::{Formula, Term, Totalling};
 use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
@@ -76,7 +76,10 @@ impl Lowerer<'_, '_> {
             SetAlgebra(Arithmetic::Xor) => union(filtered(0, false), filtered(1, false)),
             SetAlgebra(operator) => filtered(0, operator == Arithmetic::And),
             Subset => Symbolic::Truth(self.is_subset(&operands[0], &operands[1], item)?),
-            Len => Symbolic::Number(self.length(&operands[0])?),
+            Len => {
+                let length = self.length(&operands[0]).map(Symbolic::Number);
+                Count::of_items(&operands[0], item).unless_added_up(length)?
+            }
             Zeckendorf => self.zeckendorf(operands[0].term()?),
             Sorted if is_set && *item == Type::Number => operands.remove(0),
             Sorted | Reversed
@@ -109,7 +112,7 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    fn length(&mut self, collection: &Symbolic) -> Attempt<Term> {
+    pub fn length(&mut self, collection: &Symbolic) -> Attempt<Term> {
         match collection {
             Symbolic::Items(items) => Ok((items.len() as i128).into()),
             Symbolic::AnyLength(list) => Ok(list.length()),

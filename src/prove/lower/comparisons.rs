@@ -82,6 +82,8 @@ impl Lowerer<'_, '_> {
             (_, Symbolic::Extreme { items, .. }) => {
                 lowerer.all(items, |lowerer, item| lowerer.at_most(left, item))
             }
+            (Symbolic::Count(count), _) => Ok(lowerer.count_reaches(count, right, 1)?.negated()),
+            (_, Symbolic::Count(count)) => lowerer.count_reaches(count, left, 0),
             (Symbolic::Ones(number), _) => ones_at_most(number, right, 0),
             (_, Symbolic::Ones(number)) => Ok(ones_at_most(number, left, -1)?.negated()),
             (Symbolic::Exponent(exponent), _) => lowerer.exponent_at_most(exponent, right),

@@ -355,6 +355,8 @@ impl Lowerer<'_, '_> {
                 .possibly;
         }
         let list = ListVariable::new(Relation::new([item], is_member), holds_games, length);
+        // A condition may need a total that the lemma mentions only later.
+        list.add_totals(&self.workspace.features.shares, Var::fresh);
         let has_length = self.is_member(&Symbolic::number(length), lengths, &Type::Number)?;
         let binders = vec![
             Binder::new(BinderKind::AnyList(list.clone())),

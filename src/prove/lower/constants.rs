@@ -69,7 +69,9 @@ impl PointReader<'_, '_> {
                 }
                 return Err(None);
             }
-            Symbolic::Extreme { .. } | Symbolic::AnyLength(_) => return Err(None),
+            Symbolic::Extreme { .. } | Symbolic::Count(_) | Symbolic::AnyLength(_) => {
+                return Err(None);
+            }
         })
     }
 

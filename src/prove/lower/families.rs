@@ -65,7 +65,7 @@ pub struct Features {
 }
 
 /// A remainder by a variable, as terms in the formals of the family that it was read from.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Modulus {
     pub family: FamilyId,
     pub dividend_and_divisor: [Term; 2],

@@ -4,7 +4,7 @@ use super::condition::Condition;
 use super::lowerer::Lowerer;
 use super::scope::BinderKind;
 use super::symbolic::{
-    Collection, Comprehension, Fidelity, Frame, LONGEST_CONSTANT, Summand, Symbolic,
+    Collection, Comprehension, Count, Fidelity, Frame, LONGEST_CONSTANT, Summand, Symbolic,
 };
 use crate::prove::formula::{Formula, Relation, Term, Totalling, Var};
 use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
@@ -90,6 +90,10 @@ impl Lowerer<'_, '_> {
                     lowerer.fraction(FractionOp::Exact(Arithmetic::Add), &[sum, item])
                 },
             ),
+            Fold::Sum if looped.element.ty == Type::Truth => {
+                let total = self.total(&items, Totalling::Sum, Self::summand);
+                Count::of_truths(looped, frame).unless_added_up(total.map(Symbolic::Number))
+            }
             Fold::Sum => self
                 .total(&items, Totalling::Sum, Self::summand)
                 .map(Symbolic::Number),

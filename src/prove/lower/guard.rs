@@ -70,6 +70,7 @@ fn try_probe(
         | Symbolic::Position(_)
         | Symbolic::Cases(_) => (probe.vars.clone(), vec![true.into()]),
         Symbolic::Extreme { .. }
+        | Symbolic::Count(_)
         | Symbolic::Text(_)
         | Symbolic::Collection(_)
         | Symbolic::AnyLength(_) => {

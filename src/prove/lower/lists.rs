@@ -186,7 +186,11 @@ impl Lowerer<'_, '_> {
     pub fn total_of(&mut self, list: &ListVariable, share: Share) -> Attempt<Term> {
         let allowed = [self.scope.case_vars(), share.relation.formals.clone()].concat();
         if !self.workspace.is_closed(&share.relation.body, &allowed)? {
-            return unsupported(Unsupported::InnerTotal);
+            // A value that has no law yet is an unknown of each item. With the law, the share may be plain.
+            if self.findings.wanted.is_empty() {
+                return unsupported(Unsupported::InnerTotal);
+            }
+            return self.gap()?.term();
         }
         if self
             .workspace
@@ -218,6 +222,21 @@ impl Lowerer<'_, '_> {
             .map(with_share)
             .collect::<Attempt<_>>()?;
         self.total(&shares, share.totalling, |_, share| share.term())
+    }
+
+    /// A share's total over a list that is drawn from list variables, and whose order is not known.
+    pub fn total_in_any_order(&mut self, list: &Symbolic, share: &Share) -> Attempt<Term> {
+        let item_and_share = &share.relation.formals[1..];
+        if !self
+            .workspace
+            .is_closed(&share.relation.body, item_and_share)?
+        {
+            return unsupported(Unsupported::ListOrder);
+        }
+        let items = self.comprehensions(list, 1, Fidelity::Counts)?;
+        self.total(&items, share.totalling, |_, item| {
+            Ok(share.of(&0.into(), &item.term()?))
+        })
     }
 
     /// The sum or the xor of a number for each item. It is natural, if it is to go into an xor.

@@ -21,6 +21,7 @@ mod collections;
 mod comparisons;
 mod comprehensions;
 mod constants;
+mod counts;
 mod domains;
 mod expressions;
 mod folds;
@@ -33,6 +34,7 @@ mod skeletons;
 
 mod guard;
 mod lemma;
+mod library;
 mod moves;
 mod rules;
 
@@ -40,7 +42,7 @@ pub use abstractions::{ListVariable, Sequence, Share};
 pub use families::{Family, FamilyId, Features, Law, Laws, Modulus, Question, Subject, WantedLaws};
 pub use guard::compare_with_evaluator;
 pub use lemma::{CaseClass, LoweredLemma, lower_lemma};
-
+pub use library::library_formula;
 pub use moves::{ListEnd, moves_of};
 pub use rules::{mex_rule, structural_rule};
 pub use scope::Meaning;

@@ -8,7 +8,7 @@ use super::condition::Condition;
 use super::lowerer::{Lowerer, frame_of};
 use super::scope::{Binder, BinderKind};
 use super::symbolic::{Collection, Comprehension, Fidelity, Summand, Symbolic};
-use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
+use crate::prove::obstacle::{Attempt, Obstacle, Unsupported, unsupported};
 use crate::typing::{CollectionOp, GameOp, Rules};
 use crate::value::{GameId, Native, Type};
 
@@ -46,7 +46,14 @@ impl Lowerer<'_, '_> {
                     ])?
                 }
                 range if range.range_ends().is_some() && range.items().is_err() => continue,
-                other => self.listed(other)?,
+                other => match self.listed(other) {
+                    // Its totals are enough for a law.
+                    Err(Obstacle::Unsupported {
+                        reason: Unsupported::ListOrder,
+                        ..
+                    }) if other.as_collection().is_some_and(|list| !list.is_set()) => continue,
+                    listed => listed?,
+                },
             };
         }
         self.for_each_case(arguments, &mut |lowerer, arguments| {

@@ -202,6 +202,8 @@ impl Workspace<'_> {
 #[derive(Default)]
 struct Opened {
     numbers: Vec<Term>,
+    /// Whether there is a list of any length, and that list if its order is known.
+    has_list: bool,
     list: Option<Rc<Sequence>>,
 }
 
@@ -286,11 +288,12 @@ impl Lowerer<'_, '_> {
                 );
                 Ok(Skeleton::Set(members.len()))
             }
-            (Symbolic::AnyLength(list), Type::List(_)) if opened.list.is_none() => {
+            (Symbolic::AnyLength(list), Type::List(_)) if !opened.has_list => {
                 opened.numbers.push(list.length());
                 for share in self.workspace.features.shares.clone() {
                     opened.numbers.push(self.total_over(list, &share)?);
                 }
+                opened.has_list = true;
                 opened.list = Some(list.clone());
                 Ok(Skeleton::AnyList)
             }
@@ -299,6 +302,16 @@ impl Lowerer<'_, '_> {
                     self.skeleton(&Symbolic::number(end), &Type::Number, is_parameter, opened)
                 };
                 Ok(Skeleton::Range(Box::new([end(low)?, end(high)?])))
+            }
+            (Symbolic::Collection(_), Type::List(item))
+                if **item == Type::Number && !opened.has_list =>
+            {
+                opened.numbers.push(self.length(value)?);
+                for share in self.workspace.features.shares.clone() {
+                    opened.numbers.push(self.total_in_any_order(value, &share)?);
+                }
+                opened.has_list = true;
+                Ok(Skeleton::AnyList)
             }
             _ => unsupported(Unsupported::Argument),
         }
@@ -364,13 +377,7 @@ impl Lowerer<'_, '_> {
             Skeleton::AnyList => {
                 let list =
                     ListVariable::new(Relation::new([Var::fresh()], true.into()), false, next());
-                list.totals.borrow_mut().extend(
-                    self.workspace
-                        .features
-                        .shares
-                        .iter()
-                        .map(|share| (next(), share.clone())),
-                );
+                list.add_totals(&self.workspace.features.shares, next);
                 self.extend_case([Binder::new(BinderKind::AnyList(list.clone()))]);
                 list.into()
             }

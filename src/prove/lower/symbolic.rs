@@ -29,6 +29,7 @@ pub enum Symbolic {
         items: Rc<[Comprehension]>,
         is_greatest: bool,
     },
+    Count(Rc<Count>),
     /// Over a positive constant.
     Fraction(Term, i128),
     /// An outcome is true if it is N.
@@ -45,6 +46,13 @@ pub enum Symbolic {
 }
 
 pub const NO_VALUE: Symbolic = Symbolic::Cases(Vec::new());
+
+/// The number of items in a collection, where no term gives it.
+pub struct Count {
+    pub collection: Symbolic,
+    /// The type of the items, if no two are equal.
+    pub member: Option<Type>,
+}
 
 /// The number `log2(power) + offset`, where `power` is a power of two.
 #[derive(Clone)]
@@ -250,6 +258,7 @@ impl Symbolic {
             Symbolic::Exponent(_) => unsupported(Unsupported::Exponent),
             Symbolic::Ones(_) => unsupported(Unsupported::OnesCount),
             Symbolic::Extreme { .. } => unsupported(Unsupported::Extreme),
+            Symbolic::Count(_) => unsupported(Unsupported::VariableCount),
             _ => unsupported(Unsupported::Function),
         }
     }

@@ -1,13 +1,14 @@
-//! Candidates for the law of one family: from the claim, the nim-sum, or fitted to computed values.
+//! Candidates for the law of one family: from the claim, the library, the nim-sum, or fitted to computed values.
 
 use super::hints::Hint;
 use super::oracle::Oracle;
 use super::sequences::FittedSequence;
 use super::tables::FittedTable;
+use crate::base::words::with_article;
 use crate::base::{Metered, cost};
 use crate::prove::automata::Numeration;
 use crate::prove::formula::{Formula, Relation, Term, Totalling, Var};
-use crate::prove::lower::{FamilyId, Question, Share, Workspace};
+use crate::prove::lower::{FamilyId, Question, Share, Workspace, library_formula};
 use crate::prove::obstacle::Attempt;
 
 /// By how many numbers a position has: how far each of them is sampled, for a fit and for a choice between readings.
@@ -99,6 +100,23 @@ pub fn nim_sum(workspace: &mut Workspace<'_>, goal: &Goal<'_>) -> Attempt<Option
     Ok((!numbers.is_empty()).then(|| formulation(workspace, goal, sum, name, Vec::new())))
 }
 
+pub fn from_library(
+    workspace: &mut Workspace<'_>,
+    goal: &Goal<'_>,
+) -> Attempt<Option<Formulation>> {
+    let Some(formula) = library_formula(workspace, goal.family, goal.question)? else {
+        return Ok(None);
+    };
+    let name = format!("the formula of {}", with_article(formula.name));
+    Ok(Some(formulation(
+        workspace,
+        goal,
+        formula.value,
+        name,
+        Vec::new(),
+    )))
+}
+
 pub fn fitted(
     workspace: &mut Workspace<'_>,
     oracle: &mut Oracle,
@@ -143,6 +161,21 @@ pub fn stated_parameters(workspace: &Workspace<'_>, family: FamilyId, hint: &Hin
     Formula::exists(&others, hint.stated.at(formals))
 }
 
+/// What the claim states, and nothing elsewhere. That is enough if no move leaves its cases.
+pub fn within_claim(
+    workspace: &mut Workspace<'_>,
+    goal: &Goal<'_>,
+    hint: &Hint,
+    text: &str,
+) -> Attempt<Option<Formulation>> {
+    let mut formals = workspace.family(goal.family).formals.clone();
+    formals.push(Var::fresh());
+    let stated = hint.stated.at(formals.clone());
+    let says_something = workspace.is_satisfiable(&stated)?;
+    let name = format!("the claim's formula `{text}`, in its own cases,");
+    Ok(says_something.then(|| Formulation::new(Relation::new(formals, stated), name)))
+}
+
 /// What the claim states, and outside its cases whichever reading best suits the first values.
 pub fn from_claim(
     workspace: &mut Workspace<'_>,
@@ -179,10 +212,15 @@ pub fn from_claim(
         ]);
     }
     if let [first, second] = arguments[..] {
+        let mirrored = hint.stated.at([second, first, result]);
         readings.push((
-            or_else(&hint.stated.at([second, first, result]), &is(0)),
+            or_else(&mirrored, &is(0)),
             ", with its mirror image elsewhere,",
         ));
+        if goal.question.is_outcome {
+            let note = ", with its mirror image, and N elsewhere,";
+            readings.push((or_else(&mirrored, &is(1)), note));
+        }
     }
     let (claimed, parameters) = (
         Formula::exists(&[result], stated.clone()),

@@ -3,10 +3,14 @@
 //! A value with no law is an unknown of the lowered claim. Where just one result lets the claim hold, the claim
 //! states that result.
 
+use std::collections::BTreeMap;
+
 use crate::prove::formula::{Formula, Relation, Term, Totalling, Var};
 use crate::prove::lower::{
     CaseClass, Features, LoweredLemma, Meaning, Modulus, Question, Share, Subject, Workspace,
+    library_formula,
 };
+use crate::prove::obstacle::Attempt;
 
 /// Relations between a subject's arguments and its result.
 pub struct Hint {
@@ -79,52 +83,108 @@ pub fn hint_for(lemma: &LoweredLemma, subject: Subject, question: Question) -> O
     })
 }
 
+/// The totals that the nim-sum and the library's formulas need, for the games that a lemma asks about.
+/// `None` if it asks about no game that either could settle.
+pub fn features_of_library(
+    workspace: &mut Workspace<'_>,
+    lemma: &LoweredLemma,
+) -> Attempt<Option<Features>> {
+    let mut shares = vec![Share::of_items(Totalling::Xor, |item| item)];
+    let mut may_help = false;
+    for &(subject, question) in &lemma.findings.wanted {
+        let Subject::Family(family) = subject else {
+            continue;
+        };
+        let formula = library_formula(workspace, family, question)?;
+        may_help |= formula.is_some() || workspace.family(family).has_list();
+        shares.extend(formula.into_iter().flat_map(|formula| formula.shares));
+    }
+    Ok(may_help.then_some(Features {
+        shares,
+        moduli: Vec::new(),
+    }))
+}
+
 /// The totals and the remainders that a lemma mentions, which its laws may well need.
-pub fn features_of(workspace: &Workspace<'_>, lemma: &LoweredLemma, features: &mut Features) {
+pub fn features_of(
+    workspace: &mut Workspace<'_>,
+    lemma: &LoweredLemma,
+    features: &mut Features,
+) -> Attempt<()> {
     for class in &lemma.classes {
         for list in class.lists() {
             features
                 .shares
                 .push(Share::of_items(Totalling::Xor, |item| item));
-            features
-                .shares
-                .extend(list.totals.borrow().iter().map(|total| total.1.clone()));
+            features.shares.extend(list.shares());
         }
-        let unknowns = class.unknowns();
-        for (answer, remainder) in unknowns
-            .iter()
-            .flat_map(|one| unknowns.iter().map(move |other| (one, other)))
-        {
-            let (Meaning::Answer(answer), Meaning::Remainder(operands)) =
-                (&answer.meaning, &remainder.meaning)
-            else {
-                continue;
-            };
-            let Subject::Family(family) = answer.subject else {
-                continue;
-            };
-            // An argument such as `n + 1` gives n in terms of its formal.
-            let in_formals = |var: Var| {
-                let mut arguments = answer
-                    .arguments
-                    .iter()
-                    .zip(&workspace.family(family).formals);
-                arguments.find_map(|(argument, &formal)| {
-                    Some(&Term::from(formal) - (argument - var).as_constant()?)
-                })
-            };
-            if let [Some(dividend), Some(divisor)] =
-                operands.each_ref().map(|term| term.substituted(in_formals))
-                && !features.moduli.iter().any(|known| {
-                    known.family == family
-                        && known.dividend_and_divisor == [dividend.clone(), divisor.clone()]
-                })
-            {
-                features.moduli.push(Modulus {
+        for modulus in moduli_of(workspace, class)? {
+            if !features.moduli.contains(&modulus) {
+                features.moduli.push(modulus);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The remainders of a class that are functions of some position that it asks about.
+fn moduli_of(workspace: &mut Workspace<'_>, class: &CaseClass) -> Attempt<Vec<Modulus>> {
+    let (mut answers, mut remainders) = (Vec::new(), Vec::new());
+    for unknown in class.unknowns() {
+        match unknown.meaning {
+            Meaning::Answer(answer) => answers.push(answer),
+            Meaning::Remainder(operands) => remainders.push(operands),
+            Meaning::Item(_) | Meaning::Other => {}
+        }
+    }
+    let mut moduli = Vec::new();
+    for answer in answers {
+        let Subject::Family(family) = answer.subject else {
+            continue;
+        };
+        let formals = workspace.family(family).formals.clone();
+        for operands in &remainders {
+            let mut by_formals = BTreeMap::new();
+            for &var in operands.iter().flat_map(|term| term.atoms.keys()) {
+                if let Some((place, offset)) =
+                    argument_of(workspace, class, &answer.arguments, var)?
+                {
+                    by_formals.insert(var, &Term::from(formals[place]) - offset);
+                }
+            }
+            let rewritten = |term: &Term| term.substituted(|var| by_formals.get(&var).cloned());
+            if let [Some(dividend), Some(divisor)] = operands.each_ref().map(rewritten) {
+                moduli.push(Modulus {
                     family,
                     dividend_and_divisor: [dividend, divisor],
                 });
             }
         }
     }
+    Ok(moduli)
+}
+
+/// The place of an argument that is `var` plus a constant, and that constant.
+fn argument_of(
+    workspace: &mut Workspace<'_>,
+    class: &CaseClass,
+    arguments: &[Term],
+    var: Var,
+) -> Attempt<Option<(usize, i128)>> {
+    for (place, argument) in arguments.iter().enumerate() {
+        if let Some(offset) = (argument - var).as_constant() {
+            return Ok(Some((place, offset)));
+        }
+    }
+    // The members of `{1, k}` are its least and its next, so only the domain tells which of them is k.
+    for (place, argument) in arguments
+        .iter()
+        .enumerate()
+        .filter(|_| class.vars().contains(&var))
+    {
+        if !workspace.is_satisfiable(&class.domain.and(&!argument.equals(var)))? {
+            return Ok(Some((place, 0)));
+        }
+    }
+    Ok(None)
 }

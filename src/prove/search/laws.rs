@@ -1,41 +1,33 @@
 //! Finds and proves the laws that a lemma asks for, and those that they need in turn.
 
-use super::guesses::{Formulation, Goal, fitted, from_claim, nim_sum, stated_parameters};
 use super::hints::hint_for;
 use super::oracle::Oracle;
-use super::rankings::find_termination;
-use super::repairs::{Induction, MOST_MENDS};
 use crate::base::Metered;
 use crate::base::words::{joined, shortened};
 use crate::eval::Machine;
-use crate::prove::formula::{Formula, Relation, Term, Var};
-use crate::prove::kernel::{
-    Candidate, Termination, Theorem, law_by_period, laws_of, prove_by_structure,
-};
-use crate::prove::lower::{
-    FamilyId, Law, LoweredLemma, Question, Subject, TOO_MANY_FORMS, Workspace, lower_lemma,
-    moves_of,
-};
+use crate::prove::formula::{Relation, Term, Var};
+use crate::prove::kernel::{Candidate, Theorem, laws_of, prove_by_structure};
+use crate::prove::lower::{Law, LoweredLemma, Question, Subject, Workspace, lower_lemma};
 use crate::prove::obstacle::{Attempt, Obstacle};
 use crate::typing::{Convention, FunctionId, Statement};
-use crate::value::{Native, Type};
+use crate::value::Type;
 
 /// A law may let the claim state the next one, so the lemma is lowered again, up to this many times.
 const MOST_PASSES: usize = 4;
-const MOST_REACHABLE_FAMILIES: usize = 64;
 const LONGEST_QUOTED_CLAIM: usize = 160;
 
+/// Where the guesses of one attempt come from.
 #[derive(Clone, Copy, PartialEq)]
-enum GuessSource {
+pub enum Guide {
     Claim,
-    NimSum,
-    Fit,
+    /// The library's formulas and the nim-sum. They need only a few totals, whatever others the claim has.
+    Library,
 }
 
 /// The lemma whose laws are being sought, as it is lowered without them.
-struct Asker<'a> {
-    lemma: &'a LoweredLemma,
-    claim: &'a str,
+pub(super) struct Asker<'a> {
+    pub lemma: &'a LoweredLemma,
+    pub claim: &'a str,
 }
 
 pub struct LawSearch {
@@ -43,11 +35,12 @@ pub struct LawSearch {
     /// Why the first law that was not found in full was not.
     pub obstacle: Option<Obstacle>,
     tried: Vec<(Subject, Question)>,
-    oracle: Oracle,
+    pub(super) oracle: Oracle,
+    pub(super) guide: Guide,
 }
 
 /// Runs one guess on two thirds of the work that is left, so that a hopeless one leaves some for the others.
-fn with_share<T>(
+pub(super) fn with_share<T>(
     workspace: &mut Workspace<'_>,
     guess: impl FnOnce(&mut Workspace<'_>) -> Attempt<T>,
 ) -> Attempt<T> {
@@ -56,8 +49,9 @@ fn with_share<T>(
 }
 
 impl LawSearch {
-    pub fn new(oracle: Machine) -> LawSearch {
+    pub fn new(oracle: Machine, guide: Guide) -> LawSearch {
         LawSearch {
+            guide,
             theorems: Vec::new(),
             obstacle: None,
             tried: Vec::new(),
@@ -111,7 +105,7 @@ impl LawSearch {
         Ok(())
     }
 
-    fn seek(
+    pub(super) fn seek(
         &mut self,
         workspace: &mut Workspace<'_>,
         asker: &Asker<'_>,
@@ -266,252 +260,5 @@ impl LawSearch {
         } else {
             Err(obstacle)
         }
-    }
-
-    /// The families that one move can lead to, once the laws that its rules ask for have been sought.
-    fn successors(
-        &mut self,
-        workspace: &mut Workspace<'_>,
-        asker: &Asker<'_>,
-        family: FamilyId,
-    ) -> Attempt<(Vec<FamilyId>, bool)> {
-        for (subject, question) in moves_of(workspace, &laws_of(&self.theorems), family)?.1 {
-            self.seek(workspace, asker, subject, question)?;
-        }
-        let (moves, _) = moves_of(workspace, &laws_of(&self.theorems), family)?;
-        Ok((
-            moves.targets().map(|target| target.family).collect(),
-            moves.splits(),
-        ))
-    }
-
-    /// The families that play can reach from this one and lead back from, itself first; those that they lead out to;
-    /// and whether any of their moves splits.
-    fn group_of(
-        &mut self,
-        workspace: &mut Workspace<'_>,
-        asker: &Asker<'_>,
-        root: FamilyId,
-    ) -> Attempt<(Vec<FamilyId>, Vec<FamilyId>, bool)> {
-        let (mut reachable, mut edges) = (vec![root], Vec::new());
-        while let Some(&family) = reachable.get(edges.len()) {
-            let (targets, splits) = self.successors(workspace, asker, family)?;
-            for &target in &targets {
-                reachable.extend((!reachable.contains(&target)).then_some(target));
-            }
-            edges.push((family, targets, splits));
-            if reachable.len() > MOST_REACHABLE_FAMILIES {
-                return Err(TOO_MANY_FORMS);
-            }
-        }
-        let mut group = vec![root];
-        while let Some(edge) = edges.iter().find(|(family, targets, _)| {
-            !group.contains(family) && targets.iter().any(|target| group.contains(target))
-        }) {
-            group.push(edge.0);
-        }
-        edges.retain(|edge| group.contains(&edge.0));
-        let outside = edges
-            .iter()
-            .flat_map(|edge| &edge.1)
-            .copied()
-            .filter(|target| !group.contains(target))
-            .collect();
-        Ok((group, outside, edges.iter().any(|edge| edge.2)))
-    }
-
-    /// For all parameters if it can be had, and otherwise for those of which the claim speaks.
-    fn termination(
-        &self,
-        workspace: &mut Workspace<'_>,
-        asker: &Asker<'_>,
-        group: &[FamilyId],
-        question: Question,
-    ) -> Attempt<Theorem<Termination>> {
-        let everywhere: Vec<(FamilyId, Formula)> =
-            group.iter().map(|&family| (family, true.into())).collect();
-        let mut found = find_termination(workspace, &self.theorems, &everywhere)?;
-        if found.is_none() && !workspace.family(group[0]).parameters.is_empty() {
-            let region = |&family: &FamilyId| {
-                let hint = hint_for(asker.lemma, Subject::Family(family), question.outcome());
-                (
-                    family,
-                    hint.map_or(true.into(), |hint| {
-                        stated_parameters(workspace, family, &hint)
-                    }),
-                )
-            };
-            let stated: Vec<(FamilyId, Formula)> = group.iter().map(region).collect();
-            found = find_termination(workspace, &self.theorems, &stated)?;
-        }
-        found.ok_or_else(|| Obstacle::NoTermination {
-            game: workspace.family(group[0]).title.clone(),
-        })
-    }
-
-    /// A formula for each family of the group, if there is one for all.
-    fn formulations(
-        &mut self,
-        workspace: &mut Workspace<'_>,
-        asker: &Asker<'_>,
-        termination: &Termination,
-        question: Question,
-        source: GuessSource,
-    ) -> Attempt<Option<Vec<Formulation>>> {
-        let mut found = Vec::new();
-        for (family, region) in &termination.regions {
-            let goal = Goal {
-                family: *family,
-                region,
-                question,
-            };
-            found.push(
-                match (
-                    source,
-                    hint_for(asker.lemma, Subject::Family(*family), question),
-                ) {
-                    (GuessSource::Claim, Some(hint)) => {
-                        from_claim(workspace, &mut self.oracle, &goal, &hint, asker.claim)?
-                    }
-                    (GuessSource::NimSum, _) => nim_sum(workspace, &goal)?,
-                    _ => None,
-                },
-            );
-        }
-        if source != GuessSource::Fit && found.iter().all(Option::is_none) {
-            return Ok(None);
-        }
-        let mut whole = Vec::new();
-        for (own, (family, region)) in found.into_iter().zip(&termination.regions) {
-            let fit = || {
-                fitted(
-                    workspace,
-                    &mut self.oracle,
-                    &Goal {
-                        family: *family,
-                        region,
-                        question,
-                    },
-                )
-            };
-            let Some(formulation) = own.map_or_else(fit, |own| Ok(Some(own)))? else {
-                return Ok(None);
-            };
-            whole.push(formulation);
-        }
-        Ok(Some(whole))
-    }
-
-    fn covers_claim(
-        workspace: &mut Workspace<'_>,
-        asker: &Asker<'_>,
-        theorems: &[Theorem<Law>],
-    ) -> Attempt<bool> {
-        let Some(law) = theorems.first().map(Theorem::statement) else {
-            return Ok(false);
-        };
-        let Some(hint) = hint_for(asker.lemma, law.subject, law.question) else {
-            return Ok(false);
-        };
-        let stated = hint.stated.at(law.relation.formals.clone());
-        Ok(workspace.is_satisfiable(&stated)?
-            && !workspace.is_satisfiable(&stated.and(&!&law.relation.body))?)
-    }
-
-    fn seek_for_family(
-        &mut self,
-        workspace: &mut Workspace<'_>,
-        asker: &Asker<'_>,
-        family: FamilyId,
-        asked: Question,
-    ) -> Attempt<()> {
-        if asked.convention == Convention::Normal
-            && let Some(theorem) = law_by_period(workspace, family)?
-        {
-            self.theorems.push(theorem);
-            return Ok(());
-        }
-        let (group, outside, splits) = self.group_of(workspace, asker, family)?;
-        // The outcome of a sum needs the values of its parts.
-        let questions = match (splits, asked.is_outcome) {
-            (true, _) => vec![asked.value()],
-            (false, true) => vec![asked, asked.value()],
-            (false, false) => vec![asked, asked.outcome()],
-        };
-        if splits {
-            self.seek(workspace, asker, Subject::Sum, Question::NORMAL_VALUE)?;
-        }
-        for target in outside {
-            self.seek(workspace, asker, Subject::Family(target), questions[0])?;
-        }
-        let termination = self.termination(workspace, asker, &group, asked)?;
-        let mut sources = [GuessSource::Claim, GuessSource::NimSum, GuessSource::Fit];
-        if workspace.program.signatures[workspace.family(family).game.0 as usize].native
-            == Some(Native::Nim)
-        {
-            sources.swap(0, 1);
-        }
-        let mut guesses: Vec<(GuessSource, Question)> = sources
-            .iter()
-            .flat_map(|&source| questions.iter().map(move |&question| (source, question)))
-            .collect();
-        // Where values are asked for, outcomes are a last resort.
-        guesses.sort_by_key(|(_, question)| question.is_outcome && !asked.is_outcome);
-
-        let (mut partial, mut obstacle) = (Vec::new(), None);
-        for (source, question) in guesses {
-            let most_mends = if source == GuessSource::NimSum {
-                0
-            } else {
-                MOST_MENDS
-            };
-            let attempt = with_share(workspace, |workspace| {
-                let Some(formulations) =
-                    self.formulations(workspace, asker, termination.statement(), question, source)?
-                else {
-                    return Ok(None);
-                };
-                Induction {
-                    known: &self.theorems,
-                    termination: &termination,
-                    question,
-                }
-                .prove_with_repairs(workspace, formulations, most_mends)
-            });
-            match attempt {
-                Ok(Some(repaired)) if repaired.end.is_none() => {
-                    self.theorems.extend(repaired.theorems);
-                    return Ok(());
-                }
-                Ok(Some(repaired)) => {
-                    obstacle = repaired.end.or(obstacle);
-                    partial.extend(repaired.theorems);
-                    if repaired.contradicts_claim {
-                        break;
-                    }
-                }
-                Ok(None) => {}
-                Err(other) if other.is_final() => return Err(other),
-                Err(other) => obstacle = obstacle.or(Some(other)),
-            }
-        }
-        if asked.is_outcome && !splits {
-            let induction = Induction {
-                known: &self.theorems,
-                termination: &termination,
-                question: asked,
-            };
-            let unfolded =
-                with_share(workspace, |workspace| induction.unfold(workspace)).unwrap_or_default();
-            // Where it gives all that the claim states, it is the plainer proof.
-            if Self::covers_claim(workspace, asker, &unfolded)? {
-                partial.clear();
-            }
-            partial.extend(unfolded);
-        }
-        self.theorems.extend(partial);
-        Err(obstacle.unwrap_or_else(|| Obstacle::NoFormula {
-            subject: workspace.family(family).title.clone(),
-        }))
     }
 }

@@ -10,9 +10,10 @@ mod sequences;
 mod suspects;
 mod tables;
 
+mod family_laws;
 mod guesses;
 mod laws;
 
-pub use hints::features_of;
-pub use laws::LawSearch;
+pub use hints::{features_of, features_of_library};
+pub use laws::{Guide, LawSearch};
 pub use suspects::suspects_of;

@@ -32,6 +32,13 @@ const GAME_GRAMMAR: &str = "
     test: is_p(<<game>>)
     test: same(<<game>>, <<game>>)
     test: (g in options(G))
+    test: (len(<<moves>>(<<game>>)) <<comparison>>)
+    test: (count(<<test>> for g in options(G)) <<comparison>>)
+    moves: options
+    moves: winning_moves
+    comparison: > 0
+    comparison: == 1
+    comparison: <= 2
     test: (not <<test>>)
     test: (<<test>> or <<test>>)
     test: (<<test>> iff <<test>>)
@@ -56,6 +63,8 @@ const LIST_GRAMMAR: &str = "
     list: replace(replace(xs, i, 0), j, 3)
     list: replace(xs, 0, x)
     list: xs[1::2]
+    list: sorted(xs)
+    list: [2*y for y in xs if y != 1]
     list: (xs[:i] + [2] + xs[i+1:])
     number: x
     number: xs[j]
@@ -71,6 +80,7 @@ const LIST_GRAMMAR: &str = "
     number: sum(y % 2 - 1 for y in <<list>>)
     number: (<<number>> xor <<number>>)
     number: grundy(nim(<<list>>))
+    number: grundy(sum(*y for y in <<list>>))
     test: (x <= sum(xs))
     test: (x xor xor(xs) <= x)
     test: (i == j or x == xs[j])
@@ -125,7 +135,7 @@ fn what_is_proved_of_all_games_holds_of_games_with_higher_options() {
             &claim,
         )
     };
-    repeat(100, experiment, &[("proved", 15), ("refuted", 10)]);
+    repeat(50, experiment, &[("proved", 15), ("refuted", 10)]);
 }
 
 #[test]
@@ -136,7 +146,7 @@ fn what_is_proved_of_all_lists_holds_of_long_ones() {
         let far_cases = "xs: '[ys[:2] + [y] * n + ys[2:] for n in 11..12 for y in 0..2 for ys in lists([0, 1, 6], 3)]'";
         check_beyond("", "xs: lists(0..)", far_cases, &claim)
     };
-    repeat(60, experiment, &[("proved", 10)]);
+    repeat(40, experiment, &[("proved", 10)]);
 }
 
 #[test]

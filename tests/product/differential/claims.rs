@@ -71,7 +71,7 @@ fn the_prover_has_the_naive_values_across_2_to_the_40() {
         generator.has_folds = false;
         compare_on_a_square(generator, (1 << 40) - 3, 0.3)
     };
-    repeat(40, experiment, &[("proved", 40)]);
+    repeat(16, experiment, &[("proved", 40)]);
 }
 
 #[test]

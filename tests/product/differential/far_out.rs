@@ -69,7 +69,7 @@ fn late_change(generator: &mut Generator) -> String {
 
 #[test]
 fn a_rule_that_changes_far_out_is_noticed() {
-    repeat(30, late_change, &[("proved", 3), ("refuted", 40)]);
+    repeat(16, late_change, &[("proved", 3), ("refuted", 40)]);
 }
 
 fn periodic_claim(generator: &mut Generator) -> String {

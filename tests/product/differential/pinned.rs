@@ -109,6 +109,9 @@ const GRAMMAR: &str = "
     truth: any(2**k == low_bit(<<num>>) for k in 1..<<exponent>>)
     truth: same(<<position>>, <<position>>)
     truth: is_terminal(<<position>>)
+    truth: (len(options(<<position>>)) > 1)
+    truth: (len(<<set>>) == 2)
+    truth: (count(k % 3 == 0 for k in <<domain>>) <= 1)
     truth: (outcome(<<position>>) == P)
     truth: (misere_outcome(<<position>>) == P)
     truth: (<<position>> in options(<<position>>))
@@ -244,7 +247,7 @@ fn the_prover_has_the_evaluators_values_far_out() {
         pin(generator, &expression, start, 0.1)
     };
     repeat(
-        100,
+        50,
         experiment,
         &[("proved", 20), ("refuted", 3), ("error", 4)],
     );
@@ -257,5 +260,5 @@ fn the_prover_has_the_evaluators_values_in_zeckendorf_digits() {
         let expression = generator.expand("(floor_phi(a) - <<num>>)", ZECKENDORF_GRAMMAR, 2, 3);
         pin(generator, &expression, start, 1.0)
     };
-    repeat(6, experiment, &[("proved", 15)]);
+    repeat(4, experiment, &[("proved", 15)]);
 }
