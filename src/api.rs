@@ -112,7 +112,8 @@ impl Checker {
 
     /// Loads a lemma file, or all those under a folder. Bad input is kept, and fails the run.
     pub fn load(&self, path: impl AsRef<Path>) -> Suite {
-        let (settings, path) = (self.settings(), path.as_ref().to_owned());
+        let settings = self.settings();
+        let path = path.as_ref().to_owned();
         let mut inner =
             suite::LoadedFiles::load(std::slice::from_ref(&path), &settings.environment);
         inner.refuse_if_empty(&path.display().to_string());
@@ -125,7 +126,8 @@ impl Checker {
 
     /// Loads the text of one lemma file. Messages call it `name`, and its imports are relative to that.
     pub fn load_text(&self, name: &str, yaml: &str) -> Suite {
-        let (settings, mut inner) = (self.settings(), suite::LoadedFiles::default());
+        let settings = self.settings();
+        let mut inner = suite::LoadedFiles::default();
         inner.add(
             name,
             || load_source(&Source::new(name, yaml.to_owned())),

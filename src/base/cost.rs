@@ -1,6 +1,6 @@
 //! The cost of each step, in units of roughly a nanosecond.
 //!
-//! Costs decide only where a budget ends, never what a value is. The vector kernels count their own inner loops.
+//! Costs decide only where a budget ends, never what a value is.
 
 // Values
 /// Making a list, beside one for each item.
@@ -106,6 +106,9 @@ pub const HEAP_OPTION: u64 = 2;
 pub const HEAP_PAIR: u64 = 8;
 pub const CHOMP_POSITION: u64 = 10;
 pub const CHOMP_ROW: u64 = 3;
+pub const DENSE_HEAP: u64 = 50;
+pub const SAMPLED_SPLITS_PER_UNIT: u64 = 2;
+pub const FILTERED_SPLITS_PER_UNIT: u64 = 6;
 /// Looking for a rare class of values.
 pub const CLASSIFY_HEAP: u64 = 12;
 pub const GUESS_HEAP: u64 = 20;

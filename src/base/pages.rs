@@ -6,10 +6,8 @@
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
 pub fn prefer_large<T>(vector: &mut Vec<T>) {
     const LARGE_PAGE: usize = 2 << 20;
-    let (start, bytes) = (
-        vector.as_mut_ptr().cast::<u8>(),
-        vector.capacity() * size_of::<T>(),
-    );
+    let start = vector.as_mut_ptr().cast::<u8>();
+    let bytes = vector.capacity() * size_of::<T>();
     if bytes >= 2 * LARGE_PAGE {
         // SAFETY: the range lies in the vector, and this advice changes no contents.
         #[cfg(target_os = "linux")]

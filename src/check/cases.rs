@@ -86,11 +86,10 @@ impl<'a> Cases<'a> {
                 }
                 Ok(Some(source))
             };
-            let (exhaustive, random) = (
-                narrower("exhaustive", &variable.exhaustive)?,
-                narrower("random", &variable.random)?,
-            );
-            let (mut is_exhaustive_inside, mut is_scope_inside) = (false, None);
+            let exhaustive = narrower("exhaustive", &variable.exhaustive)?;
+            let random = narrower("random", &variable.random)?;
+            let mut is_exhaustive_inside = false;
+            let mut is_scope_inside = None;
             if let (Some(DomainSource::Fixed(own)), DomainSource::Fixed(scope)) =
                 (&exhaustive, &scope)
             {
@@ -153,10 +152,9 @@ impl<'a> Cases<'a> {
         adjusts: bool,
         machine: &mut Machine,
     ) -> Fallible<Option<Judgement>> {
-        values
-            .iter()
-            .enumerate()
-            .for_each(|(slot, &value)| machine.set(slot, value));
+        for (slot, &value) in values.iter().enumerate() {
+            machine.set(slot, value);
+        }
         for (slot, sources) in self.sources.iter().enumerate() {
             if !self.conditions.admits(slot, machine)? {
                 return Ok(Some(Judgement::NotCounted));

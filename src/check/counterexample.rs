@@ -68,7 +68,8 @@ fn first_difference([left, right]: &[Expr; 2], machine: &mut Machine) -> Fallibl
         return Ok(None);
     };
     let lists = [machine.evaluate(left)?, machine.evaluate(right)?];
-    let (store, [one, other]) = (&machine.store, lists.map(|list| machine.store.items(list)));
+    let store = &machine.store;
+    let [one, other] = lists.map(|list| machine.store.items(list));
     let same = one
         .iter()
         .zip(other)
@@ -91,10 +92,8 @@ fn in_another_order(
     if item.ty != Type::Position || matches!(collection.kind, Kind::Op(Op::Domain(_), _)) {
         return Ok(None);
     }
-    let (position, members) = (
-        Position(machine.evaluate(item)?),
-        machine.evaluate(collection)?,
-    );
+    let position = Position(machine.evaluate(item)?);
+    let members = machine.evaluate(collection)?;
     let members: Vec<Position> = machine
         .store
         .items(members)
@@ -115,7 +114,8 @@ fn in_another_order(
     if machine.store.nim.is_none()
         || machine.store.unordered(alike)? == machine.store.unordered(position)?
     {
-        let (item, collection) = (item.span.text(), collection.span.text());
+        let item = item.span.text();
+        let collection = collection.span.text();
         remark += &format!(
             "; to allow that, write `unordered({item}) in {{unordered(g) for g in {collection}}}`"
         );

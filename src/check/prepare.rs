@@ -22,7 +22,8 @@ pub fn prepare(
     }: Loaded,
     library: &Arc<Module>,
 ) -> Result<Prepared, Vec<Diagnostic>> {
-    let (mut lemmas, mut tables) = (Vec::new(), Vec::new());
+    let mut lemmas = Vec::new();
+    let mut tables = Vec::new();
     if has_all_imports {
         errors.extend(check_declarations(&file.module, library));
         let mut typed = |request: Request<'_>| {

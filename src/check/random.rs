@@ -47,7 +47,10 @@ pub fn sample(
     plan: &SamplePlan,
     machine: &mut Machine,
 ) -> (Sampling, Option<Ending>) {
-    let is_finite = |source: &DomainSource| !matches!(source, DomainSource::Fixed(domain) if domain.extent() == Extent::Infinite);
+    let is_finite = |source: &DomainSource| match source {
+        DomainSource::Fixed(domain) => domain.extent() != Extent::Infinite,
+        _ => true,
+    };
     // The file chose every domain, so its samples are owed whatever they cost.
     let is_required = cases
         .sources
@@ -82,7 +85,9 @@ pub fn sample(
     {
         return (sampling, Some(ending));
     }
-    let (mut ceiling, mut climb, mut draws) = (TOP_SCALE, 0, 0);
+    let mut ceiling = TOP_SCALE;
+    let mut climb = 0;
+    let mut draws = 0;
     while sampling.cases + sampling.skipped.count < plan.samples
         && draws < plan.samples.saturating_mul(DRAWS_PER_SAMPLE)
     {
@@ -191,7 +196,8 @@ impl Sampler<'_> {
                 .iter()
                 .flat_map(|_| [mixed.clone(), mixed.clone()]),
         );
-        let (reserved, mut ending) = (plan.work - plan.work / LANDMARK_FRACTION, None);
+        let reserved = plan.work - plan.work / LANDMARK_FRACTION;
+        let mut ending = None;
         for choices in draws.take((plan.samples / LANDMARK_FRACTION) as usize) {
             let allowed = budget.left().saturating_sub(reserved) / LANDMARK_FRACTION;
             self.dice.landmarks = choices;
@@ -253,14 +259,14 @@ impl Sampler<'_> {
 /// Replaces one variable at a time by a simpler value that still fails, until none does or `work` is spent.
 pub fn shrink(cases: &Cases<'_>, mut values: Values, work: u64, machine: &mut Machine) -> Values {
     const STEP_FRACTION: u64 = 4;
-    let (mut budget, step_work) = (Budget::new(work), work / STEP_FRACTION);
+    let mut budget = Budget::new(work);
+    let step_work = work / STEP_FRACTION;
     let (mut slot, mut unchanged) = (0, 0);
     while unchanged < cases.count() && budget.left() > 0 {
         let simpler = machine.with_scratch(|machine| {
-            values
-                .iter()
-                .enumerate()
-                .for_each(|(slot, &value)| machine.set(slot, value));
+            for (slot, &value) in values.iter().enumerate() {
+                machine.set(slot, value);
+            }
             let shrinks = |machine: &mut Machine| {
                 cases.sources[slot]
                     .scope

@@ -109,6 +109,13 @@ struct Search<'a> {
     ending: Option<Ending>,
 }
 
+fn as_range(source: &DomainSource) -> Option<&Numbers> {
+    match source {
+        DomainSource::Fixed(Domain::Numbers(numbers)) => Some(numbers),
+        _ => None,
+    }
+}
+
 pub fn search(cases: &Cases<'_>, plan: &SearchPlan, machine: &mut Machine) -> Searched {
     let is_narrowed =
         |&slot: &usize| plan.obeys_exhaustive && cases.sources[slot].exhaustive.is_some();
@@ -148,9 +155,7 @@ pub fn search(cases: &Cases<'_>, plan: &SearchPlan, machine: &mut Machine) -> Se
         } else if search.owes_pinned_ranges() {
             search.run_level_with_ranges_owed(&mut budget, machine)
         } else {
-            budget.charge(machine, budget.left(), |machine| {
-                search.run_level(Funding::Effort, machine)
-            })
+            search.run_level_on_budget(&mut budget, machine)
         };
         if !goes_on {
             break;
@@ -183,6 +188,12 @@ impl Search<'_> {
         true
     }
 
+    fn run_level_on_budget(&mut self, budget: &mut Budget, machine: &mut Machine) -> bool {
+        budget.charge(machine, budget.left(), |machine| {
+            self.run_level(Funding::Effort, machine)
+        })
+    }
+
     fn run_from_definition(&mut self, budget: &mut Budget, work: u64, machine: &mut Machine) {
         machine.set_basis(Basis::Definition);
         budget.charge(machine, work, |machine| {
@@ -209,9 +220,7 @@ impl Search<'_> {
     /// Levels with no case may go on for ever, so after the first they are bounded by the effort.
     fn run_level_with_ranges_owed(&mut self, budget: &mut Budget, machine: &mut Machine) -> bool {
         if self.level > 0 {
-            if budget.charge(machine, budget.left(), |machine| {
-                self.run_level(Funding::Effort, machine)
-            }) {
+            if self.run_level_on_budget(budget, machine) {
                 return true;
             }
             if self.ending.is_some() || !self.has_met_scope {
@@ -238,52 +247,59 @@ impl Search<'_> {
 
     /// The `exhaustive` domain that a variable keeps to, and where it is written.
     fn narrower(&self, slot: usize) -> Option<(&DomainSource, &Span)> {
-        let source = self.cases.sources[slot]
-            .exhaustive
-            .as_ref()
-            .filter(|_| self.narrowed.has(slot))?;
-        Some((
-            source,
-            &self.cases.statement.variables[slot].exhaustive.as_ref()?.1,
-        ))
+        if !self.narrowed.has(slot) {
+            return None;
+        }
+        let source = self.cases.sources[slot].exhaustive.as_ref()?;
+        let (_, span) = self.cases.statement.variables[slot].exhaustive.as_ref()?;
+        Some((source, span))
+    }
+
+    /// The domain of the lemma's variable, if it has just one, and that runs over a range.
+    fn only_range(&self) -> Option<&Numbers> {
+        let [only] = &self.cases.sources[..] else {
+            return None;
+        };
+        as_range(&only.scope)
+    }
+
+    fn is_from_the_start(&self) -> bool {
+        if self.skipped.count > 0 {
+            return false;
+        } else if self.narrowed == Variables::NONE {
+            return true;
+        }
+        let searched = self.narrower(0).and_then(|(source, _)| as_range(source));
+        match (self.only_range(), searched) {
+            (Some(scope), Some(searched)) => searched.step == 1 && searched.low <= scope.low,
+            _ => false,
+        }
     }
 
     fn finish(mut self, machine: &Machine) -> Searched {
-        let mut is_from_the_start = self.narrowed == Variables::NONE;
-        if let [sources] = &self.cases.sources[..]
-            && let DomainSource::Fixed(Domain::Numbers(scope)) = &sources.scope
-        {
-            is_from_the_start |= matches!(
-                self.narrower(0),
-                Some((DomainSource::Fixed(Domain::Numbers(Numbers { low, step: 1, .. })), _)) if *low <= scope.low
-            );
-            // Each level is one case, so a counterexample completes its level.
-            if matches!(self.ending, Some(Ending::Fails(_)))
-                && self.skipped.count == 0
-                && is_from_the_start
-            {
-                let unfinished = Variables::of(0..1);
-                self.last_clean = Some(Milestone {
-                    level: self.level,
-                    counted: self.counted,
-                    unfinished,
-                });
-            }
+        let is_from_the_start = self.is_from_the_start();
+        // With one number, each level is one case, so a counterexample completes its level.
+        let has_failed = matches!(self.ending, Some(Ending::Fails(_)));
+        if has_failed && is_from_the_start && self.only_range().is_some() {
+            self.last_clean = Some(Milestone {
+                level: self.level,
+                counted: self.counted,
+                unfinished: Variables::of(0..1),
+            });
         }
         let first_narrower = (0..self.cases.count()).find_map(|slot| self.narrower(slot));
-        if let Some((_, span)) =
-            first_narrower.filter(|_| !self.has_met_scope && self.ending.is_none())
+        if let Some((_, span)) = first_narrower
+            && !self.has_met_scope
+            && self.ending.is_none()
         {
-            self.ending = Some(Ending::Trouble(Trouble::new(shares_no_case(
-                "exhaustive",
-                span,
-            ))));
+            let trouble = Trouble::new(shares_no_case("exhaustive", span));
+            self.ending = Some(Ending::Trouble(trouble));
         }
         Searched {
             coverage: self.coverage(machine),
             visited: self.visited,
             is_exhausted: self.is_exhausted(),
-            is_from_the_start: is_from_the_start && self.skipped.count == 0,
+            is_from_the_start,
             level: self.last_clean.map(|milestone| milestone.level),
             from_definition: self.from_definition,
             ending: self.ending,
@@ -292,10 +308,8 @@ impl Search<'_> {
 
     /// The values that a variable has taken by a milestone.
     fn describe(&self, slot: usize, milestone: Milestone, machine: &Machine) -> String {
-        let (variable, scope) = (
-            &self.cases.statement.variables[slot],
-            &self.cases.sources[slot].scope,
-        );
+        let variable = &self.cases.statement.variables[slot];
+        let scope = &self.cases.sources[slot].scope;
         let (source, span) = self.narrower(slot).unwrap_or((scope, &variable.span));
         let level = if self.pinned.has(slot) {
             u64::MAX
@@ -395,7 +409,8 @@ impl Search<'_> {
         let sources = &self.cases.sources[slot];
         let scope = sources.scope.domain(machine)?;
         let domain = self.searched_domain(slot, &scope, machine)?;
-        let (level, is_pinned) = (self.level, self.pinned.has(slot));
+        let level = self.level;
+        let is_pinned = self.pinned.has(slot);
         if !is_pinned && domain.extent() > Extent::UpTo(level) {
             self.unfinished.insert(slot);
         }

@@ -31,7 +31,8 @@ fn about_n(rest: &str) -> Prepared {
 }
 
 fn finding(claim: &str) -> Told {
-    let (prepared, environment) = (about_n(&format!("claim: {claim}")), settings().environment);
+    let prepared = about_n(&format!("claim: {claim}"));
+    let environment = settings().environment;
     let problem = Problem {
         statement: &prepared.lemmas[0],
         helpers: &[],
@@ -280,7 +281,8 @@ fn either_phase_is_enough_for_tested() {
 
 #[test]
 fn an_interrupted_replay_is_not_taken_for_one_out_of_reach() {
-    let ((case, proof), settings) = (refutation("n != 3"), settings());
+    let (case, proof) = refutation("n != 3");
+    let settings = settings();
     let checked = check_by(
         "claim: sum(k % 7 for k in n..10**7) < 0",
         &settings,

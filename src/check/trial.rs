@@ -65,11 +65,8 @@ fn has_shortcuts(statement: &Statement) -> bool {
 impl Trial<'_> {
     pub fn gather(&mut self, told: Option<Told>) -> Evidence {
         let is_decided = matches!(told, Some(Told::Decided(..)));
-        let (tests, progress) = self.test(if is_decided {
-            share(self.work, CROSS_CHECK_SHARE)
-        } else {
-            self.work
-        });
+        let percent = if is_decided { CROSS_CHECK_SHARE } else { 100 };
+        let (tests, progress) = self.test(share(self.work, percent));
         self.machine.set_basis(self.cases.statement.basis);
         let prover = told.map_or(ProverEvidence::NotAsked, |told| {
             self.follow_up(told, &tests, progress)
@@ -115,7 +112,8 @@ impl Trial<'_> {
         let searched = search(&self.cases, &plan, &mut self.machine);
         (self.report.exhaustive, self.report.from_definition) =
             (searched.coverage, searched.from_definition);
-        let (mut ending, mut origin) = (searched.ending, Origin::Search);
+        let mut ending = searched.ending;
+        let mut origin = Origin::Search;
         let samples = self.lemma.samples.unwrap_or(DEFAULT_SAMPLES);
         if ending.is_none() && !searched.is_exhausted && samples > 0 {
             let work = share(work, RANDOM_SHARE)
@@ -131,7 +129,8 @@ impl Trial<'_> {
             (self.report.random, ending) = random::sample(&self.cases, &plan, &mut self.machine);
             origin = Origin::Random;
         }
-        let (exhaustive, random) = (&self.report.exhaustive, &self.report.random);
+        let exhaustive = &self.report.exhaustive;
+        let random = &self.report.random;
         let exhaustion = || Proof {
             method: Method::Exhaustion,
             steps: Vec::new(),
@@ -216,54 +215,51 @@ impl Trial<'_> {
             }
             Told::Decided(Decision::Vacuous, _) => ProverEvidence::Vacuous,
             Told::Decided(Decision::Fails { case, is_least }, proof) => {
-                let statement = self.cases.statement;
-                let shown = statement
-                    .variables
-                    .iter()
-                    .zip(&case)
-                    .map(|(variable, value)| {
-                        (
-                            variable.name.clone(),
-                            value.text(&variable.ty, &mut self.machine),
-                        )
-                    });
-                let counterexample = Counterexample {
-                    case: shown.collect(),
-                    claim: joined(
-                        statement.claims.iter().map(|claim| claim.span.text()),
-                        " and ",
-                    ),
-                    origin: Origin::Prover,
-                    is_smallest: is_least,
-                    ..Counterexample::default()
-                };
-                let is_needless = tests.trouble.is_some()
-                    || tests
-                        .counterexample
-                        .as_ref()
-                        .is_some_and(|found| found.is_smallest || !is_least);
-                let replay =
-                    (!is_needless).then(|| self.run_provers_case(&case, is_least, REPLAY_SHARE));
+                let is_as_good = |found: &Counterexample| found.is_smallest || !is_least;
+                let needs_replay = tests.trouble.is_none()
+                    && !tests.counterexample.as_ref().is_some_and(is_as_good);
                 ProverEvidence::Fails {
                     proof,
-                    counterexample,
-                    replay,
+                    counterexample: self.as_named_by_prover(&case, is_least),
+                    replay: needs_replay
+                        .then(|| self.run_provers_case(&case, is_least, REPLAY_SHARE)),
                 }
             }
             Told::Open(Obstacle::Disagreement(what), _) => ProverEvidence::Broken(what),
-            Told::Open(obstacle, suspects) => {
-                let is_open = tests.trouble.is_none()
-                    && tests.counterexample.is_none()
-                    && tests.exhaustion.is_none();
-                let suspects = suspects
-                    .iter()
-                    .filter(|_| is_open)
-                    .map(|case| self.run_provers_case(case, false, SUSPECT_SHARE));
+            Told::Open(obstacle, mut suspects) => {
+                let is_settled = tests.trouble.is_some()
+                    || tests.counterexample.is_some()
+                    || tests.exhaustion.is_some();
+                if is_settled {
+                    suspects.clear();
+                }
+                let run = |case: &Case| self.run_provers_case(case, false, SUSPECT_SHARE);
                 ProverEvidence::Open {
-                    suspects: suspects.collect(),
-                    obstacle: joined([obstacle.to_string()].into_iter().chain(progress), "; "),
+                    suspects: suspects.iter().map(run).collect(),
+                    obstacle: match progress {
+                        Some(progress) => format!("{obstacle}; {progress}"),
+                        None => obstacle.to_string(),
+                    },
                 }
             }
+        }
+    }
+
+    /// A counterexample that has not been run.
+    fn as_named_by_prover(&mut self, case: &Case, is_smallest: bool) -> Counterexample {
+        let statement = self.cases.statement;
+        let mut shown = Vec::new();
+        for (variable, value) in statement.variables.iter().zip(case) {
+            let text = value.text(&variable.ty, &mut self.machine);
+            shown.push((variable.name.clone(), text));
+        }
+        let claims = statement.claims.iter().map(|claim| claim.span.text());
+        Counterexample {
+            case: shown,
+            claim: joined(claims, " and "),
+            origin: Origin::Prover,
+            is_smallest,
+            ..Counterexample::default()
         }
     }
 

@@ -14,6 +14,42 @@ pub enum CaseRun {
     Stopped(Trouble),
 }
 
+impl CaseRun {
+    fn failure(&self) -> Option<&Counterexample> {
+        match self {
+            CaseRun::Fails(found) => Some(found),
+            _ => None,
+        }
+    }
+
+    fn trouble(&self) -> Option<&Trouble> {
+        match self {
+            CaseRun::Stopped(trouble) | CaseRun::Refused(trouble) => Some(trouble),
+            _ => None,
+        }
+    }
+
+    /// Whether it settles the verdict, so that later runs do not matter.
+    fn is_decisive(&self) -> bool {
+        match self {
+            CaseRun::Fails(_) => true,
+            CaseRun::Stopped(trouble) => {
+                trouble.is_fault || trouble.limit == Some(Limit::Interrupt)
+            }
+            CaseRun::Holds | CaseRun::Refused(_) => false,
+        }
+    }
+
+    /// Whether it shows that the case is no counterexample. A limit shows nothing.
+    fn rules_out_failure(&self) -> bool {
+        match self {
+            CaseRun::Holds | CaseRun::Refused(_) => true,
+            CaseRun::Stopped(trouble) => trouble.is_fault,
+            CaseRun::Fails(_) => false,
+        }
+    }
+}
+
 /// What the search and the samples found.
 #[derive(Clone, Debug, Default)]
 pub struct TestEvidence {
@@ -110,149 +146,128 @@ pub fn conclude(evidence: Evidence) -> Conclusion {
         };
     }
     let Evidence { tests, prover, .. } = evidence;
+    let has_run_a_case = tests.counted > 0;
     match (prover, tests.exhaustion) {
-        (_, Some(exhaustion)) if tests.counted > 0 => Conclusion::Proved(exhaustion),
-        (ProverEvidence::Holds { proof, has_case }, _) if has_case || tests.counted > 0 => {
+        (_, Some(exhaustion)) if has_run_a_case => Conclusion::Proved(exhaustion),
+        (ProverEvidence::Holds { proof, has_case }, _) if has_case || has_run_a_case => {
             Conclusion::Proved(proof)
         }
-        (prover, _) => {
-            let obstacle = if let ProverEvidence::Open { obstacle, .. } = prover {
-                Some(obstacle)
-            } else {
-                None
-            };
-            match tests.first_skipped {
-                _ if tests.counted > 0 => Conclusion::Tested { obstacle },
-                Some(trouble) => Conclusion::Inconclusive { trouble, obstacle },
-                None => {
-                    let vacuous = Diagnostic::new("no case met the premises")
-                        .help("check `for` and `given`; --effort searches further");
-                    Conclusion::Inconclusive {
-                        trouble: Trouble::new(vacuous),
-                        obstacle: None,
-                    }
-                }
-            }
+        (ProverEvidence::Open { obstacle, .. }, _) => {
+            unproved(has_run_a_case, tests.first_skipped, Some(obstacle))
         }
+        _ => unproved(has_run_a_case, tests.first_skipped, None),
+    }
+}
+
+/// A lemma of which no case ran is not even tested.
+fn unproved(
+    has_run_a_case: bool,
+    first_skipped: Option<Trouble>,
+    obstacle: Option<String>,
+) -> Conclusion {
+    if has_run_a_case {
+        return Conclusion::Tested { obstacle };
+    }
+    if let Some(trouble) = first_skipped {
+        return Conclusion::Inconclusive { trouble, obstacle };
+    }
+    let help = "check `for` and `given`; --effort searches further";
+    Conclusion::Inconclusive {
+        trouble: Trouble::new(Diagnostic::new("no case met the premises").help(help)),
+        obstacle: None,
     }
 }
 
 fn stated_failure(evidence: &Evidence) -> Option<&Counterexample> {
-    if let Some(CaseRun::Fails(found)) = &evidence.stated {
-        Some(found)
+    evidence.stated.as_ref()?.failure()
+}
+
+/// Two findings that cannot both be true, and the case at which they meet.
+fn disagreement(evidence: &Evidence) -> Option<(String, Assignment)> {
+    match &evidence.prover {
+        ProverEvidence::Broken(what) => Some((what.clone(), Vec::new())),
+        ProverEvidence::Vacuous if evidence.tests.counted > 0 => {
+            let what = "no case should meet the premises, yet one does";
+            Some((what.to_owned(), Vec::new()))
+        }
+        ProverEvidence::Holds { .. } | ProverEvidence::Vacuous => against_proof(evidence),
+        ProverEvidence::Fails {
+            counterexample,
+            replay,
+            ..
+        } => {
+            let what = against_refutation(counterexample, replay.as_ref(), &evidence.tests)?;
+            Some((what.to_owned(), counterexample.case.clone()))
+        }
+        ProverEvidence::NotAsked | ProverEvidence::Open { .. } => None,
+    }
+}
+
+/// A proof says that every case is defined, and holds.
+fn against_proof(evidence: &Evidence) -> Option<(String, Assignment)> {
+    let tests = &evidence.tests;
+    if let Some(found) = tests.counterexample.as_ref().or(stated_failure(evidence)) {
+        let what = "it is proved, yet this case fails";
+        return Some((what.to_owned(), found.case.clone()));
+    }
+    let trouble = tests.trouble.as_ref()?;
+    let is_fault_of_a_case = trouble.is_fault && trouble.case.len() == evidence.variables;
+    let message = &trouble.diagnostic.message;
+    let what = format!("it is proved, yet a case fails with \"{message}\"");
+    is_fault_of_a_case.then(|| (what, trouble.case.clone()))
+}
+
+fn against_refutation(
+    named: &Counterexample,
+    replay: Option<&CaseRun>,
+    tests: &TestEvidence,
+) -> Option<&'static str> {
+    let is_another_least =
+        |found: &Counterexample| found.is_smallest && named.is_smallest && found.case != named.case;
+    if tests.counterexample.as_ref().is_some_and(is_another_least) {
+        Some("they name different least counterexamples")
+    } else if replay.is_some_and(CaseRun::rules_out_failure) {
+        Some("the prover's counterexample does not fail")
+    } else if tests.exhaustion.is_some() {
+        Some("every case holds, yet the prover says that this one fails")
     } else {
         None
     }
 }
 
-/// Two findings that cannot both be true, and the case at which they meet.
-fn disagreement(evidence: &Evidence) -> Option<(String, Assignment)> {
-    let tests = &evidence.tests;
-    let at = |what: &str, case: &Assignment| Some((what.to_owned(), case.clone()));
-    match &evidence.prover {
-        ProverEvidence::Broken(what) => at(what, &Vec::new()),
-        ProverEvidence::Vacuous if tests.counted > 0 => at(
-            "no case should meet the premises, yet one does",
-            &Vec::new(),
-        ),
-        ProverEvidence::Holds { .. } | ProverEvidence::Vacuous => {
-            if let Some(found) = tests.counterexample.as_ref().or(stated_failure(evidence)) {
-                return at("it is proved, yet this case fails", &found.case);
-            }
-            let fault = tests
-                .trouble
-                .as_ref()
-                .filter(|trouble| trouble.is_fault && trouble.case.len() == evidence.variables)?;
-            at(
-                &format!(
-                    "it is proved, yet a case fails with \"{}\"",
-                    fault.diagnostic.message
-                ),
-                &fault.case,
-            )
-        }
-        ProverEvidence::Fails {
-            counterexample: named,
-            replay,
-            ..
-        } => match (&tests.counterexample, replay) {
-            (Some(found), _)
-                if found.is_smallest && named.is_smallest && found.case != named.case =>
-            {
-                at("they name different least counterexamples", &named.case)
-            }
-            (
-                _,
-                Some(
-                    CaseRun::Holds
-                    | CaseRun::Refused(_)
-                    | CaseRun::Stopped(Trouble { is_fault: true, .. }),
-                ),
-            ) => at("the prover's counterexample does not fail", &named.case),
-            _ if tests.exhaustion.is_some() => at(
-                "every case holds, yet the prover says that this one fails",
-                &named.case,
-            ),
-            _ => None,
-        },
-        ProverEvidence::NotAsked | ProverEvidence::Open { .. } => None,
-    }
-}
-
 /// A case with no value, a limit on a range that the file asked for, or Ctrl-C.
 fn halting_trouble(evidence: &Evidence) -> Option<&Trouble> {
-    let from_prover = match &evidence.prover {
+    let runs_for_prover = match &evidence.prover {
         ProverEvidence::Fails { replay, .. } => replay.as_slice(),
         ProverEvidence::Open { suspects, .. } => suspects,
         _ => &[],
     };
-    let is_decisive = |run: &&CaseRun| match run {
-        CaseRun::Stopped(trouble) => trouble.is_fault || trouble.limit == Some(Limit::Interrupt),
-        other => matches!(other, CaseRun::Fails(_)),
-    };
-    let runs = from_prover
-        .iter()
-        .find(is_decisive)
-        .into_iter()
-        .chain(&evidence.stated);
-    let mut troubles = runs.filter_map(|run| {
-        if let CaseRun::Stopped(trouble) | CaseRun::Refused(trouble) = run {
-            Some(trouble)
-        } else {
-            None
-        }
-    });
-    evidence.tests.trouble.as_ref().or_else(|| troubles.next())
+    let decisive = runs_for_prover.iter().find(|run| run.is_decisive());
+    let from_prover = decisive.and_then(CaseRun::trouble);
+    let stated = evidence.stated.as_ref().and_then(CaseRun::trouble);
+    evidence.tests.trouble.as_ref().or(from_prover).or(stated)
 }
 
 /// One that is known to be the smallest, or else the first that was found. A proof comes with it if it is the prover's.
 fn best_counterexample(evidence: &Evidence) -> Option<(&Counterexample, Option<&Proof>)> {
+    let without_proof = |found| (found, None);
     let from_prover = match &evidence.prover {
         ProverEvidence::Fails {
             proof,
-            replay: Some(CaseRun::Fails(replayed)),
-            ..
-        } => Some((replayed, Some(proof))),
-        ProverEvidence::Fails {
-            proof,
             counterexample,
-            ..
-        } => Some((counterexample, Some(proof))),
-        ProverEvidence::Open { suspects, .. } => suspects.iter().find_map(|run| {
-            if let CaseRun::Fails(found) = run {
-                Some((found, None))
-            } else {
-                None
-            }
-        }),
+            replay,
+        } => {
+            let replayed = replay.as_ref().and_then(CaseRun::failure);
+            Some((replayed.unwrap_or(counterexample), Some(proof)))
+        }
+        ProverEvidence::Open { suspects, .. } => suspects
+            .iter()
+            .find_map(CaseRun::failure)
+            .map(without_proof),
         _ => None,
     };
-    let from_tests = evidence
-        .tests
-        .counterexample
-        .as_ref()
-        .map(|found| (found, None));
-    let stated = stated_failure(evidence).map(|found| (found, None));
+    let from_tests = evidence.tests.counterexample.as_ref().map(without_proof);
+    let stated = stated_failure(evidence).map(without_proof);
     [from_tests, from_prover, stated]
         .into_iter()
         .flatten()

@@ -1,13 +1,13 @@
 //! `check`, `try` and `report`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use super::Done;
 use super::arguments::{CheckMode, CheckOutput, From, Input, LimitFlags, RunFlags};
-use super::watching::Watch;
-
 use super::terminal::{complain, interrupt_flag, note, print, print_wrapped, progress};
+use super::watching::Watch;
 use crate::base::Diagnostic;
 use crate::base::words::joined;
 use crate::check::{Settings, Status};
@@ -56,37 +56,34 @@ impl CheckCommand {
             .refuse_if_empty(&joined(paths.iter().map(|path| path.display()), ", "));
     }
 
+    /// The jobs that have this name, or if none has, those whose names hold it.
+    fn named(&self, name: &str) -> Vec<Job> {
+        let mut jobs = self.suite.jobs();
+        if jobs.iter().any(|&job| self.suite.name(job) == name) {
+            jobs.retain(|&job| self.suite.name(job) == name);
+        } else {
+            jobs.retain(|&job| self.suite.name(job).contains(name));
+        }
+        jobs
+    }
+
     fn select(&mut self, only: &[String]) -> Vec<Job> {
-        let all = self.suite.jobs();
-        let mut wanted = vec![only.is_empty(); all.len()];
+        let mut jobs = self.suite.jobs();
+        let mut wanted = HashSet::new();
         for name in only {
-            let is_exact = all.iter().any(|&job| self.suite.name(job) == name);
-            let matches = |job: Job| {
-                if is_exact {
-                    self.suite.name(job) == name
-                } else {
-                    self.suite.name(job).contains(name.as_str())
-                }
-            };
-            all.iter()
-                .zip(&mut wanted)
-                .for_each(|(&job, wanted)| *wanted |= matches(job));
-            if !all.iter().any(|&job| matches(job)) && self.suite.broken.is_empty() {
-                let names = all.iter().map(|&job| self.suite.name(job));
-                let error = Diagnostic::new(format!("no lemma is named `{name}`")).suggest(
-                    name,
-                    names,
-                    "leave out --only to see all the names",
-                );
+            let named = self.named(name);
+            if named.is_empty() && self.suite.broken.is_empty() {
+                let names = jobs.iter().map(|&job| self.suite.name(job));
+                let error = Diagnostic::new(format!("no lemma is named `{name}`"));
+                let error = error.suggest(name, names, "leave out --only to see all the names");
                 self.suite
                     .broken
                     .push((format!("--only {name}"), vec![error]));
             }
+            wanted.extend(named);
         }
-        all.into_iter()
-            .zip(wanted)
-            .filter_map(|(job, wanted)| wanted.then_some(job))
-            .collect()
+        jobs.retain(|job| only.is_empty() || wanted.contains(job));
+        jobs
     }
 
     fn one_case(&self, jobs: &[Job], case: &[String]) -> Done<Finished> {
@@ -105,49 +102,43 @@ impl CheckCommand {
         })
     }
 
+    /// A verdict, under its file's name if it is the file's first.
+    fn text_of(&self, finished: &Finished, previous: Option<&Finished>) -> String {
+        let job = finished.job;
+        if let Some(command) = &self.command {
+            return finished.text(&self.suite, command, self.is_brief);
+        }
+        let text = finished.text(&self.suite, &self.suite.command(job), self.is_brief);
+        if previous.is_some_and(|previous| previous.job.file() == job.file()) {
+            return text;
+        }
+        format!("{BOLD}{}{RESET}\n{text}", self.suite.path(job))
+    }
+
     /// Runs the jobs, and with `is_shown` prints each verdict as it comes.
     fn execute(&self, jobs: &[Job], case: &[String], is_shown: bool) -> Done<Results> {
         self.suite.errors().for_each(complain);
-        self.suite
-            .warnings()
-            .for_each(|warning| note(&render_warning(warning)));
-        let (mut results, bar) = (
-            Results::default(),
-            progress(Some(jobs.len()), &self.settings.environment.limits),
-        );
+        for warning in self.suite.warnings() {
+            note(&render_warning(warning));
+        }
+        let mut results = Results::default();
+        let bar = progress(Some(jobs.len()), &self.settings.environment.limits);
         // A closed pipe ends the printing but not the run, so that the exit status still tells the truth.
         let mut printed = Ok(Status::Met);
         let mut take = |mut finished: Finished| {
             if self.snapshots != Snapshots::Ignore {
                 finished.compare_snapshot(&self.suite, self.snapshots == Snapshots::Update);
             }
-            let is_new_file = results
-                .finished
-                .last()
-                .is_none_or(|last| last.job.file() != finished.job.file());
-            let heading = if is_new_file && self.command.is_none() {
-                format!("{BOLD}{}{RESET}\n", self.suite.path(finished.job))
-            } else {
-                String::new()
-            };
-            let command = self
-                .command
-                .clone()
-                .unwrap_or_else(|| self.suite.command(finished.job));
+            let text = self.text_of(&finished, results.finished.last());
             bar.suspend(|| {
                 if is_shown && printed.is_ok() {
-                    printed = print_wrapped(
-                        &(heading + &finished.text(&self.suite, &command, self.is_brief)),
-                    );
+                    printed = print_wrapped(&text);
                 }
                 finished.error().iter().for_each(complain);
             });
             results.finished.push(finished);
-            bar.set_message(
-                jobs.get(results.finished.len())
-                    .map_or("", |&job| self.suite.name(job))
-                    .to_owned(),
-            );
+            let next = jobs.get(results.finished.len());
+            bar.set_message(next.map_or("", |&job| self.suite.name(job)).to_owned());
             bar.inc(1);
         };
         if case.is_empty() || jobs.is_empty() {
@@ -171,13 +162,8 @@ impl CheckCommand {
     }
 
     fn status(&self, results: &Results) -> Status {
-        if self
-            .settings
-            .environment
-            .limits
-            .interrupted
-            .load(Ordering::Relaxed)
-        {
+        let limits = &self.settings.environment.limits;
+        if limits.interrupted.load(Ordering::Relaxed) {
             note("interrupted: what is not listed was not checked\n");
             return Status::Interrupted;
         }
@@ -187,13 +173,10 @@ impl CheckCommand {
 
 /// Passes on any failure to print but a closed pipe.
 fn quietly(printed: Done) -> Done<()> {
-    printed.map(drop).or_else(|failure| {
-        if failure.errors.is_empty() {
-            Ok(())
-        } else {
-            Err(failure)
-        }
-    })
+    match printed {
+        Err(failure) if !failure.errors.is_empty() => Err(failure),
+        _ => Ok(()),
+    }
 }
 
 pub fn check(
@@ -209,14 +192,13 @@ pub fn check(
     if !mode.watch {
         return check(paths, true);
     }
-    let (mut watch, interrupted) = (Watch::new(paths)?, interrupt_flag());
+    let mut watch = Watch::new(paths)?;
+    let interrupted = interrupt_flag();
     let mut checked = check(paths, true);
     loop {
-        checked
-            .err()
-            .iter()
-            .flat_map(|failure| &failure.errors)
-            .for_each(complain);
+        if let Err(failure) = checked {
+            failure.errors.iter().for_each(complain);
+        }
         note("Watching for changes. Ctrl-C stops.\n");
         let Some(changed) = watch.wait(&interrupted) else {
             return Ok(Status::Interrupted);
@@ -265,53 +247,49 @@ fn check_once(
     run.conclude(&results, output)
 }
 
+const COMMAND_LINE: &str = "<command line>";
+
+fn file_of_claim(input: &Input) -> Done<LemmaFile> {
+    let generator = input.generator()?;
+    let lemma = Lemma {
+        name: "claim".to_owned(),
+        scope: Scope::from_clauses(generator.clauses, input.basis())?,
+        claims: vec![generator.element],
+        ..Lemma::default()
+    };
+    Ok(LemmaFile {
+        path: COMMAND_LINE.to_owned(),
+        module: input.module()?,
+        lemmas: vec![lemma],
+        ..LemmaFile::default()
+    })
+}
+
+fn try_command(input: &Input) -> Vec<String> {
+    let mut command = Vec::from(["mexcheck", "try", &input.expression].map(str::to_owned));
+    if let Some(path) = &input.with {
+        command.extend(["--with".to_owned(), path.display().to_string()]);
+    }
+    if input.from == From::Definition {
+        command.extend(["--from", "definition"].map(str::to_owned));
+    }
+    command
+}
+
 pub fn try_claim(input: &Input, flags: &RunFlags, output: &CheckOutput) -> Done {
     let mut run = CheckCommand::new(flags, &input.limits);
-    let file = || -> Done<LemmaFile> {
-        let generator = input.generator()?;
-        let scope = Scope::from_clauses(generator.clauses, input.basis())?;
-        let lemma = Lemma {
-            name: "claim".to_owned(),
-            scope,
-            claims: vec![generator.element],
-            ..Lemma::default()
-        };
-        Ok(LemmaFile {
-            path: "<command line>".to_owned(),
-            module: input.module()?,
-            lemmas: vec![lemma],
-            ..LemmaFile::default()
-        })
+    let (file, errors) = match file_of_claim(input) {
+        Ok(file) => (file, Vec::new()),
+        Err(failure) => (LemmaFile::default(), failure.errors),
     };
-    let (file, errors) = file().map_or_else(
-        |failure| (LemmaFile::default(), failure.errors),
-        |file| (file, Vec::new()),
-    );
-    run.suite.add(
-        "<command line>",
-        || Loaded {
-            file,
-            errors,
-            has_all_imports: true,
-        },
-        &run.settings.environment,
-    );
-    let with = input
-        .with
-        .iter()
-        .flat_map(|path| ["--with".to_owned(), path.display().to_string()]);
-    let from = ["--from", "definition"]
-        .into_iter()
-        .filter(|_| input.from == From::Definition)
-        .map(str::to_owned);
-    run.command = Some(
-        ["mexcheck", "try", &input.expression]
-            .map(str::to_owned)
-            .into_iter()
-            .chain(with)
-            .chain(from)
-            .collect(),
-    );
+    let loaded = Loaded {
+        file,
+        errors,
+        has_all_imports: true,
+    };
+    run.suite
+        .add(COMMAND_LINE, || loaded, &run.settings.environment);
+    run.command = Some(try_command(input));
     let jobs = run.select(&flags.only);
     run.conclude(&run.execute(&jobs, &output.case, !output.json)?, output)
 }

@@ -79,10 +79,12 @@ pub fn eval(input: &Input) -> Done {
     let expr = &statement.columns[0];
     let text = working(input, &statement, |machine| {
         let value = machine.evaluate(expr)?;
-        machine
-            .take_defeat()?
-            .filter(|_| expr.ty == Type::Truth && value == 0)
-            .inspect(|play| note(&format!("{play}\n")));
+        let is_false = expr.ty == Type::Truth && value == 0;
+        if let Some(play) = machine.take_defeat()?
+            && is_false
+        {
+            note(&format!("{play}\n"));
+        }
         machine.store.show_whole(value, &expr.ty)
     })?;
     print(&text)?;
@@ -90,10 +92,8 @@ pub fn eval(input: &Input) -> Done {
 }
 
 pub fn explain(input: &Input, flags: &ExplainFlags) -> Done {
-    let (work, convention) = (
-        work_for_effort(input.limits.effort),
-        convention(flags.misere),
-    );
+    let work = work_for_effort(input.limits.effort);
+    let convention = convention(flags.misere);
     let (key, marking) = on_positions(input, flags.answer.as_deref(), |positions, machine| {
         let key = explore::explain(positions[0], convention, work, machine)?;
         let marking = match positions.get(1) {

@@ -37,11 +37,9 @@ pub fn run(suite: &Arc<LoadedFiles>, settings: &Settings, root: Option<&Path>) -
         .map(|(file, errors)| failing(test_name(file, "loads"), Some(plain_errors(errors))))
         .collect();
     for job in suite.jobs() {
-        let (name, suite, settings) = (
-            test_name(suite.path(job), suite.name(job)),
-            suite.clone(),
-            settings.clone(),
-        );
+        let name = test_name(suite.path(job), suite.name(job));
+        let suite = suite.clone();
+        let settings = settings.clone();
         trials.push(Trial::test(name, move || test(&suite, job, &settings)));
     }
     trials.extend(root.map(|root| {

@@ -22,7 +22,9 @@ use crate::value::{Type, Word};
 const ROWS_MEASURED: usize = 20_000;
 
 pub fn table(input: &Input, flags: &TableFlags) -> Done {
-    let (format, plot, only) = (flags.format, flags.plot.as_deref(), flags.only.as_deref());
+    let format = flags.format;
+    let plot = flags.plot.as_deref();
+    let only = flags.only.as_deref();
     let environment = input.limits.environment();
     let path = Path::new(&input.expression);
     let mut tables: Vec<(Table, Statement)> =
@@ -177,7 +179,9 @@ fn stream_rows(
     if is_bfile {
         (sheet.headings, sheet.types) = (vec![String::new(); 2], vec![Type::Number; 2]);
     }
-    let (mut unused, mut writer, mut written) = (Some(out), None::<TableWriter<'_>>, Ok(()));
+    let mut unused = Some(out);
+    let mut writer = None::<TableWriter<'_>>;
+    let mut written = Ok(());
     let mut begin = |sheet: &Sheet| {
         unused
             .take()

@@ -65,7 +65,8 @@ impl Watch {
         let files = discover(&self.roots)
             .into_iter()
             .map(|found| found.unwrap_or_else(|(path, _)| path.into()));
-        let (mut before, mut changed) = (std::mem::take(&mut self.seen), Vec::new());
+        let mut before = std::mem::take(&mut self.seen);
+        let mut changed = Vec::new();
         for file in files {
             let is_current =
                 |known: &Contents| known.iter().all(|(path, bytes)| contents(path) == *bytes);

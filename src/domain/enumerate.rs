@@ -4,6 +4,14 @@ use super::{Domain, Extent, Lengths};
 use crate::base::{Fallible, Limit, Metered, cost, overflow};
 use crate::value::{Position, Store, Type, Word};
 
+/// The games born by day 4. Those of day 5 are 2^65536, so no loop runs through them all.
+const LISTABLE_GAMES: u64 = 1 << 16;
+
+/// Whatever holds the values and the meter of a walk.
+pub trait WalkContext: AsMut<Store> + Metered {}
+
+impl<C: AsMut<Store> + Metered> WalkContext for C {}
+
 /// Takes a member, and says whether to go on.
 pub type Visit<'a, C> = dyn FnMut(&mut C, Word) -> Fallible<bool> + 'a;
 
@@ -20,15 +28,14 @@ pub(super) fn numbered_game(store: &mut Store, index: u64) -> Fallible<Position>
         return Ok(game);
     }
     let mark = store.stage_mark();
-    for bit in (0..64)
-        .take_while(|bit| index >> bit != 0)
-        .filter(|bit| index >> bit & 1 == 1)
-    {
-        let option = numbered_game(store, bit)?;
+    let mut bits_left = index;
+    while bits_left != 0 {
+        let option = numbered_game(store, bits_left.trailing_zeros().into())?;
         store.stage(option.0)?;
+        bits_left &= bits_left - 1;
     }
     let game = store.finish_sorted_options(mark)?;
-    if index == store.numbered_games.len() as u64 && index < 1 << 16 {
+    if index == store.numbered_games.len() as u64 && index < LISTABLE_GAMES {
         store.numbered_games.push(game);
     }
     Ok(game)
@@ -40,27 +47,47 @@ struct Pool<'a> {
     item: &'a Type,
 }
 
+/// The lists that a prefix is completed to.
+#[derive(Clone, Copy)]
+struct ListGoal {
+    length: usize,
+    size: u64,
+    /// Whether the length, or an item of the prefix, gives the list its size already.
+    has_size: bool,
+}
+
+/// Steps ascending indices to the next in the order of their highest, then their next highest, and so on.
+fn next_combination(indices: &mut [usize]) {
+    let last = indices.len() - 1;
+    let has_room = |&at: &usize| indices[at] + 1 < indices[at + 1];
+    let raised = (0..last).find(has_room).unwrap_or(last);
+    indices[raised] += 1;
+    for (at, index) in indices[..raised].iter_mut().enumerate() {
+        *index = at;
+    }
+}
+
 impl Walk {
     pub fn freeing() -> Walk {
         Walk { frees: true }
     }
 
     /// Every member of a finite domain.
-    pub fn all<C: AsMut<Store> + Metered>(
+    pub fn all<C: WalkContext>(
         self,
         domain: &Domain,
         context: &mut C,
         visit: &mut Visit<'_, C>,
     ) -> Fallible<bool> {
         match domain.extent() {
-            Extent::UpTo(65_536..) if matches!(domain, Domain::Games(_)) => {
+            Extent::UpTo(LISTABLE_GAMES..) if matches!(domain, Domain::Games(_)) => {
                 Err(Limit::CollectionSize.into())
             }
             _ => self.up_to(domain, u64::MAX, context, visit),
         }
     }
 
-    pub fn up_to<C: AsMut<Store> + Metered>(
+    pub fn up_to<C: WalkContext>(
         self,
         domain: &Domain,
         size: u64,
@@ -80,7 +107,7 @@ impl Walk {
         Ok(true)
     }
 
-    pub fn of_size<C: AsMut<Store> + Metered>(
+    pub fn of_size<C: WalkContext>(
         self,
         domain: &Domain,
         size: u64,
@@ -111,13 +138,10 @@ impl Walk {
             Domain::Subsets(items, lengths, item) => {
                 self.subsets_of(items, lengths, item, size, context, visit)
             }
-            Domain::Partitions { rows, columns } => self.partitions(
-                &mut Vec::new(),
-                size,
-                [rows.unwrap_or(size), columns.unwrap_or(size)],
-                context,
-                visit,
-            ),
+            Domain::Partitions { rows, columns } => {
+                let bounds = [rows.unwrap_or(size), columns.unwrap_or(size)];
+                self.partitions(&mut Vec::new(), size, bounds, context, visit)
+            }
             Domain::Graphs(_) if size == 0 => self.emit(&[], context, visit),
             Domain::Graphs(_) => self.graphs(size as Word, context, visit),
         };
@@ -127,7 +151,7 @@ impl Walk {
         goes_on
     }
 
-    fn emit<C: AsMut<Store> + Metered>(
+    fn emit<C: WalkContext>(
         self,
         items: &[Word],
         context: &mut C,
@@ -142,7 +166,7 @@ impl Walk {
         goes_on
     }
 
-    fn lists<C: AsMut<Store> + Metered>(
+    fn lists<C: WalkContext>(
         self,
         items: &Domain,
         lengths: &Lengths,
@@ -152,58 +176,49 @@ impl Walk {
     ) -> Fallible<bool> {
         let longest = lengths.least().saturating_add(size);
         let has_item_of_size = items.extent() >= Extent::UpTo(size);
-        for length in lengths
-            .up_to(longest)
-            .filter(|&length| length == longest || has_item_of_size)
-        {
-            let length = Store::check_length(length.into())?;
-            if !self.fill(
-                items,
-                &mut Vec::new(),
-                (length, size),
-                length as u64 == longest,
-                context,
-                visit,
-            )? {
+        for length in lengths.up_to(longest) {
+            let has_size = length == longest;
+            if !has_size && !has_item_of_size {
+                continue;
+            }
+            let goal = ListGoal {
+                length: Store::check_length(length.into())?,
+                size,
+                has_size,
+            };
+            if !self.fill(items, &mut Vec::new(), goal, context, visit)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    /// Completes `prefix` in every way that gives a list of exactly this length and size.
-    fn fill<C: AsMut<Store> + Metered>(
+    /// Completes `prefix` in every way that meets the goal.
+    fn fill<C: WalkContext>(
         self,
         items: &Domain,
         prefix: &mut Vec<Word>,
-        (length, size): (usize, u64),
-        has_size: bool,
+        goal: ListGoal,
         context: &mut C,
         visit: &mut Visit<'_, C>,
     ) -> Fallible<bool> {
-        if prefix.len() == length {
-            return Ok(!has_size || self.emit(prefix, context, visit)?);
+        if prefix.len() == goal.length {
+            return Ok(!goal.has_size || self.emit(prefix, context, visit)?);
         }
-        let smallest = if prefix.len() + 1 == length && !has_size {
-            size
-        } else {
-            0
-        };
-        for item_size in
-            (smallest..=size).take_while(|&item_size| Extent::UpTo(item_size) <= items.extent())
-        {
+        let is_last_chance = prefix.len() + 1 == goal.length && !goal.has_size;
+        let smallest = if is_last_chance { goal.size } else { 0 };
+        for item_size in smallest..=goal.size {
+            if items.extent() < Extent::UpTo(item_size) {
+                break;
+            }
+            let rest = ListGoal {
+                has_size: goal.has_size || item_size == goal.size,
+                ..goal
+            };
             let mut extend = |context: &mut C, item: Word| {
                 prefix.push(item);
-                let goes_on = context.deeper(|context| {
-                    self.fill(
-                        items,
-                        prefix,
-                        (length, size),
-                        has_size || item_size == size,
-                        context,
-                        visit,
-                    )
-                });
+                let goes_on =
+                    context.deeper(|context| self.fill(items, prefix, rest, context, visit));
                 prefix.pop();
                 goes_on
             };
@@ -215,7 +230,7 @@ impl Walk {
     }
 
     /// The subsets whose largest item has size `size - 1`.
-    fn subsets_of<C: AsMut<Store> + Metered>(
+    fn subsets_of<C: WalkContext>(
         self,
         items: &Domain,
         lengths: &Lengths,
@@ -230,13 +245,8 @@ impl Walk {
                 member: &|index| numbers.low + index as Word * numbers.step,
                 item,
             };
-            return self.subsets(
-                &pool,
-                size as usize - 1..size as usize,
-                lengths,
-                context,
-                visit,
-            );
+            let lasts = size as usize - 1..size as usize;
+            return self.subsets(&pool, lasts, lengths, context, visit);
         }
         let (mut members, mut smaller) = (Vec::new(), 0);
         for item_size in 0..size {
@@ -246,20 +256,15 @@ impl Walk {
                 Store::check_length(members.len() as u128).map(|_| true)
             })?;
         }
-        self.subsets(
-            &Pool {
-                member: &|index| members[index],
-                item,
-            },
-            smaller..members.len(),
-            lengths,
-            context,
-            visit,
-        )
+        let pool = Pool {
+            member: &|index| members[index],
+            item,
+        };
+        self.subsets(&pool, smaller..members.len(), lengths, context, visit)
     }
 
     /// The subsets whose last member has one of the indices `lasts`: short ones first.
-    fn subsets<C: AsMut<Store> + Metered>(
+    fn subsets<C: WalkContext>(
         self,
         pool: &Pool<'_>,
         lasts: std::ops::Range<usize>,
@@ -267,21 +272,20 @@ impl Walk {
         context: &mut C,
         visit: &mut Visit<'_, C>,
     ) -> Fallible<bool> {
-        for length in lengths
-            .up_to(lasts.end as u64)
-            .filter(|&length| length > 0)
-            .map(|length| length as usize)
-        {
-            let mut indices: Vec<usize> = (0..length - 1)
-                .chain([lasts.start.max(length - 1)])
-                .collect();
-            while indices[length - 1] < lasts.end {
+        for length in lengths.up_to(lasts.end as u64) {
+            let Some(last) = (length as usize).checked_sub(1) else {
+                continue;
+            };
+            let mut indices: Vec<usize> = (0..last).collect();
+            indices.push(lasts.start.max(last));
+            while indices[last] < lasts.end {
                 let store = context.as_mut();
-                let (mark, staged) = (store.scratch_mark(), store.stage_mark());
+                let mark = store.scratch_mark();
+                let staged = store.stage_mark();
                 store.meter.spend(cost::SUBSET)?;
-                indices
-                    .iter()
-                    .try_for_each(|&index| store.stage((pool.member)(index)))?;
+                for &index in &indices {
+                    store.stage((pool.member)(index))?;
+                }
                 let subset = store.finish_set(staged, pool.item)?;
                 if !visit(context, subset)? {
                     return Ok(false);
@@ -289,18 +293,14 @@ impl Walk {
                 if self.frees {
                     context.as_mut().free_scratch(mark);
                 }
-                let raised = (0..length)
-                    .find(|&at| at + 1 == length || indices[at] + 1 < indices[at + 1])
-                    .unwrap_or(0);
-                indices[raised] += 1;
-                (0..raised).for_each(|at| indices[at] = at);
+                next_combination(&mut indices);
             }
         }
         Ok(true)
     }
 
     /// The graphs whose largest vertex with an edge is `top`.
-    fn graphs<C: AsMut<Store> + Metered>(
+    fn graphs<C: WalkContext>(
         self,
         top: Word,
         context: &mut C,
@@ -314,16 +314,12 @@ impl Walk {
             member: &|index| edges[index],
             item: &Type::list(Type::Number),
         };
-        self.subsets(
-            &pool,
-            edges.len() - top as usize..edges.len(),
-            &Lengths::Between(0, None),
-            context,
-            visit,
-        )
+        let edges_at_top = edges.len() - top as usize..edges.len();
+        let any_length = Lengths::Between(0, None);
+        self.subsets(&pool, edges_at_top, &any_length, context, visit)
     }
 
-    fn partitions<C: AsMut<Store> + Metered>(
+    fn partitions<C: WalkContext>(
         self,
         parts: &mut Vec<Word>,
         rest: u64,

@@ -112,6 +112,14 @@ impl Lengths {
     }
 }
 
+/// A larger domain is not run through to see whether it lies within another.
+const MOST_MEMBERS_COMPARED: u64 = 1 << 20;
+
+/// Compares two bounds, of which `None` is infinite.
+fn is_at_most<T: Ord>(one: Option<T>, other: Option<T>) -> bool {
+    other.is_none_or(|other| one.is_some_and(|one| one <= other))
+}
+
 impl Domain {
     pub fn extent(&self) -> Extent {
         let of_count = |count: u64| count.checked_sub(1).map_or(Extent::Empty, Extent::UpTo);
@@ -225,39 +233,44 @@ impl Domain {
             }
             Domain::Partitions { rows, columns } => {
                 let parts = store.items(value);
-                let fits = |part: &Word| *part > 0 && columns.is_none_or(|columns| *part as u64 <= columns);
-                Ok(parts.is_sorted_by(|a, b| a >= b) && parts.iter().all(fits) && rows.is_none_or(|rows| parts.len() as u64 <= rows))
+                let fits = |&part: &Word| part > 0 && is_at_most(Some(part as u64), *columns);
+                let has_few_rows = is_at_most(Some(parts.len() as u64), *rows);
+                let descends = parts.is_sorted_by(|a, b| a >= b);
+                Ok(descends && has_few_rows && parts.iter().all(fits))
             }
             Domain::Games(day) => {
                 let birthday = tree_height(store, Position(value), &mut Default::default());
                 Ok(birthday.is_some_and(|birthday| day.is_none_or(|day| birthday <= day)))
             }
-            Domain::Graphs(vertices) => Ok(store.items(value).iter().all(|&edge| {
-                matches!(*store.items(edge), [a, b] if 0 <= a && a < b && vertices.is_none_or(|vertices| (b as u64) < vertices))
-            })),
+            Domain::Graphs(vertices) => {
+                let is_edge = |&edge: &Word| match *store.items(edge) {
+                    [a, b] => 0 <= a && a < b && is_at_most(Some(b as u64 + 1), *vertices),
+                    _ => false,
+                };
+                Ok(store.items(value).iter().all(is_edge))
+            }
         }
     }
 
     /// Whether every member is surely one of `other`. A false answer proves nothing.
     pub fn is_within(&self, other: &Domain, store: &mut Store) -> Fallible<bool> {
-        let at_most = |one: &Option<u64>, other: &Option<u64>| {
-            other.is_none_or(|other| one.is_some_and(|one| one <= other))
-        };
         Ok(match (self, other) {
             _ if self.extent() == Extent::Empty => true,
             (Domain::Numbers(one), Domain::Numbers(other)) if other.step == 1 || one == other => {
-                other.low <= one.low
-                    && other
-                        .high
-                        .is_none_or(|high| one.high.is_some_and(|own| own <= high))
+                other.low <= one.low && is_at_most(one.high, other.high)
             }
             (Domain::Lists(items, lengths), Domain::Lists(other_items, other_lengths))
             | (
                 Domain::Subsets(items, lengths, _),
                 Domain::Subsets(other_items, other_lengths, _),
             ) => {
-                let covers = matches!(other_lengths, Lengths::Between(least, most) if *least <= lengths.least() && at_most(&lengths.most(), most));
-                (covers || lengths == other_lengths) && items.is_within(other_items, store)?
+                let covers = match other_lengths {
+                    Lengths::Between(least, most) => {
+                        *least <= lengths.least() && is_at_most(lengths.most(), *most)
+                    }
+                    listed => listed == lengths,
+                };
+                covers && items.is_within(other_items, store)?
             }
             (
                 Domain::Partitions { rows, columns },
@@ -265,11 +278,11 @@ impl Domain {
                     rows: other_rows,
                     columns: other_columns,
                 },
-            ) => at_most(rows, other_rows) && at_most(columns, other_columns),
+            ) => is_at_most(*rows, *other_rows) && is_at_most(*columns, *other_columns),
             (Domain::Games(one), Domain::Games(other))
-            | (Domain::Graphs(one), Domain::Graphs(other)) => at_most(one, other),
+            | (Domain::Graphs(one), Domain::Graphs(other)) => is_at_most(*one, *other),
             (Domain::Items(..) | Domain::Numbers(_), _)
-                if self.extent() < Extent::UpTo(1 << 20) =>
+                if self.extent() < Extent::UpTo(MOST_MEMBERS_COMPARED) =>
             {
                 Walk::freeing().all(self, store, &mut |store, member| {
                     other.contains(store, member)

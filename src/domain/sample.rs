@@ -180,7 +180,8 @@ fn random_game(store: &mut Store, dice: &mut Dice, scale: u32, last_day: u64) ->
     let mut newest = positions[0];
     for _ in 0..count {
         store.meter.spend(cost::SAMPLE_EDGE * breadth)?;
-        let (mark, last) = (store.stage_mark(), positions.len() as u64 - 1);
+        let mark = store.stage_mark();
+        let last = positions.len() as u64 - 1;
         let mut birthday = 0;
         for choice in 0..=dice.up_to(breadth) {
             let (option, day) = positions[if choice == 0 {

@@ -28,7 +28,8 @@ impl Domain {
                 Ok(indices.filter_map(|smaller| numbers.nth(smaller)).collect())
             }
             Domain::Items(list, kind) => {
-                let (items, item) = (store.items(*list), kind.item().unwrap_or(&Type::Never));
+                let items = store.items(*list);
+                let item = kind.item().unwrap_or(&Type::Never);
                 let index = items
                     .iter()
                     .position(|&each| store.equal(each, value, item))
@@ -123,8 +124,10 @@ fn simpler_items(
 fn pruned_games(store: &mut Store, game: Word) -> Fallible<Vec<Word>> {
     let options =
         |store: &Store, position: Word| store.items(store.members(Position(position))).to_vec();
-    let (mut positions, mut seen, mut moves, mut next) =
-        (vec![game], FxHashSet::default(), Vec::new(), 0);
+    let mut positions = vec![game];
+    let mut seen = FxHashSet::default();
+    let mut moves = Vec::new();
+    let mut next = 0;
     while let Some(&position) = positions.get(next) {
         moves.extend(
             options(store, position)
@@ -157,10 +160,8 @@ fn without(
     if let Some(&pruned) = made.get(&game) {
         return Ok(pruned);
     }
-    let (options, mark) = (
-        store.items(store.members(Position(game))).to_vec(),
-        store.stage_mark(),
-    );
+    let options = store.items(store.members(Position(game))).to_vec();
+    let mark = store.stage_mark();
     store
         .meter
         .spend(cost::PRUNE_POSITION + cost::PRUNE_OPTION * options.len() as u64)?;

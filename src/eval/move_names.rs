@@ -31,7 +31,8 @@ impl Compiler<'_> {
             .map(|piece| (self.expr(piece), piece.ty.clone()))
             .collect();
         let name = move |machine: &mut Machine| {
-            let (option, mut naming) = (Position(option.run(machine)?), naming.borrow_mut());
+            let option = Position(option.run(machine)?);
+            let mut naming = naming.borrow_mut();
             if naming.unnamed.remove(&option) {
                 let mut name = String::new();
                 for (code, ty) in &pieces {
@@ -111,7 +112,8 @@ impl Machine {
             .iter()
             .filter_map(|&part| self.nim_heaps(part))
             .collect();
-        let (old, new) = (self.nim_heaps(parts[index])?, self.nim_heaps(after)?);
+        let old = self.nim_heaps(parts[index])?;
+        let new = self.nim_heaps(after)?;
         let heap = old.iter().zip(new).position(|(old, new)| old != new)?;
         let taken = old[heap] - new[heap];
         Some(if heaps.len() == parts.len() {
@@ -131,7 +133,8 @@ impl Machine {
         options: &[Position],
     ) -> Fallible<Vec<String>> {
         let names = self.move_names(position, options)?;
-        let (store, parts) = (&self.store, self.store.parts(position));
+        let store = &self.store;
+        let parts = self.store.parts(position);
         let show =
             |parts: &[Position]| joined(parts.iter().map(|&part| store.show_position(part)), " + ");
         let change = |option: Position| match changed_part(&parts, &store.parts(option)) {
@@ -156,7 +159,8 @@ impl Machine {
         if self.store.shape(position) == Shape::Unordered {
             return self.unordered_move_names(self.store.inside(position), options);
         }
-        let (parts, mut names) = (self.store.parts(position), vec![None; options.len()]);
+        let parts = self.store.parts(position);
+        let mut names = vec![None; options.len()];
         let mut moves_in_part: Vec<Vec<(usize, Position)>> = vec![Vec::new(); parts.len()];
         for (place, &option) in options.iter().enumerate() {
             let summands = self.store.parts(option);
@@ -185,9 +189,9 @@ impl Machine {
             } else {
                 String::new()
             };
-            moves.iter().for_each(|(place, after)| {
-                names[*place] = named.get(after).map(|name| format!("{part}{name}"))
-            });
+            for (place, after) in moves.iter() {
+                names[*place] = named.get(after).map(|name| format!("{part}{name}"));
+            }
         }
         Ok(names)
     }

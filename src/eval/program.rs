@@ -19,42 +19,52 @@ pub struct Environment {
     pub limits: Limits,
 }
 
-/// It errs towards true: a game counts if its rules so much as mention one that does.
-fn games_that_may_draw(program: &Program) -> Vec<bool> {
-    let mut games: Vec<bool> = program
-        .games
-        .iter()
-        .map(|game| game.endings.is_endless || game.endings.has_other_results())
-        .collect();
-    let mut functions = vec![false; program.functions.len()];
-    while games.contains(&true) {
-        let mentions = |expr: &Expr| {
-            expr.contains(&|inner| match inner.kind {
-                Kind::Make(game, _) => games[game.0 as usize],
-                Kind::Call(function, _) => functions[function.0],
-                _ => false,
-            })
+/// The games, and the definitions, from which play may reach a game with draws or other endings.
+#[derive(PartialEq)]
+struct MayDraw {
+    games: Vec<bool>,
+    functions: Vec<bool>,
+}
+
+impl MayDraw {
+    /// It errs towards true: a game counts if its rules so much as mention one that does.
+    fn games_of(program: &Program) -> Vec<bool> {
+        let draws_itself =
+            |game: &TypedGame| game.endings.is_endless || game.endings.has_other_results();
+        let mut found = MayDraw {
+            games: program.games.iter().map(draws_itself).collect(),
+            functions: vec![false; program.functions.len()],
         };
-        let rules_mention = |game: &TypedGame| matches!(&game.rules, Rules::Moves(rules) if rules.iter().flat_map(|(rule, _)| rule.exprs()).any(mentions));
-        let wider: (Vec<bool>, Vec<bool>) = (
-            program
-                .games
-                .iter()
-                .zip(&games)
-                .map(|(game, &known)| known || rules_mention(game))
-                .collect(),
-            program
-                .functions
-                .iter()
-                .map(|function| mentions(&function.body))
-                .collect(),
-        );
-        if (&wider.0, &wider.1) == (&games, &functions) {
-            break;
+        while found.games.contains(&true) {
+            let wider = found.widened(program);
+            if wider == found {
+                break;
+            }
+            found = wider;
         }
-        (games, functions) = wider;
+        found.games
     }
-    games
+
+    fn widened(&self, program: &Program) -> MayDraw {
+        let mut games = self.games.clone();
+        for (may_draw, game) in games.iter_mut().zip(&program.games) {
+            if let Rules::Moves(rules) = &game.rules {
+                let mut exprs = rules.iter().flat_map(|(rule, _)| rule.exprs());
+                *may_draw |= exprs.any(|expr| self.is_mentioned_in(expr));
+            }
+        }
+        let bodies = program.functions.iter().map(|function| &function.body);
+        let functions = bodies.map(|body| self.is_mentioned_in(body)).collect();
+        MayDraw { games, functions }
+    }
+
+    fn is_mentioned_in(&self, expr: &Expr) -> bool {
+        expr.contains(&|inner| match inner.kind {
+            Kind::Make(game, _) => self.games[game.0 as usize],
+            Kind::Call(function, _) => self.functions[function.0],
+            _ => false,
+        })
+    }
 }
 
 impl Machine {
@@ -81,7 +91,7 @@ impl Machine {
             functions,
             games,
             foreign: environment.foreign.clone(),
-            may_draw: games_that_may_draw(program),
+            may_draw: MayDraw::games_of(program),
             solve_as_board,
         };
         let store = Store::new(program.signatures.clone(), meter);
@@ -121,9 +131,9 @@ impl Machine {
     ) -> Fallible<Word> {
         let base = self.frames.slots.len();
         self.frames.slots.resize(base + frame, 0);
-        slots
-            .iter()
-            .for_each(|&(slot, value)| self.frames.slots[base + slot] = value);
+        for &(slot, value) in slots.iter() {
+            self.frames.slots[base + slot] = value;
+        }
         self.in_frame(base, frame, |machine| machine.evaluate(expr))
     }
 }

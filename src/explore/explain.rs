@@ -136,6 +136,42 @@ fn valued_parts(position: Position, machine: &mut Machine) -> Fallible<Vec<(Stri
     Ok(if valued.len() > 1 { valued } else { Vec::new() })
 }
 
+/// The winning moves, unless the work runs out, and the number of options that could not be settled.
+fn winning_moves(
+    position: Position,
+    convention: Convention,
+    work: u64,
+    machine: &mut Machine,
+) -> Fallible<(Option<Vec<Position>>, u64)> {
+    if !machine.may_draw(position) {
+        let moves = machine.within(work, |machine| machine.winning_moves(position, convention))?;
+        return Ok((moves, 0));
+    }
+    let options = machine.options(position)?;
+    let (mut winning, mut unsettled) = (Vec::new(), 0);
+    for &option in &options {
+        let share = work / options.len() as u64;
+        match machine.if_settled(share, |machine| machine.outcome(option, convention))? {
+            Some(P) => winning.push(option),
+            Some(_) => {}
+            None => unsettled += 1,
+        }
+    }
+    Ok((Some(winning), unsettled))
+}
+
+/// For each summand that is a position of nim, its number of chips, which is its number of options.
+fn chips_in_parts(position: Position, machine: &Machine) -> Vec<Option<u128>> {
+    let chips = |heaps: &[Word]| heaps.iter().map(|&heap| heap as u128).sum();
+    let of_part = |part: Position| machine.nim_heaps(part).map(chips);
+    machine
+        .store
+        .parts(position)
+        .into_iter()
+        .map(of_part)
+        .collect()
+}
+
 /// The search for winning moves may take `work` more than the value did.
 pub fn explain(
     position: Position,
@@ -143,85 +179,53 @@ pub fn explain(
     work: u64,
     machine: &mut Machine,
 ) -> Fallible<AnswerKey> {
-    let (worth, may_draw) = (
-        Worth::of(position, convention, machine)?,
-        machine.may_draw(position),
-    );
-    let work = work + machine.store.meter.work();
-    let mut unsettled_options = 0;
-    let winning_moves = match worth.outcome {
-        N if may_draw => {
-            let (options, mut winning) = (machine.options(position)?, Vec::new());
-            for &option in &options {
-                let outcome = machine.if_settled(work / options.len() as u64, |machine| {
-                    machine.outcome(option, convention)
-                })?;
-                winning.extend((outcome == Some(P)).then_some(option));
-                unsettled_options += u64::from(outcome.is_none());
-            }
-            Some(winning)
-        }
-        N => machine.within(work, |machine| machine.winning_moves(position, convention))?,
-        _ => Some(Vec::new()),
-    };
-    let drawing_moves = if worth.outcome == D {
-        machine.drawing_moves(position, convention)?
-    } else {
-        Vec::new()
-    };
+    let worth = Worth::of(position, convention, machine)?;
+    let may_draw = machine.may_draw(position);
     let is_normal = convention == Convention::Normal;
-    let remoteness = if may_draw && is_normal {
-        machine.if_settled(WORKING_WORK, |machine| machine.remoteness(position))?
-    } else {
-        None
-    };
-    let adds_up =
-        machine.basis() == Basis::Theorems && is_normal && !may_draw && worth.value.is_some();
-    let parts = if adds_up {
-        machine.within(work, |machine| valued_parts(position, machine))?
-    } else {
-        None
-    };
+    let work = work + machine.store.meter.work();
 
-    let summands = machine.store.parts(position);
-    let chips = |part: &Position| {
-        Some(
-            machine
-                .nim_heaps(*part)?
-                .iter()
-                .map(|&heap| heap as u128)
-                .sum::<u128>(),
-        )
+    let (winning, unsettled_options) = match worth.outcome {
+        N => winning_moves(position, convention, work, machine)?,
+        _ => (Some(Vec::new()), 0),
     };
-    let nim_moves = summands
-        .iter()
-        .map(chips)
-        .sum::<Option<u128>>()
-        .filter(|_| machine.store.shape(position) != Shape::Unordered);
-    let listing_work = if summands.iter().filter_map(chips).sum::<u128>() > MOST_CHIPS_LISTED {
-        0
-    } else {
-        WORKING_WORK
+    let drawing = match worth.outcome {
+        D => machine.drawing_moves(position, convention)?,
+        _ => Vec::new(),
     };
-    let options = machine.if_settled(listing_work, |machine| {
-        listed_options(position, convention, worth.value.is_some(), machine)
-    })?;
+    let mut remoteness = None;
+    if may_draw && is_normal {
+        remoteness = machine.if_settled(WORKING_WORK, |machine| machine.remoteness(position))?;
+    }
+    let mut parts = None;
+    if machine.basis() == Basis::Theorems && is_normal && !may_draw && worth.value.is_some() {
+        parts = machine.within(work, |machine| valued_parts(position, machine))?;
+    }
+
+    let chips = chips_in_parts(position, machine);
+    let mut options = None;
+    if chips.iter().flatten().sum::<u128>() <= MOST_CHIPS_LISTED {
+        options = machine.if_settled(WORKING_WORK, |machine| {
+            listed_options(position, convention, worth.value.is_some(), machine)
+        })?;
+    }
+    let option_count = match &options {
+        Some(options) => Some(options.len() as u128),
+        None if machine.store.shape(position) == Shape::Unordered => None,
+        None => chips.into_iter().sum(),
+    };
     Ok(AnswerKey {
         position: machine.store.keep_text(position)?,
         convention,
         worth,
         remoteness: remoteness.flatten(),
-        winning_moves: winning_moves
+        winning_moves: winning
             .map(|moves| named(position, &moves, machine))
             .transpose()?,
         unsettled_options,
-        drawing_moves: named(position, &drawing_moves, machine)?,
+        drawing_moves: named(position, &drawing, machine)?,
         theorem: machine.theorem_of(position, convention),
         parts: parts.unwrap_or_default(),
-        option_count: options
-            .as_ref()
-            .map(|options| options.len() as u128)
-            .or(nim_moves),
+        option_count,
         options,
     })
 }

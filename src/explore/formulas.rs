@@ -73,7 +73,9 @@ impl FormulaSearch<'_> {
                 .filter(|&n| n >= 0 || FUNCTIONS[function].0 == Measure::Abs)
                 .and_then(|n| numbers::measure(FUNCTIONS[function].0, n).ok()),
             GuessNode::Operator(operator, left, right) => {
-                let (operator, a, b) = (OPERATORS[operator].0, operand(left)?, operand(right)?);
+                let operator = OPERATORS[operator].0;
+                let a = operand(left)?;
+                let b = operand(right)?;
                 // Errors are costly to build, so the common ones are seen beforehand.
                 let fails = match operator {
                     Arithmetic::Divide | Arithmetic::Remainder => b <= 0,
@@ -168,13 +170,20 @@ impl FormulaSearch<'_> {
     /// The formula, or for `Fit::SameZeros` the condition that it is 0.
     fn answer(&self, node: &GuessNode, names: &[&str]) -> String {
         let side = |index: usize| self.text(&self.formulas[index].0, names);
+        let is_zero_when_equal = |operator: usize| {
+            matches!(
+                OPERATORS[operator].0,
+                Arithmetic::Xor | Arithmetic::Subtract
+            )
+        };
+        let outermost_operator = |index: usize| match self.formulas[index].0 {
+            GuessNode::Operator(operator, ..) => Some(operator),
+            _ => None,
+        };
         match *node {
             _ if self.fit == Fit::Exactly => self.text(node, names),
             GuessNode::Operator(operator, left, right)
-                if matches!(
-                    OPERATORS[operator].0,
-                    Arithmetic::Xor | Arithmetic::Subtract
-                ) && !matches!(self.formulas[right].0, GuessNode::Operator(inner, ..) if inner == operator) =>
+                if is_zero_when_equal(operator) && outermost_operator(right) != Some(operator) =>
             {
                 let is_swapped = matches!(self.formulas[left].0, GuessNode::Constant(_));
                 let (left, right) = if is_swapped {

@@ -63,9 +63,9 @@ impl GameGraph {
                 if sweep > 0 {
                     layer.sort_by_cached_key(|node| (mean(node) * 1e6) as i64);
                 }
-                (0..layer.len()).for_each(|place| {
-                    places[layer[place]] = place as f64 - (layer.len() - 1) as f64 / 2.0
-                });
+                for place in 0..layer.len() {
+                    places[layer[place]] = place as f64 - (layer.len() - 1) as f64 / 2.0;
+                }
             }
         }
         Ok(())
@@ -74,7 +74,8 @@ impl GameGraph {
 
 /// A node's layer is the longest play that leads to it, without the moves that close a cycle.
 fn layers(nodes: &[GraphNode], root: usize) -> Vec<Vec<usize>> {
-    let (mut finished, mut is_seen) = (Vec::new(), vec![false; nodes.len()]);
+    let mut finished = Vec::new();
+    let mut is_seen = vec![false; nodes.len()];
     let mut path = vec![(root, nodes[root].options.iter())];
     is_seen[root] = true;
     while let Some((node, options)) = path.last_mut() {
@@ -87,7 +88,8 @@ fn layers(nodes: &[GraphNode], root: usize) -> Vec<Vec<usize>> {
         }
     }
     // In the reverse of this order, every move goes forwards unless it closes a cycle.
-    let (mut depths, mut is_placed) = (vec![0; nodes.len()], vec![false; nodes.len()]);
+    let mut depths = vec![0; nodes.len()];
+    let mut is_placed = vec![false; nodes.len()];
     let mut layers: Vec<Vec<usize>> = Vec::new();
     for node in finished.into_iter().rev() {
         is_placed[node] = true;
@@ -101,7 +103,9 @@ fn layers(nodes: &[GraphNode], root: usize) -> Vec<Vec<usize>> {
         layers.resize(layers.len().max(depths[node] + 1), Vec::new());
         layers[depths[node]].push(node);
     }
-    layers.iter_mut().for_each(|layer| layer.sort_unstable());
+    for layer in layers.iter_mut() {
+        layer.sort_unstable();
+    }
     layers
 }
 
@@ -110,8 +114,11 @@ fn deciding_positions(
     most: usize,
     machine: &mut Machine,
 ) -> Fallible<Vec<Position>> {
-    let (mut found, mut next) = (IndexSet::from([root]), 0);
-    while let Some(&position) = found.get_index(next).filter(|_| found.len() <= most) {
+    let mut found = IndexSet::from([root]);
+    let mut next = 0;
+    while let Some(&position) = found.get_index(next)
+        && found.len() <= most
+    {
         found.extend(machine.deciding_options(position)?);
         next += 1;
     }

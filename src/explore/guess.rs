@@ -105,7 +105,8 @@ impl Guesser<'_> {
             .iter()
             .map(|variable| machine.compile_domain(&variable.domain))
             .collect();
-        let (code, mut samples) = (machine.compile(&self.statement.columns[0]), Vec::new());
+        let code = machine.compile(&self.statement.columns[0]);
+        let mut samples = Vec::new();
         let count = domains.len();
         let longest = [MOST_SAMPLES as i64, 76, 17][count - 1];
         // A case is a list of places in the variables' domains.
@@ -115,7 +116,8 @@ impl Guesser<'_> {
         );
         let mut take = |machine: &mut Machine, list: i64| {
             for (slot, domain) in domains.iter().enumerate() {
-                let (place, mut value) = (machine.store.items(list)[slot] as u64, None);
+                let place = machine.store.items(list)[slot] as u64;
+                let mut value = None;
                 if conditions.admits(slot, machine)? {
                     let domain = domain.run(machine)?.sorted(&mut machine.store)?;
                     Walk::freeing().of_size(&domain, place, machine, &mut |_, member| {
@@ -185,12 +187,12 @@ impl Guesser<'_> {
             // A spread of the early samples is fitted, and all the others confirm.
             let fitted_count = FITTED_SAMPLES.min(targets.len() / 2);
             let stride = (targets.len() / 2 / fitted_count).clamp(1, 1 + 2 * names.len());
-            (0..fitted_count).for_each(|index| {
+            for index in 0..fitted_count {
                 targets.swap(
                     index,
                     (index * stride).saturating_sub(8 * (stride - 1)).max(index),
-                )
-            });
+                );
+            }
             let (fitted, held_out) = targets.split_at(fitted_count);
             let fit = if *ty == Type::Number {
                 Fit::Exactly
@@ -224,7 +226,8 @@ impl Guesser<'_> {
             return Ok(None);
         }
         let found = find_period(self.statement, None, 2 * self.work, machine)?;
-        let (values, name) = (&found.values, &self.statement.variables[0].name);
+        let values = &found.values;
+        let name = &self.statement.variables[0].name;
         // Unless it is proved, the pattern of the first half must be the pattern of the whole.
         let is_confirmed = |pattern: &Pattern| {
             found.proof.is_some()
@@ -245,10 +248,8 @@ impl Guesser<'_> {
             )));
         }
         let is_truth = self.statement.columns[0].ty == Type::Truth;
-        let (start, period) = (
-            found.first + pattern.preperiod as i64,
-            pattern.period as i64,
-        );
+        let start = found.first + pattern.preperiod as i64;
+        let period = pattern.period as i64;
         let cases = |from: i64, to: i64| {
             (from..to).filter(|n| (values[(n - found.first) as usize] == P) != is_truth)
         };

@@ -47,47 +47,44 @@ fn candidates(
     if parts.iter().all(|&part| machine.nim_heaps(part).is_none()) {
         return machine.options(position);
     }
-    let answers_heaps = machine
-        .store
-        .parts(answer)
-        .into_iter()
-        .filter_map(|part| machine.nim_heaps(part));
-    let sizes: Vec<i64> = answers_heaps.flatten().copied().chain([0]).collect();
+    let mut sizes = vec![0];
+    for part in machine.store.parts(answer) {
+        sizes.extend_from_slice(machine.nim_heaps(part).unwrap_or_default());
+    }
+    let is_unordered = machine.store.shape(position) == Shape::Unordered;
     let mut found = Vec::new();
     for (index, &part) in parts.iter().enumerate() {
-        let mut options = Vec::new();
-        if let (Some(heaps), Shape::Game(nim)) = (
-            machine.nim_heaps(part).map(<[i64]>::to_vec),
-            machine.store.shape(part),
-        ) {
-            for (place, &heap) in heaps.iter().enumerate() {
-                for &size in sizes.iter().filter(|&&size| size < heap) {
-                    let lowered =
-                        machine
-                            .store
-                            .replace(machine.store.argument(part, 0), place, size)?;
-                    options.push(machine.make(nim, &[lowered])?);
-                }
+        for option in options_with_sizes(part, &sizes, machine)? {
+            let mut sum = machine.store.sum_after_move(&parts, index, option)?;
+            if is_unordered {
+                sum = machine.store.unordered(sum)?;
             }
-        } else {
-            options = machine.options(part)?;
-        }
-        for option in options {
-            let (mark, store) = (machine.store.stage_mark(), &mut machine.store);
-            parts[..index]
-                .iter()
-                .chain([&option])
-                .chain(&parts[index + 1..])
-                .try_for_each(|&each| store.stage_summands(each))?;
-            let sum = store.finish_sum(mark)?;
-            found.push(if store.shape(position) == Shape::Unordered {
-                store.unordered(sum)?
-            } else {
-                sum
-            });
+            found.push(sum);
         }
     }
     Ok(found)
+}
+
+/// In nim, the options that lower a heap to one of these sizes. In any other game, all of them.
+fn options_with_sizes(
+    part: Position,
+    sizes: &[i64],
+    machine: &mut Machine,
+) -> Fallible<Vec<Position>> {
+    let (Some(heaps), Shape::Game(nim)) = (machine.nim_heaps(part), machine.store.shape(part))
+    else {
+        return machine.options(part);
+    };
+    let heaps = heaps.to_vec();
+    let mut options = Vec::new();
+    for (place, &heap) in heaps.iter().enumerate() {
+        for &size in sizes.iter().filter(|&&size| size < heap) {
+            let list = machine.store.argument(part, 0);
+            let lowered = machine.store.replace(list, place, size)?;
+            options.push(machine.make(nim, &[lowered])?);
+        }
+    }
+    Ok(options)
 }
 
 pub fn mark(

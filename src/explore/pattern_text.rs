@@ -5,7 +5,8 @@ use crate::solve::Pattern;
 
 /// A formula in `name` for the values from `offset` on, of which `values` are the first.
 pub fn pattern_formula(values: &[i64], pattern: &Pattern, name: &str, offset: i64) -> String {
-    let (period, start) = (pattern.period as i64, offset + pattern.preperiod as i64);
+    let period = pattern.period as i64;
+    let start = offset + pattern.preperiod as i64;
     // For each residue of n, the value is `base + step * (n // period)`.
     let line = |residue: i64| {
         let index = (residue - start).rem_euclid(period);

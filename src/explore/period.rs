@@ -45,7 +45,8 @@ pub(super) fn sequence(
         )
         .map_err(|stop| stop.at(&variable.span));
     };
-    let (code, mut values) = (machine.compile(&statement.columns[0]), Vec::new());
+    let code = machine.compile(&statement.columns[0]);
+    let mut values = Vec::new();
     for n in (0..count as u64).map_while(|index| numbers.nth(index)) {
         machine.set(0, n);
         match machine.with_scratch(|machine| code.run(machine)) {
@@ -148,7 +149,8 @@ pub fn find_period(
     let count = limit.unwrap_or(OBSERVED_VALUES);
     let (first, values) =
         machine.with_budget(allowance(10), |machine| sequence(statement, count, machine))?;
-    let (pattern, ty) = (Pattern::observe(&values), statement.columns[0].ty.clone());
+    let pattern = Pattern::observe(&values);
+    let ty = statement.columns[0].ty.clone();
     Ok(FoundPeriod {
         pattern,
         first,

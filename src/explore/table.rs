@@ -70,9 +70,9 @@ impl<'a> Tabulator<'a> {
                 .map(drop);
         };
         for case in sample {
-            case.iter()
-                .enumerate()
-                .for_each(|(slot, &value)| machine.set(slot, value));
+            for (slot, &value) in case.iter().enumerate() {
+                machine.set(slot, value);
+            }
             if !machine.with_scratch(|machine| with_cells(machine, case))? {
                 break;
             }
@@ -90,7 +90,9 @@ impl<'a> Tabulator<'a> {
     /// Keeps only `count` different cases, in random order. Where the cases can be listed, each is as likely.
     pub fn keep_sample(&mut self, count: usize, seed: u64, machine: &mut Machine) -> Fallible<()> {
         const LISTING_WORK: u64 = 50_000_000;
-        let (mut dice, mut sample, mut seen) = (Dice::new(seed), Vec::new(), 0);
+        let mut dice = Dice::new(seed);
+        let mut sample = Vec::new();
+        let mut seen = 0;
         let mut take = |machine: &mut Machine, case: &[Word]| {
             machine.store.meter.spend(cost::CASE)?;
             // Reservoir sampling, which also shuffles.

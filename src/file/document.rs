@@ -63,7 +63,8 @@ pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<YamlN
         return None;
     }
     let mut text = source.text.clone();
-    let (mut blanked, mut has_anchor) = (Vec::new(), false);
+    let mut blanked = Vec::new();
+    let mut has_anchor = false;
     loop {
         let refusal = match build(&text, &blanked) {
             Ok(root) => return Some(root),

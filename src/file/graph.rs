@@ -30,7 +30,8 @@ pub fn read_graph(
         if from.is_empty() {
             return Err(Diagnostic::at(&span(row), "expected a vertex").help("give it a name"));
         }
-        let (from, mut successors) = (vertices.insert_full(from).0, Vec::new());
+        let from = vertices.insert_full(from).0;
+        let mut successors = Vec::new();
         for (NameEntry(name), place) in targets.items().iter().zip(&row.items) {
             let is_bracketed = !std::ptr::eq(place.node, row.node);
             let target = read_target(name, place, is_bracketed, moves)
@@ -58,7 +59,8 @@ fn read_target<'a>(
     is_bracketed: bool,
     moves: &VertexMoves,
 ) -> Result<Option<&'a str>, (String, String)> {
-    let (is_plain, is_declared) = (place.node.plain_text().is_some(), moves.contains_key(name));
+    let is_plain = place.node.plain_text().is_some();
+    let is_declared = moves.contains_key(name);
     let is_collection = place.node.is_flow;
     if name.is_empty() || is_collection || !is_bracketed && name.contains([',', ' ']) {
         return Err((

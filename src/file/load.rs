@@ -176,7 +176,8 @@ impl Loader {
             .help("remove this import, or move what the files share into a file of its own"));
         }
         if self.chain.len() > limits::IMPORT_DEPTH || self.files.len() >= limits::IMPORTED_FILES {
-            let (depth, files) = (limits::IMPORT_DEPTH, limits::IMPORTED_FILES);
+            let depth = limits::IMPORT_DEPTH;
+            let files = limits::IMPORTED_FILES;
             return Err(Diagnostic::new(format!(
                 "imports pass the limit of {depth} levels or {files} files"
             ))

@@ -12,6 +12,7 @@ mod model;
 mod move_name;
 mod quote;
 mod read;
+mod read_games;
 mod scalar;
 mod schema;
 mod uses;

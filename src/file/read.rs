@@ -1,4 +1,4 @@
-//! The entries of a file to declarations, lemmas and tables. Every error is recorded, and reading goes on.
+//! The entries of a file to lemmas and tables. Every error is recorded, and reading goes on.
 
 use std::sync::Arc;
 
@@ -6,16 +6,12 @@ use rustc_hash::FxHashSet;
 
 use super::document::YamlNode;
 use super::format::*;
-use super::graph::{read_graph, refuse_cycle};
 use super::model::*;
-use super::move_name::read_move_name;
 use super::quote::{Place, Quoter};
 use super::scalar::{Typed, expression_text, refuse_comma_list};
 use super::schema::{FILE_SHAPE, LIBRARY_SHAPE};
 use crate::base::{Diagnostic, Source, Span, limits};
-use crate::syntax::{
-    Generator, Header, Name, Tree, parse_expression, parse_generator, parse_header,
-};
+use crate::syntax::{Header, Name, Tree, parse_expression, parse_header};
 
 /// The keys that belong to the file itself. Any other key at the top belongs to its only lemma.
 const FILE_KEYS: [&str; 10] = [
@@ -35,19 +31,19 @@ pub struct Unlinked {
     pub imports: Vec<Name>,
 }
 
-type Parse<T> = fn(&Arc<Source>) -> Result<T, Diagnostic>;
+pub(super) type Parse<T> = fn(&Arc<Source>) -> Result<T, Diagnostic>;
 
-fn prose(Prose(text): &Prose) -> Option<String> {
+pub(super) fn prose(Prose(text): &Prose) -> Option<String> {
     (!text.is_empty()).then(|| text.clone())
 }
 
 /// The places of the items under a key.
-fn items_under<'p, 'n>(at: &'p Place<'n>, key: &str) -> &'p [Place<'n>] {
+pub(super) fn items_under<'p, 'n>(at: &'p Place<'n>, key: &str) -> &'p [Place<'n>] {
     at.fields.get(key).map_or(&[], |list| &list.items)
 }
 
 /// The places of the entries under a key.
-fn entries_under<'p, 'n>(
+pub(super) fn entries_under<'p, 'n>(
     at: &'p Place<'n>,
     key: &str,
 ) -> impl Iterator<Item = &'p Place<'n>> + use<'p, 'n> {
@@ -59,7 +55,8 @@ fn entries_under<'p, 'n>(
 
 impl Reader<'_> {
     pub fn file(&mut self, root: &YamlNode, default_name: &str) -> Unlinked {
-        let (mut read, errors_before) = (Unlinked::default(), self.errors.len());
+        let mut read = Unlinked::default();
+        let errors_before = self.errors.len();
         let warnings = &mut read.file.warnings;
         let mut quoter = Quoter {
             source: self.source,
@@ -115,11 +112,11 @@ impl Reader<'_> {
         read
     }
 
-    fn span(&self, node: &YamlNode) -> Span {
+    pub(super) fn span(&self, node: &YamlNode) -> Span {
         Span::new(self.source, node.bytes.clone())
     }
 
-    fn refuse<T>(
+    pub(super) fn refuse<T>(
         &mut self,
         node: &YamlNode,
         message: impl Into<String>,
@@ -132,7 +129,7 @@ impl Reader<'_> {
         None
     }
 
-    fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+    pub(super) fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.errors.push(error)).ok()
     }
 
@@ -140,16 +137,26 @@ impl Reader<'_> {
         (!at.has_error).then(|| Source::excerpt(self.source, text.clone(), at.offsets.clone()))
     }
 
-    fn expression(&mut self, expression: &Expression, at: &Place<'_>) -> Option<Tree> {
+    pub(super) fn expression(&mut self, expression: &Expression, at: &Place<'_>) -> Option<Tree> {
         self.keep(parse_expression(&self.excerpt(expression, at)?))
     }
 
-    fn optional(&mut self, expression: &Expression, at: &Place<'_>, key: &str) -> Option<Tree> {
+    pub(super) fn optional(
+        &mut self,
+        expression: &Expression,
+        at: &Place<'_>,
+        key: &str,
+    ) -> Option<Tree> {
         self.expression(expression, at.fields.get(key)?)
     }
 
     /// One of several expressions or rules.
-    fn item<T>(&mut self, expression: &Expression, at: &Place<'_>, parse: Parse<T>) -> Option<T> {
+    pub(super) fn item<T>(
+        &mut self,
+        expression: &Expression,
+        at: &Place<'_>,
+        parse: Parse<T>,
+    ) -> Option<T> {
         let source = self.excerpt(expression, at)?;
         self.keep(
             parse(&source).map_err(|error| refuse_comma_list(&source, parse).unwrap_or(error)),
@@ -168,7 +175,7 @@ impl Reader<'_> {
         parsed.into_iter().collect()
     }
 
-    fn header(&mut self, at: &Place<'_>) -> Option<Header> {
+    pub(super) fn header(&mut self, at: &Place<'_>) -> Option<Header> {
         let Typed { text, offsets } = self.keep(expression_text(self.source, at.key))?;
         self.keep(parse_header(&Source::excerpt(self.source, text, offsets)))
     }
@@ -201,7 +208,8 @@ impl Reader<'_> {
                 .unwrap_or_default();
         }
         let binding = |(value, at): (&Expression, &Place<'_>)| {
-            let (header, value) = (self.header(at), self.expression(value, at));
+            let header = self.header(at);
+            let value = self.expression(value, at);
             match header? {
                 Header { name, parameters } if parameters.is_empty() => Some(Binding {
                     name,
@@ -241,178 +249,6 @@ impl Reader<'_> {
         }
     }
 
-    fn declarations(&mut self, file: &FileEntry, at: &Place<'_>, module: &mut Module) {
-        for (game, at) in file.games.values().zip(entries_under(at, "games")) {
-            let Some(header) = self.header(at) else {
-                continue;
-            };
-            let declaration = self.game(header, game, at);
-            if let Some(theorem) = &declaration.theorem {
-                let name = Name {
-                    text: theorem.function.clone(),
-                    span: declaration.span().clone(),
-                };
-                let header = Header {
-                    name,
-                    parameters: declaration.header.parameters.clone(),
-                };
-                self.keep(module.declare(Declaration::new(
-                    header,
-                    Body::Definition(theorem.formula.clone()),
-                )));
-            }
-            self.keep(module.declare(declaration));
-        }
-        for (value, at) in file.define.values().zip(entries_under(at, "define")) {
-            let Some(header) = self.header(at) else {
-                continue;
-            };
-            let body = self
-                .expression(value, at)
-                .map_or(Body::Broken, Body::Definition);
-            self.keep(module.declare(Declaration::new(header, body)));
-        }
-    }
-
-    fn game(&mut self, header: Header, game: &GameEntry, at: &Place<'_>) -> Declaration {
-        let body = match ["moves", "graph", "start"].map(|key| at.fields.get(key)) {
-            [Some(moves), None, None] => self.moves(game, moves),
-            [None, Some(_), None]
-                if !header.parameters.is_empty() || at.fields.contains_key("requires") =>
-            {
-                let message = "a game given by `graph` has no parameters and no `requires`";
-                self.refuse(at.key, message, "write its name alone")
-            }
-            [None, Some(graph), None] => self.graph(game, graph),
-            [None, None, Some(start)] => self.expression(&game.start, start).map(Body::Start),
-            _ => self.refuse(
-                at.key,
-                "a game needs just one of `moves`, `graph` and `start`",
-                "put `moves:` under it",
-            ),
-        };
-        Declaration {
-            about: prose(&game.about),
-            requires: self.optional(&game.requires, at, "requires"),
-            example: self.optional(&game.example, at, "example"),
-            header,
-            body: body.unwrap_or(Body::Broken),
-            endings: self.endings(game, at),
-            move_names: game
-                .moves
-                .items()
-                .iter()
-                .zip(items_under(at, "moves"))
-                .map(|(rule, at)| self.move_name(rule, at))
-                .collect(),
-            theorem: at
-                .fields
-                .get("theorem")
-                .and_then(|at| self.theorem(&game.theorem, at)),
-        }
-    }
-
-    fn endings(&mut self, game: &GameEntry, at: &Place<'_>) -> Endings<Tree> {
-        let keys: &[&str] = if at.fields.contains_key("graph") {
-            &["wins", "loses", "draws"]
-        } else {
-            &["endless", "wins", "loses", "draws"]
-        };
-        let misplaced = keys
-            .iter()
-            .find_map(|&key| at.fields.get_key_value(key))
-            .filter(|_| !at.fields.contains_key("moves"));
-        if let Some((key, place)) = misplaced {
-            let message = format!("`{key}` needs a game with `moves`");
-            return self
-                .refuse(place.key, message, "put it in the game that has the rules")
-                .unwrap_or_default();
-        }
-        Endings {
-            is_endless: game.endless.is_some(),
-            wins: self.optional(&game.wins, at, "wins"),
-            loses: self.optional(&game.loses, at, "loses"),
-            draws: self.optional(&game.draws, at, "draws"),
-        }
-    }
-
-    fn move_name(&mut self, rule: &RuleEntry, at: &Place<'_>) -> Option<MoveName> {
-        let RuleEntry::Named(NamedRuleEntry {
-            name: Prose(name), ..
-        }) = rule
-        else {
-            return None;
-        };
-        self.keep(read_move_name(
-            self.source,
-            name,
-            at.fields.get("name")?.node,
-        ))
-    }
-
-    fn rule(&mut self, rule: &RuleEntry, at: &Place<'_>) -> Option<Generator> {
-        match (rule, at.fields.get("move")) {
-            (RuleEntry::Named(_), None) => self.refuse(
-                at.node,
-                "this rule has no `move`",
-                "add `move: …` beside its name",
-            ),
-            (_, inner) => self.item(rule.rule(), inner.unwrap_or(at), parse_generator),
-        }
-    }
-
-    fn theorem(
-        &mut self,
-        theorem: &TheoremEntry,
-        at: &Place<'_>,
-    ) -> Option<GameTheorem<Tree, Generator>> {
-        let formulas = [
-            (TheoremKind::Grundy, &theorem.grundy, "grundy"),
-            (
-                TheoremKind::MisereGrundy,
-                &theorem.misere_grundy,
-                "misere_grundy",
-            ),
-            (TheoremKind::IsP, &theorem.is_p, "is_p"),
-            (TheoremKind::Worth, &theorem.worth, "worth"),
-        ];
-        let (gives, formula, key) = formulas
-            .into_iter()
-            .find(|(.., key)| at.fields.contains_key(*key))?;
-        Some(GameTheorem {
-            // The library is read once, and lasts as long as the program.
-            name: theorem.name.0.clone().leak(),
-            function: theorem.function.0.clone(),
-            gives,
-            formula: self.optional(formula, at, key)?,
-            tries: at
-                .fields
-                .get("tries")
-                .and_then(|at| self.item(&theorem.tries, at, parse_generator)),
-            parts: at
-                .fields
-                .get("parts")
-                .and_then(|at| self.item(&theorem.parts, at, parse_generator)),
-        })
-    }
-
-    fn moves(&mut self, game: &GameEntry, at: &Place<'_>) -> Option<Body> {
-        let each = game.moves.items().iter().zip(&at.items);
-        let rules: Vec<Option<_>> = each.map(|(rule, at)| self.rule(rule, at)).collect();
-        rules.into_iter().collect::<Option<_>>().map(Body::Moves)
-    }
-
-    fn graph(&mut self, game: &GameEntry, at: &Place<'_>) -> Option<Body> {
-        if at.has_error {
-            return None;
-        }
-        let (graph, places) = self.keep(read_graph(self.source, &game.graph, at))?;
-        if game.endless.is_none() {
-            self.keep(refuse_cycle(&graph, &places))?;
-        }
-        Some(Body::Graph(graph))
-    }
-
     fn scope(&mut self, scope: &ScopeEntry, at: &Place<'_>) -> Scope {
         let variables = self.bindings(&scope.variables, at, "for");
         let premises = self
@@ -429,7 +265,12 @@ impl Reader<'_> {
         }
     }
 
-    fn name(&mut self, name: &Prose, at: &Place<'_>, default: Option<&str>) -> Option<String> {
+    pub(super) fn name(
+        &mut self,
+        name: &Prose,
+        at: &Place<'_>,
+        default: Option<&str>,
+    ) -> Option<String> {
         let name = prose(name).or(default.map(str::to_owned));
         name.or_else(|| self.refuse(at.node, "this item has no name", "add `name: …`"))
     }
@@ -506,10 +347,8 @@ impl Reader<'_> {
 
     fn table(&mut self, entry: &TableEntry, at: &Place<'_>) -> Option<Table> {
         let errors_before = self.errors.len();
-        let (name, scope) = (
-            self.name(&entry.name, at, None),
-            self.scope(&entry.scope, at),
-        );
+        let name = self.name(&entry.name, at, None);
+        let scope = self.scope(&entry.scope, at);
         let is_sound = |reader: &Self| reader.errors.len() == errors_before && !at.has_error;
         let columns: Vec<(String, Tree)> = match (at.fields.get("columns"), at.fields.get("cell")) {
             (Some(columns), None) if !columns.node.is_empty() => {

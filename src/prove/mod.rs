@@ -116,8 +116,9 @@ impl Problem<'_> {
     /// Starts in binary, with every variable kept whole, and changes whatever an obstacle points to.
     fn by_automata(&self, guide: Guide) -> Finding {
         let mut budget = Budget::new(self.work);
-        let (mut numeration, mut splits_cases, mut exponent_ranges) =
-            (Numeration::Binary, false, Default::default());
+        let mut numeration = Numeration::Binary;
+        let mut splits_cases = false;
+        let mut exponent_ranges = Default::default();
         let mut before_splitting: Option<Finding> = None;
         for _ in 0..MOST_ATTEMPTS {
             let mut workspace = Workspace::new(&self.statement.program, self.machine(), numeration);

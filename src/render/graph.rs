@@ -69,12 +69,10 @@ pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     );
     for arrow in &layout.arrows {
         let at = |[x, y]: PagePoint| format!("{x:.1} {y:.1}");
-        let (start, curves) = (
-            at(arrow.start),
-            joined(
-                arrow.curves.iter().map(|curve| curve.map(at).join(" ")),
-                " ",
-            ),
+        let start = at(arrow.start);
+        let curves = joined(
+            arrow.curves.iter().map(|curve| curve.map(at).join(" ")),
+            " ",
         );
         let (class, colour, weight) = if arrow.is_winning {
             ("win", WINNING, 2.4)
@@ -88,7 +86,8 @@ pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     }
     for (node, &([x, y], width)) in graph.nodes.iter().zip(&layout.nodes) {
         let border = |inset: f64, fill: &str| {
-            let (width, height) = (width - 2.0 * inset, NODE_HEIGHT - 2.0 * inset);
+            let width = width - 2.0 * inset;
+            let height = NODE_HEIGHT - 2.0 * inset;
             format!(
                 "<rect x=\"{:.1}\" y=\"{:.1}\" width=\"{width:.1}\" height=\"{height}\" rx=\"{}\" fill=\"{fill}\" stroke=\"#333\"/>",
                 x - width / 2.0,
@@ -183,10 +182,8 @@ pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
                 at(curve[2])
             )
         };
-        let (style, curves) = (
-            if arrow.is_winning { "win" } else { "move" },
-            String::from_iter(arrow.curves.iter().map(curve)),
-        );
+        let style = if arrow.is_winning { "win" } else { "move" };
+        let curves = String::from_iter(arrow.curves.iter().map(curve));
         let _ = writeln!(tikz, "  \\draw[{style}] {}{curves};", at(arrow.start));
     }
     for (node, &(centre, width)) in graph.nodes.iter().zip(&layout.nodes) {

@@ -36,11 +36,9 @@ pub fn diagnostic(diagnostic: &Diagnostic) -> Value {
 }
 
 pub fn lemma(checked: &Checked) -> Value {
-    let (exhaustive, random, found) = (
-        &checked.exhaustive,
-        &checked.random,
-        checked.counterexample.as_ref(),
-    );
+    let exhaustive = &checked.exhaustive;
+    let random = &checked.random;
+    let found = checked.counterexample.as_ref();
     json!({
         "file": checked.file,
         "name": checked.name,

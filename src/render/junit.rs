@@ -46,13 +46,12 @@ pub fn render(cases: &[TestCase<'_>]) -> String {
         counts(cases)
     );
     for suite in cases.chunk_by(|one, other| one.file == other.file) {
-        let (file, class) = (xml(suite[0].file), xml(&class_name(suite[0].file)));
+        let file = xml(suite[0].file);
+        let class = xml(&class_name(suite[0].file));
         let _ = writeln!(text, "  <testsuite name=\"{file}\" {}>", counts(suite));
         for case in suite {
-            let (report, message) = (
-                xml(&case.report),
-                xml(case.report.lines().next().unwrap_or_default()),
-            );
+            let report = xml(&case.report);
+            let message = xml(case.report.lines().next().unwrap_or_default());
             let body = match case.status {
                 Status::Met => format!("<system-out>{report}</system-out>"),
                 Status::Unmet => format!("<failure message=\"{message}\">{report}</failure>"),

@@ -126,10 +126,8 @@ fn theorem(key: &AnswerKey) -> Option<ProseBlock> {
 fn column_addition(parts: &[(String, u64)]) -> [ProseBlock; 2] {
     let sum = parts.iter().fold(0, |sum, part| sum ^ part.1);
     let largest = parts.iter().map(|part| part.1).max().unwrap_or(0);
-    let (bits, digits) = (
-        format!("{largest:b}").len(),
-        largest.max(sum).to_string().len(),
-    );
+    let bits = format!("{largest:b}").len();
+    let digits = largest.max(sum).to_string().len();
     let row = |name: Piece, value: u64| {
         vec![
             name,

@@ -108,11 +108,9 @@ impl Layout {
         let on_arrows = arrows
             .iter_mut()
             .flat_map(|arrow| arrow.curves.iter_mut().flatten().chain([&mut arrow.start]));
-        nodes
-            .iter_mut()
-            .map(|node| &mut node.0)
-            .chain(on_arrows)
-            .for_each(|point| point[0] += (width - left - right) / 2.0);
+        for point in nodes.iter_mut().map(|node| &mut node.0).chain(on_arrows) {
+            point[0] += (width - left - right) / 2.0;
+        }
         let height = top + pitch * (graph.layers.len() - 1) as f64 + NODE_HEIGHT + LOOP_HEIGHT;
         Ok(Layout {
             nodes,
@@ -135,14 +133,12 @@ fn routes(
     let mut routes = Vec::new();
     for (index, (from, to)) in graph.arrows().enumerate() {
         meter.check_clock()?;
-        let (start, end, span) = (
-            nodes[from].0,
-            nodes[to].0,
-            depths[from].abs_diff(depths[to]),
-        );
+        let start = nodes[from].0;
+        let end = nodes[to].0;
+        let span = depths[from].abs_diff(depths[to]);
         meter.claim(CROSSING_BYTES * span)?;
         // Arrows along the middle pass on the two sides in turn.
-        let nudge = if span % 2 == 0 { 0.01 } else { -0.01 };
+        let nudge = if span.is_multiple_of(2) { 0.01 } else { -0.01 };
         let crossing = |step: usize| {
             let share = step as f64 / span as f64;
             let point = [
@@ -198,12 +194,11 @@ fn routes(
 }
 
 fn arrow(route: &Route, nodes: &[(PagePoint, f64)], is_winning: bool) -> Arrow {
-    let (from, to) = (nodes[route.from], nodes[route.to]);
+    let from = nodes[route.from];
+    let to = nodes[route.to];
     if route.from == route.to {
-        let ([x, y], bottom) = (
-            [from.0[0] + from.1 / 2.0 - 2.0 * CLEARANCE, from.0[1]],
-            NODE_HEIGHT / 2.0,
-        );
+        let [x, y] = [from.0[0] + from.1 / 2.0 - 2.0 * CLEARANCE, from.0[1]];
+        let bottom = NODE_HEIGHT / 2.0;
         let [below, edge] = [y + bottom + LOOP_HEIGHT, y + bottom];
         let curve = [
             [x - 3.0 * CLEARANCE, below],

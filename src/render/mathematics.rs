@@ -81,7 +81,8 @@ impl Typesetter<'_> {
 
     fn ranging(&self, names: &[&Name], domain: &Tree) -> String {
         let names: Vec<String> = names.iter().map(|name| variable(&name.text)).collect();
-        let (in_words, with_commas) = (listed_in_words(names.clone()), names.join(", "));
+        let in_words = listed_in_words(names.clone());
+        let with_commas = names.join(", ");
         match (&domain.node, self.built_in(domain)) {
             (Node::Range(low, None), _) => format!("{with_commas} ≥ {}", self.term(low)),
             (Node::Range(low, Some(high)), _) => {
@@ -307,7 +308,8 @@ impl Typesetter<'_> {
 }
 
 pub fn sentence(lemma: &Lemma, module: &std::sync::Arc<Module>) -> String {
-    let (setter, scope) = (Typesetter { module }, &lemma.scope);
+    let setter = Typesetter { module };
+    let scope = &lemma.scope;
     let alike = scope
         .variables
         .chunk_by(|one, next| one.value.span.text() == next.value.span.text());

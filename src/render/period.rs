@@ -8,7 +8,8 @@ pub fn describe(found: &FoundPeriod) -> String {
     let Some(pattern) = &found.pattern else {
         return format!("no period in the first {count} values (--limit looks further)\n");
     };
-    let (period, start) = (pattern.period, found.first + pattern.preperiod as i64);
+    let period = pattern.period;
+    let start = found.first + pattern.preperiod as i64;
     let steps = match pattern.saltus() {
         Some(0) => String::new(),
         Some(saltus) => format!(", saltus {saltus}"),

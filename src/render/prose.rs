@@ -123,7 +123,9 @@ pub fn set(blocks: &[ProseBlock], format: ProseFormat) -> String {
     for block in blocks {
         match block {
             ProseBlock::Paragraph(pieces) => {
-                text.extend((!text.is_empty()).then_some('\n'));
+                if !text.is_empty() {
+                    text.push('\n');
+                }
                 text.extend(pieces.iter().map(|piece| piece.set(format)));
                 text.push('\n');
             }

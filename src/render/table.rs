@@ -67,8 +67,8 @@ impl Cells {
                 rows: sheet.rows.clone(),
             };
         }
-        let ((downs, down_places), (acrosses, across_places)) =
-            (distinct(sheet, 0), distinct(sheet, 1));
+        let (downs, down_places) = distinct(sheet, 0);
+        let (acrosses, across_places) = distinct(sheet, 1);
         let blank = |first: &&str| {
             [first.to_string()]
                 .into_iter()

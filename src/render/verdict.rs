@@ -170,7 +170,9 @@ pub fn finding(checked: &Checked) -> String {
 pub fn details(checked: &Checked) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(found) = &checked.counterexample {
-        lines.extend((!found.claim.is_empty()).then(|| format!("claim: {}", found.claim)));
+        if !found.claim.is_empty() {
+            lines.push(format!("claim: {}", found.claim));
+        }
         let is_news = |side: &&(String, String)| {
             side.0 != side.1 && !found.case.contains(side) && !found.abbreviations.contains(side)
         };
@@ -249,7 +251,8 @@ fn first_line(checked: &Checked, width: usize, headline: &str) -> String {
         Status::Limited | Status::Interrupted => (YELLOW, "??  "),
         _ => (RED, "FAIL"),
     };
-    let (name, verdict) = (&checked.name, checked.verdict.as_str());
+    let name = &checked.name;
+    let verdict = checked.verdict.as_str();
     let padding = " ".repeat(width.saturating_sub(name.width()));
     format!("{colour}{mark}{RESET} {name}{padding}  {colour}{verdict:<7}{RESET} {headline}\n")
 }

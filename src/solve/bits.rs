@@ -47,15 +47,14 @@ impl BitGame {
     ) -> Fallible<Option<u64>> {
         let values = &mut self.values[usize::from(is_misere)];
         // Each option is replaced by its value. The root is the one option of a visit that is never finished.
-        let (mut options, mut seen) = (vec![root], Vec::new());
-        let (mut visit, mut path) = (
-            OpenPosition {
-                position: root,
-                first_option: 0,
-                next: 0,
-            },
-            Vec::new(),
-        );
+        let mut options = vec![root];
+        let mut seen = Vec::new();
+        let mut visit = OpenPosition {
+            position: root,
+            first_option: 0,
+            next: 0,
+        };
+        let mut path = Vec::new();
         loop {
             let Some(&option) = options.get(visit.next) else {
                 let Some(parent) = path.pop() else {

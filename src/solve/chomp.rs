@@ -53,9 +53,10 @@ impl ChompTable {
         meter.reserve(&mut table.values, positions)?;
         // Values are far below the number of cells, so narrow sets are tried first.
         let cells: usize = table.shape.iter().sum();
-        let _ = (cells <= 64 && table.fill::<1>(meter)?)
-            || table.fill::<2>(meter)?
-            || table.fill::<4>(meter)?;
+        let mut is_filled = cells <= 64 && table.fill::<1>(meter)?;
+        is_filled = is_filled || table.fill::<2>(meter)?;
+        is_filled = is_filled || table.fill::<4>(meter)?;
+        assert!(is_filled, "a value is less than the number of cells");
         Ok(table)
     }
 
@@ -66,20 +67,17 @@ impl ChompTable {
 
     /// `None` if the position does not fit in the shape.
     pub fn value(&self, rows: &[i64]) -> Option<u64> {
-        let fits = rows.len() <= self.shape.len()
-            && rows
-                .iter()
-                .zip(&self.shape)
-                .all(|(&row, &most)| row as usize <= most);
-        fits.then(|| {
-            u64::from(
-                self.values[rows
-                    .iter()
-                    .zip(&self.below)
-                    .map(|(&row, below)| below[row as usize])
-                    .sum::<usize>()],
-            )
-        })
+        if rows.len() > self.shape.len() {
+            return None;
+        }
+        let mut rank = 0;
+        for (row, &length) in rows.iter().enumerate() {
+            if length as usize > self.shape[row] {
+                return None;
+            }
+            rank += self.below[row][length as usize];
+        }
+        Some(self.values[rank].into())
     }
 
     pub fn discard(self, meter: &mut Meter) {
@@ -105,7 +103,8 @@ impl ChompTable {
             .map(|row| vec![[0; WORDS]; self.shorter_fillings(row)])
             .collect();
 
-        let (mut rows, mut ranks) = (vec![0; height], vec![0; height]);
+        let mut rows = vec![0; height];
+        let mut ranks = vec![0; height];
         let mut bites = vec![[0; WORDS]; height];
         self.values.clear();
         self.values.push(0);
@@ -115,27 +114,38 @@ impl ChompTable {
             meter.spend(cost::CHOMP_POSITION + cost::CHOMP_ROW * height as u64)?;
             rows[row] += 1;
             rows[row + 1..].fill(0);
-            let (mut rank, mut step, mut length_below, mut reached) = (0, 0, 0, [0; WORDS]);
+            let mut rank = 0;
+            let mut step = 0;
+            let mut length_below = 0;
+            let mut reached = [0; WORDS];
             for row in (0..=row).rev() {
-                let (length, below) = (rows[row], &self.below[row]);
+                let length = rows[row];
+                let below = &self.below[row];
                 rank += below[length];
                 // The bite also shortens the rows below that are as long.
                 step = below[length] - below[length - 1]
                     + if length == length_below { step } else { 0 };
-                (ranks[row], bites[row], length_below) = (rank, offered[row][rank - step], length);
-                (0..WORDS).for_each(|word| reached[word] |= bites[row][word]);
+                ranks[row] = rank;
+                bites[row] = offered[row][rank - step];
+                length_below = length;
+                for word in 0..WORDS {
+                    reached[word] |= bites[row][word];
+                }
             }
             let Some(word) = reached.iter().position(|&word| word != u64::MAX) else {
                 return Ok(false);
             };
             let bit = reached[word].trailing_ones() as usize;
             self.values.push((64 * word + bit) as u8);
-            // `array::from_fn` is not inlined here, and its calls slow the sweep.
             let mut own = [0; WORDS];
-            (0..WORDS).for_each(|at| own[at] = u64::from(at == word) << bit);
+            for (at, own_word) in own.iter_mut().enumerate() {
+                *own_word = u64::from(at == word) << bit;
+            }
             for above in 0..=row {
                 if let Some(entry) = offered[above].get_mut(ranks[above]) {
-                    (0..WORDS).for_each(|at| entry[at] = bites[above][at] | own[at]);
+                    for at in 0..WORDS {
+                        entry[at] = bites[above][at] | own[at];
+                    }
                 }
             }
             if let Some(next) = offered.get_mut(row + 1) {
@@ -188,14 +198,12 @@ mod tests {
             &[200, 3, 1],
             &[256],
         ] {
-            let (table, mut solved) = (
-                ChompTable::solve(shape, &mut Meter::new(&Limits::default())).unwrap(),
-                HashMap::new(),
-            );
+            let table = ChompTable::solve(shape, &mut Meter::new(&Limits::default())).unwrap();
+            let mut solved = HashMap::new();
             by_definition(shape, &mut solved);
-            solved
-                .iter()
-                .for_each(|(rows, &value)| assert_eq!(table.value(rows), Some(value), "{rows:?}"));
+            for (rows, &value) in solved.iter() {
+                assert_eq!(table.value(rows), Some(value), "{rows:?}");
+            }
             assert_eq!(
                 [
                     table.value(&[shape[0] + 1]),

@@ -5,10 +5,12 @@
 
 use super::HeapRule;
 use super::vectors::{Vectors, Width};
-use crate::base::{Fallible, Meter};
+use crate::base::{Fallible, Meter, cost};
 
 /// One pass looks for the missing values in this many groups of 16 neighbours.
 const GROUPS: usize = 8;
+/// Two bytes, in each direction, with room to double.
+const BYTES_PER_HEAP: usize = 8;
 
 #[derive(Default)]
 pub struct DenseKernel {
@@ -34,26 +36,19 @@ struct Wanted {
 impl DenseKernel {
     /// Copies the new values. False once one needs more than 16 bits.
     pub fn catch_up(&mut self, values: &[u32], meter: &mut Meter) -> Fallible<bool> {
-        let mut copied = self.forward[0].len();
         if self.backward[0].len() < values.len() {
-            meter.claim(8 * values.len())?;
-            (self.forward, self.backward, copied) = Default::default();
-            self.backward
-                .iter_mut()
-                .for_each(|bytes| bytes.resize(2 * values.len(), 0));
+            meter.claim(BYTES_PER_HEAP * values.len())?;
+            self.forward = Default::default();
+            self.backward = [(); 2].map(|()| vec![0; 2 * values.len()]);
         }
-        for (heap, &value) in values.iter().enumerate().skip(copied) {
+        let last = self.backward[0].len() - 1;
+        for (heap, &value) in values.iter().enumerate().skip(self.forward[0].len()) {
             self.all_bits |= value;
-            for ((forward, backward), byte) in self
-                .forward
-                .iter_mut()
-                .zip(&mut self.backward)
-                .zip(value.to_le_bytes())
-            {
-                forward.push(byte);
-                let last = backward.len() - 1;
-                backward[last - heap] = byte;
-            }
+            let [low, high, ..] = value.to_le_bytes();
+            self.forward[0].push(low);
+            self.forward[1].push(high);
+            self.backward[0][last - heap] = low;
+            self.backward[1][last - heap] = high;
         }
         Ok(self.all_bits <= u32::from(u16::MAX))
     }
@@ -71,18 +66,22 @@ impl DenseKernel {
         let mut seen = std::mem::take(&mut self.seen);
         seen.clear();
         seen.resize(bound + 1, false);
-        rule.unsplit_options(values, heap)
-            .for_each(|value| seen[value as usize] = true);
+        for value in rule.unsplit_options(values, heap) {
+            seen[value as usize] = true;
+        }
         let sample = 2 * bound;
-        let mut work = 50;
+        let mut work = cost::DENSE_HEAP;
         for (total, most) in rule.split_totals(heap) {
             let count = sample.min(most);
             let pairs = values[1..=count]
                 .iter()
                 .zip(values[total - count..total].iter().rev());
-            pairs.for_each(|(small, large)| seen[(small ^ large) as usize] = true);
+            for (small, large) in pairs {
+                seen[(small ^ large) as usize] = true;
+            }
             // Each path has its own number of passes, so the charge is an average, and the same on every processor.
-            work += count / 2 + most / 6;
+            work += count as u64 / cost::SAMPLED_SPLITS_PER_UNIT
+                + most as u64 / cost::FILTERED_SPLITS_PER_UNIT;
         }
         let mut least = 0;
         loop {
@@ -111,7 +110,7 @@ impl DenseKernel {
             };
             if let Some(value) = (least..=last).find(|&value| !seen[value]) {
                 self.seen = seen;
-                meter.spend(work as u64)?;
+                meter.spend(work)?;
                 return Ok(value as u32);
             }
         }
@@ -135,12 +134,12 @@ impl Wanted {
             .skip(least / 16)
             .filter(|(_, group)| group.contains(&false));
         for (bit, (index, group)) in groups.take(GROUPS).enumerate() {
-            wanted.nibbles[0]
-                .iter_mut()
-                .zip(group)
-                .for_each(|(entry, &is_seen)| *entry |= u8::from(!is_seen) << bit);
-            (1..4)
-                .for_each(|place| wanted.nibbles[place][index >> (4 * place - 4) & 15] |= 1 << bit);
+            for (entry, &is_seen) in wanted.nibbles[0].iter_mut().zip(group) {
+                *entry |= u8::from(!is_seen) << bit;
+            }
+            for place in 1..4 {
+                wanted.nibbles[place][index >> (4 * place - 4) & 15] |= 1 << bit;
+            }
             wanted.last = 16 * index + group.len() - 1;
         }
         wanted
@@ -173,7 +172,9 @@ impl Wanted {
             Width::Avx512 => unsafe { x86::scan_avx512(self, small, large, seen) },
             _ => 0,
         };
-        (start..small[0].len()).for_each(|at| seen[split_value(small, large, at)] = true);
+        for at in start..small[0].len() {
+            seen[split_value(small, large, at)] = true;
+        }
     }
 }
 
@@ -202,7 +203,9 @@ mod x86 {
             [small[0], large[0], small[1], large[1]].map(|bytes| bytes.as_chunks().0);
         for first in (0..a.len()).step_by(STRIDE) {
             // The vectors with hits are listed without a branch, since no processor can predict them.
-            let (lowest, mut found, mut count) = (wanted.nibbles[0], [(0, 0); STRIDE], 0);
+            let lowest = wanted.nibbles[0];
+            let mut found = [(0, 0); STRIDE];
+            let mut count = 0;
             for index in first..a.len().min(first + STRIDE) {
                 let mask = hits(lowest, [&a[index], &b[index], &c[index], &d[index]]);
                 found[count % STRIDE] = (index * LANES, mask);

@@ -67,16 +67,10 @@ impl HeapRule {
         values: &'a [u32],
         heap: usize,
     ) -> impl Iterator<Item = u32> + 'a {
-        let shorter = self.takes[1]
-            .iter()
-            .take_while(move |&&take| take < heap)
-            .map(move |take| values[heap - take]);
-        self.takes[0]
-            .binary_search(&heap)
-            .ok()
-            .map(|_| 0)
-            .into_iter()
-            .chain(shorter)
+        let may_take_all = self.takes[0].binary_search(&heap).is_ok();
+        let partial_takes = self.takes[1].iter().take_while(move |&&take| take < heap);
+        let shorter = partial_takes.map(move |take| values[heap - take]);
+        may_take_all.then_some(0).into_iter().chain(shorter)
     }
 
     /// For each way to split `heap` in two: the chips that are left, and the largest size of the smaller heap.
@@ -91,6 +85,10 @@ impl HeapRule {
 
 /// Below this many heaps a kernel does not repay its set-up.
 const KERNEL_START: usize = 512;
+const FIRST_PERIOD_SEARCH: usize = 64;
+/// The values grow by about this fraction between searches for a period.
+const GROWTH_FRACTION: usize = 16;
+const MOST_EXTRA_HEAPS: usize = 4_096;
 
 pub struct HeapValues {
     rule: HeapRule,
@@ -111,7 +109,7 @@ impl HeapValues {
             rule,
             values: Vec::new(),
             period: None,
-            next_period_search: 64,
+            next_period_search: FIRST_PERIOD_SEARCH,
             pair_values: Vec::new(),
             dense: DenseKernel::default(),
             sparse: None,
@@ -134,7 +132,8 @@ impl HeapValues {
                 return Ok((self.values[preperiod + (heap - preperiod) % period], true));
             }
             // A little extra, so that callers who count upwards still get whole blocks.
-            self.advance(heap.saturating_add(1 + (heap / 16).min(4_096)), meter)?;
+            let extra = (heap / GROWTH_FRACTION).min(MOST_EXTRA_HEAPS);
+            self.advance(heap.saturating_add(1 + extra), meter)?;
         }
         Ok((self.values[heap], false))
     }
@@ -161,7 +160,7 @@ impl HeapValues {
                 meter.spend(count as u64)?;
                 self.period = period::prove(&self.values, window);
             }
-            self.next_period_search = count + 64 + count / 16;
+            self.next_period_search = count + FIRST_PERIOD_SEARCH + count / GROWTH_FRACTION;
         }
         Ok(())
     }
@@ -173,24 +172,20 @@ impl HeapValues {
         let missing = heaps.saturating_sub(self.values.len());
         meter.reserve(&mut self.values, missing)?;
         let has_kernel = !self.rule.takes[2].is_empty() && self.rule.takes[3].is_empty();
-        let (mut options, mut seen) = (Vec::new(), Vec::new());
+        let mut options = Vec::new();
+        let mut seen = Vec::new();
         while self.values.len() < heaps {
             if has_kernel && self.values.len() >= self.next_sparse_search {
                 self.next_sparse_search = 2 * self.values.len();
-                self.sparse
-                    .take()
-                    .into_iter()
-                    .for_each(|outdated| outdated.discard(meter));
+                if let Some(outdated) = self.sparse.take() {
+                    outdated.discard(meter);
+                }
                 self.sparse =
                     SparseKernel::best_for(&self.rule, &self.values, self.vectors, meter)?;
             }
             if let Some(sparse) = &mut self.sparse {
-                if !sparse.extend(
-                    &self.rule,
-                    &mut self.values,
-                    heaps.min(self.next_sparse_search),
-                    meter,
-                )? {
+                let end = heaps.min(self.next_sparse_search);
+                if !sparse.extend(&self.rule, &mut self.values, end, meter)? {
                     self.next_sparse_search = 0;
                     self.push_plainly(&mut options, &mut seen, meter)?;
                 }
@@ -215,45 +210,48 @@ impl HeapValues {
         seen: &mut Vec<bool>,
         meter: &mut Meter,
     ) -> Fallible<()> {
-        let (values, heap) = (&self.values, self.values.len());
-        let pairs = |(total, most): (usize, usize)| {
-            (1..=most).map(move |part| values[part] ^ values[total - part])
-        };
+        let heap = self.values.len();
         options.clear();
-        options.extend(self.rule.unsplit_options(values, heap));
-        self.rule
-            .split_totals(heap)
-            .for_each(|split| options.extend(pairs(split)));
+        options.extend(self.rule.unsplit_options(&self.values, heap));
+        for (total, most) in self.rule.split_totals(heap) {
+            options.extend(values_of_pairs(&self.values, total, most));
+        }
         if !self.rule.takes[3].is_empty() {
-            while self.pair_values.len() < heap {
-                let total = self.pair_values.len();
-                let mut distinct: Vec<u32> = pairs((total, total / 2)).collect();
-                distinct.sort_unstable();
-                distinct.dedup();
-                distinct.shrink_to_fit();
-                meter.spend(cost::HEAP_PAIR * total as u64)?;
-                meter.claim(size_of_val(&distinct[..]))?;
-                self.pair_values.push(distinct);
-            }
-            for total in self.rule.takes[3]
-                .iter()
-                .filter_map(|&take| heap.checked_sub(take))
-            {
-                for (smallest, value) in values.iter().enumerate().skip(1).take(total / 3) {
-                    meter.reserve(options, self.pair_values[total - smallest].len())?;
-                    options.extend(
-                        self.pair_values[total - smallest]
-                            .iter()
-                            .map(|pair| pair ^ value),
-                    );
-                }
-            }
+            self.add_splits_in_three(options, meter)?;
         }
         meter.spend(cost::HEAP + cost::HEAP_OPTION * options.len() as u64)?;
-        self.values
-            .push(mex(options.iter().map(|&value| u64::from(value)), seen) as u32);
+        let value = mex(options.iter().map(|&value| u64::from(value)), seen);
+        self.values.push(value as u32);
         Ok(())
     }
+
+    /// A split in three is its smallest part, and a split of the rest in two.
+    fn add_splits_in_three(&mut self, options: &mut Vec<u32>, meter: &mut Meter) -> Fallible<()> {
+        let heap = self.values.len();
+        for total in self.pair_values.len()..heap {
+            let mut distinct: Vec<u32> = values_of_pairs(&self.values, total, total / 2).collect();
+            distinct.sort_unstable();
+            distinct.dedup();
+            distinct.shrink_to_fit();
+            meter.spend(cost::HEAP_PAIR * total as u64)?;
+            meter.claim(size_of_val(&distinct[..]))?;
+            self.pair_values.push(distinct);
+        }
+        for &take in &self.rule.takes[3] {
+            let total = heap.saturating_sub(take);
+            for smallest in 1..=total / 3 {
+                let pairs = &self.pair_values[total - smallest];
+                meter.reserve(options, pairs.len())?;
+                options.extend(pairs.iter().map(|pair| pair ^ self.values[smallest]));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The values of the splits of `total` whose smaller part is at most `most`.
+fn values_of_pairs(values: &[u32], total: usize, most: usize) -> impl Iterator<Item = u32> {
+    (1..=most).map(move |part| values[part] ^ values[total - part])
 }
 
 #[cfg(test)]

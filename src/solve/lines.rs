@@ -131,9 +131,9 @@ impl LineWindow {
             self.places.start -= 1;
         }
         let dropped = (self.places.start..wanted.start).chain(wanted.end..self.places.end);
-        dropped
-            .filter_map(value_at)
-            .for_each(|value| self.remove(value));
+        for value in dropped.filter_map(value_at) {
+            self.remove(value);
+        }
         self.places = wanted;
         Ok(true)
     }
@@ -146,9 +146,9 @@ impl Lines {
     }
 
     pub fn release(&mut self, mark: usize) {
-        self.in_use
-            .drain(mark..)
-            .for_each(|window| self.windows[window].is_in_use = false);
+        for window in self.in_use.drain(mark..) {
+            self.windows[window].is_in_use = false;
+        }
     }
 
     #[cold]

@@ -47,7 +47,8 @@ pub fn prove(values: &[u32], window: Window) -> Option<Period> {
     let from_end = |back: usize| values[count - 1 - back];
     // The Z-algorithm, run backwards: `matched[p]` values at the end equal those `p` places before them.
     let mut matched = vec![0_u32; count];
-    let (mut best_shift, mut best_end) = (0, 0_usize);
+    let mut best_shift = 0;
+    let mut best_end = 0_usize;
     for period in 1..count {
         if window.end(0, period) + period > count {
             break;

@@ -191,7 +191,9 @@ pub fn mex(values: impl ExactSizeIterator<Item = u64>, seen: &mut Vec<bool>) -> 
     }
     seen.clear();
     seen.resize(count + 1, false);
-    values.for_each(|value| seen[value.min(count as u64) as usize] = true);
+    for value in values {
+        seen[value.min(count as u64) as usize] = true;
+    }
     seen[..count]
         .iter()
         .position(|&is_seen| !is_seen)

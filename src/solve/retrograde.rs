@@ -58,62 +58,79 @@ impl Adjacency {
 
     pub fn reversed(&self) -> Adjacency {
         let mut starts = vec![0; self.len() + 1];
-        self.targets
-            .iter()
-            .for_each(|&target| starts[target as usize + 1] += 1);
-        (0..self.len()).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
-        let (mut next, mut targets) = (starts.clone(), vec![0; self.targets.len()]);
+        for &target in &self.targets {
+            starts[target as usize + 1] += 1;
+        }
+        for vertex in 0..self.len() {
+            starts[vertex + 1] += starts[vertex];
+        }
+        let mut next_free = starts.clone();
+        let mut targets = vec![0; self.targets.len()];
         for from in 0..self.len() {
             for to in self.of(from) {
-                targets[next[to]] = from as u32;
-                next[to] += 1;
+                targets[next_free[to]] = from as u32;
+                next_free[to] += 1;
             }
         }
         Adjacency { starts, targets }
     }
 }
 
+/// The labelled vertices whose predecessors have yet to hear of them. Each queue is in order of remoteness.
+struct Agenda {
+    given: VecDeque<(usize, Label)>,
+    found: VecDeque<(usize, Label)>,
+}
+
+impl Agenda {
+    fn new(labels: &[Option<Label>]) -> Agenda {
+        let labelled = |(vertex, label): (usize, &Option<Label>)| Some((vertex, (*label)?));
+        let mut given: Vec<(usize, Label)> =
+            labels.iter().enumerate().filter_map(labelled).collect();
+        given.sort_by_key(|(_, label)| label.remoteness);
+        Agenda {
+            given: given.into(),
+            found: VecDeque::new(),
+        }
+    }
+
+    fn take_least_remote(&mut self) -> Option<(usize, Label)> {
+        match (self.given.front(), self.found.front()) {
+            (Some((_, given)), Some((_, found))) if found.remoteness < given.remoteness => {
+                self.found.pop_front()
+            }
+            (Some(_), _) => self.given.pop_front(),
+            (None, _) => self.found.pop_front(),
+        }
+    }
+}
+
 /// Labels all that follows from the labels that are given. A vertex with a label, or an unknown one, has no moves.
 pub fn label_backwards(moves: &Adjacency, predecessors: &Adjacency, labels: &mut [Option<Label>]) {
-    let with_remoteness = |(vertex, label): (usize, &Option<Label>)| Some((vertex, (*label)?));
-    let mut given: Vec<(usize, Label)> = labels
-        .iter()
-        .enumerate()
-        .filter_map(with_remoteness)
-        .collect();
-    given.sort_by_key(|(_, label)| label.remoteness);
-    let (mut given, mut found) = (VecDeque::from(given), VecDeque::<(usize, Label)>::new());
+    let mut agenda = Agenda::new(labels);
     let mut options_not_n: Vec<u32> = (0..moves.len())
         .map(|vertex| moves.of(vertex).len() as u32)
         .collect();
-    loop {
-        // In order of remoteness, the first P option is the nearest and the last N option the farthest.
-        let remoteness = |queue: &VecDeque<(usize, Label)>| {
-            queue.front().map_or(u32::MAX, |next| next.1.remoteness)
-        };
-        let queue = if remoteness(&given) <= remoteness(&found) {
-            &mut given
-        } else {
-            &mut found
-        };
-        let Some((vertex, label)) = queue.pop_front() else {
-            return;
-        };
-        for earlier in predecessors.of(vertex) {
-            options_not_n[earlier] -= u32::from(label.outcome == N);
-            let outcome = match label.outcome {
-                _ if labels[earlier].is_some() => continue,
+    // In order of remoteness, the first P option is the nearest and the last N option the farthest.
+    while let Some((option, its)) = agenda.take_least_remote() {
+        for vertex in predecessors.of(option) {
+            if labels[vertex].is_some() {
+                continue;
+            }
+            if its.outcome == N {
+                options_not_n[vertex] -= 1;
+            }
+            let outcome = match its.outcome {
                 P => N,
-                N if options_not_n[earlier] == 0 => P,
+                N if options_not_n[vertex] == 0 => P,
                 _ => continue,
             };
-            found.push_back((
-                earlier,
-                *labels[earlier].insert(Label {
-                    outcome,
-                    remoteness: label.remoteness + 1,
-                }),
-            ));
+            let label = Label {
+                outcome,
+                remoteness: its.remoteness + 1,
+            };
+            labels[vertex] = Some(label);
+            agenda.found.push_back((vertex, label));
         }
     }
 }
@@ -124,15 +141,18 @@ pub fn label_draws(
     unknown: impl Iterator<Item = usize>,
     labels: &mut [Option<Label>],
 ) {
-    let (mut waiting, mut is_in_doubt): (Vec<usize>, _) =
-        (unknown.collect(), vec![false; labels.len()]);
+    let mut waiting: Vec<usize> = unknown.collect();
+    let mut is_in_doubt = vec![false; labels.len()];
     while let Some(vertex) = waiting.pop() {
-        if labels[vertex].is_none() && !std::mem::replace(&mut is_in_doubt[vertex], true) {
+        if labels[vertex].is_none() && !is_in_doubt[vertex] {
+            is_in_doubt[vertex] = true;
             waiting.extend(predecessors.of(vertex));
         }
     }
     for (label, is_in_doubt) in labels.iter_mut().zip(is_in_doubt) {
-        *label = label.or((!is_in_doubt).then_some(Label::DRAW));
+        if label.is_none() && !is_in_doubt {
+            *label = Some(Label::DRAW);
+        }
     }
 }
 
@@ -144,7 +164,8 @@ pub fn generalised_values<E>(
     moves: &Adjacency,
     mut before_each_value: impl FnMut() -> Result<(), E>,
 ) -> Result<Vec<Option<u32>>, E> {
-    let (predecessors, mut values) = (moves.reversed(), vec![None; moves.len()]);
+    let predecessors = moves.reversed();
+    let mut values = vec![None; moves.len()];
     let mut is_candidate = vec![true; moves.len()];
     for value in 0.. {
         if !is_candidate.contains(&true) {
@@ -165,21 +186,21 @@ pub fn generalised_values<E>(
         while let Some(vertex) = ready.pop() {
             values[vertex] = Some(value);
             for option in predecessors.of(vertex) {
-                if values[option].is_some() || std::mem::replace(&mut reaches_value[option], true) {
+                if values[option].is_some() || reaches_value[option] {
                     continue;
                 }
+                reaches_value[option] = true;
                 for earlier in predecessors.of(option) {
                     unanswered[earlier] -= 1;
-                    ready.extend(
-                        (is_candidate[earlier] && unanswered[earlier] == 0).then_some(earlier),
-                    );
+                    if is_candidate[earlier] && unanswered[earlier] == 0 {
+                        ready.push(earlier);
+                    }
                 }
             }
         }
-        is_candidate
-            .iter_mut()
-            .zip(reaches_value)
-            .for_each(|(stays, reaches)| *stays &= reaches);
+        for (stays, reaches) in is_candidate.iter_mut().zip(reaches_value) {
+            *stays &= reaches;
+        }
     }
     Ok(values)
 }

@@ -17,7 +17,8 @@ fn is_yaml(path: &Path) -> bool {
 
 /// The files named, and the YAML files under the folders named, each once and in order. Hidden ones are left out.
 pub fn discover(paths: &[PathBuf]) -> Vec<Found> {
-    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let mut found = Vec::new();
+    let mut seen = HashSet::new();
     let mut waiting: Vec<PathBuf> = paths.iter().rev().cloned().collect();
     while let Some(path) = waiting.pop() {
         let mut refuse = |error: io::Error, help: &str| {
@@ -71,10 +72,8 @@ pub fn write_whole(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
         .help("give the output another ending"));
     }
     let write = || {
-        let (target, existing) = (
-            path.canonicalize().unwrap_or(path.to_owned()),
-            fs::metadata(path).ok(),
-        );
+        let target = path.canonicalize().unwrap_or(path.to_owned());
+        let existing = fs::metadata(path).ok();
         if existing
             .as_ref()
             .is_some_and(|metadata| !metadata.is_file())

@@ -28,7 +28,7 @@ pub struct LoadedFiles {
 }
 
 /// A lemma or a table, by its file's index and its own.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Job {
     Lemma(usize, usize),
     Table(usize, usize),
@@ -144,7 +144,8 @@ impl LoadedFiles {
 
     /// Hands each outcome to `take`, in the order of `jobs`. After an interrupt, no new job starts.
     pub fn run(&self, jobs: &[Job], settings: &Settings, mut take: impl FnMut(Finished)) {
-        let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+        let next = AtomicUsize::new(0);
+        let (sender, receiver) = mpsc::channel();
         std::thread::scope(|scope| {
             for _ in 0..settings
                 .environment
@@ -167,7 +168,8 @@ impl LoadedFiles {
                 });
             }
             drop(sender);
-            let (mut waiting, mut due) = (BTreeMap::new(), 0);
+            let mut waiting = BTreeMap::new();
+            let mut due = 0;
             for (index, finished) in receiver {
                 waiting.insert(index, finished);
                 while let Some(finished) = waiting.remove(&due) {

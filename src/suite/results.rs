@@ -220,9 +220,16 @@ impl Results {
     }
 
     pub fn json(&self, suite: &LoadedFiles) -> String {
-        let tables = self.finished.iter().filter(|finished| matches!(finished.job, Job::Table(..))).map(|finished| {
-            json!({"file": suite.path(finished.job), "name": suite.name(finished.job), "ok": finished.status() == Status::Met, "error": finished.error().as_ref().map(json::diagnostic)})
-        });
+        let is_table = |finished: &&Finished| matches!(finished.job, Job::Table(..));
+        let table = |finished: &Finished| {
+            json!({
+                "file": suite.path(finished.job),
+                "name": suite.name(finished.job),
+                "ok": finished.status() == Status::Met,
+                "error": finished.error().as_ref().map(json::diagnostic),
+            })
+        };
+        let tables = self.finished.iter().filter(is_table).map(table);
         json::text(&json!({
             "lemmas": self.lemmas().into_iter().map(json::lemma).collect::<Vec<_>>(),
             "tables": tables.collect::<Vec<_>>(),

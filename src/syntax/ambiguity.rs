@@ -37,14 +37,18 @@ fn loose_mod(operator: Binary, left: &Tree, right: &Tree) -> Option<[String; 2]>
     mod_operands(left).or(mod_operands(right))?;
     let symbol = left.span.gap_before(&right.span).text();
     if let Some((value, modulus)) = mod_operands(right) {
-        let (left, value, modulus) = (left.span.text(), value.span.text(), modulus.span.text());
+        let left = left.span.text();
+        let value = value.span.text();
+        let modulus = modulus.span.text();
         return Some([
             format!("({left} {symbol} {value}) % {modulus}"),
             format!("{left} {symbol} ({value} % {modulus})"),
         ]);
     }
     let (value, modulus) = mod_operands(left)?;
-    let (value, modulus, right) = (value.span.text(), modulus.span.text(), right.span.text());
+    let value = value.span.text();
+    let modulus = modulus.span.text();
+    let right = right.span.text();
     Some([
         format!("({value} % {modulus}) {symbol} {right}"),
         format!("{value} % ({modulus} {symbol} {right})"),

@@ -148,9 +148,8 @@ impl Tree {
             Node::Call(name, _) => names.push(&name.text),
             _ => {}
         }
-        self.node
-            .children()
-            .into_iter()
-            .for_each(|child| child.collect_names(names));
+        for child in self.node.children() {
+            child.collect_names(names);
+        }
     }
 }

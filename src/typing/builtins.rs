@@ -286,11 +286,9 @@ impl Typer<'_> {
     }
 
     fn replace(&mut self, list: &Tree, index: &Tree, item: &Tree, span: &Span) -> Expr {
-        let ((list, held, source), index, item) = (
-            self.list(list),
-            self.expect(index, &Type::Number),
-            self.whole(item),
-        );
+        let (list, held, source) = self.list(list);
+        let index = self.expect(index, &Type::Number);
+        let item = self.whole(item);
         let joined = held.join(&item.ty).unwrap_or(held);
         let item = self.coerce(item, &joined);
         Self::like(
@@ -305,8 +303,8 @@ impl Typer<'_> {
     }
 
     fn components(&mut self, vertices: &Tree, edges: &Tree, span: &Span) -> Expr {
-        let ((vertices, vertex), (edges, edge)) =
-            (self.collection(vertices), self.collection(edges));
+        let (vertices, vertex) = self.collection(vertices);
+        let (edges, edge) = self.collection(edges);
         let end = if edge == Type::Never {
             Some(&edge)
         } else {

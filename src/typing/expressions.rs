@@ -1,17 +1,15 @@
-//! Types names, literals, subscripts and calls, and converts values where that is safe.
+//! Types literals, subscripts and conditionals, and converts values where that is safe.
 
-use std::sync::Arc;
-
-use super::builtins::BUILTIN_NAMES;
 use super::typer::Typer;
 use super::*;
-use crate::base::words::counted;
-use crate::base::{Diagnostic, Span, limits, nearest, with_stack};
-use crate::file::{Body, Declaration, Module};
-use crate::syntax::{Name, Node, Tree};
-use crate::value::{D, N, P, Type};
+use crate::base::{Span, limits, with_stack};
+use crate::syntax::{Node, Tree};
+use crate::value::Type;
 
-const CONSTANTS: [&str; 6] = ["true", "false", "True", "False", "N", "P"];
+fn list_of_one(expr: Expr, item: Type, span: &Span) -> Expr {
+    let op = Op::Collection(CollectionOp::Literal);
+    Expr::op(op, [expr], Type::list(item), span)
+}
 
 impl Typer<'_> {
     pub fn value(&mut self, tree: &Tree) -> Expr {
@@ -72,10 +70,13 @@ impl Typer<'_> {
             };
         }
         let text = expr.span.text();
+        let is_sum_of_nothing = match &expr.kind {
+            Kind::Fold(Fold::Sum, sum) => sum.element.ty == Type::Never,
+            _ => false,
+        };
         let help = match (wanted, &expr.ty) {
             // A sum of nothing is a number until it is used as a position.
-            (Type::Position, _) if matches!(&expr.kind, Kind::Fold(Fold::Sum, sum) if sum.element.ty == Type::Never) =>
-            {
+            (Type::Position, _) if is_sum_of_nothing => {
                 return Expr {
                     ty: Type::Position,
                     ..expr
@@ -199,66 +200,19 @@ impl Typer<'_> {
             Node::ListOf(generator) => self.comprehension(generator, Fold::List, span),
             Node::SetOf(generator) => self.comprehension(generator, Fold::Set, span),
             Node::Range(low, high) => {
-                let ends = [low]
-                    .into_iter()
-                    .chain(high)
-                    .map(|end| self.expect(end, &Type::Number));
-                Expr::op(
-                    Op::Domain(DomainOp::Range),
-                    ends.collect::<Vec<_>>(),
-                    Type::Range,
-                    span,
-                )
+                let mut ends = vec![self.expect(low, &Type::Number)];
+                if let Some(high) = high {
+                    ends.push(self.expect(high, &Type::Number));
+                }
+                Expr::op(Op::Domain(DomainOp::Range), ends, Type::Range, span)
             }
             Node::Call(name, arguments) => self.call(name, arguments, span),
-            Node::Index(list, index) => {
-                let (list, item, _) = self.list(list);
-                if matches!(index.node, Node::Range(..)) {
-                    return self.refuse(
-                        &index.span,
-                        "a range is not an index",
-                        "write a slice, `xs[a:b]`, which leaves out `b`",
-                    );
-                }
-                Expr::op(
-                    Op::Collection(CollectionOp::Index),
-                    [list, self.expect(index, &Type::Number)],
-                    item,
-                    span,
-                )
-            }
-            Node::Slice(list, bounds) => {
-                let (list, item, source) = self.list(list);
-                let bound = |bound: &Option<Tree>| {
-                    bound.as_ref().map_or(Expr::number(0, span), |tree| {
-                        self.expect(tree, &Type::Number)
-                    })
-                };
-                let operands: Vec<Expr> =
-                    [list].into_iter().chain(bounds.iter().map(bound)).collect();
-                let written = bounds.each_ref().map(Option::is_some);
-                Self::like(
-                    &source,
-                    Expr::op(
-                        Op::Collection(CollectionOp::Slice(written)),
-                        operands,
-                        Type::list(item),
-                        span,
-                    ),
-                )
-            }
+            Node::Index(list, index) => self.index(list, index, span),
+            Node::Slice(list, bounds) => self.slice(list, bounds, span),
             Node::Negate(operand) => self.negate(operand, span),
             Node::Star(heap) => {
                 let heap = self.expect(heap, &Type::Number);
-                self.nim(
-                    Expr::op(
-                        Op::Collection(CollectionOp::Literal),
-                        [heap],
-                        Type::list(Type::Number),
-                        span,
-                    ),
-                    span,
-                )
+                self.nim(list_of_one(heap, Type::Number, span), span)
             }
             Node::Not(operand) => self.expect(operand, &Type::Truth).negated(span),
             Node::Binary(operator, left, right) => self.binary(*operator, left, right, span),
@@ -266,20 +220,43 @@ impl Typer<'_> {
                 let first = self.value(first);
                 self.chain(first, links, span)
             }
-            Node::Conditional(parts) => {
-                let (condition, then, otherwise) = (
-                    self.expect(&parts[0], &Type::Truth),
-                    self.value(&parts[1]),
-                    self.value(&parts[2]),
-                );
-                match self.unify(then, otherwise) {
-                    Ok([then, otherwise]) => Expr::choice(condition, then, otherwise, span),
-                    Err([one, other]) => self.refuse(
-                        span,
-                        format!("one branch is {one} and the other {other}"),
-                        "give both one type",
-                    ),
-                }
+            Node::Conditional(parts) => self.conditional(parts, span),
+        }
+    }
+
+    fn index(&mut self, list: &Tree, index: &Tree, span: &Span) -> Expr {
+        let (list, item, _) = self.list(list);
+        if matches!(index.node, Node::Range(..)) {
+            let help = "write a slice, `xs[a:b]`, which leaves out `b`";
+            return self.refuse(&index.span, "a range is not an index", help);
+        }
+        let operands = [list, self.expect(index, &Type::Number)];
+        Expr::op(Op::Collection(CollectionOp::Index), operands, item, span)
+    }
+
+    fn slice(&mut self, list: &Tree, bounds: &[Option<Tree>; 3], span: &Span) -> Expr {
+        let (list, item, source) = self.list(list);
+        let mut operands = vec![list];
+        for bound in bounds {
+            operands.push(match bound {
+                Some(tree) => self.expect(tree, &Type::Number),
+                None => Expr::number(0, span),
+            });
+        }
+        let written = bounds.each_ref().map(Option::is_some);
+        let op = Op::Collection(CollectionOp::Slice(written));
+        Self::like(&source, Expr::op(op, operands, Type::list(item), span))
+    }
+
+    fn conditional(&mut self, [condition, then, otherwise]: &[Tree; 3], span: &Span) -> Expr {
+        let condition = self.expect(condition, &Type::Truth);
+        let then = self.value(then);
+        let otherwise = self.value(otherwise);
+        match self.unify(then, otherwise) {
+            Ok([then, otherwise]) => Expr::choice(condition, then, otherwise, span),
+            Err([one, other]) => {
+                let message = format!("one branch is {one} and the other {other}");
+                self.refuse(span, message, "give both one type")
             }
         }
     }
@@ -297,7 +274,8 @@ impl Typer<'_> {
         let mut item = Type::Never;
         let mut pieces: Vec<Expr> = Vec::new();
         for tree in items {
-            let (expr, is_spliced) = (self.whole(tree), matches!(tree.node, Node::Range(..)));
+            let expr = self.whole(tree);
+            let is_spliced = matches!(tree.node, Node::Range(..));
             let ty = if is_spliced { &Type::Number } else { &expr.ty };
             let Some(joined) = item.join(ty) else {
                 return self.refuse(
@@ -350,170 +328,6 @@ impl Typer<'_> {
         list.unwrap_or_else(|| Expr::op(Op::Collection(CollectionOp::Literal), [], ty, span))
     }
 
-    pub fn declaration(&self, name: &str) -> Option<(Arc<Declaration>, Arc<Module>)> {
-        self.frame
-            .module
-            .find(name)
-            .or_else(|| self.library.find(name).filter(|_| !name.starts_with('_')))
-    }
-
-    fn name(&mut self, name: &str, span: &Span) -> Expr {
-        if let Some(local) = self.frame.locals.iter().rfind(|local| local.name == name) {
-            return Expr::new(Kind::Slot(local.slot), local.ty.clone(), span);
-        }
-        if let Some(scope) = self.frame.scope {
-            if let Some(binding) = scope
-                .abbreviations
-                .iter()
-                .find(|binding| binding.name.text == name)
-            {
-                return self.abbreviation(binding, span);
-            }
-            if scope
-                .variables
-                .iter()
-                .any(|variable| variable.name.text == name)
-            {
-                let help = "a domain may use only the variables above it: reorder `for`";
-                return self.refuse(span, format!("`{name}` is not bound yet"), help);
-            }
-        }
-        match (self.declaration(name), name) {
-            (Some(found), _) => self.call_declared(&found, &[], span),
-            (None, "true" | "True" | "false" | "False") => {
-                Expr::truth(name.eq_ignore_ascii_case("true"), span)
-            }
-            (None, "P" | "N") => Expr::new(
-                Kind::Constant(if name == "P" { P } else { N }),
-                Type::Outcome,
-                span,
-            ),
-            (None, "D") => {
-                self.program.has_draws = true;
-                Expr::new(Kind::Constant(D), Type::Outcome, span)
-            }
-            _ if BUILTIN_NAMES.contains(&name) => self.refuse(
-                span,
-                format!("`{name}` is a function"),
-                format!("call it: `{name}(…)`"),
-            ),
-            _ => self.unknown(name, "name", span),
-        }
-    }
-
-    fn unknown(&mut self, name: &str, noun: &str, span: &Span) -> Expr {
-        let modules = [&self.frame.module, self.library]
-            .into_iter()
-            .flat_map(|module| [module].into_iter().chain(&module.imports));
-        let declared = modules
-            .flat_map(|module| &module.declarations)
-            .map(|declaration| declaration.name());
-        let abbreviations = self
-            .frame
-            .scope
-            .iter()
-            .flat_map(|scope| &scope.abbreviations)
-            .map(|binding| binding.name.text.as_str());
-        let locals = self.frame.locals.iter().map(|local| local.name.as_str());
-        let known = locals
-            .chain(abbreviations)
-            .chain(declared)
-            .chain(BUILTIN_NAMES.iter().copied())
-            .chain(CONSTANTS);
-        let otherwise = match noun {
-            "name" => format!(
-                "bind it with `for`, `where` or `define`; for a string, write `\"{name}\"` inside the expression"
-            ),
-            _ => "add it under `define` or `games`; `mexcheck games` lists the library".to_owned(),
-        };
-        let known = known
-            .filter(|name| !name.starts_with('_'))
-            .take(if self.errors.len() < 200 {
-                usize::MAX
-            } else {
-                0
-            });
-        let error = Diagnostic::at(span, format!("unknown {noun} `{name}`"));
-        // One letter is more often a variable that lacks its `for` than a slip for another letter.
-        let known: Vec<&str> = known.collect();
-        let error = if let Some(hint) = hints::for_unknown_name(name) {
-            error.help(hint)
-        } else if noun == "name" && name.chars().count() == 1 {
-            let slip = nearest(name, known)
-                .map_or(String::new(), |near| format!("; or did you mean `{near}`?"));
-            error.help(format!("give it a domain, as in `for {name} in 0..`{slip}"))
-        } else {
-            error.suggest(name, known, &otherwise)
-        };
-        self.report(error, span)
-    }
-
-    fn call(&mut self, name: &Name, arguments: &[Tree], span: &Span) -> Expr {
-        let text = name.text.as_str();
-        if let Some(found) = self.declaration(text) {
-            return self.call_declared(&found, arguments, span);
-        }
-        if BUILTIN_NAMES.contains(&text) {
-            return self.builtin(text, arguments, span);
-        }
-        arguments
-            .iter()
-            .for_each(|argument| drop(self.value(argument)));
-        let is_abbreviation = self.frame.scope.is_some_and(|scope| {
-            scope
-                .abbreviations
-                .iter()
-                .any(|each| each.name.text == text)
-        });
-        if is_abbreviation || self.frame.locals.iter().any(|local| local.name == text) {
-            return self.refuse(
-                &name.span,
-                format!("`{text}` is a value, not a function"),
-                format!("for a product, write `{text}*(…)`"),
-            );
-        }
-        self.unknown(text, "function", &name.span)
-    }
-
-    fn call_declared(
-        &mut self,
-        found: &(Arc<Declaration>, Arc<Module>),
-        arguments: &[Tree],
-        span: &Span,
-    ) -> Expr {
-        let declaration = &found.0;
-        if Self::takes_spread_list(declaration) && span.text().ends_with(')') {
-            let list = self.spread(arguments, span);
-            return self.apply(found, vec![list], span);
-        }
-        let typed: Vec<Expr> = arguments
-            .iter()
-            .map(|argument| self.whole(argument))
-            .collect();
-        let (wanted, usage) = match declaration.body {
-            Body::Graph(_) => (1, format!("{}(vertex)", declaration.name())),
-            _ => (declaration.header.parameters.len(), declaration.heading()),
-        };
-        if typed.len() != wanted && !matches!(declaration.body, Body::Broken) {
-            return self.wrong_count(
-                &usage,
-                &counted(wanted as u64, "argument"),
-                typed.len(),
-                span,
-            );
-        }
-        self.apply(found, typed, span)
-    }
-
-    pub fn wrong_count(&mut self, usage: &str, wanted: &str, found: usize, span: &Span) -> Expr {
-        let name = usage.split('(').next().unwrap_or(usage);
-        self.refuse(
-            span,
-            format!("`{name}` takes {wanted}, but has {found} here"),
-            format!("write `{usage}`"),
-        )
-    }
-
     /// One collection, or its items spread out.
     pub fn spread(&mut self, arguments: &[Tree], span: &Span) -> Expr {
         let [only] = arguments else {
@@ -526,12 +340,7 @@ impl Typer<'_> {
         if expr.ty.item().is_some() || expr.ty == Type::Never {
             return expr;
         }
-        let ty = Type::list(expr.ty.clone());
-        Expr::op(
-            Op::Collection(CollectionOp::Literal),
-            [expr],
-            ty,
-            &only.span,
-        )
+        let item = expr.ty.clone();
+        list_of_one(expr, item, &only.span)
     }
 }

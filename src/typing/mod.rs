@@ -9,6 +9,7 @@ mod form;
 mod games;
 mod generators;
 mod hints;
+mod names;
 mod operators;
 mod pairs;
 mod statement;
@@ -16,4 +17,4 @@ mod strings;
 mod typer;
 
 pub use form::*;
-pub use statement::{Request, Statement, check_declarations, type_statement};
+pub use statement::{Request, Statement, Variable, check_declarations, type_statement};

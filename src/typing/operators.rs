@@ -36,7 +36,8 @@ impl Typer<'_> {
             Binary::Remainder | Binary::Mod => Arithmetic::Remainder,
             Binary::Power => Arithmetic::Power,
         };
-        let (left, right) = (self.value(left), self.value(right));
+        let left = self.value(left);
+        let right = self.value(right);
         if operator == Binary::Divide {
             return self.exact(arithmetic, left, right, span);
         }
@@ -98,10 +99,8 @@ impl Typer<'_> {
     }
 
     fn logical(&mut self, operator: Binary, left: &Tree, right: &Tree, span: &Span) -> Expr {
-        let (left, right) = (
-            self.expect(left, &Type::Truth),
-            self.expect(right, &Type::Truth),
-        );
+        let left = self.expect(left, &Type::Truth);
+        let right = self.expect(right, &Type::Truth);
         match operator {
             Binary::And => Expr::choice(left, right, Expr::truth(false, span), span),
             Binary::Or => Expr::choice(left, Expr::truth(true, span), right, span),
@@ -202,7 +201,8 @@ impl Typer<'_> {
                 test.negated(span)
             };
         }
-        let (one, other) = (left.span.text(), right.span.text());
+        let one = left.span.text();
+        let other = right.span.text();
         let outcome_hint =
             (left.ty != right.ty).then(|| hints::for_outcome_comparison([&left, &right]));
         let [left, right] = match self.unify(left, right) {

@@ -42,7 +42,8 @@ impl Typer<'_> {
             )
         };
         let (index, index_target) = unnamed(self, Type::Number);
-        let (mut clauses, mut lists) = (Vec::new(), Vec::new());
+        let mut clauses = Vec::new();
+        let mut lists = Vec::new();
         let mut items = Vec::from_iter((function == "enumerate").then(|| index.clone()));
         for argument in arguments {
             let (value, item) = self.collection(argument);

@@ -111,10 +111,9 @@ pub fn type_statement(
         .declarations
         .retain(|declaration| seen.insert(Arc::as_ptr(declaration)));
     let program = Arc::new(program);
-    statement
-        .used
-        .iter_mut()
-        .for_each(|used| used.program = program.clone());
+    for used in statement.used.iter_mut() {
+        used.program = program.clone();
+    }
     Ok(Statement {
         program,
         ..statement
@@ -155,7 +154,8 @@ impl<'a> Typer<'a> {
         self.frame.scope = Some(scope);
         self.frame.slots = scope.variables.len();
         self.check_names(scope, lemma);
-        let (mut variables, mut premises) = (Vec::new(), Vec::new());
+        let mut variables = Vec::new();
+        let mut premises = Vec::new();
         for bound in 0..=scope.variables.len().min(limits::VARIABLES) {
             let due = scope.premises.iter().filter(|premise| premise.0 == bound);
             premises.extend(due.map(|(_, tree)| (bound, self.expect(tree, &Type::Truth))));
@@ -279,9 +279,9 @@ impl<'a> Typer<'a> {
                 Some((narrower, tree?.span.clone()))
             });
         let witness = find(|lemma| &lemma.counterexample).map(|tree| self.whole(tree));
-        witness
-            .iter()
-            .for_each(|witness| agree(self, &witness.ty, &witness.span));
+        for witness in witness.iter() {
+            agree(self, &witness.ty, &witness.span);
+        }
         let target = Target {
             name: name.clone(),
             slot,

@@ -20,6 +20,10 @@ fn identity<T>(item: &T) -> Identity {
     std::ptr::from_ref(item) as usize
 }
 
+fn types_of(arguments: &[Expr]) -> Vec<Type> {
+    arguments.iter().map(|each| each.ty.clone()).collect()
+}
+
 /// The names that one body sees.
 pub(super) struct Namespace<'a> {
     pub module: Arc<Module>,
@@ -80,12 +84,10 @@ impl Namespace<'_> {
 }
 
 fn native(declaration: &Declaration) -> Option<Native> {
+    if !declaration.span().is_in_library() || matches!(declaration.body, Body::Foreign(_)) {
+        return None;
+    }
     Some(match declaration.name() {
-        _ if !declaration.span().is_in_library()
-            || matches!(declaration.body, Body::Foreign(_)) =>
-        {
-            return None;
-        }
         "nim" => Native::Nim,
         "subtraction" => Native::Subtraction,
         "octal" => Native::Octal,
@@ -181,13 +183,7 @@ impl<'a> Typer<'a> {
         arguments: Vec<Expr>,
         span: &Span,
     ) -> Expr {
-        let key = (
-            identity,
-            arguments
-                .iter()
-                .map(|argument| argument.ty.clone())
-                .collect::<Vec<_>>(),
-        );
+        let key = (identity, types_of(&arguments));
         let known = self.result_types.get(&key).cloned().unwrap_or(Type::Never);
         if let Some(&(id, is_finished)) = self.functions.get(&key) {
             self.program.functions[id.0].is_recursive |= !is_finished;
@@ -206,7 +202,8 @@ impl<'a> Typer<'a> {
         }
         let id = FunctionId(self.program.functions.len());
         self.functions.insert(key.clone(), (id, false));
-        let (name, parameters) = (name.to_owned(), key.1.clone());
+        let name = name.to_owned();
+        let parameters = key.1.clone();
         self.program.functions.push(Function {
             name,
             parameters,
@@ -294,15 +291,8 @@ impl<'a> Typer<'a> {
         if native(declaration) == Some(Native::Octal) && !span.is_in_library() {
             let code = arguments.remove(0);
             let code_span = code.span.clone();
-            arguments.insert(
-                0,
-                Expr::op(
-                    Op::Collection(CollectionOp::StandardCode),
-                    [code],
-                    Type::Text,
-                    &code_span,
-                ),
-            );
+            let standard = Op::Collection(CollectionOp::StandardCode);
+            arguments.insert(0, Expr::op(standard, [code], Type::Text, &code_span));
         }
         self.note_use(declaration);
         let tree = match &declaration.body {
@@ -312,10 +302,7 @@ impl<'a> Typer<'a> {
             }
             Body::Definition(tree) | Body::Start(tree) => tree,
         };
-        let types: Vec<Type> = arguments
-            .iter()
-            .map(|argument| argument.ty.clone())
-            .collect();
+        let types = types_of(&arguments);
         let frame = Namespace::with_parameters(module, declaration, &types);
         let body = |typer: &mut Self| {
             let value = if matches!(declaration.body, Body::Start(_)) {
@@ -331,14 +318,12 @@ impl<'a> Typer<'a> {
                 declaration.heading(),
                 requires.span.text()
             );
+            let failure = Kind::Fail(message, "these arguments make no position");
+            let is_allowed = typer.expect(requires, &Type::Truth);
             Expr::choice(
-                typer.expect(requires, &Type::Truth),
+                is_allowed,
                 value,
-                Expr::new(
-                    Kind::Fail(message, "these arguments make no position"),
-                    Type::Never,
-                    span,
-                ),
+                Expr::new(failure, Type::Never, span),
                 span,
             )
         };

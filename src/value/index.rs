@@ -24,42 +24,59 @@ const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
 /// The bits that each word of an exact key may take, by their number.
 const WIDTHS: [u32; 16] = [0, 50, 25, 16, 12, 10, 8, 7, 6, 5, 5, 4, 4, 3, 3, 3];
 
+/// From its lowest bit, an exact key holds the words, their number, and a tag for the kind of record.
+const LENGTH_SHIFT: u32 = 50;
+const TAG_SHIFT: u32 = 54;
+const EXACT_TAGS: u64 = 1 << 9;
+const IS_HASH: u64 = 1 << 63;
+/// The kinds that are not games count down from the largest `u32`. Adding this gives each a small tag, and none 0.
+const TAG_OFFSET: u32 = 5;
+const FEWEST_SLOTS: usize = 64;
+
 impl Key {
     #[inline(always)]
     pub fn of(kind: u32, words: &[Word], are_positions: bool) -> Key {
-        // The kinds that are not games count down from the largest `u32`.
-        let tag = u64::from(kind.wrapping_add(5));
-        if let Some(&width) = WIDTHS.get(words.len()).filter(|_| tag < 512) {
-            let (mut payload, mut all_bits) = (0, 0);
-            for &word in words.iter().rev() {
-                let small = if are_positions {
-                    Position(word).compact()
-                } else {
-                    word as u64
-                };
-                (payload, all_bits) = (payload << width | small, all_bits | small);
-            }
-            if all_bits >> width == 0 {
-                return Key(tag << 54 | (words.len() as u64) << 50 | payload);
-            }
+        let tag = u64::from(kind.wrapping_add(TAG_OFFSET));
+        Key::exact(tag, words, are_positions).unwrap_or_else(|| Key::hashed(tag, words))
+    }
+
+    #[inline(always)]
+    fn exact(tag: u64, words: &[Word], are_positions: bool) -> Option<Key> {
+        let width = *WIDTHS.get(words.len())?;
+        let (mut payload, mut all_bits) = (0, 0);
+        for &word in words.iter().rev() {
+            let small = if are_positions {
+                Position(word).compact()
+            } else {
+                word as u64
+            };
+            payload = (payload << width) | small;
+            all_bits |= small;
         }
-        Key(words.iter().fold(tag, |state, &word| {
-            (state ^ word as u64).wrapping_mul(SCATTER).rotate_left(29)
-        }) | 1 << 63)
+        let fits = all_bits >> width == 0 && tag < EXACT_TAGS;
+        let heading = (tag << TAG_SHIFT) | ((words.len() as u64) << LENGTH_SHIFT);
+        fits.then_some(Key(heading | payload))
+    }
+
+    #[inline(always)]
+    fn hashed(tag: u64, words: &[Word]) -> Key {
+        let mix =
+            |state: u64, &word: &Word| (state ^ word as u64).wrapping_mul(SCATTER).rotate_left(29);
+        Key(words.iter().fold(tag, mix) | IS_HASH)
     }
 
     #[inline]
     pub fn is_exact(self) -> bool {
-        self.0 >> 63 == 0
+        self.0 & IS_HASH == 0
     }
 
     /// For exact keys of lists that are `steps` equal steps apart, item by item: what each step adds to the key.
     #[inline]
     pub fn step_to(self, last: Key, steps: u64) -> Option<i64> {
-        let steps = i64::try_from(steps)
-            .ok()
-            .filter(|_| self.is_exact() && last.is_exact())?;
-        (last.0 as i64 - self.0 as i64).checked_div(steps)
+        if !self.is_exact() || !last.is_exact() {
+            return None;
+        }
+        (last.0 as i64 - self.0 as i64).checked_div(i64::try_from(steps).ok()?)
     }
 
     #[inline]
@@ -70,9 +87,11 @@ impl Key {
     /// Keys that differ only in their lowest bits, as neighbouring positions do, share a cache line.
     #[inline]
     fn home(self) -> usize {
-        let product = u128::from(self.0 >> 2) * u128::from(SCATTER);
-        ((((product >> 64) as u64 ^ product as u64).wrapping_mul(SCATTER) >> 24) ^ (self.0 & 3))
-            as usize
+        let (line, place_in_line) = (self.0 / 4, self.0 % 4);
+        let product = u128::from(line) * u128::from(SCATTER);
+        let folded = (product >> 64) as u64 ^ product as u64;
+        let scattered = folded.wrapping_mul(SCATTER) >> 24;
+        (scattered ^ place_in_line) as usize
     }
 }
 
@@ -93,15 +112,17 @@ impl Index {
     }
 
     pub fn insert(&mut self, key: Key, entry: RecordId, meter: &mut Meter) -> Fallible<()> {
-        if 5 * self.count >= 3 * self.slots.len() {
-            let (mut larger, length) = (Vec::new(), (2 * self.slots.len()).max(64));
+        let is_crowded = 5 * self.count >= 3 * self.slots.len();
+        if is_crowded {
+            let mut larger = Vec::new();
+            let length = (2 * self.slots.len()).max(FEWEST_SLOTS);
             meter.reserve(&mut larger, length)?;
             pages::prefer_large(&mut larger);
             larger.resize(length, Default::default());
             let old = std::mem::replace(&mut self.slots, larger);
-            old.iter()
-                .filter(|slot| slot.0 != Key::default())
-                .for_each(|&slot| self.place(slot));
+            for &slot in old.iter().filter(|slot| slot.0 != Key::default()) {
+                self.place(slot);
+            }
             meter.discard(old);
         }
         self.place((key, entry));

@@ -7,10 +7,12 @@ mod index;
 mod order;
 mod position;
 mod print;
+mod records;
 mod store;
 mod types;
 
-pub use position::{GameId, Line, Native, Packed, Position, Shape, Signature};
+pub use position::{GameId, Native, Packed, Position, Shape, Signature};
+pub use records::Line;
 pub use store::Store;
 pub use types::Type;
 

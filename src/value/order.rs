@@ -19,7 +19,8 @@ impl Store {
             _ if left == right => Ordering::Equal,
             Type::Never | Type::Number | Type::Truth | Type::Outcome => left.cmp(&right),
             Type::Fraction => {
-                let (left, right) = (self.items(left), self.items(right));
+                let left = self.items(left);
+                let right = self.items(right);
                 (i128::from(left[0]) * i128::from(right[1]))
                     .cmp(&(i128::from(right[0]) * i128::from(left[1])))
             }
@@ -67,8 +68,11 @@ impl Store {
 
     /// Where `<` orders every two of the staged items, puts them in that order. It may differ from the one on values.
     pub fn sort_chain_of_sets(&mut self, mark: usize, item: &Type) {
+        if !item.holds_sets() {
+            return;
+        }
         let mut chain: Vec<Word> = Vec::new();
-        for &value in self.staged(mark).iter().filter(|_| item.holds_sets()) {
+        for &value in self.staged(mark) {
             let order = |each: &Word| self.partial_compare(*each, value, item);
             let place = chain.partition_point(|each| order(each).is_some_and(Ordering::is_le));
             if chain.get(place).is_some_and(|next| order(next).is_none()) {

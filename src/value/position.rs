@@ -1,8 +1,6 @@
-//! Positions: how they are made, and taken apart.
+//! A position as one word, and what that word says by itself.
 
-use super::index::Key;
-use super::{Store, Type, Word};
-use crate::base::{Fallible, cost, fault, with_stack};
+use super::{Type, Word};
 
 /// A few small numbers are packed into the word itself. Any other position is an interned record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -54,23 +52,15 @@ pub struct Packed {
     pub numbers: [Word; Packed::MOST],
 }
 
-/// Positions of a game on one list of numbers, in which each item changes by a fixed step.
-#[derive(Clone, Copy)]
-pub struct Line {
-    game: GameId,
-    first: Key,
-    step: i64,
-}
-
 const IS_RECORD: Word = 1 << 62;
 /// A record's word holds its offset in the low 32 bits, then its serial number, then two bits for its shape.
 const SERIAL_BITS: u32 = 28;
 pub(super) const MOST_POSITIONS: u64 = 1 << SERIAL_BITS;
 const PAYLOAD_BITS: usize = 48;
 const PACKED_GAMES: u32 = 1 << 10;
-const SUM: u32 = u32::MAX - 1;
-const OPTIONS: u32 = u32::MAX - 2;
-const UNORDERED: u32 = u32::MAX - 3;
+pub(super) const SUM: u32 = u32::MAX - 1;
+pub(super) const OPTIONS: u32 = u32::MAX - 2;
+pub(super) const UNORDERED: u32 = u32::MAX - 3;
 
 #[inline]
 pub(super) fn holds_positions(kind: u32) -> bool {
@@ -98,7 +88,7 @@ impl Signature {
     }
 
     /// A last argument that is a collection is stored in the position's own record, which saves a look-up.
-    fn inline_item(&self) -> Option<&Type> {
+    pub(super) fn inline_item(&self) -> Option<&Type> {
         self.parameters.last()?.item()
     }
 }
@@ -173,10 +163,8 @@ impl Position {
         if self.0 & IS_RECORD != 0 {
             return 2 * self.serial() as u64;
         }
-        let (prefix, payload) = (
-            self.0 as u64 >> PAYLOAD_BITS,
-            self.0 as u64 & ((1 << PAYLOAD_BITS) - 1),
-        );
+        let prefix = self.0 as u64 >> PAYLOAD_BITS;
+        let payload = self.0 as u64 & ((1 << PAYLOAD_BITS) - 1);
         if prefix < 32 {
             payload << 6 | prefix << 1 | 1
         } else {
@@ -185,7 +173,7 @@ impl Position {
     }
 
     #[inline]
-    fn from_entry(entry: u64, kind: u32) -> Position {
+    pub(super) fn from_entry(entry: u64, kind: u32) -> Position {
         let shape = if holds_positions(kind) {
             Word::from(!kind)
         } else {
@@ -196,7 +184,7 @@ impl Position {
 
     /// The kind of a record that holds positions. It is read from the word, because the record is seldom in the cache.
     #[inline]
-    fn compound_kind(self) -> u32 {
+    pub(super) fn compound_kind(self) -> u32 {
         !((self.0 >> (32 + SERIAL_BITS) & 3) as u32)
     }
 
@@ -208,293 +196,5 @@ impl Position {
     #[inline]
     pub fn is_sum(self) -> bool {
         self.compound_kind() == SUM
-    }
-}
-
-impl Store {
-    #[inline]
-    pub fn signature(&self, game: GameId) -> &Signature {
-        &self.signatures[game.0 as usize]
-    }
-
-    #[inline]
-    pub fn shape(&self, position: Position) -> Shape {
-        match position.unpack() {
-            Some(packed) => Shape::Game(packed.game),
-            None => match position.compound_kind() {
-                SUM => Shape::Sum,
-                OPTIONS => Shape::Options,
-                UNORDERED => Shape::Unordered,
-                _ => Shape::Game(GameId(self.record(position.0 as u32).0)),
-            },
-        }
-    }
-
-    pub fn native(&self, position: Position) -> Option<Native> {
-        match self.shape(position) {
-            Shape::Game(game) => self.signature(game).native,
-            _ => None,
-        }
-    }
-
-    /// The list of positions inside a position whose shape is not `Game`.
-    #[inline]
-    pub fn members(&self, position: Position) -> Word {
-        self.record(position.0 as u32).1
-    }
-
-    pub fn inside(&self, unordered: Position) -> Position {
-        Position(self.items(self.members(unordered))[0])
-    }
-
-    #[inline]
-    pub fn argument(&self, position: Position, index: usize) -> Word {
-        if let Some((_, number)) = position.as_one_number() {
-            return number as Word;
-        } else if let Some(packed) = position.unpack() {
-            return packed.numbers[index];
-        }
-        let (game, words) = self.record(position.0 as u32);
-        let signature = self.signature(GameId(game));
-        if index + 1 == signature.parameters.len() && signature.inline_item().is_some() {
-            Store::part(words, index, Store::len(words) - index)
-        } else {
-            self.items(words)[index]
-        }
-    }
-
-    /// The position with these arguments, if it has been made before or needs no record. Otherwise its record
-    /// is left staged at the mark that is returned, for `insert_position`.
-    #[inline]
-    pub fn find_position(
-        &mut self,
-        game: GameId,
-        signature: &Signature,
-        arguments: &[Word],
-    ) -> Fallible<Result<Position, usize>> {
-        let inline_item = signature.inline_item();
-        if let (&[list], Some(Type::Number)) = (arguments, inline_item)
-            && let Some(entry) = self
-                .index
-                .find(Key::of(game.0, self.items(list), false), |_| false)
-        {
-            self.meter.spend(cost::SHORT_LOOKUP)?;
-            return Ok(Ok(Position::from_entry(entry, game.0)));
-        }
-        let mark = self.begin_record()?;
-        for (index, (&argument, kind)) in arguments.iter().zip(&signature.parameters).enumerate() {
-            match inline_item {
-                Some(item) if index + 1 == arguments.len() => {
-                    self.stage_persisted_items(argument, item)?
-                }
-                _ => {
-                    let word = self.persist(argument, kind)?;
-                    self.stage(word)?;
-                }
-            }
-        }
-        Ok(self
-            .find_record(mark, game.0)?
-            .map(|entry| Position::from_entry(entry, game.0))
-            .ok_or(mark))
-    }
-
-    /// The line between two lists of one length, if their numbers are small enough.
-    #[inline]
-    pub fn line(&self, game: GameId, ends: [Word; 2], steps: u64) -> Option<Line> {
-        let [first, last] = ends.map(|list| Key::of(game.0, self.items(list), false));
-        Some(Line {
-            game,
-            first,
-            step: first.step_to(last, steps)?,
-        })
-    }
-
-    /// The position that many steps along the line, if it has been made before.
-    #[inline]
-    pub fn on_line(&self, line: Line, steps: u64) -> Option<Position> {
-        let entry = self
-            .index
-            .find(line.first.plus(line.step, steps), |_| false)?;
-        Some(Position::from_entry(entry, line.game.0))
-    }
-
-    pub fn insert_position(&mut self, mark: usize) -> Fallible<Position> {
-        let kind = self.staged[mark] as u32;
-        self.insert_record(mark)
-            .map(|entry| Position::from_entry(entry, kind))
-    }
-
-    /// Makes a position out of what was staged since `mark`.
-    #[inline]
-    fn finish_position(&mut self, mark: usize, kind: u32) -> Fallible<Position> {
-        self.stage(0)?;
-        self.staged[mark..].rotate_right(1);
-        match self.find_record(mark, kind)? {
-            Some(entry) => Ok(Position::from_entry(entry, kind)),
-            None => self.insert_position(mark),
-        }
-    }
-
-    pub fn finish_nim(&mut self, mark: usize) -> Fallible<Position> {
-        self.finish_position(
-            mark,
-            self.nim
-                .expect("typing brings in nim wherever it is needed")
-                .0,
-        )
-    }
-
-    /// The game whose options were staged, in any order.
-    pub fn finish_options(&mut self, mark: usize) -> Fallible<Position> {
-        self.sort_staged(mark, &Type::Position, true)?;
-        self.finish_sorted_options(mark)
-    }
-
-    pub fn finish_sorted_options(&mut self, mark: usize) -> Fallible<Position> {
-        self.finish_position(mark, OPTIONS)
-    }
-
-    #[inline]
-    pub fn stage_summands(&mut self, position: Position) -> Fallible<()> {
-        if position.is_sum() {
-            self.stage_items(self.members(position))
-        } else {
-            self.stage(position.0)
-        }
-    }
-
-    /// The sum of what `stage_summands` staged.
-    #[inline]
-    pub fn finish_sum(&mut self, mark: usize) -> Fallible<Position> {
-        match *self.staged(mark) {
-            [] => self.finish_sorted_options(mark),
-            [only] => {
-                self.unstage(mark);
-                Ok(Position(only))
-            }
-            _ => self.finish_position(mark, SUM),
-        }
-    }
-
-    /// Sorts staged summands by their words: any fixed order serves to merge equal sums.
-    #[inline]
-    pub fn finish_sorted_sum(&mut self, mark: usize) -> Fallible<Position> {
-        self.staged[mark..].sort_unstable();
-        self.finish_sum(mark)
-    }
-
-    /// The sum of two positions that are not sums.
-    #[inline]
-    pub fn pair(&mut self, left: Position, right: Position) -> Fallible<Position> {
-        self.meter.spend(cost::SHORT_LOOKUP)?;
-        let found = self
-            .index
-            .find(Key::of(SUM, &[left.0, right.0], true), |_| false);
-        found.map_or_else(
-            || self.add(left, right),
-            |entry| Ok(Position::from_entry(entry, SUM)),
-        )
-    }
-
-    pub fn add(&mut self, left: Position, right: Position) -> Fallible<Position> {
-        let mark = self.stage_mark();
-        self.stage_summands(left)?;
-        self.stage_summands(right)?;
-        self.finish_sum(mark)
-    }
-
-    pub fn parts(&self, position: Position) -> Vec<Position> {
-        match self.shape(position) {
-            Shape::Sum => self
-                .items(self.members(position))
-                .iter()
-                .copied()
-                .map(Position)
-                .collect(),
-            Shape::Unordered => self.parts(self.inside(position)),
-            _ => vec![position],
-        }
-    }
-
-    pub fn unordered(&mut self, position: Position) -> Fallible<Position> {
-        let mark = self.stage_mark();
-        let summands: Vec<Position> = self
-            .parts(position)
-            .into_iter()
-            .flat_map(|part| self.parts(part))
-            .collect();
-        for mut part in summands {
-            if self.native(part) == Some(Native::Nim) {
-                let mut heaps = self.items(self.argument(part, 0)).to_vec();
-                heaps.retain(|&heap| heap > 0);
-                heaps.sort_unstable();
-                let heaps_mark = self.stage_mark();
-                heaps.into_iter().try_for_each(|heap| self.stage(heap))?;
-                part = self.finish_nim(heaps_mark)?;
-            }
-            if !self.is_empty_heap(part) {
-                self.stage(part.0)?;
-            }
-        }
-        self.sort_staged(mark, &Type::Position, false)?;
-        let inside = if self.staged(mark).is_empty() {
-            self.finish_nim(mark)?
-        } else {
-            self.finish_sum(mark)?
-        };
-        self.stage(inside.0)?;
-        self.finish_position(mark, UNORDERED)
-    }
-
-    /// Only library heaps count: a user's game may well have moves from 0.
-    pub fn is_empty_heap(&self, position: Position) -> bool {
-        let Shape::Game(game) = self.shape(position) else {
-            return false;
-        };
-        match self.signature(game).native {
-            Some(Native::Subtraction | Native::Octal) => self.argument(position, 1) == 0,
-            Some(Native::Nim | Native::Named(_) | Native::GrundysGame | Native::Laskers) => {
-                self.argument(position, 0) == 0
-            }
-            _ => false,
-        }
-    }
-
-    /// Stages the numbers of a position, as `state` lists them.
-    pub fn stage_state(&mut self, position: Position) -> Fallible<()> {
-        let game = match self.shape(position) {
-            Shape::Game(game) => game,
-            Shape::Options => {
-                return fault(
-                    "a `game([…])` has no state",
-                    "use `options` to look inside it",
-                );
-            }
-            Shape::Sum | Shape::Unordered => {
-                return self
-                    .parts(position)
-                    .into_iter()
-                    .try_for_each(|part| with_stack(|| self.stage_state(part)));
-            }
-        };
-        let signature = self.signature(game).clone();
-        let first = usize::from(signature.native.is_some_and(Native::has_rule_argument));
-        (first..signature.parameters.len()).try_for_each(|index| {
-            self.stage_numbers(self.argument(position, index), &signature.parameters[index])
-        })
-    }
-
-    fn stage_numbers(&mut self, value: Word, kind: &Type) -> Fallible<()> {
-        self.meter.spend(cost::STATE_NUMBER)?;
-        match kind.item() {
-            Some(item) => (0..Store::len(value))
-                .try_for_each(|index| self.stage_numbers(self.items(value)[index], item)),
-            None if *kind == Type::Text => fault(
-                "a position that holds a string has no state",
-                "compare positions with `same`",
-            ),
-            None => self.stage(value),
-        }
     }
 }

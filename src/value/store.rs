@@ -181,7 +181,8 @@ impl Store {
     pub fn replace(&mut self, list: Word, index: usize, item: Word) -> Fallible<Word> {
         let copy = self.make_room(Store::len(list))?;
         // Word by word: lists are short, and a wide load after a narrow store would stall.
-        let (start, is_lasting) = (list as u32 as usize, list & IS_LASTING != 0);
+        let start = list as u32 as usize;
+        let is_lasting = list & IS_LASTING != 0;
         for at in 0..Store::len(list) {
             let old = if is_lasting {
                 self.records[start + at]

@@ -26,7 +26,9 @@ fn matches(pattern: &str, text: &str) -> bool {
 
 /// The number of commands that were run.
 fn run_examples(page: &Path) -> usize {
-    let (folder, text, mut commands) = (Folder::new(), fs::read_to_string(page).unwrap(), 0);
+    let folder = Folder::new();
+    let text = fs::read_to_string(page).unwrap();
+    let mut commands = 0;
     for (language, block) in text
         .split("```")
         .skip(1)
@@ -103,19 +105,19 @@ fn the_map_of_the_notes_names_every_lemma() {
     let map = fs::read_to_string("docs/notes.md").unwrap();
     for file in files_in("lemmas/notes").map(|path| fs::read_to_string(path).unwrap()) {
         let lemmas = file.split("\ntables:").next().unwrap();
-        lemmas
+        for name in lemmas
             .lines()
             .filter_map(|line| line.strip_prefix("  - name: "))
-            .for_each(|name| assert_has(&map, &format!("`{name}`")));
+        {
+            assert_has(&map, &format!("`{name}`"));
+        }
     }
 }
 
 #[test]
 fn the_reference_names_every_library_game() {
-    let (reference, listing) = (
-        fs::read_to_string("docs/language.md").unwrap(),
-        run(&["games"]).output(),
-    );
+    let reference = fs::read_to_string("docs/language.md").unwrap();
+    let listing = run(&["games"]).output();
     let names: Vec<&str> = listing
         .lines()
         .filter(|line| !line.starts_with([' ', '_']))

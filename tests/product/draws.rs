@@ -69,11 +69,9 @@ fn random_graphs_have_the_labels_of_the_naive_fixed_point(
     more: Seeded<Vec<(u8, u8)>>,
 ) {
     let graph = graph_of(&edges.0, &more.0);
-    let (normal, misere, sums) = (
-        remoteness(&graph, false),
-        remoteness(&graph, true),
-        remoteness(&with_heaps(&graph), false),
-    );
+    let normal = remoteness(&graph, false);
+    let misere = remoteness(&graph, true);
+    let sums = remoteness(&with_heaps(&graph), false);
     let outcome = |label: Option<(char, usize)>| label.map_or('D', |label| label.0);
     let mut claims = Vec::new();
     for vertex in 0..VERTICES {
@@ -117,10 +115,9 @@ fn with_no_cycle_the_plain_solver_agrees(
     more: Seeded<Vec<(u8, u8)>>,
 ) {
     let mut graph = graph_of(&edges.0, &more.0);
-    graph
-        .iter_mut()
-        .enumerate()
-        .for_each(|(vertex, options)| options.retain(|&option| option < vertex));
+    for (vertex, options) in graph.iter_mut().enumerate() {
+        options.retain(|&option| option < vertex);
+    }
     let plain = game(&graph, "about: plain").replace("games:\n  g:", "  h:");
     let claim = "for: {v: 0..6}\nclaim: grundy(g(v) + *1) == grundy(h(v)) xor 1 and remoteness(g(v)) == remoteness(h(v))";
     assert_gist(

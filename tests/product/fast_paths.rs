@@ -25,10 +25,8 @@ fn compare_with_plain_solver(count: usize, heading: &str, rules: &[&str], questi
         let rules: String = (0..rule_count)
             .map(|_| format!("\n      - {}", fill(dice.choose(rules).unwrap(), &mut dice)))
             .collect();
-        let (yaml, question) = (
-            format!("games:\n  {heading}:\n    moves:{rules}"),
-            fill(question, &mut dice),
-        );
+        let yaml = format!("games:\n  {heading}:\n    moves:{rules}");
+        let question = fill(question, &mut dice);
         let folder = Folder::with("a.yaml", &yaml);
         let [fast, plain] = ["on", "off"].map(|switch| {
             let mut command = folder.command(MEXCHECK, &["eval", &question, "--with", "a.yaml"]);

@@ -167,7 +167,8 @@ fn no_arrow_passes_behind_a_node() {
                 .step_by(6)
                 .flat_map(|curve| (1..20).map(move |step| (curve, step)))
             {
-                let (t, u) = (f64::from(step) / 20.0, 1.0 - f64::from(step) / 20.0);
+                let t = f64::from(step) / 20.0;
+                let u = 1.0 - f64::from(step) / 20.0;
                 let weights = [u * u * u, 3.0 * u * u * t, 3.0 * u * t * t, t * t * t];
                 let [x, y] = [0, 1].map(|axis| {
                     (0..4)

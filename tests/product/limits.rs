@@ -135,12 +135,12 @@ fn deep_work_succeeds() {
 #[test]
 fn a_folder_of_a_thousand_files_is_checked() {
     let course = Folder::new();
-    (0..1_000).for_each(|at| {
+    for at in 0..1_000 {
         course.write(
             &format!("lemmas/{at}.yaml"),
             format!("claim: grundy(*{at}) == {at}"),
-        )
-    });
+        );
+    }
     assert_has(
         &course.run(&["check"]).output(),
         "1,000 lemmas: 1,000 proved",
@@ -165,7 +165,8 @@ fn ctrl_c_prints_what_is_known() {
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    let (mut output, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    let mut output = BufReader::new(child.stdout.take().unwrap());
+    let mut text = String::new();
     while !text.contains("quick") {
         assert!(output.read_line(&mut text).unwrap() > 0);
     }

@@ -209,7 +209,8 @@ fn yaml_files(folder: &Path) -> Vec<String> {
 #[test]
 fn the_schema_accepts_every_lemma_file_and_describes_every_key() {
     let schema = run(&["schema"]).json();
-    let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
+    let mut compiler = boon::Compiler::new();
+    let mut schemas = boon::Schemas::new();
     compiler
         .add_resource("urn:mexcheck", schema.clone())
         .unwrap();
@@ -223,9 +224,9 @@ fn the_schema_accepts_every_lemma_file_and_describes_every_key() {
     };
     let files = yaml_files(Path::new("lemmas"));
     assert!(files.len() > 10);
-    files
-        .iter()
-        .for_each(|yaml| assert_eq!(validate(yaml), Ok(()), "{yaml}"));
+    for yaml in files.iter() {
+        assert_eq!(validate(yaml), Ok(()), "{yaml}");
+    }
     for wrong in [
         "clam: true",
         "expect: true",
@@ -263,9 +264,7 @@ fn assert_described(schema: &Value) {
             "`{key}` has no description"
         );
     }
-    schema
-        .as_object()
-        .into_iter()
-        .flatten()
-        .for_each(|(_, inner)| assert_described(inner));
+    for (_, inner) in schema.as_object().into_iter().flatten() {
+        assert_described(inner);
+    }
 }

@@ -70,7 +70,9 @@ fn run_commands(release: &Path) {
 
 #[test]
 fn every_releases_commands_keep_their_statuses_and_keys() {
-    releases().iter().for_each(|release| run_commands(release));
+    for release in releases().iter() {
+        run_commands(release);
+    }
 }
 
 #[test]

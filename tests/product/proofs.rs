@@ -57,7 +57,8 @@ fn an_endless_game_proves_nothing() {
 
 #[test]
 fn a_rule_that_changes_beyond_2_to_the_40_is_noticed() {
-    let (step, claim) = ("g(n - 1) if n > 0", "grundy(g(n)) == n % 2");
+    let step = "g(n - 1) if n > 0";
+    let claim = "grundy(g(n)) == n % 2";
     assert_eq!(about_game(&[step], claim), "proved induction");
     assert_eq!(
         about_game(&[step, "g(n - 3) if n > 2**40"], claim),

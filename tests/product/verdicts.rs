@@ -179,7 +179,8 @@ fn more_samples_bring_their_own_work() {
         );
         check(&yaml)["random"]["cases"].as_u64().unwrap()
     };
-    let (few, many) = (finished(200), finished(2_000));
+    let few = finished(200);
+    let many = finished(2_000);
     assert!(
         (1..200).contains(&few) && many > 5 * few,
         "{few} and {many}"

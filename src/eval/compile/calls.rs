@@ -15,7 +15,8 @@ impl Compiler<'_> {
             let base = machine.push_arguments(&arguments)?;
             machine.store.meter.spend(work)?;
             let compiled = machine.compiled.clone();
-            let (function, body) = (&compiled.program.functions[id.0], &compiled.functions[id.0]);
+            let function = &compiled.program.functions[id.0];
+            let body = &compiled.functions[id.0];
             let run = |machine: &mut Machine| machine.deeper(|machine| body.run(machine));
             let result = machine.in_frame(base, function.frame, |machine| {
                 if machine.memos[id.0].is_on {

@@ -13,11 +13,9 @@ impl Compiler<'_> {
         let span = expr.span.clone();
         match &expr.kind {
             Kind::Op(Op::Domain(op @ (DomainOp::Lists | DomainOp::Subsets)), operands) => {
-                let (is_lists, items, lengths) = (
-                    *op == DomainOp::Lists,
-                    self.domain(&operands[0]),
-                    self.domain(&operands[1]),
-                );
+                let is_lists = *op == DomainOp::Lists;
+                let items = self.domain(&operands[0]);
+                let lengths = self.domain(&operands[1]);
                 let item = operands[0].ty.item().cloned().unwrap_or(Type::Never);
                 DomainCode::new(move |machine| {
                     let items = Box::new(items.run(machine)?.sorted(&mut machine.store)?);
@@ -42,11 +40,9 @@ impl Compiler<'_> {
             }
             Kind::Call(id, arguments) if self.program.is_domain(expr) => {
                 let function = &self.program.functions[id.0];
-                let (frame, arguments, body) = (
-                    function.frame,
-                    self.each(arguments),
-                    with_stack(|| self.domain(&function.body)),
-                );
+                let frame = function.frame;
+                let arguments = self.each(arguments);
+                let body = with_stack(|| self.domain(&function.body));
                 DomainCode::new(move |machine| {
                     let base = machine.push_arguments(&arguments)?;
                     machine.in_frame(base, frame, |machine| {
@@ -55,7 +51,8 @@ impl Compiler<'_> {
                 })
             }
             _ => {
-                let (list, ty) = (self.charged(expr), expr.ty.clone());
+                let list = self.charged(expr);
+                let ty = expr.ty.clone();
                 DomainCode::new(move |machine| Ok(Domain::Items(list.run(machine)?, ty.clone())))
             }
         }
@@ -63,7 +60,8 @@ impl Compiler<'_> {
 
     /// A domain that is used as a value.
     pub fn listed_domain(&mut self, expr: &Expr) -> Code {
-        let (domain, span) = (self.domain(expr), expr.span.clone());
+        let domain = self.domain(expr);
+        let span = expr.span.clone();
         Code::new(move |machine| {
             let domain = domain.run_finite(machine, &span)?;
             let store = &mut machine.store;
@@ -96,9 +94,11 @@ impl Compiler<'_> {
                     .into())
             });
         }
-        let (ty, collection) = (collection.ty.clone(), self.expr(collection));
+        let ty = collection.ty.clone();
+        let collection = self.expr(collection);
         Code::new(move |machine| {
-            let (item, collection) = (item.run(machine)?, collection.run(machine)?);
+            let item = item.run(machine)?;
+            let collection = collection.run(machine)?;
             Ok(machine.store.contains(collection, &ty, item)?.into())
         })
     }

@@ -5,11 +5,12 @@ use crate::base::{Fallible, Span, fault, with_stack};
 use crate::eval::ops::{collections, fractions, numbers};
 use crate::eval::runtime::{Code, Machine};
 use crate::typing::*;
-use crate::value::{Store, Type, Word};
+use crate::value::{N, P, Store, Type, Word};
 
 impl Compiler<'_> {
     pub fn charged(&mut self, expr: &Expr) -> Code {
-        let (code, work) = (self.expr(expr), weight(expr));
+        let code = self.expr(expr);
+        let work = weight(expr);
         Code::new(move |machine| {
             machine
                 .store
@@ -29,7 +30,8 @@ impl Compiler<'_> {
         if !is_worth_keeping || !expr.free_slots().is_empty() || !is_plain(expr) {
             return code;
         }
-        let (index, ty) = (self.constants.len(), expr.ty.clone());
+        let index = self.constants.len();
+        let ty = expr.ty.clone();
         self.constants.push(None);
         Code::new(move |machine| match machine.constants[index] {
             Some(value) => Ok(value),
@@ -54,7 +56,8 @@ impl Compiler<'_> {
                 Code::new(move |_| fault(message.clone(), help).map_err(|stop| stop.at(&span)))
             }
             Kind::Let(slot, parts) => {
-                let (slot, [value, body]) = (*slot, parts.each_ref().map(|part| self.expr(part)));
+                let slot = *slot;
+                let [value, body] = parts.each_ref().map(|part| self.expr(part));
                 Code::new(move |machine| {
                     let value = value.run(machine)?;
                     machine.set(slot, value);
@@ -91,36 +94,32 @@ impl Compiler<'_> {
                 })
             }
             Kind::Op(Op::Collection(op), operands) => self.collection(*op, operands, expr),
-            Kind::Op(
-                Op::Game(op @ (GameOp::Grundy(convention) | GameOp::Outcome(convention))),
-                operands,
-            ) if !self.program.has_draws
-                && let parts @ [_, _, ..] = &summands(&operands[0])[..] =>
-            {
-                let parts: Vec<Code> = parts.iter().map(|part| self.expr(part)).collect();
-                let (convention, most) = (
-                    *convention,
-                    if matches!(op, GameOp::Outcome(_)) {
-                        1
-                    } else {
-                        u64::MAX
-                    },
-                );
-                Code::new(move |machine| {
-                    let mark = machine.stage_parts(&parts)?;
-                    Ok(machine
-                        .staged_sum_value(mark, convention)
-                        .map_err(|stop| stop.at(&span))?
-                        .min(most) as Word)
-                })
-            }
-            Kind::Op(Op::Game(op), operands) => {
-                let (op, ty) = (*op, operands[0].ty.clone());
-                self.with_any_operands(operands, span, move |machine, words| {
-                    machine.query(op, words, &ty)
-                })
-            }
+            Kind::Op(Op::Game(op), operands) => self.query(*op, operands, span),
         }
+    }
+
+    fn query(&mut self, op: GameOp, operands: &[Expr], span: Span) -> Code {
+        let parts = summands(&operands[0]);
+        if let GameOp::Grundy(convention) | GameOp::Outcome(convention) = op
+            && parts.len() > 1
+            && !self.program.has_draws
+        {
+            // The sum is never made in its written order.
+            let parts: Vec<Code> = parts.iter().map(|part| self.expr(part)).collect();
+            return Code::new(move |machine| {
+                let mark = machine.stage_parts(&parts)?;
+                let value = machine.staged_sum_value(mark, convention);
+                Ok(match (op, value.map_err(|stop| stop.at(&span))?) {
+                    (GameOp::Outcome(_), 0) => P,
+                    (GameOp::Outcome(_), _) => N,
+                    (_, value) => value as Word,
+                })
+            });
+        }
+        let ty = operands[0].ty.clone();
+        self.with_any_operands(operands, span, move |machine, words| {
+            machine.query(op, words, &ty)
+        })
     }
 
     /// Evaluates the operands in order, applies `operation`, and points its errors at `span`.
@@ -170,8 +169,12 @@ impl Compiler<'_> {
         macro_rules! specialised {
             ($($common:ident)*) => {
                 match operator {
-                    $(Arithmetic::$common => self.with_operands(operands, span, |_, [a, b]| numbers::arithmetic(Arithmetic::$common, a, b)),)*
-                    _ => self.with_operands(operands, span, move |_, [a, b]| numbers::arithmetic(operator, a, b)),
+                    $(Arithmetic::$common => self.with_operands(operands, span, |_, [a, b]| {
+                        numbers::arithmetic(Arithmetic::$common, a, b)
+                    }),)*
+                    _ => self.with_operands(operands, span, move |_, [a, b]| {
+                        numbers::arithmetic(operator, a, b)
+                    }),
                 }
             };
         }
@@ -179,7 +182,8 @@ impl Compiler<'_> {
     }
 
     fn compare(&mut self, comparison: Comparison, operands: &[Expr]) -> Code {
-        let (ty, span) = (operands[0].ty.clone(), operands[0].span.clone());
+        let ty = operands[0].ty.clone();
+        let span = operands[0].span.clone();
         match comparison {
             _ if !ty.is_scalar()
                 || ty == Type::Text

@@ -21,7 +21,8 @@ impl Compiler<'_> {
         take: impl Fn(&mut Machine, Word) -> Fallible<bool> + 'static,
         finish: impl Fn(&mut Machine, Word) -> Fallible<Word> + 'static,
     ) -> Code {
-        let (element, span) = (self.expr(&looped.element), expr.span.clone());
+        let element = self.expr(&looped.element);
+        let span = expr.span.clone();
         let innermost = Box::new(move |machine: &mut Machine| {
             element.run(machine).and_then(|value| take(machine, value))
         });
@@ -150,11 +151,10 @@ impl Compiler<'_> {
     }
 
     fn wins_by(&mut self, looped: &Loop, expr: &Expr) -> Code {
-        let (slot, start) = (
-            looped.clauses[0].targets()[0].slot,
-            self.expr(looped.clauses[0].expr()),
-        );
-        let (strategy, span) = (self.expr(&looped.element), expr.span.clone());
+        let slot = looped.clauses[0].targets()[0].slot;
+        let start = self.expr(looped.clauses[0].expr());
+        let strategy = self.expr(&looped.element);
+        let span = expr.span.clone();
         Code::new(move |machine| {
             let start = Position(start.run(machine)?);
             let choose = |machine: &mut Machine, position: Position| {
@@ -193,7 +193,8 @@ impl Compiler<'_> {
     fn extreme(&mut self, looped: &Loop, expr: &Expr, better: Ordering) -> Code {
         let item = looped.element.ty.clone();
         let take = move |machine: &mut Machine, element: Word| {
-            let (store, mark) = (&mut machine.store, machine.accumulator as usize);
+            let store = &mut machine.store;
+            let mark = machine.accumulator as usize;
             if store
                 .staged(mark)
                 .first()

@@ -59,10 +59,9 @@ impl Round {
             return fault(message, "give one name for each item")
                 .map_err(|stop| stop.at(&self.span));
         }
-        self.slots
-            .iter()
-            .enumerate()
-            .for_each(|(index, &slot)| machine.set(slot, machine.store.items(list)[index]));
+        for (index, &slot) in self.slots.iter().enumerate() {
+            machine.set(slot, machine.store.items(list)[index]);
+        }
         Ok(())
     }
 }
@@ -166,9 +165,11 @@ impl Compiler<'_> {
         if let Kind::Op(Op::Domain(DomainOp::Range), ends) = &source.kind
             && let [low, high] = &ends[..]
         {
-            let (low, high) = (self.expr(low), self.expr(high));
+            let low = self.expr(low);
+            let high = self.expr(high);
             return Box::new(move |machine| {
-                let (low, high) = (low.run(machine)?, high.run(machine)?);
+                let low = low.run(machine)?;
+                let high = high.run(machine)?;
                 if high.saturating_sub(low) >= limits::LOOP_ROUNDS as Word
                     && !round.mode.may_stop_early
                 {

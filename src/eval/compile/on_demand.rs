@@ -12,10 +12,8 @@ impl Machine {
         watches_all: bool,
         work: impl FnOnce(&mut Compiler<'_>) -> T,
     ) -> T {
-        let (constants, universals) = (
-            std::mem::take(&mut self.constants),
-            std::mem::take(&mut self.universals),
-        );
+        let constants = std::mem::take(&mut self.constants);
+        let universals = std::mem::take(&mut self.universals);
         let mut compiler = Compiler {
             program: &self.compiled.program,
             constants,

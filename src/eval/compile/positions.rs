@@ -32,7 +32,8 @@ impl Compiler<'_> {
 
     /// The commonest option is one number, which is mostly solved already. Then its value goes straight to the solver.
     fn emit_heap(&mut self, game: GameId, heap: &Expr, element: &Expr) -> Step {
-        let (heap, span) = (self.expr(heap), element.span.clone());
+        let heap = self.expr(heap);
+        let span = element.span.clone();
         Box::new(move |machine| {
             let heap = heap.run(machine)?;
             if let Sink::Solver(play) = machine.solving.sink

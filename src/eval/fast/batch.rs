@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::lanes::{Column, LaneExpr, Rounds};
+use super::lane_formulas::LaneExpr;
+use super::lanes::{Column, Rounds};
 use super::lines::{LineRule, Stretch};
 use crate::base::{Fallible, cost};
 use crate::domain::{Domain, Extent};
@@ -152,7 +153,8 @@ impl Batch {
         let (Some(line), [low, high]) = (&self.line, ends) else {
             return Ok(false);
         };
-        let (first, last) = (low.run(machine)?, high.run(machine)?);
+        let first = low.run(machine)?;
+        let last = high.run(machine)?;
         let steps = last.saturating_sub(first);
         Ok(SUITABLE_STEPS.contains(&steps)
             && line.take(Stretch { first, last, steps }, play, machine)?)
@@ -167,7 +169,8 @@ impl Batch {
         else {
             return Ok(false);
         };
-        let (first, last) = (rounds.at(0), rounds.at(steps as usize));
+        let first = rounds.at(0);
+        let last = rounds.at(steps as usize);
         line.take(Stretch { first, last, steps }, play, machine)
     }
 

@@ -394,7 +394,8 @@ impl Unroller<'_> {
         for cell in
             (0..self.shape.cells).filter(|&cell| self.shape.mask(cell) & cells & !known.mask != 0)
         {
-            let (mask, shift) = (self.shape.mask(cell), cell * self.shape.cell_bits());
+            let mask = self.shape.mask(cell);
+            let shift = cell * self.shape.cell_bits();
             let filled = |case: Known| {
                 (0..self.shape.states()).map(move |state| Known {
                     mask: case.mask | mask,

@@ -4,7 +4,7 @@
 //! the plain solver then does the work or reports the fault.
 
 use super::board_moves::{BoardShape, Unsuited, tabulate};
-use crate::base::Fallible;
+use crate::base::{Fallible, Limit};
 use crate::eval::runtime::{BoardGame, Machine, Play, uses_fast_paths};
 use crate::solve::BitGame;
 use crate::typing::Rules;
@@ -24,58 +24,79 @@ pub fn solve_as_board(
     let Shape::Game(game) = machine.store.shape(position) else {
         return Ok(None);
     };
-    let Some(slot) = board_parameter(machine, game).filter(|_| play.gives_values()) else {
+    if !play.gives_values() {
+        return Ok(None);
+    }
+    let Some(slot) = board_parameter(machine, game) else {
         return Ok(None);
     };
-    let parameters = machine.store.signature(game).parameters.clone();
+    let fixed = other_arguments(machine, game, position, slot)?;
     let board = machine.store.argument(position, slot);
-    let mut fixed = Vec::new();
-    for (index, ty) in parameters
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| *index != slot)
-    {
-        fixed.push(
-            machine
-                .store
-                .persist(machine.store.argument(position, index), ty)?,
-        );
-    }
-    let is_set = matches!(parameters[slot], Type::Set(_));
-    let items = machine.store.items(board);
-    let encoded = |known: &BoardGame| {
-        let shape = BoardShape {
-            is_set,
-            cells: known.cells,
-            symbols: &known.symbols,
-        };
-        (known.game == game && known.fixed == fixed).then(|| shape.encode(items))?
-    };
-    let (mut known, word) = match machine
-        .kernels
-        .boards
-        .iter()
-        .enumerate()
-        .rev()
-        .find_map(|(index, known)| Some((index, encoded(known)?)))
-    {
-        Some((index, word)) => (machine.kernels.boards.remove(index), word),
-        None if Store::len(board) < FEWEST_CELLS || machine.kernels.boards.len() >= MOST_BOARDS => {
-            return Ok(None);
-        }
+    let is_set = is_set(machine, game, slot);
+    let (mut known, word) = match take_known_board(machine, game, &fixed, board, is_set) {
+        Some(found) => found,
+        None if Store::len(board) < FEWEST_CELLS => return Ok(None),
+        None if machine.kernels.boards.len() >= MOST_BOARDS => return Ok(None),
         None => match new_board(machine, game, position, slot, fixed)? {
             Some(found) => found,
             None => return Ok(give_up(machine, game)),
         },
     };
+    let is_misere = play == Play::Misere;
     let Some(value) = known
         .bits
-        .value(word, play == Play::Misere, &mut machine.store.meter)?
+        .value(word, is_misere, &mut machine.store.meter)?
     else {
         return Ok(give_up(machine, game));
     };
     machine.kernels.boards.push(known);
     Ok(Some(value))
+}
+
+fn is_set(machine: &Machine, game: GameId, slot: usize) -> bool {
+    matches!(machine.store.signature(game).parameters[slot], Type::Set(_))
+}
+
+/// The arguments beside the board, persisted so that they can be compared.
+fn other_arguments(
+    machine: &mut Machine,
+    game: GameId,
+    position: Position,
+    board_slot: usize,
+) -> Fallible<Vec<Word>> {
+    let parameters = machine.store.signature(game).parameters.clone();
+    let mut others = Vec::new();
+    for (slot, ty) in parameters.iter().enumerate() {
+        if slot != board_slot {
+            let argument = machine.store.argument(position, slot);
+            others.push(machine.store.persist(argument, ty)?);
+        }
+    }
+    Ok(others)
+}
+
+/// The latest game of bits that can hold the board, and the board as its word.
+fn take_known_board(
+    machine: &mut Machine,
+    game: GameId,
+    fixed: &[Word],
+    board: Word,
+    is_set: bool,
+) -> Option<(BoardGame, u64)> {
+    for (index, known) in machine.kernels.boards.iter().enumerate().rev() {
+        let shape = BoardShape {
+            is_set,
+            cells: known.cells,
+            symbols: &known.symbols,
+        };
+        if known.game == game
+            && known.fixed == fixed
+            && let Some(word) = shape.encode(machine.store.items(board))
+        {
+            return Some((machine.kernels.boards.remove(index), word));
+        }
+    }
+    None
 }
 
 fn give_up(machine: &mut Machine, game: GameId) -> Option<u64> {
@@ -113,11 +134,9 @@ fn new_board(
     slot: usize,
     fixed: Vec<Word>,
 ) -> Fallible<Option<(BoardGame, u64)>> {
-    let is_set = matches!(machine.store.signature(game).parameters[slot], Type::Set(_));
-    let items = machine
-        .store
-        .items(machine.store.argument(position, slot))
-        .to_vec();
+    let is_set = is_set(machine, game, slot);
+    let board = machine.store.argument(position, slot);
+    let items = machine.store.items(board).to_vec();
     let mut symbols = items.clone();
     symbols.sort_unstable();
     symbols.dedup();
@@ -130,20 +149,17 @@ fn new_board(
         let Some(word) = shape.encode(&items) else {
             return Ok(None);
         };
-        match machine.at_position(game, position, |machine| {
-            Ok(tabulate(machine, game, slot, shape))
-        })? {
+        let unroll = |machine: &mut Machine| Ok(tabulate(machine, game, slot, shape));
+        match machine.at_position(game, position, unroll)? {
             Ok(moves) => {
-                return Ok(Some((
-                    BoardGame {
-                        game,
-                        fixed,
-                        cells: shape.cells,
-                        symbols,
-                        bits: BitGame::new(moves),
-                    },
-                    word,
-                )));
+                let known = BoardGame {
+                    game,
+                    fixed,
+                    cells: shape.cells,
+                    symbols,
+                    bits: BitGame::new(moves),
+                };
+                return Ok(Some((known, word)));
             }
             Err(Unsuited::NewSymbol(symbol)) => symbols.push(symbol),
             Err(Unsuited::Stopped(stop)) if stop.limit().is_some() => return Err(stop),
@@ -151,7 +167,7 @@ fn new_board(
         }
     };
     match machine.within(TABULATING_WORK, attempt) {
-        Err(stop) if !stop.limit().is_some_and(crate::base::Limit::ends_the_run) => Ok(None),
+        Err(stop) if !stop.limit().is_some_and(Limit::ends_the_run) => Ok(None),
         result => result.map(Option::flatten),
     }
 }

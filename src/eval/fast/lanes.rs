@@ -3,123 +3,11 @@
 //! A column that is linear in the round stays a formula. Any other is listed as 32-bit numbers, with bounds that
 //! show beforehand whether an operation can overflow or fail. If it might, the answer is `None`.
 
-use crate::base::cost;
-use crate::eval::compile::{Compiler, is_plain};
+use super::lane_formulas::LaneExpr;
 use crate::eval::ops::numbers;
-use crate::eval::runtime::{Code, Machine};
-use crate::typing::{Arithmetic, Comparison, Expr, Kind, Measure, Op, Slot};
+use crate::eval::runtime::Machine;
+use crate::typing::{Arithmetic, Comparison};
 use crate::value::{Packed, Word};
-
-pub enum LaneExpr {
-    Round,
-    /// The same in every round.
-    Fixed(Code),
-    Arithmetic(Arithmetic, Box<[LaneExpr; 2]>),
-    Compare(Comparison, Box<[LaneExpr; 2]>),
-    Measure(Measure, Box<LaneExpr>),
-    If(Box<[LaneExpr; 3]>),
-    /// True, if the formula has a value.
-    Always(Box<LaneExpr>),
-}
-
-/// The loop's variable, and those that later clauses define from it.
-type Bound<'a> = [(Slot, Option<&'a Expr>)];
-
-impl Compiler<'_> {
-    pub(super) fn formula(&mut self, expr: &Expr, bound: &Bound<'_>) -> Option<LaneExpr> {
-        const MOST_DEFINED: usize = 4;
-        let binding = |slot: Slot| bound.iter().find(|each| each.0 == slot);
-        if bound.len() > MOST_DEFINED || !expr.ty.is_scalar() || !is_plain(expr) {
-            return None;
-        } else if !expr
-            .free_slots()
-            .iter()
-            .any(|(slot, _)| binding(*slot).is_some())
-        {
-            return Some(LaneExpr::Fixed(self.charged(expr)));
-        }
-        let mut pair = |operands: &[Expr]| {
-            Some(Box::new([
-                self.formula(&operands[0], bound)?,
-                self.formula(&operands[1], bound)?,
-            ]))
-        };
-        Some(match &expr.kind {
-            Kind::Slot(slot) => binding(*slot)?
-                .1
-                .map_or(Some(LaneExpr::Round), |value| self.formula(value, bound))?,
-            Kind::Op(Op::Arithmetic(operator), operands) => {
-                LaneExpr::Arithmetic(*operator, pair(operands)?)
-            }
-            Kind::Op(Op::Compare(comparison), operands) => {
-                LaneExpr::Compare(*comparison, pair(operands)?)
-            }
-            Kind::Op(Op::Measure(measure), operands) => {
-                LaneExpr::Measure(*measure, Box::new(self.formula(&operands[0], bound)?))
-            }
-            Kind::If(parts) => {
-                let ([condition, then], otherwise) =
-                    (*pair(&parts[..2])?, self.formula(&parts[2], bound)?);
-                LaneExpr::If(Box::new([condition, then, otherwise]))
-            }
-            _ => return None,
-        })
-    }
-
-    /// Adds a condition to `guards`, as several if it is an `and`.
-    pub(super) fn guard(
-        &mut self,
-        condition: &Expr,
-        bound: &Bound<'_>,
-        guards: &mut Vec<LaneExpr>,
-    ) -> Option<()> {
-        match &condition.kind {
-            Kind::If(parts) if parts[2].constant() == Some(0) => parts[..2]
-                .iter()
-                .try_for_each(|part| self.guard(part, bound, guards)),
-            _ => self
-                .formula(condition, bound)
-                .map(|guard| guards.push(guard)),
-        }
-    }
-}
-
-impl LaneExpr {
-    pub fn is_linear(&self) -> bool {
-        match self {
-            LaneExpr::Round | LaneExpr::Fixed(_) => true,
-            LaneExpr::Arithmetic(Arithmetic::Add | Arithmetic::Subtract, operands) => {
-                operands.iter().all(LaneExpr::is_linear)
-            }
-            LaneExpr::Arithmetic(Arithmetic::Multiply, operands) => {
-                operands.iter().all(LaneExpr::is_linear)
-                    && operands
-                        .iter()
-                        .any(|operand| matches!(operand, LaneExpr::Fixed(_)))
-            }
-            _ => false,
-        }
-    }
-
-    /// The work of one round.
-    pub fn work(&self) -> u64 {
-        match self {
-            _ if self.is_linear() => 0,
-            LaneExpr::Arithmetic(operator, operands) => {
-                numbers::arithmetic_work(*operator) - 1
-                    + operands.iter().map(LaneExpr::work).sum::<u64>()
-            }
-            LaneExpr::Compare(_, operands) => {
-                cost::LANE_COMPARISON + operands.iter().map(LaneExpr::work).sum::<u64>()
-            }
-            LaneExpr::Measure(measure, operand) => {
-                2 * numbers::measure_work(*measure) + operand.work()
-            }
-            LaneExpr::If(parts) => cost::LANE + parts.iter().map(LaneExpr::work).sum::<u64>(),
-            _ => cost::LANE,
-        }
-    }
-}
 
 #[derive(Clone)]
 pub enum Column {
@@ -158,6 +46,21 @@ fn fits(number: Word) -> bool {
 }
 
 impl Column {
+    fn constant(number: Word) -> Column {
+        Column::Linear {
+            first: number,
+            step: 0,
+        }
+    }
+
+    /// Its first number and its step.
+    fn as_linear(&self) -> Option<(Word, Word)> {
+        match *self {
+            Column::Linear { first, step } => Some((first, step)),
+            Column::Listed { .. } => None,
+        }
+    }
+
     pub fn recycle(self, machine: &mut Machine) {
         if let Column::Listed { numbers, .. } = self {
             machine.kernels.spare_lists.push(numbers);
@@ -233,20 +136,25 @@ impl Rounds {
     }
 
     fn linear(&self, formula: &LaneExpr, machine: &mut Machine) -> Option<(Word, Word)> {
-        match formula
-            .is_linear()
-            .then(|| self.column(formula, machine))??
-        {
-            Column::Linear { first, step } => Some((first, step)),
-            Column::Listed { .. } => None,
+        if !formula.is_linear() {
+            return None;
         }
+        self.column(formula, machine)?.as_linear()
+    }
+
+    /// The value of a formula that is the same in every round.
+    fn fixed(&self, formula: &LaneExpr, machine: &mut Machine) -> Option<Word> {
+        let (first, step) = self.linear(formula, machine)?;
+        (step == 0).then_some(first)
     }
 
     /// Applies a guard to a progression, if what it leaves is a progression too.
     pub fn narrow(&mut self, guard: &LaneExpr, machine: &mut Machine) -> bool {
-        self.narrowed(guard, machine)
-            .map(|narrowed| *self = narrowed)
-            .is_some()
+        let Some(narrowed) = self.narrowed(guard, machine) else {
+            return false;
+        };
+        *self = narrowed;
+        true
     }
 
     /// The progressions that pass a guard which compares a remainder of something linear with something fixed.
@@ -260,13 +168,12 @@ impl Rounds {
         let [LaneExpr::Arithmetic(Arithmetic::Remainder, operands), right] = &**sides else {
             return None;
         };
-        let ((first, step), (modulus @ 1..=LONGEST_PERIOD, 0), (target, 0)) = (
-            self.linear(&operands[0], machine)?,
-            self.linear(&operands[1], machine)?,
-            self.linear(right, machine)?,
-        ) else {
+        let (first, step) = self.linear(&operands[0], machine)?;
+        let modulus = self.fixed(&operands[1], machine)?;
+        let target = self.fixed(right, machine)?;
+        if !(1..=LONGEST_PERIOD).contains(&modulus) {
             return None;
-        };
+        }
         let rest = |at: Word| (first.rem_euclid(modulus) + at * step.rem_euclid(modulus)) % modulus;
         let passing = (0..modulus).filter(|&at| numbers::compare(*comparison, rest(at), target));
         let classes: Vec<Rounds> = passing
@@ -317,6 +224,7 @@ impl Rounds {
 
     /// Keeps the rounds that pass a guard.
     pub fn filter(&mut self, guard: &LaneExpr, machine: &mut Machine) -> Option<()> {
+        const RUN: usize = 16;
         if self.count == 0 {
             return Some(());
         }
@@ -327,26 +235,20 @@ impl Rounds {
             .column(&LaneExpr::Round, machine)?
             .into_list(self.count, machine)?;
         let mut kept = 0;
-        for (run, passes) in passes
-            .chunks(16)
-            .enumerate()
-            .filter(|(_, passes)| passes.iter().fold(0, |any, pass| any | pass) != 0)
-        {
-            for (at, &pass) in (16 * run..).zip(passes) {
+        for (run, passes) in passes.chunks(RUN).enumerate() {
+            // Most guards fail for whole runs, which vectors see at once.
+            if passes.iter().fold(0, |any, pass| any | pass) == 0 {
+                continue;
+            }
+            for (at, &pass) in (RUN * run..).zip(passes) {
                 numbers[kept] = numbers[at];
                 kept += pass as usize;
             }
         }
         numbers.truncate(kept);
         machine.kernels.spare_lists.push(passes);
-        std::mem::replace(
-            self,
-            Rounds {
-                column: listed(numbers),
-                count: kept,
-            },
-        )
-        .recycle(machine);
+        self.count = kept;
+        std::mem::replace(&mut self.column, listed(numbers)).recycle(machine);
         Some(())
     }
 
@@ -357,21 +259,15 @@ impl Rounds {
         widths: [u32; Packed::MOST],
         machine: &mut Machine,
     ) -> Option<Column> {
-        let mut index = Column::Linear { first: 0, step: 0 };
+        let mut index = Column::constant(0);
         for (argument, width) in arguments.iter().zip(widths) {
             let column = self.column(argument, machine)?;
-            column
-                .bounds(self.count)
-                .filter(|&(low, high)| low >= 0 && high >> width == 0)?;
-            let shifted = self.combine(
-                Arithmetic::Multiply,
-                index,
-                Column::Linear {
-                    first: 1 << width,
-                    step: 0,
-                },
-                machine,
-            )?;
+            let (low, high) = column.bounds(self.count)?;
+            if low < 0 || high >> width != 0 {
+                return None;
+            }
+            let side = Column::constant(1 << width);
+            let shifted = self.combine(Arithmetic::Multiply, index, side, machine)?;
             index = self.combine(Arithmetic::Add, shifted, column, machine)?;
         }
         Some(index)
@@ -395,22 +291,19 @@ impl Rounds {
                 }
                 linear => linear.clone(),
             }),
-            LaneExpr::Fixed(code) => Some(Column::Linear {
-                first: machine.with_scratch(|machine| code.run(machine)).ok()?,
-                step: 0,
-            }),
-            LaneExpr::Always(value) => self
-                .column(value, machine)
-                .map(|_| Column::Linear { first: 1, step: 0 }),
+            LaneExpr::Fixed(code) => {
+                let value = machine.with_scratch(|machine| code.run(machine));
+                value.ok().map(Column::constant)
+            }
+            LaneExpr::Always(value) => self.column(value, machine).map(|_| Column::constant(1)),
             LaneExpr::Arithmetic(operator, operands) => {
-                let (left, right) = (
-                    self.column(&operands[0], machine)?,
-                    self.column(&operands[1], machine)?,
-                );
+                let left = self.column(&operands[0], machine)?;
+                let right = self.column(&operands[1], machine)?;
                 self.combine(*operator, left, right, machine)
             }
             LaneExpr::Compare(comparison, operands) => {
-                let (left, right) = (list(&operands[0], machine)?, list(&operands[1], machine)?);
+                let left = list(&operands[0], machine)?;
+                let right = list(&operands[1], machine)?;
                 let [less, equal, greater] =
                     [-1, 0, 1].map(|order| numbers::compare(*comparison, order, 0));
                 let numbers = zip_with(left, right, machine, |a, b| {
@@ -425,23 +318,18 @@ impl Rounds {
             LaneExpr::Measure(measure, operand) => {
                 let mut numbers = list(operand, machine)?;
                 for number in &mut numbers {
-                    *number = numbers::measure(*measure, (*number).into())
-                        .ok()?
-                        .try_into()
-                        .ok()?;
+                    let measured = numbers::measure(*measure, (*number).into()).ok()?;
+                    *number = measured.try_into().ok()?;
                 }
                 Some(listed(numbers))
             }
             LaneExpr::If(parts) => {
-                let (mut chosen, then, otherwise) = (
-                    list(&parts[0], machine)?,
-                    list(&parts[1], machine)?,
-                    list(&parts[2], machine)?,
-                );
-                chosen
-                    .iter_mut()
-                    .zip(then.iter().zip(&otherwise))
-                    .for_each(|(holds, (&a, &b))| *holds = if *holds != 0 { a } else { b });
+                let mut chosen = list(&parts[0], machine)?;
+                let then = list(&parts[1], machine)?;
+                let otherwise = list(&parts[2], machine)?;
+                for (holds, (&a, &b)) in chosen.iter_mut().zip(then.iter().zip(&otherwise)) {
+                    *holds = if *holds != 0 { a } else { b }
+                }
                 machine.kernels.spare_lists.extend([then, otherwise]);
                 Some(listed(chosen))
             }
@@ -457,17 +345,7 @@ impl Rounds {
     ) -> Option<Column> {
         use Arithmetic::{Add, And, Divide, Max, Min, Multiply, Or, Remainder, Subtract, Xor};
         let exact = |a: Word, b: Word| numbers::arithmetic(operator, a, b).ok();
-        if let (
-            &Column::Linear {
-                first: a,
-                step: a_step,
-            },
-            &Column::Linear {
-                first: b,
-                step: b_step,
-            },
-        ) = (&left, &right)
-        {
+        if let (Some((a, a_step)), Some((b, b_step))) = (left.as_linear(), right.as_linear()) {
             let step = match (operator, a_step, b_step) {
                 (_, 0, 0) => Some(0),
                 (Add | Subtract, ..) => exact(a_step, b_step),
@@ -476,19 +354,15 @@ impl Rounds {
                 _ => None,
             };
             if let Some(step) = step {
-                return Some(Column::Linear {
-                    first: exact(a, b)?,
-                    step,
-                })
-                .filter(|column| column.bounds(self.count).is_some());
+                let first = exact(a, b)?;
+                let column = Column::Linear { first, step };
+                return column.bounds(self.count).map(|_| column);
             }
         }
-        let ((a_low, a_high), (b_low, b_high)) =
-            (left.bounds(self.count)?, right.bounds(self.count)?);
-        let (mut left, right) = (
-            left.into_list(self.count, machine)?,
-            right.into_list(self.count, machine)?,
-        );
+        let (a_low, a_high) = left.bounds(self.count)?;
+        let (b_low, b_high) = right.bounds(self.count)?;
+        let mut left = left.into_list(self.count, machine)?;
+        let right = right.into_list(self.count, machine)?;
         let corners = [
             (a_low, b_low),
             (a_low, b_high),
@@ -530,9 +404,9 @@ fn zip_with(
     machine: &mut Machine,
     operation: impl Fn(i32, i32) -> i32,
 ) -> Vec<i32> {
-    left.iter_mut()
-        .zip(&right)
-        .for_each(|(a, &b)| *a = operation(*a, b));
+    for (a, &b) in left.iter_mut().zip(&right) {
+        *a = operation(*a, b);
+    }
     machine.kernels.spare_lists.push(right);
     left
 }

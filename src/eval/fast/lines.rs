@@ -92,7 +92,9 @@ impl LineRule {
         machine: &mut Machine,
     ) -> Option<(LineKey, Range<Word>)> {
         let width = Packed::WIDTHS[self.axes.len()];
-        let (mut lowest, mut step, mut first_place) = (0, 0, Word::MAX);
+        let mut lowest = 0;
+        let mut step = 0;
+        let mut first_place = Word::MAX;
         // A line runs towards the larger words, and the first argument that changes says which way that is.
         let mut runs_backwards = None;
         for axis in &self.axes {

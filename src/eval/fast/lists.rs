@@ -55,11 +55,9 @@ impl Compiler<'_> {
         {
             return None;
         }
-        let (list, round, round_work) = (
-            self.expr(list),
-            self.emit(element),
-            cost::LIST_LINE_MISS + weight(element),
-        );
+        let list = self.expr(list);
+        let round = self.emit(element);
+        let round_work = cost::LIST_LINE_MISS + weight(element);
         let plan = ListLoop {
             slot: target.slot,
             game: *game,
@@ -67,7 +65,8 @@ impl Compiler<'_> {
             round,
             round_work,
         };
-        let (low, high) = (self.expr(low), self.expr(high));
+        let low = self.expr(low);
+        let high = self.expr(high);
         Some(Box::new(move |machine| {
             plan.run(low.run(machine)?, high.run(machine)?, machine)
         }))

@@ -3,6 +3,7 @@
 mod batch;
 mod board_moves;
 mod boards;
+mod lane_formulas;
 mod lanes;
 mod lines;
 mod lists;

@@ -5,14 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::words::shortened;
-use crate::base::{Fallible, Limit, Metered, Stop, cost, fault, with_stack};
-use crate::eval::runtime::{Code, Machine, Play};
-use crate::file::Endings;
+use crate::base::{Fallible, Limit, Metered, Stop, cost};
+use crate::eval::runtime::{Machine, Play};
 use crate::solve::Label;
 use crate::solve::retrograde::{Adjacency, generalised_values, label_backwards, label_draws};
 use crate::typing::Convention;
-use crate::value::{D, N, P, Position, Shape, Store, Word};
+use crate::value::{D, N, P, Position, Store, Word};
 
 const FIRST_POSITIONS: usize = 64;
 const GROWTH: usize = 4;
@@ -60,7 +58,8 @@ impl Region {
     }
 
     fn adjacency(&self) -> Adjacency {
-        let (mut adjacency, mut moves) = (Adjacency::default(), self.moves.iter().copied());
+        let mut adjacency = Adjacency::default();
+        let mut moves = self.moves.iter().copied();
         for vertex in 0..self.positions.len() {
             adjacency.push(
                 moves.by_ref().take(
@@ -75,100 +74,6 @@ impl Region {
 }
 
 impl Machine {
-    fn endings(&self, position: Position) -> Option<&Endings<Code>> {
-        let Shape::Game(game) = self.store.shape(position) else {
-            return None;
-        };
-        Some(&self.compiled.games[game.0 as usize].endings)
-    }
-
-    pub(in crate::eval) fn is_endless(&self, position: Position) -> bool {
-        let is_endless = |part: &Position| {
-            self.endings(*part)
-                .is_some_and(|endings| endings.is_endless)
-        };
-        self.compiled.program.has_draws && self.store.parts(position).iter().any(is_endless)
-    }
-
-    /// Whether the position needs the retrograde solver.
-    #[inline]
-    pub fn may_draw(&mut self, position: Position) -> bool {
-        self.compiled.program.has_draws && self.holds_game_that_may_draw(position)
-    }
-
-    fn holds_game_that_may_draw(&mut self, position: Position) -> bool {
-        if let Shape::Game(game) = self.store.shape(position) {
-            return self.compiled.may_draw[game.0 as usize];
-        } else if let Some(&known) = self.solving.may_draw.get(&position) {
-            return known;
-        }
-        let members = self.store.items(self.store.members(position)).to_vec();
-        let may_draw = with_stack(|| {
-            members
-                .into_iter()
-                .any(|member| self.holds_game_that_may_draw(Position(member)))
-        });
-        *self.solving.may_draw.entry(position).or_insert(may_draw)
-    }
-
-    /// Whether play in the position's own game ends only with a loss for the player to move.
-    pub fn keeps_normal_ending(&self, position: Position) -> bool {
-        !self
-            .endings(position)
-            .is_some_and(Endings::has_other_results)
-    }
-
-    /// Values, sums and misère play all rest on the rule that the last move decides.
-    pub(in crate::eval) fn refuse_other_results(
-        &self,
-        position: Position,
-        lacks: &str,
-    ) -> Fallible<()> {
-        if self.keeps_normal_ending(position) {
-            return Ok(());
-        }
-        let name = shortened(&self.store.show_position(position), 100);
-        let message = format!(
-            "{name} has no {lacks}: its game has `wins` or `draws`, so the last move does not decide it"
-        );
-        fault(message, "ask for the `outcome` of the game alone")
-    }
-
-    /// The result for the player to move, if a condition of the game says that play is over.
-    pub(in crate::eval) fn ending(&mut self, position: Position) -> Fallible<Option<Word>> {
-        let (Shape::Game(game), compiled) = (self.store.shape(position), self.compiled.clone())
-        else {
-            return Ok(None);
-        };
-        let Endings {
-            wins, loses, draws, ..
-        } = &compiled.games[game.0 as usize].endings;
-        let holds = |condition: &Option<Code>, machine: &mut Machine| match condition {
-            Some(condition) => machine.with_scratch(|machine| {
-                machine.at_position(game, position, |machine| Ok(condition.run(machine)? != 0))
-            }),
-            None => Ok(false),
-        };
-        match (holds(wins, self)?, holds(loses, self)?) {
-            (true, true) => {
-                let message = format!(
-                    "both `wins` and `loses` hold in {}",
-                    shortened(&self.store.show_position(position), 200)
-                );
-                let place = compiled.program.games[game.0 as usize]
-                    .endings
-                    .wins
-                    .iter()
-                    .map(|wins| &wins.span);
-                fault(message, "make them exclude each other")
-                    .map_err(|stop| place.fold(stop, |stop, span| stop.at(span)))
-            }
-            (true, false) => Ok(Some(N)),
-            (false, true) => Ok(Some(P)),
-            (false, false) => Ok(holds(draws, self)?.then_some(D)),
-        }
-    }
-
     /// The label of a position whose options need not be explored.
     fn known_label(&mut self, position: Position, wanted: Sought) -> Fallible<Option<Label>> {
         match wanted {
@@ -205,12 +110,11 @@ impl Machine {
     }
 
     fn explore_next(&mut self, region: &mut Region, wanted: Sought) -> Fallible<()> {
-        let (position, depth) = (
-            region.positions[region.labels.len()],
-            region.depths[region.labels.len()],
-        );
+        let position = region.positions[region.labels.len()];
+        let depth = region.depths[region.labels.len()];
         let mut label = self.known_label(position, wanted)?;
-        let (positions_before, moves_before) = (region.positions.len(), region.moves.len());
+        let positions_before = region.positions.len();
+        let moves_before = region.moves.len();
         if label.is_none() {
             for part in self.store.parts(position) {
                 if !self.is_endless(part) {
@@ -283,7 +187,8 @@ impl Machine {
             return Ok(label);
         }
         self.explore(root, wanted, |machine, region| {
-            let (moves, mut labels) = (region.adjacency(), region.labels.clone());
+            let moves = region.adjacency();
+            let mut labels = region.labels.clone();
             let predecessors = moves.reversed();
             labels.resize(region.positions.len(), None);
             label_backwards(&moves, &predecessors, &mut labels);
@@ -336,11 +241,12 @@ impl Machine {
 
     /// The options that show why a position has its outcome: a quickest winning move, or else all of them.
     pub fn deciding_options(&mut self, position: Position) -> Fallible<Vec<Position>> {
-        let (label, options) = (
-            self.label(position, Sought::Remoteness)?,
-            self.options(position)?,
-        );
-        for &option in options.iter().filter(|_| label.outcome == N) {
+        let label = self.label(position, Sought::Remoteness)?;
+        let options = self.options(position)?;
+        if label.outcome != N {
+            return Ok(options);
+        }
+        for &option in &options {
             let sorted = self.with_sorted_summands(option)?;
             let known = self.solving.labels[Sought::Remoteness as usize].get(&sorted);
             if known.is_some_and(|next| next.outcome == P && next.remoteness < label.remoteness) {

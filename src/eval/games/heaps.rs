@@ -16,7 +16,9 @@ impl Machine {
         let mut heaps = Vec::new();
         for part in self.store.parts(position) {
             let Shape::Game(game) = self.store.shape(part) else {
-                heaps.extend((!self.is_terminal(part)?).then_some(part));
+                if !self.is_terminal(part)? {
+                    heaps.push(part);
+                }
                 continue;
             };
             let count = self.store.signature(game).parameters.len();

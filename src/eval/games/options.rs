@@ -244,10 +244,8 @@ impl Machine {
     pub(in crate::eval) fn sum_as_move(&mut self, mark: usize, play: Play) -> Fallible<Move> {
         if play == Play::Theorems {
             self.assumptions.insert(Assumption::SumTheorem);
-            let (first, rest) = (
-                Position(self.store.staged(mark)[0]),
-                self.store.finish_sorted_sum(mark + 1)?,
-            );
+            let first = Position(self.store.staged(mark)[0]);
+            let rest = self.store.finish_sorted_sum(mark + 1)?;
             self.store.unstage(mark);
             return Ok(Move(first, Some(rest)));
         }

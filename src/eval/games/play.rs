@@ -85,7 +85,8 @@ impl Machine {
     fn send_options_to_solver(&mut self, position: Position, play: Play) -> Fallible<Option<u64>> {
         let Options { moves, values } = &self.solving.solver.options;
         let starts = (moves.len(), values.len());
-        let (scratch, lines) = (self.store.scratch_mark(), self.kernels.lines.mark());
+        let scratch = self.store.scratch_mark();
+        let lines = self.kernels.lines.mark();
         let sent = self.send_options(position, Sink::Solver(play));
         self.store.free_scratch(scratch);
         if self.kernels.lines.mark() == lines {
@@ -102,10 +103,8 @@ impl Machine {
         (first_move, first_value): (usize, usize),
         play: Play,
     ) -> Fallible<Option<u64>> {
-        let (table, Options { moves, values }) = (
-            &self.solving.tables[play as usize],
-            &mut self.solving.solver.options,
-        );
+        let table = &self.solving.tables[play as usize];
+        let Options { moves, values } = &mut self.solving.solver.options;
         let value_of = |&Move(first, second): &Move| {
             Some(table.value(first)? ^ second.map_or(Some(0), |part| table.value(part))?)
         };

@@ -62,10 +62,8 @@ impl Machine {
         arguments: &[Word],
     ) -> Fallible<()> {
         let compiled = self.compiled.clone();
-        let (code, typed) = (
-            &compiled.games[game.0 as usize],
-            &compiled.program.games[game.0 as usize],
-        );
+        let code = &compiled.games[game.0 as usize];
+        let typed = &compiled.program.games[game.0 as usize];
         let shown =
             |machine: &Machine| shortened(&machine.store.show_call(signature, arguments), 200);
         if arguments

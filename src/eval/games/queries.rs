@@ -4,11 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shortcuts::heap_rule;
 use crate::base::words::shortened;
-use crate::base::{Fallible, Metered, cost, fault};
+use crate::base::{Fallible, Limit, Metered, cost, fault};
 use crate::eval::runtime::{Machine, Play};
 use crate::file::Basis;
+use crate::solve::period::Period;
 use crate::typing::{Convention, GameOp};
 use crate::value::{D, Native, P, Position, Shape, Store, Type, Word};
+
+/// A position in a list and in a hash set, each with room to double.
+const FOLLOWER_BYTES: usize = 48;
 
 impl Machine {
     /// `ty` is the type of the first operand.
@@ -18,76 +22,80 @@ impl Machine {
         operands: &[Word],
         ty: &Type,
     ) -> Fallible<Word> {
-        let (position, mark) = (Position(operands[0]), self.store.stage_mark());
+        let position = Position(operands[0]);
+        let mark = self.store.stage_mark();
         match op {
             GameOp::Grundy(convention) => Ok(self.value(position, convention)? as Word),
             GameOp::Outcome(convention) => self.outcome(position, convention),
-            GameOp::Remoteness => match self.remoteness(position)? {
-                Some(moves) => Ok(moves.into()),
-                None => {
-                    let message = format!(
-                        "{} is a draw, and has no remoteness",
-                        shortened(&self.store.show_position(position), 200)
-                    );
-                    fault(message, "guard it with `outcome(G) != D`")
-                }
-            },
+            GameOp::Remoteness => self.finite_remoteness(position),
             GameOp::Birthday => Ok(self.solve(position, Play::Birthday)? as Word),
             GameOp::IsTerminal => Ok(self.is_terminal(position)?.into()),
             GameOp::Options => self.option_set(position),
-            GameOp::WinningMoves | GameOp::MisereWinningMoves | GameOp::DrawingMoves => {
-                let moves = match op {
-                    GameOp::WinningMoves => self.winning_moves(position, Convention::Normal)?,
-                    GameOp::MisereWinningMoves => {
-                        self.winning_moves(position, Convention::Misere)?
-                    }
-                    _ => self.drawing_moves(position, Convention::Normal)?,
-                };
-                self.store.list(moves.iter().map(|each| each.0))
+            GameOp::WinningMoves => {
+                let moves = self.winning_moves(position, Convention::Normal)?;
+                self.list_of(&moves)
+            }
+            GameOp::MisereWinningMoves => {
+                let moves = self.winning_moves(position, Convention::Misere)?;
+                self.list_of(&moves)
+            }
+            GameOp::DrawingMoves => {
+                let moves = self.drawing_moves(position, Convention::Normal)?;
+                self.list_of(&moves)
             }
             GameOp::Followers => {
-                self.followers(position, usize::MAX)?
-                    .into_iter()
-                    .try_for_each(|follower| self.store.stage(follower.0))?;
+                for follower in self.followers(position, usize::MAX)? {
+                    self.store.stage(follower.0)?;
+                }
                 self.store.finish_set(mark, &Type::Position)
             }
-            GameOp::Parts => self
-                .store
-                .list(self.store.parts(position).into_iter().map(|part| part.0)),
-            GameOp::State => self
-                .store
-                .stage_state(position)
-                .and_then(|()| self.store.finish_list(mark)),
+            GameOp::Parts => self.list_of(&self.store.parts(position)),
+            GameOp::State => {
+                self.store.stage_state(position)?;
+                self.store.finish_list(mark)
+            }
             GameOp::Unordered => Ok(self.store.unordered(position)?.0),
             GameOp::Add => Ok(self.store.add(position, Position(operands[1]))?.0),
-            GameOp::FromOptions => self
-                .store
-                .stage_items(operands[0])
-                .and_then(|()| Ok(self.store.finish_options(mark)?.0)),
-            GameOp::Period | GameOp::Preperiod => {
-                let rule = heap_rule(&self.store, operands[0], ty)?;
-                if rule.splits() && self.basis() == Basis::Definition {
-                    // It rests on the sum theorem, so no amount of work from the definition finds it.
-                    return Err(crate::base::Limit::NeedsTheorems.into());
-                }
-                let heaps = if rule.window().is_some() {
-                    usize::MAX
-                } else {
-                    0
-                };
-                match self.period(rule, heaps)?.0 {
-                    Some(found) => Ok(if op == GameOp::Period {
-                        found.period
-                    } else {
-                        found.preperiod
-                    } as Word),
-                    None => fault(
-                        "periods are proved only for codes with the digits 0 to 7",
-                        "`mexcheck period` shows what is observed",
-                    ),
-                }
+            GameOp::FromOptions => {
+                self.store.stage_items(operands[0])?;
+                Ok(self.store.finish_options(mark)?.0)
             }
+            GameOp::Period => Ok(self.period_of(operands[0], ty)?.period as Word),
+            GameOp::Preperiod => Ok(self.period_of(operands[0], ty)?.preperiod as Word),
         }
+    }
+
+    fn list_of(&mut self, positions: &[Position]) -> Fallible<Word> {
+        self.store.list(positions.iter().map(|each| each.0))
+    }
+
+    fn positions_in(&self, list: Word) -> impl Iterator<Item = Position> + '_ {
+        self.store.items(list).iter().copied().map(Position)
+    }
+
+    fn finite_remoteness(&mut self, position: Position) -> Fallible<Word> {
+        if let Some(moves) = self.remoteness(position)? {
+            return Ok(moves.into());
+        }
+        let name = shortened(&self.store.show_position(position), 200);
+        let message = format!("{name} is a draw, and has no remoteness");
+        fault(message, "guard it with `outcome(G) != D`")
+    }
+
+    /// Of a subtraction set or an octal code.
+    fn period_of(&mut self, rule: Word, ty: &Type) -> Fallible<Period> {
+        let rule = heap_rule(&self.store, rule, ty)?;
+        if rule.splits() && self.basis() == Basis::Definition {
+            // It rests on the sum theorem, so no amount of work from the definition finds it.
+            return Err(Limit::NeedsTheorems.into());
+        }
+        if rule.window().is_some()
+            && let (Some(period), _) = self.period(rule, usize::MAX)?
+        {
+            return Ok(period);
+        }
+        let message = "periods are proved only for codes with the digits 0 to 7";
+        fault(message, "`mexcheck period` shows what is observed")
     }
 
     fn option_set(&mut self, position: Position) -> Fallible<Word> {
@@ -100,15 +108,8 @@ impl Machine {
     /// The distinct options, in ascending order.
     pub fn options(&mut self, position: Position) -> Fallible<Vec<Position>> {
         self.with_scratch(|machine| {
-            machine.option_set(position).map(|set| {
-                machine
-                    .store
-                    .items(set)
-                    .iter()
-                    .copied()
-                    .map(Position)
-                    .collect()
-            })
+            let set = machine.option_set(position)?;
+            Ok(machine.positions_in(set).collect())
         })
     }
 
@@ -137,7 +138,9 @@ impl Machine {
     ) -> Fallible<Vec<Position>> {
         let mut found = Vec::new();
         for position in positions {
-            found.extend((self.outcome(position, convention)? == outcome).then_some(position));
+            if self.outcome(position, convention)? == outcome {
+                found.push(position);
+            }
         }
         Ok(found)
     }
@@ -190,30 +193,28 @@ impl Machine {
 
     /// Every reachable position, or more than `most` of them if there are that many.
     pub fn followers(&mut self, root: Position, most: usize) -> Fallible<Vec<Position>> {
-        let (mut found, mut seen) = (vec![root], FxHashSet::from_iter([root]));
+        let mut found = vec![root];
+        let mut seen = FxHashSet::from_iter([root]);
         let (mut next, mut bytes) = (0, 0);
-        while let Some(&position) = found.get(next).filter(|_| found.len() <= most) {
+        while let Some(&position) = found.get(next)
+            && found.len() <= most
+        {
             let count = found.len();
             self.with_scratch(|machine| {
                 let options = machine.deeper(|machine| machine.listed_options(position))?;
-                machine
-                    .store
-                    .meter
-                    .spend(cost::FOLLOWER + cost::FOLLOWER_OPTION * Store::len(options) as u64)?;
+                let work = cost::FOLLOWER + cost::FOLLOWER_OPTION * Store::len(options) as u64;
                 found.extend(
                     machine
-                        .store
-                        .items(options)
-                        .iter()
-                        .copied()
-                        .map(Position)
+                        .positions_in(options)
                         .filter(|&option| seen.insert(option)),
                 );
-                Ok(())
+                machine.store.meter.spend(work)
             })?;
             Store::check_length(found.len() as u128)?;
-            self.store.meter.claim(48 * (found.len() - count))?;
-            (next, bytes) = (next + 1, bytes + 48 * (found.len() - count));
+            let new_bytes = FOLLOWER_BYTES * (found.len() - count);
+            self.store.meter.claim(new_bytes)?;
+            bytes += new_bytes;
+            next += 1;
         }
         self.store.meter.release(bytes);
         if found.len() <= most {
@@ -232,10 +233,11 @@ impl Machine {
         by_height.sort_unstable();
         let mut trees: FxHashMap<Position, Position> = FxHashMap::default();
         for (_, position) in by_height {
-            let (options, mark) = (self.options(position)?, self.store.stage_mark());
-            options
-                .iter()
-                .try_for_each(|option| self.store.stage(trees[option].0))?;
+            let options = self.options(position)?;
+            let mark = self.store.stage_mark();
+            for option in &options {
+                self.store.stage(trees[option].0)?;
+            }
             trees.insert(position, self.store.finish_options(mark)?);
         }
         Ok(trees[&root])
@@ -251,10 +253,8 @@ impl Machine {
         if let (Shape::Game(nim), Some(Native::Nim)) =
             (self.store.shape(position), self.store.native(position))
         {
-            let (heaps, change) = (
-                self.store.argument(position, 0),
-                self.value(position, Convention::Normal)? ^ target,
-            );
+            let heaps = self.store.argument(position, 0);
+            let change = self.value(position, Convention::Normal)? ^ target;
             for index in 0..Store::len(heaps) {
                 let heap = self.store.items(heaps)[index];
                 if heap ^ (change as Word) < heap {
@@ -263,20 +263,12 @@ impl Machine {
                 }
             }
         } else if self.store.shape(position) == Shape::Sum {
-            let (parts, change) = (
-                self.store.parts(position),
-                self.value(position, Convention::Normal)? ^ target,
-            );
+            let parts = self.store.parts(position);
+            let change = self.value(position, Convention::Normal)? ^ target;
             for (index, &part) in parts.iter().enumerate() {
                 let part_target = self.value(part, Convention::Normal)? ^ change;
                 for option in self.options_worth(part, part_target)? {
-                    let mark = self.store.stage_mark();
-                    parts[..index]
-                        .iter()
-                        .chain([&option])
-                        .chain(&parts[index + 1..])
-                        .try_for_each(|&each| self.store.stage_summands(each))?;
-                    found.push(self.store.finish_sum(mark)?);
+                    found.push(self.store.sum_after_move(&parts, index, option)?);
                 }
             }
         } else {

@@ -97,10 +97,8 @@ impl Machine {
     }
 
     fn cram_value(&mut self, position: Position) -> Fallible<Option<u64>> {
-        let (columns, free) = (
-            self.store.argument(position, 0),
-            self.store.items(self.store.argument(position, 1)),
-        );
+        let columns = self.store.argument(position, 0);
+        let free = self.store.items(self.store.argument(position, 1));
         let cells: Vec<[Word; 2]> = free
             .iter()
             .map(|cell| [cell / columns, cell % columns])
@@ -130,11 +128,9 @@ impl Machine {
         if !ChompTable::suits(&rows) {
             return Ok(None);
         }
-        self.kernels
-            .chomp
-            .take()
-            .into_iter()
-            .for_each(|old| old.discard(&mut self.store.meter));
+        if let Some(old) = self.kernels.chomp.take() {
+            old.discard(&mut self.store.meter);
+        }
         Ok(self
             .kernels
             .chomp

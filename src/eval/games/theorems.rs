@@ -66,10 +66,8 @@ impl Machine {
     }
 
     fn listed_by(&mut self, rule: &Step) -> Fallible<Vec<Position>> {
-        let (outer, mark) = (
-            std::mem::replace(&mut self.solving.sink, Sink::Stage),
-            self.store.stage_mark(),
-        );
+        let outer = std::mem::replace(&mut self.solving.sink, Sink::Stage);
+        let mark = self.store.stage_mark();
         let ran = rule(self);
         self.solving.sink = outer;
         ran.map(|_| {

@@ -33,7 +33,8 @@ pub fn slice_plan(
     length: usize,
     [start, stop, step]: [Option<Word>; 3],
 ) -> Fallible<(Word, usize, Word)> {
-    let (length, step) = (length as Word, step.unwrap_or(1));
+    let length = length as Word;
+    let step = step.unwrap_or(1);
     if step == 0 {
         return fault(
             "a slice cannot have step 0",
@@ -51,7 +52,8 @@ pub fn slice_plan(
             (if bound < 0 { bound + length } else { bound }).clamp(first.min(end), first.max(end))
         }
     };
-    let (start, stop) = (resolve(start, first), resolve(stop, end));
+    let start = resolve(start, first);
+    let stop = resolve(stop, end);
     Ok((
         start,
         (((stop - start) * step.signum()).max(0) as u64).div_ceil(step.unsigned_abs()) as usize,
@@ -67,7 +69,8 @@ pub fn apply(
     store: &mut Store,
 ) -> Fallible<Word> {
     use CollectionOp::*;
-    let (first, mark) = (operands[0], store.stage_mark());
+    let first = operands[0];
+    let mark = store.stage_mark();
     match op {
         Literal | Index | Replace | Len => unreachable!("the compiler inlines these"),
         Concatenate => store.concatenate(first, operands[1]),
@@ -235,7 +238,8 @@ fn components(vertices: Word, edges: Word, vertex: &Type, store: &mut Store) -> 
             );
         };
         if let Some((from, to)) = place(from).zip(place(to)) {
-            let (from, to) = (least(&mut lesser, from), least(&mut lesser, to));
+            let from = least(&mut lesser, from);
+            let to = least(&mut lesser, to);
             lesser[from.max(to)] = from.min(to);
         }
     }
@@ -254,7 +258,9 @@ fn components(vertices: Word, edges: Word, vertex: &Type, store: &mut Store) -> 
 /// The commonest base, where division is by a constant and so much quicker.
 fn decimal_digits(number: Word, store: &mut Store) -> Fallible<Word> {
     const MOST_DIGITS: usize = 19;
-    let (mut digits, mut first, mut rest) = ([0; MOST_DIGITS], MOST_DIGITS, number as u64);
+    let mut digits = [0; MOST_DIGITS];
+    let mut first = MOST_DIGITS;
+    let mut rest = number as u64;
     while rest > 0 || first == MOST_DIGITS {
         first -= 1;
         (digits[first], rest) = ((rest % 10) as Word, rest / 10);

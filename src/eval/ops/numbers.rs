@@ -121,7 +121,8 @@ pub fn gcd(a: u128, b: u128) -> u128 {
 }
 
 fn lcm(a: Word, b: Word) -> Fallible<Word> {
-    let (a, b) = (u128::from(a.unsigned_abs()), u128::from(b.unsigned_abs()));
+    let a = u128::from(a.unsigned_abs());
+    let b = u128::from(b.unsigned_abs());
     exact((a * b / gcd(a, b).max(1)).try_into().ok())
 }
 
@@ -146,10 +147,8 @@ fn nim_product(a: u64, b: u64, bits: u32) -> u64 {
     }
     let half = bits / 2;
     let product = |a: u64, b: u64| nim_product(a, b, half);
-    let ((a_high, a_low), (b_high, b_low)) = (
-        (a >> half, a & ((1 << half) - 1)),
-        (b >> half, b & ((1 << half) - 1)),
-    );
+    let (a_high, a_low) = (a >> half, a & ((1 << half) - 1));
+    let (b_high, b_low) = (b >> half, b & ((1 << half) - 1));
     let lows = product(a_low, b_low);
     if a_high | b_high == 0 {
         return lows;
@@ -202,10 +201,8 @@ pub fn is_prime(n: u64) -> bool {
         return n == factor;
     }
     let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
-    let (twos, odd) = (
-        (n - 1).trailing_zeros(),
-        (n - 1) >> (n - 1).trailing_zeros(),
-    );
+    let twos = (n - 1).trailing_zeros();
+    let odd = (n - 1) >> (n - 1).trailing_zeros();
     let passes = |&base: &u64| {
         let start = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
             times(

@@ -235,11 +235,9 @@ impl Machine {
         &mut self,
         case: impl FnOnce(&mut Machine) -> Fallible<T>,
     ) -> Fallible<T> {
-        let (scratch, staged, slots) = (
-            self.store.scratch_mark(),
-            self.store.stage_mark(),
-            self.frames.slots.len(),
-        );
+        let scratch = self.store.scratch_mark();
+        let staged = self.store.stage_mark();
+        let slots = self.frames.slots.len();
         let result = case(self);
         self.store.free_scratch(scratch);
         self.store.unstage(staged);

@@ -103,7 +103,8 @@ fn minimal(
         .map(|&accepts| u32::from(accepts != accepting[0]))
         .collect();
     let mut class_count = 1 + usize::from(class.contains(&1));
-    let (mut by_class, mut numbers) = (Diagram::default(), FxHashMap::default());
+    let mut by_class = Diagram::default();
+    let mut numbers = FxHashMap::default();
     loop {
         meter.spend(cost::AUTOMATON + cost::MINIMISE_NODE * (nodes.len() + class.len()) as u64)?;
         let copies = by_class.relabel(nodes, |state| class[state as usize]);
@@ -289,7 +290,8 @@ impl Automaton {
             });
         }
         let mut steps = Steps::new(meter);
-        let (mut reordering, mut renamed) = (Reordering::default(), Vec::<NodeId>::new());
+        let mut reordering = Reordering::default();
+        let mut renamed = Vec::<NodeId>::new();
         for &node in self.nodes.iter() {
             renamed.push(match node {
                 DiagramNode::Leaf(state) => reordering.diagram.leaf(state),

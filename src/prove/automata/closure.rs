@@ -19,13 +19,11 @@ impl Decider<'_> {
     pub(super) fn may_be_totals(&mut self, list: &ListTotals) -> Attempt<Automaton> {
         let focus = self.support(&list.focus)?;
         let is_in_focus = |total: &&TotalAt| focus.contains(&total.var);
-        let wanted: Vec<&TotalAt> = list
-            .totals
-            .iter()
-            .filter(|total| total.is_wanted || is_in_focus(total))
-            .collect();
-        let in_focus: Vec<&TotalAt> = list.totals.iter().filter(is_in_focus).collect();
-        let mut choices = vec![wanted, in_focus];
+        let is_of_use = |total: &&TotalAt| total.is_wanted || is_in_focus(total);
+        let mut choices: Vec<Vec<&TotalAt>> = vec![
+            list.totals.iter().filter(is_of_use).collect(),
+            list.totals.iter().filter(is_in_focus).collect(),
+        ];
         choices.dedup_by_key(|totals| totals.len());
         for totals in choices.iter().filter(|totals| !totals.is_empty()) {
             let work = self.meter.work_left() / WORK_FRACTION;
@@ -42,32 +40,25 @@ impl Decider<'_> {
     }
 
     fn closure(&mut self, members: &Relation, totals: &[&TotalAt]) -> Attempt<Option<Relation>> {
-        // A total and what a run adds to it are neighbours, which keeps their diagrams small.
-        let (sums, added): (Vec<Var>, Vec<Var>) =
-            totals.iter().map(|_| (Var::fresh(), Var::fresh())).unzip();
+        let [mut sums, mut added] = [Vec::new(), Vec::new()];
+        for _ in totals {
+            // A total and what a run adds to it are neighbours, which keeps their diagrams small.
+            sums.push(Var::fresh());
+            added.push(Var::fresh());
+        }
         let [index, item, copies] = std::array::from_fn(|_| Var::fresh());
-        let adds = |(total, &added): (&&TotalAt, &Var)| {
+        let (mut run, mut before_run) = (Vec::new(), Vec::new());
+        for (place, total) in totals.iter().enumerate() {
+            let [sum, added] = [sums[place], added[place]].map(Term::from);
             let share = total.share.value_at(&[index.into(), item.into()]);
-            total
-                .totalling
-                .of_copies(&share, &copies.into(), &added.into())
-        };
-        let run = Formula::all(totals.iter().zip(&added).map(adds)).and(&members.at([index, item]));
+            run.push(total.totalling.of_copies(&share, &copies.into(), &added));
+            before_run.push(total.totalling.without(&sum, &added));
+        }
+        let run = Formula::all(run).and(&members.at([index, item]));
         let is_run = Formula::exists(&[copies, item, index], run);
-        let before_run = |((total, &sum), &added): ((&&TotalAt, &Var), &Var)| {
-            total.totalling.without(&sum.into(), &added.into())
-        };
-        let before_run: Vec<Term> = totals
-            .iter()
-            .zip(&sums)
-            .zip(&added)
-            .map(before_run)
-            .collect();
 
-        let mut reached = Relation::new(
-            sums.clone(),
-            Formula::all(sums.iter().map(|&sum| Term::from(sum).equals(0))),
-        );
+        let of_empty_list = Formula::all(sums.iter().map(|&sum| Term::from(sum).equals(0)));
+        let mut reached = Relation::new(sums, of_empty_list);
         for _ in 0..MOST_ROUNDS {
             let after_run = Formula::exists(&added, is_run.and(&reached.at(&before_run)));
             if !self.is_satisfiable(&after_run.and(&!&reached.body))? {

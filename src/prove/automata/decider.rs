@@ -84,10 +84,8 @@ impl Decider<'_> {
 
     pub fn is_satisfiable(&mut self, formula: &Formula) -> Attempt<bool> {
         let automaton = self.automaton(formula)?;
-        Ok(self
-            .among_numbers(&automaton, automaton.tracks())?
-            .as_constant()
-            != Some(false))
+        let solutions = self.among_numbers(&automaton, automaton.tracks())?;
+        Ok(solutions.as_constant() != Some(false))
     }
 
     /// The variables without definitions on which a formula really depends.
@@ -117,11 +115,10 @@ impl Decider<'_> {
         vars: &[Var],
     ) -> Attempt<Automaton> {
         let mut automaton = automaton.clone();
-        for &var in vars
-            .iter()
-            .filter(|_| self.decisions.numeration == Numeration::Zeckendorf)
-        {
-            automaton = automaton.and(&no_adjacent_ones(var, self.meter)?, self.meter)?;
+        if self.decisions.numeration == Numeration::Zeckendorf {
+            for &var in vars {
+                automaton = automaton.and(&no_adjacent_ones(var, self.meter)?, self.meter)?;
+            }
         }
         Ok(automaton)
     }
@@ -144,7 +141,8 @@ impl Decider<'_> {
             FormulaKind::And(parts) => self.join(parts, true, |left, right| left && right),
             FormulaKind::Or(parts) => self.join(parts, false, |left, right| left || right),
             FormulaKind::Iff(left, right) => {
-                let (left, right) = (self.automaton(left)?, self.automaton(right)?);
+                let left = self.automaton(left)?;
+                let right = self.automaton(right)?;
                 left.product(&right, |left, right| left == right, self.meter)
             }
             FormulaKind::Exists(vars, body) => {
@@ -198,18 +196,15 @@ impl Decider<'_> {
         let automaton = match self.decisions.numeration {
             Numeration::Binary => binary_linear(term, is_equation, self.meter)?,
             Numeration::Zeckendorf => {
-                let left =
-                    by_zeckendorf_sums(&term.map_coefficients(|coefficient| coefficient.max(0)));
-                let right =
-                    by_zeckendorf_sums(&term.map_coefficients(|coefficient| (-coefficient).max(0)));
-                self.predicate(
-                    &if is_equation {
-                        Predicate::Equal
-                    } else {
-                        Predicate::AtMost
-                    },
-                    &[left, right],
-                )?
+                let positive = term.map_coefficients(|coefficient| coefficient.max(0));
+                let negative = term.map_coefficients(|coefficient| (-coefficient).max(0));
+                let sides = [&positive, &negative].map(by_zeckendorf_sums);
+                let relation = if is_equation {
+                    Predicate::Equal
+                } else {
+                    Predicate::AtMost
+                };
+                self.predicate(&relation, &sides)?
             }
         };
         self.without_defined(automaton, &[term])
@@ -264,17 +259,16 @@ impl Decider<'_> {
                 .map_or(var, |place| stand_ins[place])
         };
         let mut automaton = automaton.renamed(rename, self.meter)?;
-        let (bare, compound): (Vec<_>, Vec<_>) = terms
-            .iter()
-            .zip(stand_ins)
-            .partition(|(term, _)| term.as_var().is_some());
-        for (term, stand_in) in compound {
-            let bound = automaton.and(&self.linear(&(term - stand_in), true)?, self.meter)?;
+        let mut variables = Vec::new();
+        for (term, stand_in) in terms.iter().zip(stand_ins) {
+            if term.as_var().is_some() {
+                variables.push(term);
+                continue;
+            }
+            let equals_term = self.linear(&(term - stand_in), true)?;
+            let bound = automaton.and(&equals_term, self.meter)?;
             automaton = self.exists(stand_in, &bound)?;
         }
-        self.without_defined(
-            automaton,
-            &bare.into_iter().map(|(term, _)| term).collect::<Vec<_>>(),
-        )
+        self.without_defined(automaton, &variables)
     }
 }

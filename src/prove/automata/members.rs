@@ -96,7 +96,8 @@ impl Automaton {
 
     /// A random walk of `length` letters, which never strays further from acceptance than it has letters left.
     fn walk(&self, length: u32, distances: &[u32], dice: &mut Dice) -> Point {
-        let (mut point, mut state) = (Point::default(), 0);
+        let mut point = Point::default();
+        let mut state = 0;
         for place in 0..length {
             let mut digits: BTreeMap<Var, usize> = self
                 .tracks()

@@ -30,7 +30,8 @@ impl Product<'_> {
                 .map_or([false, true], |answer| [answer; 2]),
             DiagramNode::Test(..) => [false, true],
         };
-        let (left, right) = (possible_answers(0), possible_answers(1));
+        let left = possible_answers(0);
+        let right = possible_answers(1);
         let first = (self.connective)(left[0], right[0]);
         let is_alone = left.iter().all(|&left| {
             right

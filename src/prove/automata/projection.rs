@@ -128,10 +128,8 @@ impl Automaton {
                 }
             });
         }
-        let (start, nowhere) = (
-            subsets.number(vec![0], steps)?,
-            subsets.leaf(Vec::new(), steps)?,
-        );
+        let start = subsets.number(vec![0], steps)?;
+        let nowhere = subsets.leaf(Vec::new(), steps)?;
         let subsets = std::cell::RefCell::new(subsets);
         let mut copies = FxHashMap::default();
         let transition = |draft: &mut Draft<u32>, set: u32, steps: &mut Steps<'_>| {

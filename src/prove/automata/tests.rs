@@ -81,11 +81,9 @@ type Checked = (Formula, Box<dyn Fn([i128; 3]) -> bool>);
 fn random_formula(vars: [Var; 3], depth: u32, dice: &mut Dice) -> Checked {
     const BOUND: i128 = 9;
     let mut small = || dice.up_to(6) as i128 - 3;
-    let (coefficients, constant, place) = (
-        [small(), small(), small()],
-        small(),
-        small().rem_euclid(3) as usize,
-    );
+    let coefficients = [small(), small(), small()];
+    let constant = small();
+    let place = small().rem_euclid(3) as usize;
     let term = (0..3).fold(Term::from(constant), |sum, at| {
         sum.plus_times(&vars[at].into(), coefficients[at])
     });
@@ -106,7 +104,8 @@ fn random_formula(vars: [Var; 3], depth: u32, dice: &mut Dice) -> Checked {
             Box::new(move |point| value(point).rem_euclid(3) == 1),
         ),
         3 | 4 => {
-            let ((left, says_left), (right, says_right)) = (inner(), inner());
+            let (left, says_left) = inner();
+            let (right, says_right) = inner();
             match kind {
                 3 => (
                     left.and(&!right),

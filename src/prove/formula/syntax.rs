@@ -216,9 +216,9 @@ impl Term {
             constant: change(self.constant),
             ..self.clone()
         };
-        term.atoms
-            .values_mut()
-            .for_each(|atom| atom.coefficient = change(atom.coefficient));
+        for atom in term.atoms.values_mut() {
+            atom.coefficient = change(atom.coefficient);
+        }
         term.atoms.retain(|_, atom| atom.coefficient != 0);
         term
     }

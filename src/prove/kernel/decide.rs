@@ -27,12 +27,15 @@ pub enum Decision {
     Vacuous,
 }
 
-/// The first point of a set of cases, and its place in their order: by its largest size, and then by each in turn.
+/// A case's place in the order of cases: its largest size, and then each size in turn.
+type Rank = Vec<i128>;
+
+/// The first point of a set of cases.
 pub fn least_point(
     workspace: &mut Workspace<'_>,
     class: &CaseClass,
     set: &Formula,
-) -> Attempt<Option<(Vec<i128>, Point)>> {
+) -> Attempt<Option<(Rank, Point)>> {
     if !workspace.is_satisfiable(set)? {
         return Ok(None);
     }
@@ -54,31 +57,94 @@ pub fn least_point(
 }
 
 fn least_failure(workspace: &mut Workspace<'_>, lemma: &LoweredLemma) -> Attempt<Option<Decision>> {
-    let (mut failures, mut gap_ranks) = (Vec::new(), Vec::new());
+    let mut failures: Vec<(Rank, Case)> = Vec::new();
+    let mut gap_ranks: Vec<Rank> = Vec::new();
     for class in &lemma.classes {
-        gap_ranks.extend(least_point(workspace, class, &class.gaps)?.map(|(rank, _)| rank));
-        if let Some((rank, point)) =
-            least_point(workspace, class, &class.failing.and(&!&class.gaps))?
+        if let Some((rank, _)) = least_point(workspace, class, &class.gaps)? {
+            gap_ranks.push(rank);
+        }
+        let really_failing = class.failing.and(&!&class.gaps);
+        if let Some((rank, point)) = least_point(workspace, class, &really_failing)?
+            && let Some(case) = case_at(workspace, class, &point)?
         {
-            let case: Attempt<Option<Case>> = class
-                .values
-                .iter()
-                .map(|value| workspace.witness(value, Some(&point)))
-                .collect();
-            failures.extend(case?.map(|case| (rank, case)));
+            failures.push((rank, case));
         }
     }
-    let Some((rank, case)) = failures
-        .into_iter()
-        .min_by(|one, other| one.0.cmp(&other.0))
-    else {
+    let Some((rank, case)) = failures.into_iter().min_by_key(|(rank, _)| rank.clone()) else {
         return Ok(None);
     };
     let is_ordered = lemma.classes.iter().all(|class| class.sizes.is_some());
+    let is_before_every_gap = gap_ranks.iter().all(|gap| rank < *gap);
     Ok(Some(Decision::Fails {
         case,
-        is_least: is_ordered && gap_ranks.iter().all(|gap| rank < *gap),
+        is_least: is_ordered && is_before_every_gap,
     }))
+}
+
+fn case_at(
+    workspace: &mut Workspace<'_>,
+    class: &CaseClass,
+    point: &Point,
+) -> Attempt<Option<Case>> {
+    let witness = |value| workspace.witness(value, Some(point));
+    class.values.iter().map(witness).collect()
+}
+
+/// Whether some class has a case in this set.
+fn has_case_in(
+    workspace: &mut Workspace<'_>,
+    lemma: &LoweredLemma,
+    set: fn(&CaseClass) -> &Formula,
+) -> Attempt<bool> {
+    for class in &lemma.classes {
+        if workspace.is_satisfiable(set(class))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// `None` if the automata leave the lemma open.
+fn decision_on(workspace: &mut Workspace<'_>, lemma: &LoweredLemma) -> Attempt<Option<Decision>> {
+    if workspace.is_satisfiable(&lemma.early_gaps)? {
+        return Ok(None);
+    }
+    let is_exact = lemma.findings.forgotten.is_none();
+    let may_fail = has_case_in(workspace, lemma, |class| &class.gaps)?
+        || has_case_in(workspace, lemma, |class| &class.failing)?;
+    if may_fail && is_exact {
+        least_failure(workspace, lemma)
+    } else if may_fail {
+        Ok(None)
+    } else if has_case_in(workspace, lemma, |class| &class.counted)? {
+        Ok(Some(Decision::Holds { has_case: is_exact }))
+    } else {
+        Ok(Some(Decision::Vacuous))
+    }
+}
+
+/// Compares the lemma with the evaluator on half of the work, and the rules of its games on the rest.
+fn guard(
+    workspace: &mut Workspace<'_>,
+    known: &[Theorem<Law>],
+    lemma: &LoweredLemma,
+    decision: &Decision,
+) -> Attempt<()> {
+    // Only a refuted lemma can have gaps.
+    let defined = match decision {
+        Decision::Fails { .. } => {
+            !Formula::any(lemma.classes.iter().map(|class| class.gaps.clone()))
+        }
+        Decision::Holds { .. } | Decision::Vacuous => true.into(),
+    };
+    let half = workspace.meter().work_left() / 2;
+    workspace.with_budget(half, |workspace| {
+        compare_with_evaluator(workspace, &lemma.findings.probes, &defined)
+    })?;
+    for moves in known.iter().flat_map(Theorem::rules) {
+        compare_with_evaluator(workspace, &moves.probes, &moves.defined)?;
+    }
+    Ok(())
 }
 
 fn last_step(forgotten: Option<Forgotten>) -> Option<&'static str> {
@@ -101,68 +167,28 @@ pub fn decide(
     guard_work: u64,
 ) -> Attempt<Result<Theorem<Decision>, LoweredLemma>> {
     let lemma = lower_lemma(workspace, &laws_of(known), statement)?;
-    let forgotten = lemma.findings.forgotten;
-    let in_some_class = |set: fn(&CaseClass) -> &Formula, workspace: &mut Workspace<'_>| {
-        lemma.classes.iter().try_fold(false, |is_found, class| {
-            Attempt::Ok(is_found || workspace.is_satisfiable(set(class))?)
-        })
-    };
-    if workspace.is_satisfiable(&lemma.early_gaps)? {
-        return Ok(Err(lemma));
-    }
-    let has_gaps = in_some_class(|class| &class.gaps, workspace)?;
-    let decision = if has_gaps || in_some_class(|class| &class.failing, workspace)? {
-        if forgotten.is_none() {
-            least_failure(workspace, &lemma)?
-        } else {
-            None
-        }
-    } else if in_some_class(|class| &class.counted, workspace)? {
-        Some(Decision::Holds {
-            has_case: forgotten.is_none(),
-        })
-    } else {
-        Some(Decision::Vacuous)
-    };
-    let Some(decision) = decision else {
+    let Some(decision) = decision_on(workspace, &lemma)? else {
         return Ok(Err(lemma));
     };
-
+    // The guard's evaluations may use shortcuts that the proof does not, so these are read first.
     let mut assumes = workspace.machine.assumptions.listed();
-    assumes.extend(known.iter().flat_map(|theorem| &theorem.proof().assumes));
-    let defined = !Formula::any(
-        lemma
-            .classes
-            .iter()
-            .filter(|_| has_gaps)
-            .map(|class| class.gaps.clone()),
-    );
-    let guard = |workspace: &mut Workspace<'_>| {
-        let mut rules = known.iter().flat_map(Theorem::rules);
-        workspace.with_budget(guard_work / 2, |workspace| {
-            compare_with_evaluator(workspace, &lemma.findings.probes, &defined)
-        })?;
-        rules.try_for_each(|moves| compare_with_evaluator(workspace, &moves.probes, &moves.defined))
-    };
-    workspace.beyond_budget(|workspace| workspace.with_budget(guard_work, guard))?;
+    workspace.beyond_budget(|workspace| {
+        workspace.with_budget(guard_work, |workspace| {
+            guard(workspace, known, &lemma, &decision)
+        })
+    })?;
 
-    let mut steps: Vec<String> = known
-        .iter()
-        .flat_map(|theorem| theorem.proof().steps.clone())
-        .collect();
-    let last_step = last_step(forgotten).filter(|_| matches!(decision, Decision::Holds { .. }));
-    steps.extend(last_step.map(str::to_owned));
-    let has_induction = known
-        .iter()
-        .any(|theorem| theorem.proof().method == Method::Induction);
-    Ok(Ok(Theorem::new(
-        decision,
-        if has_induction {
-            Method::Induction
-        } else {
-            Method::Automata
-        },
-        steps,
-    )
-    .assuming(assumes)))
+    let mut steps = Vec::new();
+    let mut method = Method::Automata;
+    for proof in known.iter().map(Theorem::proof) {
+        steps.extend_from_slice(&proof.steps);
+        assumes.extend(&proof.assumes);
+        if proof.method == Method::Induction {
+            method = Method::Induction;
+        }
+    }
+    if let Decision::Holds { .. } = decision {
+        steps.extend(last_step(lemma.findings.forgotten).map(str::to_owned));
+    }
+    Ok(Ok(Theorem::new(decision, method, steps).assuming(assumes)))
 }

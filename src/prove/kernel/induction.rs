@@ -43,14 +43,15 @@ pub fn prove_by_induction(
     question: Question,
     candidates: &[Candidate],
 ) -> Attempt<Result<Vec<Theorem<Law>>, Vec<Rejection>>> {
+    let regions = &termination.statement().regions;
+    let rules = termination.rules();
+    assert_eq!(candidates.len(), regions.len());
     let mut hypotheses = Vec::new();
-    for ((family, region), candidate) in termination.statement().regions.iter().zip(candidates) {
-        let formals = [
-            workspace.family(*family).formals.clone(),
-            vec![Var::fresh()],
-        ]
-        .concat();
-        let relation = Relation::new(formals.clone(), candidate.relation.at(formals).and(region));
+    for ((family, region), candidate) in regions.iter().zip(candidates) {
+        let mut formals = workspace.family(*family).formals.clone();
+        formals.push(Var::fresh());
+        let within_region = candidate.relation.at(formals.clone()).and(region);
+        let relation = Relation::new(formals, within_region);
         require_closed(workspace, &relation)?;
         hypotheses.push(Law {
             subject: Subject::Family(*family),
@@ -58,31 +59,25 @@ pub fn prove_by_induction(
             relation,
         });
     }
+
     let laws = laws_of(known).with(&hypotheses);
     let mut rejections = Vec::new();
-    for ((hypothesis, (family, _)), moves) in hypotheses
-        .iter()
-        .zip(&termination.statement().regions)
-        .zip(termination.rules())
-    {
-        let rule = mex_rule(workspace, &laws, *family, moves, question)?;
+    for (place, &(family, _)) in regions.iter().enumerate() {
+        let rule = mex_rule(workspace, &laws, family, &rules[place], question)?;
         rejections.push(Rejection {
-            failing: rule.failing(&hypothesis.relation),
+            failing: rule.failing(&hypotheses[place].relation),
             by_the_rule: rule.as_relation(),
         });
     }
-    if workspace.is_satisfiable(&Formula::any(
-        rejections.iter().map(|rejection| rejection.failing.clone()),
-    ))? {
+    let failing = Formula::any(rejections.iter().map(|rejection| rejection.failing.clone()));
+    if workspace.is_satisfiable(&failing)? {
         return Ok(Err(rejections));
     }
-    let theorem = |((law, candidate), moves): ((Law, &Candidate), _)| {
-        Theorem::new(law, Method::Induction, candidate.steps.clone()).resting_on(vec![moves])
-    };
-    Ok(Ok(hypotheses
-        .into_iter()
-        .zip(candidates)
-        .zip(termination.rules().iter().cloned())
-        .map(theorem)
-        .collect()))
+
+    let mut theorems = Vec::new();
+    for (place, law) in hypotheses.into_iter().enumerate() {
+        let theorem = Theorem::new(law, Method::Induction, candidates[place].steps.clone());
+        theorems.push(theorem.resting_on(vec![rules[place].clone()]));
+    }
+    Ok(Ok(theorems))
 }

@@ -15,5 +15,7 @@ pub use decide::{Case, Decision, decide, least_point};
 pub use induction::{Candidate, Rejection, prove_by_induction};
 pub use period::{decide_by_periods, law_by_period};
 pub use structural::prove_by_structure;
-pub use termination::{Component, Ranking, Termination, TerminationFlaw, prove_termination};
+pub use termination::{
+    Component, RankPlace, Ranking, Termination, TerminationFlaw, prove_termination,
+};
 pub use theorem::{Method, Proof, Theorem, laws_of};

@@ -5,7 +5,7 @@
 
 use super::decide::Decision;
 use super::theorem::{Method, Theorem};
-use super::trends::{Cycle, NO_REPEAT, Trend, TrendFinder, may_prove_period, proved_period};
+use super::trends::{Affine, Cycle, NO_REPEAT, Trend, TrendFinder, periodic_rule, proved_period};
 use crate::base::words::{counted, joined};
 use crate::domain::{Domain, Extent, Numbers, Walk};
 use crate::eval::{Assumption, Conditions, Judgement, Machine};
@@ -13,7 +13,7 @@ use crate::file::Basis;
 use crate::prove::formula::{Relation, Term, Var};
 use crate::prove::lower::{FamilyId, Law, Question, Subject, Witness, Workspace};
 use crate::prove::obstacle::{Attempt, Obstacle};
-use crate::typing::{DomainOp, Kind, Op, Slot, Statement};
+use crate::typing::{DomainOp, Kind, Op, Slot, Statement, Variable};
 use crate::value::{Position, Type, Word};
 
 const MOST_CASES: i128 = 1 << 22;
@@ -24,8 +24,10 @@ const MOST_PERIODS_SHOWN: usize = 3;
 
 /// The law of a family that is one heap of a library game with a period. `None` for any other family.
 pub fn law_by_period(workspace: &mut Workspace<'_>, id: FamilyId) -> Attempt<Option<Theorem<Law>>> {
-    let (family, empty) = (workspace.family(id), workspace.member_of(id, &[0]));
-    let (title, is_one_heap) = (family.title.clone(), family.is_one_heap());
+    let family = workspace.family(id);
+    let empty = workspace.member_of(id, &[0]);
+    let title = family.title.clone();
+    let is_one_heap = family.is_one_heap();
     let machine = &mut workspace.machine;
     if !is_one_heap || machine.basis() == Basis::Definition {
         return Ok(None);
@@ -33,10 +35,7 @@ pub fn law_by_period(workspace: &mut Workspace<'_>, id: FamilyId) -> Attempt<Opt
     let Ok(empty) = machine.with_scratch(|machine| empty.to_word(&Type::Position, machine)) else {
         return Ok(None);
     };
-    let Some((rule, _)) = machine
-        .as_heap(Position(empty))?
-        .filter(|heap| may_prove_period(&heap.0))
-    else {
+    let Some(rule) = periodic_rule(machine, Position(empty))? else {
         return Ok(None);
     };
     let (found, values, step) = proved_period(machine, rule, &title)?;
@@ -45,7 +44,8 @@ pub fn law_by_period(workspace: &mut Workspace<'_>, id: FamilyId) -> Attempt<Opt
             "the period of a game in it is too long for automata",
         ));
     }
-    let (heap, result) = (Var::fresh(), Var::fresh());
+    let heap = Var::fresh();
+    let result = Var::fresh();
     let place =
         Term::from(heap).place_in_first_period(found.preperiod as i128, found.period as i128);
     let relation = Relation::new([heap, result], place.look_up(&values).equals(result));
@@ -57,59 +57,71 @@ pub fn law_by_period(workspace: &mut Workspace<'_>, id: FamilyId) -> Attempt<Opt
     Ok(Some(Theorem::new(law, Method::Period, vec![step])))
 }
 
-/// The variable that runs over the longest range, going by how the ranges are written.
+/// The first variable whose range is written with no end, or else the last that is a number.
 fn repeating_variable(statement: &Statement) -> Option<Slot> {
-    let ends = |slot: &Slot| match &statement.variables[*slot].domain.kind {
-        Kind::Op(Op::Domain(DomainOp::Range), ends) => Some(ends.len()),
-        _ => None,
+    let has_no_end = |variable: &Variable| match &variable.domain.kind {
+        Kind::Op(Op::Domain(DomainOp::Range), ends) => ends.len() == 1,
+        _ => false,
     };
-    let slots = 0..statement.variables.len();
-    slots.clone().find(|slot| ends(slot) == Some(1)).or(slots
-        .rev()
-        .find(|&slot| statement.variables[slot].ty == Type::Number))
+    let is_number = |variable: &Variable| variable.ty == Type::Number;
+    let variables = &statement.variables;
+    let first_endless = variables.iter().position(has_no_end);
+    first_endless.or_else(|| variables.iter().rposition(is_number))
 }
 
-/// Every assignment of the other variables, with the domain that the repeating one then has.
+/// A value for each variable but the repeating one, whose slot holds 0, and the range that it then has.
+struct OtherValues {
+    values: Vec<Word>,
+    range: Numbers,
+}
+
+impl OtherValues {
+    fn bind(&self, machine: &mut Machine) {
+        for (slot, &value) in self.values.iter().enumerate() {
+            machine.set(slot, value);
+        }
+    }
+
+    fn followed_by(&self, value: Word, range: Numbers) -> OtherValues {
+        let values = [&self.values[..], &[value]].concat();
+        OtherValues { values, range }
+    }
+}
+
 fn assignments(
     statement: &Statement,
     repeating: Slot,
     machine: &mut Machine,
-) -> Attempt<Vec<(Vec<Word>, Numbers)>> {
-    let mut found = vec![(Vec::new(), Numbers::between(0, None))];
+) -> Attempt<Vec<OtherValues>> {
+    let mut found = vec![OtherValues {
+        values: Vec::new(),
+        range: Numbers::between(0, None),
+    }];
     for (slot, variable) in statement.variables.iter().enumerate() {
-        if variable
-            .domain
-            .free_slots()
-            .iter()
-            .any(|free| free.0 == repeating)
-        {
+        let inputs = variable.domain.free_slots();
+        if inputs.iter().any(|&(input, _)| input == repeating) {
             return Err(NO_REPEAT);
         }
-        let (code, mut longer) = (machine.compile_domain(&variable.domain), Vec::new());
-        for (values, range) in found {
-            values
-                .iter()
-                .enumerate()
-                .for_each(|(slot, &value)| machine.set(slot, value));
-            match code.run(machine)? {
-                Domain::Numbers(own @ Numbers { step: 1, .. }) if slot == repeating => {
-                    longer.push(([values, vec![0]].concat(), own))
-                }
-                domain if slot == repeating || domain.extent() == Extent::Infinite => {
+        let code = machine.compile_domain(&variable.domain);
+        let mut longer = Vec::new();
+        for earlier in found {
+            earlier.bind(machine);
+            let domain = code.run(machine)?;
+            if slot == repeating {
+                let Domain::Numbers(range @ Numbers { step: 1, .. }) = domain else {
                     return Err(NO_REPEAT);
-                }
-                domain => {
-                    let is_whole =
-                        Walk::freeing().all(&domain, machine, &mut |machine, value| {
-                            longer.push((
-                                [&values[..], &[machine.store.persist(value, &variable.ty)?]]
-                                    .concat(),
-                                range,
-                            ));
-                            Ok(longer.len() <= MOST_ASSIGNMENTS)
-                        })?;
-                    is_whole.then_some(()).ok_or(NO_REPEAT)?;
-                }
+                };
+                longer.push(earlier.followed_by(0, range));
+                continue;
+            }
+            let mut keep = |machine: &mut Machine, value: Word| {
+                let value = machine.store.persist(value, &variable.ty)?;
+                longer.push(earlier.followed_by(value, earlier.range));
+                Ok(longer.len() <= MOST_ASSIGNMENTS)
+            };
+            let is_finite = domain.extent() != Extent::Infinite;
+            if !is_finite || !Walk::freeing().all(&domain, machine, &mut keep)? {
+                return Err(NO_REPEAT);
             }
         }
         found = longer;
@@ -131,24 +143,20 @@ fn cycle_of_case(
         }
     }
     for claim in &statement.claims {
-        let applies = claim
-            .premise
-            .as_ref()
-            .map_or(Ok(Trend::Constant(1)), |premise| {
-                finder.trend(premise, frame)
-            })?;
-        if !matches!(applies, Trend::Constant(0)) {
-            cycle = cycle
-                .with(applies.cycle()?)?
-                .with(finder.trend(&claim.conclusion, frame)?.cycle()?)?;
+        if let Some(premise) = &claim.premise {
+            match finder.trend(premise, frame)? {
+                Trend::Constant(0) => continue,
+                trend => cycle = cycle.with(trend.cycle()?)?,
+            }
         }
+        cycle = cycle.with(finder.trend(&claim.conclusion, frame)?.cycle()?)?;
     }
     Ok(cycle)
 }
 
 /// The cases that stand for all those of one assignment.
 struct FirstPeriod {
-    values: Vec<Word>,
+    others: OtherValues,
     cycle: Cycle,
     heaps: std::ops::RangeInclusive<Word>,
 }
@@ -159,31 +167,27 @@ fn first_periods(
     repeating: Slot,
 ) -> Attempt<Vec<FirstPeriod>> {
     let mut found = Vec::new();
-    for (values, range) in assignments(statement, repeating, finder.machine)? {
-        let mut frame: Vec<Trend> = values.iter().map(|&value| Trend::Constant(value)).collect();
+    for others in assignments(statement, repeating, finder.machine)? {
+        let Numbers { low, high, .. } = others.range;
+        let mut frame: Vec<Trend> = others.values.iter().copied().map(Trend::Constant).collect();
         frame.resize(statement.frame, Trend::Constant(0));
-        frame[repeating] = Trend::Line {
-            slope: 1,
-            offset: 0,
-        };
+        frame[repeating] = Trend::Linear(Affine::IDENTITY);
         let cycle = cycle_of_case(
             finder,
             statement,
             &mut frame,
-            Cycle {
-                start: range.low.into(),
-                period: 1,
-            },
+            Cycle::steady_from(low.into()),
         )?;
-        let last = (cycle.start + cycle.period - 1).min(range.high.map_or(i128::MAX, i128::from));
-        let last = Word::try_from(last)
-            .ok()
-            .filter(|_| last - i128::from(range.low) <= MOST_CASES)
-            .ok_or(NO_REPEAT)?;
+        let end_of_period = cycle.start + cycle.period - 1;
+        let last = high.map_or(end_of_period, |high| end_of_period.min(high.into()));
+        if last - i128::from(low) > MOST_CASES {
+            return Err(NO_REPEAT);
+        }
+        let last = Word::try_from(last).or(Err(NO_REPEAT))?;
         found.push(FirstPeriod {
-            values,
+            others,
             cycle,
-            heaps: range.low..=last,
+            heaps: low..=last,
         });
     }
     Ok(found)
@@ -226,19 +230,53 @@ fn steps_of(
     periods
 }
 
+/// Runs the cases that stand for all. `None` if one fails whose values cannot be handed on.
+fn run_first_periods(
+    first_periods: &[FirstPeriod],
+    statement: &Statement,
+    repeating: Slot,
+    machine: &mut Machine,
+) -> Attempt<Option<Decision>> {
+    let conditions = Conditions::compile(statement, machine);
+    let mut decision = Decision::Vacuous;
+    for FirstPeriod { others, heaps, .. } in first_periods {
+        others.bind(machine);
+        for heap in heaps.clone() {
+            machine.set(repeating, heap);
+            match conditions.judge(0, machine)? {
+                Judgement::NotCounted => {}
+                Judgement::Holds => decision = Decision::Holds { has_case: true },
+                Judgement::Fails(_) => return Ok(failure_here(statement, machine)),
+            }
+        }
+    }
+    Ok(Some(decision))
+}
+
+fn failure_here(statement: &Statement, machine: &Machine) -> Option<Decision> {
+    let mut case = Vec::new();
+    for (slot, variable) in statement.variables.iter().enumerate() {
+        case.push(Witness::of_plain(
+            &machine.store,
+            machine.get(slot),
+            &variable.ty,
+        )?);
+    }
+    let is_least = case.len() == 1;
+    Some(Decision::Fails { case, is_least })
+}
+
 /// `None` if the method does not apply.
 pub fn decide_by_periods(
     statement: &Statement,
     machine: &mut Machine,
 ) -> Attempt<Option<Theorem<Decision>>> {
-    let has_heap_game = statement
-        .program
-        .signatures
-        .iter()
-        .any(|game| game.native.is_some());
-    let Some(repeating) = repeating_variable(statement)
-        .filter(|_| statement.basis == Basis::Theorems && has_heap_game)
-    else {
+    let games = &statement.program.signatures;
+    let has_library_game = games.iter().any(|game| game.native.is_some());
+    if statement.basis == Basis::Definition || !has_library_game {
+        return Ok(None);
+    }
+    let Some(repeating) = repeating_variable(statement) else {
         return Ok(None);
     };
     let mut finder = TrendFinder {
@@ -252,48 +290,17 @@ pub fn decide_by_periods(
         Ok(first_periods) if !finder.steps.is_empty() => first_periods,
         _ => return Ok(None),
     };
-    let TrendFinder {
-        steps, uses_sums, ..
-    } = finder;
-    let conditions = Conditions::compile(statement, machine);
-    let mut decision = Decision::Vacuous;
-    'cases: for FirstPeriod { values, heaps, .. } in &first_periods {
-        values
-            .iter()
-            .enumerate()
-            .for_each(|(slot, &value)| machine.set(slot, value));
-        for heap in heaps.clone() {
-            machine.set(repeating, heap);
-            match conditions.judge(0, machine)? {
-                Judgement::NotCounted => {}
-                Judgement::Holds => decision = Decision::Holds { has_case: true },
-                Judgement::Fails(_) => {
-                    let variables = statement.variables.iter().enumerate();
-                    let case: Option<_> = variables
-                        .map(|(slot, variable)| {
-                            Witness::of_plain(&machine.store, machine.get(slot), &variable.ty)
-                        })
-                        .collect();
-                    let Some(case) = case else { return Ok(None) };
-                    decision = Decision::Fails {
-                        case,
-                        is_least: statement.variables.len() == 1,
-                    };
-                    break 'cases;
-                }
-            }
-        }
-    }
+    let (steps, uses_sums) = (finder.steps, finder.uses_sums);
+    let Some(decision) = run_first_periods(&first_periods, statement, repeating, machine)? else {
+        return Ok(None);
+    };
     let mut assumes = machine.assumptions.listed();
-    assumes.extend(uses_sums.then_some(Assumption::SumTheorem));
+    if uses_sums {
+        assumes.insert(Assumption::SumTheorem);
+    }
     // The periods are part of this proof, not premises of it.
     assumes.remove(&Assumption::ProvedPeriod);
-    Ok(Some(
-        Theorem::new(
-            decision,
-            Method::Period,
-            steps_of(steps, &first_periods, statement, repeating),
-        )
-        .assuming(assumes),
-    ))
+    let steps = steps_of(steps, &first_periods, statement, repeating);
+    let theorem = Theorem::new(decision, Method::Period, steps);
+    Ok(Some(theorem.assuming(assumes)))
 }

@@ -5,9 +5,13 @@
 //! tuples of natural numbers, and lists of one length, in dictionary order. That order has no endless descent. A move
 //! may split a position, but only in finitely many parts of lower rank, so by König's lemma play still ends.
 
+use std::rc::Rc;
+
 use super::theorem::{Method, Theorem, laws_of};
 use crate::prove::formula::{Formula, Relation, Term};
-use crate::prove::lower::{FamilyId, Law, ListEnd, MoveTarget, Subject, Workspace, moves_of};
+use crate::prove::lower::{
+    FamilyId, Law, Laws, ListComparer, ListEnd, MoveTarget, Moves, Subject, Workspace, moves_of,
+};
 use crate::prove::obstacle::Attempt;
 
 #[derive(Clone)]
@@ -41,127 +45,160 @@ pub enum TerminationFlaw {
     Escapes(Vec<[Formula; 2]>),
 }
 
+/// One place of a position's rank.
+pub enum RankPlace {
+    Number(Term),
+    List(ListEnd),
+}
+
 impl Component {
-    fn of(&self, numbers: &[Term]) -> Result<Term, ListEnd> {
+    fn of(&self, numbers: &[Term]) -> RankPlace {
         match self {
             Component::Linear { constant, weights } => {
-                let add =
-                    |sum: Term, (number, &weight): (&Term, &i128)| sum.plus_times(number, weight);
-                let sum = numbers.iter().zip(weights).fold(Term::from(*constant), add);
+                let mut sum = Term::from(*constant);
+                for (number, &weight) in numbers.iter().zip(weights) {
+                    sum = sum.plus_times(number, weight);
+                }
                 // The numbers of a position are natural, so only these can take the sum below 0.
-                let may_be_negative = *constant < 0 || weights.iter().any(|&weight| weight < 0);
-                Ok(if may_be_negative {
-                    sum.greater(&0.into())
-                } else {
-                    sum
-                })
+                if *constant < 0 || weights.iter().any(|&weight| weight < 0) {
+                    sum = sum.greater(&0.into());
+                }
+                RankPlace::Number(sum)
             }
-            Component::Greatest => Ok(numbers
-                .iter()
-                .fold(Term::default(), |most, number| most.greater(number))),
-            Component::List(end) => Err(*end),
+            Component::Greatest => {
+                let greater = |most: Term, number: &Term| most.greater(number);
+                RankPlace::Number(numbers.iter().fold(Term::default(), greater))
+            }
+            Component::List(end) => RankPlace::List(*end),
         }
     }
 }
 
 impl Ranking {
-    /// Each place of a position's rank: a number, or else its list.
-    pub fn rank(&self, family: FamilyId, numbers: &[Term]) -> Vec<Result<Term, ListEnd>> {
-        let place = self
-            .order
-            .iter()
-            .position(|&ranked| ranked == family)
-            .unwrap_or(0) as i128;
-        self.components
-            .iter()
-            .map(|component| component.of(numbers))
-            .chain([Ok(place.into())])
-            .collect()
+    pub fn rank(&self, family: FamilyId, numbers: &[Term]) -> Vec<RankPlace> {
+        let of_component = |component: &Component| component.of(numbers);
+        let mut rank: Vec<RankPlace> = self.components.iter().map(of_component).collect();
+        let place = self.order.iter().position(|&ranked| ranked == family);
+        rank.push(RankPlace::Number((place.unwrap_or(0) as i128).into()));
+        rank
     }
 }
 
-/// Each proposed region is first cut down to the positions that exist, and whose rules have no fault.
-pub fn prove_termination(
-    workspace: &mut Workspace<'_>,
-    known: &[Theorem<Law>],
-    Termination {
-        regions: proposed,
-        ranking,
-    }: Termination,
-) -> Attempt<Result<Theorem<Termination>, TerminationFlaw>> {
-    let laws = laws_of(known);
-    let (mut regions, mut rules) = (Vec::new(), Vec::new());
-    for (family, proposed) in proposed {
-        let (moves, _) = moves_of(workspace, &laws, family)?;
+/// The positions of one family that the theorem is about, and their rules.
+struct Region {
+    family: FamilyId,
+    positions: Relation,
+    moves: Rc<Moves>,
+}
+
+impl Region {
+    /// The proposed positions that exist, and whose rules have no fault.
+    fn new(
+        workspace: &mut Workspace<'_>,
+        laws: &Laws,
+        family: FamilyId,
+        proposed: Formula,
+    ) -> Attempt<Region> {
+        let (moves, _) = moves_of(workspace, laws, family)?;
         let formals = workspace.family(family).formals.clone();
-        let proposed = if workspace.is_closed(&proposed, &formals)? {
-            proposed
+        let positions = if workspace.is_closed(&proposed, &formals)? {
+            proposed.and(&moves.defined)
         } else {
             false.into()
         };
-        regions.push((family, Relation::new(formals, proposed.and(&moves.defined))));
-        rules.push(moves);
+        Ok(Region {
+            family,
+            positions: Relation::new(formals, positions),
+            moves,
+        })
     }
-    let region_of = |target: &MoveTarget| {
-        regions
-            .iter()
-            .find(|region| region.0 == target.family)
-            .map(|region| &region.1)
-    };
 
-    for ((family, region), moves) in regions.iter().zip(&rules) {
-        let before = ranking.rank(*family, &workspace.family(*family).terms());
-        let rising = moves.failing(workspace, *family, |target, compare_lists| {
+    /// The positions with a move, to a family that has a region, that may not lower the rank.
+    fn rising(
+        &self,
+        workspace: &mut Workspace<'_>,
+        regions: &[Region],
+        ranking: &Ranking,
+    ) -> Attempt<Formula> {
+        let before = ranking.rank(self.family, &workspace.family(self.family).terms());
+        let falls = |target: &MoveTarget, compare_lists: &mut ListComparer<'_>| {
+            if region_of(target, regions).is_none() {
+                return Ok(true.into());
+            }
+            let after = ranking.rank(target.family, &target.arguments);
             let mut places = Vec::new();
-            for pair in ranking
-                .rank(target.family, &target.arguments)
-                .into_iter()
-                .zip(&before)
-            {
+            for pair in after.iter().zip(&before) {
                 places.push(match pair {
-                    (Ok(after), Ok(before)) => (after.is_below(before), after.equals(before)),
-                    (Err(end), _) | (_, &Err(end)) => compare_lists(end)?,
+                    (RankPlace::Number(after), RankPlace::Number(before)) => {
+                        (after.is_below(before), after.equals(before))
+                    }
+                    (RankPlace::List(end), _) | (_, RankPlace::List(end)) => compare_lists(*end)?,
                 });
             }
-            Ok(if region_of(target).is_some() {
-                Formula::in_dictionary_order(places)
-            } else {
-                true.into()
-            })
-        })?;
-        if workspace.is_satisfiable(&rising.and(&region.body))? {
+            Ok(Formula::in_dictionary_order(places))
+        };
+        let rising = self.moves.failing(workspace, self.family, falls)?;
+        Ok(rising.and(&self.positions.body))
+    }
+
+    /// The positions with a move to something that is neither in a region nor covered by a law.
+    fn escaping(
+        &self,
+        workspace: &mut Workspace<'_>,
+        regions: &[Region],
+        laws: &Laws,
+    ) -> Attempt<Formula> {
+        let is_covered = |target: &MoveTarget, _: &mut ListComparer<'_>| {
+            if let Some(region) = region_of(target, regions) {
+                return Ok(region.positions.at(&target.arguments));
+            }
+            let is_its_own = |law: &&Law| law.subject == Subject::Family(target.family);
+            let own_laws = laws.0.iter().filter(is_its_own);
+            Ok(Formula::any(
+                own_laws.map(|law| law.is_known_at(&target.arguments)),
+            ))
+        };
+        let escaping = self.moves.failing(workspace, self.family, is_covered)?;
+        Ok(escaping.and(&self.positions.body))
+    }
+}
+
+fn region_of<'r>(target: &MoveTarget, regions: &'r [Region]) -> Option<&'r Region> {
+    regions.iter().find(|region| region.family == target.family)
+}
+
+pub fn prove_termination(
+    workspace: &mut Workspace<'_>,
+    known: &[Theorem<Law>],
+    guess: Termination,
+) -> Attempt<Result<Theorem<Termination>, TerminationFlaw>> {
+    let laws = laws_of(known);
+    let mut regions = Vec::new();
+    for (family, proposed) in guess.regions {
+        regions.push(Region::new(workspace, &laws, family, proposed)?);
+    }
+    for region in &regions {
+        let rising = region.rising(workspace, &regions, &guess.ranking)?;
+        if workspace.is_satisfiable(&rising)? {
             return Ok(Err(TerminationFlaw::Rises));
         }
     }
-
-    let is_covered = |target: &MoveTarget| match region_of(target) {
-        Some(region) => region.at(&target.arguments),
-        None => {
-            let own_laws = laws
-                .0
-                .iter()
-                .filter(|law| law.subject == Subject::Family(target.family));
-            Formula::any(own_laws.map(|law| law.is_known_at(&target.arguments)))
-        }
-    };
     let mut escapes = Vec::new();
-    for ((family, region), moves) in regions.iter().zip(&rules) {
-        let escaping = moves.failing(workspace, *family, |target, _| Ok(is_covered(target)))?;
-        escapes.push([region.body.clone(), escaping.and(&region.body)]);
+    for region in &regions {
+        let escaping = region.escaping(workspace, &regions, &laws)?;
+        escapes.push([region.positions.body.clone(), escaping]);
     }
-    if workspace.is_satisfiable(&Formula::any(
-        escapes.iter().map(|[_, escaping]| escaping.clone()),
-    ))? {
+    let escaping = Formula::any(escapes.iter().map(|[_, escaping]| escaping.clone()));
+    if workspace.is_satisfiable(&escaping)? {
         return Ok(Err(TerminationFlaw::Escapes(escapes)));
     }
-    let regions = regions
-        .into_iter()
-        .map(|(family, region)| (family, region.body))
-        .collect();
-    Ok(Ok(Theorem::new(
-        Termination { regions, ranking },
-        Method::Induction,
-        Vec::new(),
-    )
-    .resting_on(rules)))
+
+    let rules = regions.iter().map(|region| region.moves.clone()).collect();
+    let as_formula = |region: Region| (region.family, region.positions.body);
+    let statement = Termination {
+        regions: regions.into_iter().map(as_formula).collect(),
+        ranking: guess.ranking,
+    };
+    let theorem = Theorem::new(statement, Method::Induction, Vec::new());
+    Ok(Ok(theorem.resting_on(rules)))
 }

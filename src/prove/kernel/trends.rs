@@ -10,8 +10,10 @@ use crate::eval::numbers::gcd;
 use crate::prove::obstacle::{Attempt, Obstacle};
 use crate::solve::HeapRule;
 use crate::solve::period::Period;
-use crate::typing::*;
-use crate::value::{GameId, Native, Store, Word};
+use crate::typing::{
+    Arithmetic, Clause, Convention, Expr, FunctionId, GameOp, Kind, Op, Program, Slot,
+};
+use crate::value::{GameId, Native, Position, Store, Word};
 
 const LONGEST_PERIOD: i128 = 1 << 26;
 const LONGEST_WINDOW: usize = 1 << 26;
@@ -20,14 +22,18 @@ pub const NO_REPEAT: Obstacle = Obstacle::TooLarge("the claim does not repeat");
 #[derive(Clone, Copy)]
 pub enum Trend {
     Constant(Word),
-    /// `slope * n + offset`, where the slope is not 0.
-    Line {
-        slope: i128,
-        offset: i128,
-    },
+    /// Its slope is not 0.
+    Linear(Affine),
     Repeats(Cycle),
     /// A position whose value in normal play repeats.
     Heaps(Cycle),
+}
+
+/// `slope * n + offset`
+#[derive(Clone, Copy)]
+pub struct Affine {
+    slope: i128,
+    offset: i128,
 }
 
 /// From `start` on, n and `n + period` give the same result, or fail alike.
@@ -37,10 +43,7 @@ pub struct Cycle {
     pub period: i128,
 }
 
-const STEADY: Cycle = Cycle {
-    start: i128::MIN,
-    period: 1,
-};
+const STEADY: Cycle = Cycle::steady_from(i128::MIN);
 
 pub struct TrendFinder<'a> {
     pub program: &'a Program,
@@ -50,10 +53,15 @@ pub struct TrendFinder<'a> {
     pub uses_sums: bool,
 }
 
+/// The rule of a heap of a library game, if a periodicity theorem covers it.
 /// A rule that takes a huge number of chips has a window that no run could fill, and is left to induction.
-pub fn may_prove_period(rule: &HeapRule) -> bool {
-    rule.window()
-        .is_some_and(|window| window.end(0, 1) <= LONGEST_WINDOW)
+pub fn periodic_rule(machine: &mut Machine, heap: Position) -> Attempt<Option<HeapRule>> {
+    let Some((rule, _)) = machine.as_heap(heap)? else {
+        return Ok(None);
+    };
+    let shortest_window = rule.window().map(|window| window.end(0, 1));
+    let is_in_reach = shortest_window.is_some_and(|end| end <= LONGEST_WINDOW);
+    Ok(is_in_reach.then_some(rule))
 }
 
 /// A rule's period, its values up to the end of the first, and the step that tells a reader.
@@ -64,50 +72,98 @@ pub fn proved_period(
 ) -> Attempt<(Period, Vec<i128>, String)> {
     match machine.period(rule.clone(), usize::MAX) {
         Ok((Some(found), values)) => {
-            let values = values[..found.preperiod + found.period]
-                .iter()
-                .map(|&value| value.into())
-                .collect();
-            let step = format!(
-                "{title} has period {} from {}: {}",
-                found.period,
-                found.preperiod,
-                found.describe_window()
-            );
-            Ok((found, values, step))
+            let Period {
+                preperiod, period, ..
+            } = found;
+            let values = values[..preperiod + period].iter().copied().map(i128::from);
+            let window = found.describe_window();
+            let step = format!("{title} has period {period} from {preperiod}: {window}");
+            Ok((found, values.collect(), step))
         }
         Err(stop) if stop.limit() != Some(Limit::Effort) => Err(stop.into()),
         _ => {
-            let heaps = machine
-                .beyond_budget(|machine| machine.period(rule, 0).map(|(_, values)| values.len()))?;
+            let count_values =
+                |machine: &mut Machine| machine.period(rule, 0).map(|(_, values)| values.len());
             Err(Obstacle::NoPeriod {
                 game: title.to_owned(),
-                heaps: heaps as u64,
+                heaps: machine.beyond_budget(count_values)? as u64,
             })
         }
     }
 }
 
 impl Cycle {
+    pub const fn steady_from(start: i128) -> Cycle {
+        Cycle { start, period: 1 }
+    }
+
     /// One that both have.
     pub fn with(self, other: Cycle) -> Attempt<Cycle> {
-        let period =
-            self.period / gcd(self.period as u128, other.period as u128) as i128 * other.period;
+        let common = gcd(self.period as u128, other.period as u128) as i128;
+        let period = self.period / common * other.period;
         if period > LONGEST_PERIOD {
-            Err(NO_REPEAT)
-        } else {
-            Ok(Cycle {
-                start: self.start.max(other.start),
-                period,
-            })
+            return Err(NO_REPEAT);
+        }
+        let start = self.start.max(other.start);
+        Ok(Cycle { start, period })
+    }
+
+    fn with_period(self, period: i128) -> Attempt<Cycle> {
+        self.with(Cycle { period, ..self })
+    }
+}
+
+impl Affine {
+    pub const IDENTITY: Affine = Affine {
+        slope: 1,
+        offset: 0,
+    };
+
+    fn is_constant(self) -> bool {
+        self.slope == 0
+    }
+
+    fn plus_times(self, other: Affine, factor: i128) -> Affine {
+        Affine {
+            slope: self.slope + factor * other.slope,
+            offset: self.offset + factor * other.offset,
         }
     }
 
-    /// From where a line is beyond `bound` for good.
-    fn past(slope: i128, offset: i128, bound: i128) -> Cycle {
-        Cycle {
-            start: ((bound - offset) * slope.signum()).div_euclid(slope.abs()) + 1,
-            period: 1,
+    fn times(self, factor: i128) -> Affine {
+        Affine {
+            slope: factor * self.slope,
+            offset: factor * self.offset,
+        }
+    }
+
+    /// From where it stays on one side of `bound`.
+    fn past(self, bound: i128) -> Cycle {
+        if self.is_constant() {
+            return STEADY;
+        }
+        let distance = (bound - self.offset) * self.slope.signum();
+        Cycle::steady_from(distance.div_euclid(self.slope.abs()) + 1)
+    }
+
+    fn as_trend(self) -> Attempt<Trend> {
+        match (Word::try_from(self.slope), Word::try_from(self.offset)) {
+            (Ok(0), Ok(constant)) => Ok(Trend::Constant(constant)),
+            (Ok(_), Ok(_)) => Ok(Trend::Linear(self)),
+            _ => Err(NO_REPEAT),
+        }
+    }
+
+    fn arithmetic(self, operator: Arithmetic, right: Affine) -> Attempt<Trend> {
+        match operator {
+            Arithmetic::Add => self.plus_times(right, 1).as_trend(),
+            Arithmetic::Subtract => self.plus_times(right, -1).as_trend(),
+            Arithmetic::Multiply if self.is_constant() => right.times(self.offset).as_trend(),
+            Arithmetic::Multiply if right.is_constant() => self.times(right.offset).as_trend(),
+            Arithmetic::Remainder if right.is_constant() && right.offset != 0 => {
+                STEADY.with_period(right.offset.abs()).map(Trend::Repeats)
+            }
+            _ => Err(NO_REPEAT),
         }
     }
 }
@@ -117,60 +173,53 @@ impl Trend {
         match self {
             Trend::Constant(_) => Ok(STEADY),
             Trend::Repeats(cycle) => Ok(cycle),
-            Trend::Line { .. } | Trend::Heaps(_) => Err(NO_REPEAT),
+            Trend::Linear(_) | Trend::Heaps(_) => Err(NO_REPEAT),
         }
     }
 
     /// Of a position: the cycle of its value.
     fn cycle_of_value(self) -> Attempt<Cycle> {
-        if let Trend::Heaps(cycle) = self {
-            Ok(cycle)
-        } else {
-            self.cycle()
-        }
-    }
-
-    fn as_line(self) -> Option<(i128, i128)> {
         match self {
-            Trend::Constant(constant) => Some((0, constant.into())),
-            Trend::Line { slope, offset } => Some((slope, offset)),
-            Trend::Repeats(_) | Trend::Heaps(_) => None,
+            Trend::Heaps(cycle) => Ok(cycle),
+            other => other.cycle(),
         }
     }
 
-    fn line(slope: i128, offset: i128) -> Attempt<Trend> {
-        match (Word::try_from(slope), Word::try_from(offset)) {
-            (Ok(0), Ok(constant)) => Ok(Trend::Constant(constant)),
-            (Ok(_), Ok(_)) => Ok(Trend::Line { slope, offset }),
-            _ => Err(NO_REPEAT),
+    fn as_constant(self) -> Option<Word> {
+        match self {
+            Trend::Constant(word) => Some(word),
+            _ => None,
+        }
+    }
+
+    fn as_affine(self) -> Option<Affine> {
+        match self {
+            Trend::Constant(constant) => Some(Affine {
+                slope: 0,
+                offset: constant.into(),
+            }),
+            Trend::Linear(affine) => Some(affine),
+            Trend::Repeats(_) | Trend::Heaps(_) => None,
         }
     }
 }
 
 fn together(trends: impl IntoIterator<Item = Trend>) -> Attempt<Cycle> {
-    trends
-        .into_iter()
-        .try_fold(STEADY, |cycle, trend| cycle.with(trend.cycle()?))
+    let mut cycle = STEADY;
+    for trend in trends {
+        cycle = cycle.with(trend.cycle()?)?;
+    }
+    Ok(cycle)
 }
 
 impl TrendFinder<'_> {
     pub fn trend(&mut self, expr: &Expr, frame: &mut Vec<Trend>) -> Attempt<Trend> {
         self.machine.meter().spend(cost::LOWER)?;
-        let inputs: Vec<Slot> = expr
-            .free_slots()
-            .into_iter()
-            .map(|(slot, _)| slot)
-            .collect();
-        let constant = |&slot: &Slot| {
-            if let Trend::Constant(word) = frame[slot] {
-                Some((slot, word))
-            } else {
-                None
-            }
-        };
-        if let Some(slots) = inputs.iter().map(constant).collect::<Option<Vec<_>>>() {
+        let inputs: Vec<Slot> = expr.free_slots().iter().map(|&(slot, _)| slot).collect();
+        let constant = |&slot: &Slot| Some((slot, frame[slot].as_constant()?));
+        if let Some(constants) = inputs.iter().map(constant).collect::<Option<Vec<_>>>() {
             let evaluate = |machine: &mut Machine| {
-                let word = machine.evaluate_with(expr, frame.len(), &slots)?;
+                let word = machine.evaluate_with(expr, frame.len(), &constants)?;
                 machine.store.persist(word, &expr.ty)
             };
             return Ok(Trend::Constant(self.machine.with_scratch(evaluate)?));
@@ -178,36 +227,42 @@ impl TrendFinder<'_> {
         if let Ok(cycle) = together(inputs.iter().map(|&slot| frame[slot])) {
             return Ok(Trend::Repeats(cycle));
         }
-        with_stack(|| match &expr.kind {
-            Kind::Slot(slot) => Ok(frame[*slot]),
-            Kind::Let(slot, parts) => {
-                frame[*slot] = self.trend(&parts[0], frame)?;
-                let bound = if frame[*slot].as_line().is_some() {
-                    STEADY
-                } else {
-                    frame[*slot].cycle()?
-                };
-                bound
-                    .with(self.trend(&parts[1], frame)?.cycle()?)
-                    .map(Trend::Repeats)
-            }
-            Kind::Fold(_, looped) => self
-                .repeating_loop(&looped.clauses, &looped.element, frame)
-                .map(Trend::Repeats),
-            _ => {
-                let trends: Vec<Trend> = expr
-                    .children()
-                    .into_iter()
-                    .map(|child| self.trend(child, frame))
-                    .collect::<Attempt<_>>()?;
-                together(trends.iter().copied())
-                    .map(Trend::Repeats)
-                    .or_else(|_| self.combine(expr, &trends))
-            }
-        })
+        with_stack(|| self.trend_of_parts(expr, frame))
     }
 
-    fn repeating_loop(
+    /// An expression with some input that does not repeat.
+    fn trend_of_parts(&mut self, expr: &Expr, frame: &mut Vec<Trend>) -> Attempt<Trend> {
+        match &expr.kind {
+            Kind::Slot(slot) => Ok(frame[*slot]),
+            Kind::Let(slot, parts) => {
+                let bound = self.trend(&parts[0], frame)?;
+                frame[*slot] = bound;
+                // The bound value is evaluated even if the body ignores it, and may fail. A linear one never does.
+                let of_bound = match bound {
+                    Trend::Linear(_) => STEADY,
+                    other => other.cycle()?,
+                };
+                let of_body = self.trend(&parts[1], frame)?.cycle()?;
+                Ok(Trend::Repeats(of_bound.with(of_body)?))
+            }
+            Kind::Fold(_, looped) => {
+                let cycle = self.cycle_of_loop(&looped.clauses, &looped.element, frame)?;
+                Ok(Trend::Repeats(cycle))
+            }
+            _ => {
+                let mut operands = Vec::new();
+                for child in expr.children() {
+                    operands.push(self.trend(child, frame)?);
+                }
+                match together(operands.iter().copied()) {
+                    Ok(cycle) => Ok(Trend::Repeats(cycle)),
+                    Err(_) => self.combine(expr, &operands),
+                }
+            }
+        }
+    }
+
+    fn cycle_of_loop(
         &mut self,
         clauses: &[Clause],
         element: &Expr,
@@ -219,158 +274,118 @@ impl TrendFinder<'_> {
         match (clause, self.trend(clause.expr(), frame)?) {
             (Clause::If(_), Trend::Constant(0)) => Ok(STEADY),
             (Clause::For(targets, _), Trend::Constant(list)) if targets.len() == 1 => {
-                (0..Store::len(list)).try_fold(STEADY, |cycle, index| {
+                let mut cycle = STEADY;
+                for index in 0..Store::len(list) {
                     frame[targets[0].slot] = Trend::Constant(self.machine.store.items(list)[index]);
-                    cycle.with(self.repeating_loop(later, element, frame)?)
-                })
+                    cycle = cycle.with(self.cycle_of_loop(later, element, frame)?)?;
+                }
+                Ok(cycle)
             }
-            (Clause::Let(target, _), bound @ (Trend::Line { .. } | Trend::Constant(_))) => {
+            (Clause::Let(target, _), bound @ (Trend::Linear(_) | Trend::Constant(_))) => {
                 frame[target.slot] = bound;
-                self.repeating_loop(later, element, frame)
+                self.cycle_of_loop(later, element, frame)
             }
             (_, source) => {
                 let cycle = source.cycle()?;
-                clause
-                    .targets()
-                    .iter()
-                    .for_each(|target| frame[target.slot] = Trend::Repeats(cycle));
-                cycle.with(self.repeating_loop(later, element, frame)?)
+                for target in clause.targets() {
+                    frame[target.slot] = Trend::Repeats(cycle);
+                }
+                cycle.with(self.cycle_of_loop(later, element, frame)?)
             }
         }
     }
 
     /// An operation with some operand that does not repeat.
-    fn combine(&mut self, expr: &Expr, trends: &[Trend]) -> Attempt<Trend> {
-        let lines: Option<Vec<(i128, i128)>> = trends.iter().map(|trend| trend.as_line()).collect();
-        match (&expr.kind, lines.as_deref()) {
-            (Kind::Call(id, _), _) if !self.program.functions[id.0].is_recursive => {
-                self.call(*id, trends)
-            }
-            (Kind::Op(Op::Arithmetic(operator), _), Some(&[(a, b), (c, d)])) => match operator {
-                Arithmetic::Add => Trend::line(a + c, b + d),
-                Arithmetic::Subtract => Trend::line(a - c, b - d),
-                Arithmetic::Multiply if a == 0 || c == 0 => Trend::line(a * d + b * c, b * d),
-                Arithmetic::Remainder if c == 0 && d != 0 => STEADY
-                    .with(Cycle {
-                        period: d.abs(),
-                        ..STEADY
-                    })
-                    .map(Trend::Repeats),
-                _ => Err(NO_REPEAT),
-            },
+    fn combine(&mut self, expr: &Expr, operands: &[Trend]) -> Attempt<Trend> {
+        let affine = |place: usize| operands[place].as_affine().ok_or(NO_REPEAT);
+        let op = match &expr.kind {
+            Kind::Call(id, _) => return self.call(*id, operands),
+            Kind::Make(game, _) => return self.heap(*game, operands),
+            Kind::Op(op, _) => *op,
+            _ => return Err(NO_REPEAT),
+        };
+        match op {
+            Op::Arithmetic(operator) => affine(0)?.arithmetic(operator, affine(1)?),
             // Two lines cross at most once.
-            (Kind::Op(Op::Compare(_), _), Some(&[(a, b), (c, d)])) => {
-                Ok(Trend::Repeats(if a == c {
-                    STEADY
-                } else {
-                    Cycle::past(a - c, b, d)
-                }))
+            Op::Compare(_) => {
+                let difference = affine(0)?.plus_times(affine(1)?, -1);
+                Ok(Trend::Repeats(difference.past(0)))
             }
             // A line leaves a finite collection for good.
-            (Kind::Op(Op::In, _), Some(&[(slope, offset), (0, list)])) => {
-                let past = |&member: &Word| Cycle::past(slope, offset, member.into());
-                self.machine
-                    .store
-                    .items(list as Word)
-                    .iter()
-                    .map(past)
-                    .try_fold(STEADY, Cycle::with)
-                    .map(Trend::Repeats)
-            }
-            (Kind::Make(game, _), Some([rule @ .., (slope @ 1.., offset)]))
-                if rule.iter().all(|line| line.0 == 0) =>
-            {
-                self.heap(
-                    *game,
-                    rule.iter().map(|line| line.1 as Word).collect(),
-                    *slope,
-                    *offset,
-                )
+            Op::In => {
+                let line = affine(0)?;
+                let collection = operands[1].as_constant().ok_or(NO_REPEAT)?;
+                let mut cycle = STEADY;
+                for &member in self.machine.store.items(collection) {
+                    cycle = cycle.with(line.past(member.into()))?;
+                }
+                Ok(Trend::Repeats(cycle))
             }
             // By the sum theorem, the value of a sum is a function of the values of its parts.
-            (Kind::Op(Op::Game(GameOp::Add), _), _) => {
+            Op::Game(GameOp::Add) => {
                 self.uses_sums = true;
-                trends[0]
-                    .cycle_of_value()?
-                    .with(trends[1].cycle_of_value()?)
-                    .map(Trend::Heaps)
+                let left = operands[0].cycle_of_value()?;
+                let right = operands[1].cycle_of_value()?;
+                Ok(Trend::Heaps(left.with(right)?))
             }
-            (
-                Kind::Op(
-                    Op::Game(
-                        GameOp::Grundy(Convention::Normal) | GameOp::Outcome(Convention::Normal),
-                    ),
-                    _,
-                ),
-                _,
-            ) => trends[0].cycle_of_value().map(Trend::Repeats),
+            Op::Game(GameOp::Grundy(Convention::Normal) | GameOp::Outcome(Convention::Normal)) => {
+                Ok(Trend::Repeats(operands[0].cycle_of_value()?))
+            }
             _ => Err(NO_REPEAT),
         }
     }
 
     fn call(&mut self, id: FunctionId, arguments: &[Trend]) -> Attempt<Trend> {
         let function = &self.program.functions[id.0];
+        if function.is_recursive {
+            return Err(NO_REPEAT);
+        }
         let mut frame = arguments.to_vec();
         frame.resize(function.frame, Trend::Constant(0));
-        // An argument that the body ignores is still evaluated, and may fail. A line never does.
-        let of_arguments = arguments
-            .iter()
-            .filter_map(|trend| trend.cycle_of_value().ok())
-            .try_fold(STEADY, Cycle::with)?;
-        match self.trend(&function.body, &mut frame)? {
-            Trend::Heaps(cycle) => cycle.with(of_arguments).map(Trend::Heaps),
-            line @ Trend::Line { .. }
-                if arguments
-                    .iter()
-                    .all(|argument| argument.as_line().is_some()) =>
-            {
-                Ok(line)
+        // An argument that the body ignores is still evaluated, and may fail. A linear one never does.
+        let mut of_arguments = STEADY;
+        for argument in arguments {
+            if argument.as_affine().is_none() {
+                of_arguments = of_arguments.with(argument.cycle_of_value()?)?;
             }
-            other => other.cycle()?.with(of_arguments).map(Trend::Repeats),
+        }
+        let none_can_fail = arguments.iter().all(|each| each.as_affine().is_some());
+        match self.trend(&function.body, &mut frame)? {
+            Trend::Heaps(cycle) => Ok(Trend::Heaps(cycle.with(of_arguments)?)),
+            linear @ Trend::Linear(_) if none_can_fail => Ok(linear),
+            other => Ok(Trend::Repeats(other.cycle()?.with(of_arguments)?)),
         }
     }
 
-    fn heap(
-        &mut self,
-        game: GameId,
-        rule_arguments: Vec<Word>,
-        slope: i128,
-        offset: i128,
-    ) -> Attempt<Trend> {
+    /// A heap that grows with n, in a library game whose rule is fixed.
+    fn heap(&mut self, game: GameId, arguments: &[Trend]) -> Attempt<Trend> {
         let signature = &self.program.signatures[game.0 as usize];
-        if !matches!(
+        let is_heap_game = matches!(
             signature.native,
             Some(Native::Subtraction | Native::Octal | Native::Named(_))
-        ) {
+        );
+        let [rule_arguments @ .., Trend::Linear(size)] = arguments else {
+            return Err(NO_REPEAT);
+        };
+        if !is_heap_game || size.slope < 0 {
             return Err(NO_REPEAT);
         }
-        let shown = rule_arguments
-            .iter()
-            .zip(&signature.parameters)
-            .map(|(&word, ty)| self.machine.store.show(word, ty));
-        let title = format!(
-            "{}({})",
-            signature.name,
-            joined(shown.chain(["n".to_owned()]), ", ")
-        );
-        let empty = self
-            .machine
-            .make(game, &[rule_arguments, vec![0]].concat())?;
-        let (rule, _) = self
-            .machine
-            .as_heap(empty)?
-            .filter(|heap| may_prove_period(&heap.0))
-            .ok_or(NO_REPEAT)?;
+        let (mut words, mut shown) = (Vec::new(), Vec::new());
+        for (argument, ty) in rule_arguments.iter().zip(&signature.parameters) {
+            let word = argument.as_constant().ok_or(NO_REPEAT)?;
+            words.push(word);
+            shown.push(self.machine.store.show(word, ty));
+        }
+        words.push(0);
+        shown.push("n".to_owned());
+        let title = format!("{}({})", signature.name, joined(shown, ", "));
+        let empty = self.machine.make(game, &words)?;
+        let rule = periodic_rule(self.machine, empty)?.ok_or(NO_REPEAT)?;
         let (found, _, step) = proved_period(self.machine, rule, &title)?;
         if !self.steps.contains(&step) {
             self.steps.push(step);
         }
-        let in_period = Cycle::past(slope, offset, found.preperiod as i128 - 1);
-        in_period
-            .with(Cycle {
-                period: found.period as i128,
-                ..STEADY
-            })
-            .map(Trend::Heaps)
+        let in_period = size.past(found.preperiod as i128 - 1);
+        Ok(Trend::Heaps(in_period.with_period(found.period as i128)?))
     }
 }

@@ -48,7 +48,8 @@ impl AbstractGame {
 
     /// What the mex rule says of the game itself and, if it is an option, of it and its parent.
     pub fn facts(&self) -> Formula {
-        let (value, misere_value) = (Term::from(self.value), Term::from(self.misere_value));
+        let value = Term::from(self.value);
+        let misere_value = Term::from(self.misere_value);
         let own = self
             .is_terminal()
             .implies(&value.equals(0).and(&misere_value.equals(1)));

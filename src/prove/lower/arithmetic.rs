@@ -125,7 +125,8 @@ impl Lowerer<'_, '_> {
                     Symbolic::Number(&self.power_of_two(right)? * factor)
                 }
                 (Bit, ..) => {
-                    let (number, place) = (left.term()?, self.power_of_two(right)?);
+                    let number = left.term()?;
+                    let place = self.power_of_two(right)?;
                     self.must_be_natural(&number);
                     Symbolic::Number(Term::indicator(
                         &Term::by(Predicate::And, &[&number, &place]).at_least(1),
@@ -224,7 +225,8 @@ impl Lowerer<'_, '_> {
             let Meaning::Remainder([other_dividend, other_divisor]) = &known.meaning else {
                 continue;
             };
-            let (shift, is_positive) = (dividend - other_dividend, divisor.at_least(1));
+            let shift = dividend - other_dividend;
+            let is_positive = divisor.at_least(1);
             if shift.as_constant() == Some(0) && other_divisor == divisor {
                 return Ok(known.vars[0].into());
             }
@@ -239,13 +241,15 @@ impl Lowerer<'_, '_> {
                 return Ok(Term::choose(&is_positive, &lowered, &0.into()));
             }
         }
-        let (home, rest) = (self.home_of(operands)?, Var::fresh());
+        let home = self.home_of(operands)?;
+        let rest = Var::fresh();
         self.add_remainder(home, rest, operands);
         Ok(rest.into())
     }
 
     pub fn add_remainder(&mut self, home: usize, var: Var, operands: &[Term; 2]) {
-        let ([dividend, divisor], rest) = (operands, Term::from(var));
+        let [dividend, divisor] = operands;
+        let rest = Term::from(var);
         let of_small = (!dividend.is_negative()).implies(&rest.equals(dividend));
         let by_size = dividend
             .is_below(divisor)

@@ -55,7 +55,8 @@ impl Lowerer<'_, '_> {
     ) -> Attempt<Symbolic> {
         use CollectionOp::*;
         let filtered = |from: usize, keeps_shared: bool| -> Symbolic {
-            let (members, other) = (operands[from].clone(), operands[1 - from].clone());
+            let members = operands[from].clone();
+            let other = operands[1 - from].clone();
             Collection::Filtered {
                 members,
                 other,
@@ -222,10 +223,8 @@ impl Lowerer<'_, '_> {
                 self.item_at(list, &place)
             }
             CollectionOp::Replace => {
-                let (index, item) = (
-                    self.place_in(list, &operands[0].term()?),
-                    operands[1].term()?,
-                );
+                let index = self.place_in(list, &operands[0].term()?);
+                let item = operands[1].term()?;
                 Ok(Symbolic::AnyLength(Rc::new(Sequence::Replaced {
                     base: list.clone(),
                     index,

@@ -91,7 +91,8 @@ impl Lowerer<'_, '_> {
                 .exponent_at_most(&exponent.plus(1)?, left)?
                 .negated()),
             _ => {
-                let ((a, b), (c, d)) = (ratio(left)?, ratio(right)?);
+                let (a, b) = ratio(left)?;
+                let (c, d) = ratio(right)?;
                 Ok((&a * d).at_most(&c * b).into())
             }
         })
@@ -137,7 +138,8 @@ impl Lowerer<'_, '_> {
                 .is_subset(left, right, item)?
                 .and(&lowerer.is_subset(right, left, item)?)),
             _ => {
-                let (left, right) = (lowerer.listed(left)?, lowerer.listed(right)?);
+                let left = lowerer.listed(left)?;
+                let right = lowerer.listed(right)?;
                 lowerer.in_each_case(&left, &right, |lowerer, left, right| {
                     lowerer.equal_lists(left, right, item)
                 })
@@ -166,7 +168,8 @@ impl Lowerer<'_, '_> {
                 (list.length().equals(fixed.len() as i128), read, fixed)
             }
             _ => {
-                let (left, right) = (left.items()?, right.items()?);
+                let left = left.items()?;
+                let right = right.items()?;
                 (Formula::from(left.len() == right.len()), left, right)
             }
         };

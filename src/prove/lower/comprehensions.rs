@@ -12,7 +12,7 @@ use super::symbolic::{
 use crate::base::{Metered, cost};
 use crate::prove::formula::{Formula, Predicate, Relation, Term, Var};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
-use crate::typing::{Clause, Expr};
+use crate::typing::{Clause, Expr, Loop};
 use crate::value::Type;
 
 /// A constant range up to this long is taken item by item, so that its variable is a constant.
@@ -125,24 +125,16 @@ impl Lowerer<'_, '_> {
                 is_set,
             } => {
                 let fidelity = if *is_set { Fidelity::Members } else { wanted };
-                (
-                    self.loop_comprehensions(
-                        &looped.clauses,
-                        &looped.element,
-                        &mut frame.clone(),
-                        fidelity,
-                    )?,
-                    fidelity,
-                )
+                let Loop { clauses, element } = looped;
+                let found =
+                    self.loop_comprehensions(clauses, element, &mut frame.clone(), fidelity)?;
+                (found, fidelity)
             }
-            Collection::Concatenation([left, right]) => (
-                [
-                    self.comprehensions(left, unrolled, wanted)?,
-                    self.comprehensions(right, unrolled, wanted)?,
-                ]
-                .concat(),
-                wanted,
-            ),
+            Collection::Concatenation([left, right]) => {
+                let mut found = self.comprehensions(left, unrolled, wanted)?;
+                found.extend(self.comprehensions(right, unrolled, wanted)?);
+                (found, wanted)
+            }
             Collection::Distinct(items) => (
                 self.comprehensions(items, unrolled, Fidelity::Members)?,
                 Fidelity::Members,
@@ -191,18 +183,7 @@ impl Lowerer<'_, '_> {
             Collection::AnyList { items, lengths } => {
                 (vec![self.any_list(items, lengths)?], Fidelity::Members)
             }
-            Collection::AnyGame => {
-                self.forget(Forgotten::Games);
-                let game = AbstractGame::new(true, None);
-                let binders = vec![Binder::new(BinderKind::AnyGame(game.clone()))];
-                (
-                    vec![Comprehension {
-                        binders,
-                        ..Comprehension::single(game.into())
-                    }],
-                    Fidelity::Members,
-                )
-            }
+            Collection::AnyGame => (vec![self.any_game()], Fidelity::Members),
             Collection::Options(summands) => (self.options(summands)?, Fidelity::Members),
             Collection::WinningMoves(summands) => {
                 let options = self.options(summands)?;
@@ -224,10 +205,8 @@ impl Lowerer<'_, '_> {
     }
 
     fn range_comprehension(&mut self, range: &Progression) -> Attempt<Comprehension> {
-        let (var, place) = (
-            Var::fresh(),
-            range.span.as_ref().map(|span| span.identity()),
-        );
+        let var = Var::fresh();
+        let place = range.span.as_ref().map(|span| span.identity());
         let has_exponent = [&range.low]
             .into_iter()
             .chain(&range.high)
@@ -242,10 +221,8 @@ impl Lowerer<'_, '_> {
         self.workspace
             .range_of
             .extend(place.map(|place| (var, place)));
-        let (low, high) = (
-            range.low.term()?,
-            range.high.as_ref().map(Symbolic::term).transpose()?,
-        );
+        let low = range.low.term()?;
+        let high = range.high.as_ref().map(Symbolic::term).transpose()?;
         if let Some(indices) = high
             .as_ref()
             .and_then(|high| self.index_range(&low, high, range.step))
@@ -326,9 +303,9 @@ impl Lowerer<'_, '_> {
     ) -> Attempt<Vec<Comprehension>> {
         let members = self.members(items)?;
         self.flat_map(members, |lowerer, item| {
-            let is_allowed = match prefix.last().filter(|_| ascend) {
-                Some(last) => lowerer.at_most(&item, last)?.negated(),
-                None => true.into(),
+            let is_allowed = match prefix.last() {
+                Some(last) if ascend => lowerer.at_most(&item, last)?.negated(),
+                _ => true.into(),
             };
             Ok(vec![Comprehension::filtered(
                 is_allowed,
@@ -337,9 +314,19 @@ impl Lowerer<'_, '_> {
         })
     }
 
+    fn any_game(&mut self) -> Comprehension {
+        self.forget(Forgotten::Games);
+        let game = AbstractGame::new(true, None);
+        Comprehension {
+            binders: vec![Binder::new(BinderKind::AnyGame(game.clone()))],
+            ..Comprehension::single(game.into())
+        }
+    }
+
     fn any_list(&mut self, items: &Symbolic, lengths: &Symbolic) -> Attempt<Comprehension> {
         self.forget(Forgotten::Lists);
-        let (item, length) = (Var::fresh(), Var::fresh());
+        let item = Var::fresh();
+        let length = Var::fresh();
         let holds_games = matches!(items.as_collection(), Some(Collection::AnyGame));
         let mut is_member = Formula::from(true);
         if !holds_games {
@@ -392,10 +379,9 @@ impl Lowerer<'_, '_> {
         self.flat_map(rounds, |lowerer, item| {
             let targets = clause.targets();
             let mut bind = |lowerer: &mut Self, items: Vec<Symbolic>| {
-                targets
-                    .iter()
-                    .zip(items)
-                    .for_each(|(target, item)| frame[target.slot] = item);
+                for (target, item) in targets.iter().zip(items) {
+                    frame[target.slot] = item;
+                }
                 lowerer.loop_comprehensions(later, element, frame, wanted)
             };
             if targets.len() < 2 {

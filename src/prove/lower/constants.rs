@@ -80,7 +80,8 @@ impl PointReader<'_, '_> {
             return Err(None);
         };
         let [low, high] = range.ends().ok_or(None)?;
-        let (low, high) = (self.number(low)?, self.number(high)?);
+        let low = self.number(low)?;
+        let high = self.number(high)?;
         if high - low >= LONGEST_CONSTANT as i128 {
             Err(None)
         } else {

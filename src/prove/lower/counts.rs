@@ -38,9 +38,10 @@ impl Count {
         let is_for = |clause: &&Clause| matches!(clause, Clause::For(..));
         let loops: Vec<&Clause> = looped.clauses.iter().filter(is_for).collect();
         let variable = match loops[..] {
-            [Clause::For(targets, source)] if matches!(source.ty, Type::Set(_) | Type::Range) => {
-                targets.first().filter(|_| targets.len() == 1)
-            }
+            [Clause::For(targets, source)] => match (&targets[..], &source.ty) {
+                ([only], Type::Set(_) | Type::Range) => Some(only),
+                _ => None,
+            },
             _ => None,
         };
         let span = &looped.element.span;

@@ -97,7 +97,8 @@ impl Lowerer<'_, '_> {
     }
 
     fn stepped_range(&mut self, bounds: &[Symbolic]) -> Attempt<Symbolic> {
-        let (start, stop) = (bounds[0].term()?, bounds[1].term()?);
+        let start = bounds[0].term()?;
+        let stop = bounds[1].term()?;
         match bounds[2].as_constant() {
             None => unsupported(Unsupported::Product),
             Some(0) => self.gap(),

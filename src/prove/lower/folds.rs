@@ -208,7 +208,8 @@ impl Lowerer<'_, '_> {
                 is_item.and(&is_beaten.negated()).surely,
             ))
         };
-        let (positive, negative) = (is_best(size.into())?, is_best(-&Term::from(size))?);
+        let positive = is_best(size.into())?;
+        let negative = is_best(-&Term::from(size))?;
         let is_negative = Formula::for_some(|size| negative.at([size]).and(&size.at_least(1)));
         let is_negative = if self.may_be(&is_negative)? {
             is_negative
@@ -261,7 +262,8 @@ impl Lowerer<'_, '_> {
             return Ok(None);
         };
         self.gap_where(&has_negative.possibly);
-        let (mut items, mut cases) = (Vec::new(), Vec::new());
+        let mut items = Vec::new();
+        let mut cases = Vec::new();
         let mut has_so_many = Formula::from(true);
         while items.len() <= LARGEST_SIZE {
             let has_more = Formula::exists(&[var], later.clone());

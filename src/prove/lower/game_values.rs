@@ -29,25 +29,19 @@ impl Lowerer<'_, '_> {
         self.want(subject, question);
         let outcome = match self.laws.relation(subject, question.outcome()) {
             Some(_) => Some(self.ask(subject, question.outcome(), arguments)?),
-            None => self.gap().map(|_| None)?,
+            None => {
+                self.gap_where(&true.into());
+                None
+            }
         };
         self.forget(Forgotten::Values);
         // Two lists with the same totals may differ in value. That matters only once the unknown is relied on.
         let is_fixed_by_arguments = outcome.is_none()
             || !matches!(subject, Subject::Family(id) if self.workspace.family(id).has_list());
-        for unknown in self
-            .scope
-            .unknowns()
-            .into_iter()
-            .filter(|_| is_fixed_by_arguments)
+        if is_fixed_by_arguments
+            && let Some(earlier) = self.earlier_answer(subject, question, arguments)
         {
-            if let Meaning::Answer(earlier) = unknown.meaning
-                && (earlier.subject, &earlier.arguments[..]) == (subject, arguments)
-                && let [(convention, var)] = earlier.values[..]
-                && convention == question.convention
-            {
-                return Ok(var.into());
-            }
+            return Ok(earlier.into());
         }
         let home = if is_fixed_by_arguments {
             self.home_of(arguments)?
@@ -65,6 +59,26 @@ impl Lowerer<'_, '_> {
         };
         self.add_unknown(home, vec![var], &facts, Meaning::Answer(answer));
         Ok(var.into())
+    }
+
+    /// The unknown that stands for the same value already.
+    fn earlier_answer(
+        &self,
+        subject: Subject,
+        question: Question,
+        arguments: &[Term],
+    ) -> Option<Var> {
+        for unknown in self.scope.unknowns() {
+            if let Meaning::Answer(earlier) = unknown.meaning
+                && earlier.subject == subject
+                && earlier.arguments == arguments
+                && let [(convention, var)] = earlier.values[..]
+                && convention == question.convention
+            {
+                return Some(var);
+            }
+        }
+        None
     }
 
     pub fn grundy(&mut self, position: &Symbolic, convention: Convention) -> Attempt<Term> {
@@ -93,17 +107,12 @@ impl Lowerer<'_, '_> {
         let mut of_sum = |lowerer: &mut Self, sum: Vec<Symbolic>| {
             let sum = summands(&sum[0])?;
             let [Summand::Listed(options)] = sum else {
-                return Ok(Symbolic::truth(
-                    lowerer
-                        .value_of_sum(
-                            sum,
-                            Question {
-                                convention,
-                                is_outcome: true,
-                            },
-                        )?
-                        .at_least(1),
-                ));
+                let question = Question {
+                    convention,
+                    is_outcome: true,
+                };
+                let value = lowerer.value_of_sum(sum, question)?;
+                return Ok(Symbolic::truth(value.at_least(1)));
             };
             let options = lowerer.members(options)?;
             let mut wins = vec![lowerer.any(&options, |lowerer, option| {
@@ -164,23 +173,17 @@ impl Lowerer<'_, '_> {
     fn value_of_several(&mut self, positions: &Symbolic) -> Attempt<Term> {
         self.findings.has_asked_for_law = true;
         let [left, right] = [Var::fresh(), Var::fresh()];
-        let is_xor = self
-            .laws
-            .relation(Subject::Sum, Question::NORMAL_VALUE)
-            .map(|law| {
-                Formula::for_all(
-                    &[left, right],
-                    law.at([
-                        left.into(),
-                        right.into(),
-                        Term::from(left).xor(&right.into()),
-                    ]),
-                )
-            });
-        if is_xor.is_none() {
-            self.want(Subject::Sum, Question::NORMAL_VALUE);
-        }
-        self.gap_where(&!is_xor.unwrap_or(false.into()));
+        let is_xor = match self.laws.relation(Subject::Sum, Question::NORMAL_VALUE) {
+            Some(law) => {
+                let xor = Term::from(left).xor(&right.into());
+                Formula::for_all(&[left, right], law.at([left.into(), right.into(), xor]))
+            }
+            None => {
+                self.want(Subject::Sum, Question::NORMAL_VALUE);
+                false.into()
+            }
+        };
+        self.gap_where(&!is_xor);
         let positions = self.comprehensions(positions, 1, Fidelity::Counts)?;
         self.total(&positions, Totalling::Xor, |lowerer, position| {
             lowerer.grundy(position, Convention::Normal)

@@ -152,7 +152,8 @@ impl Lowerer<'_, '_> {
         sizes: Option<Vec<Term>>,
     ) -> Attempt<CaseClass> {
         self.apply_premises(statement, statement.variables.len(), &mut frame)?;
-        let (mut applying, mut holding) = (Vec::new(), Vec::new());
+        let mut applying = Vec::new();
+        let mut holding = Vec::new();
         for claim in &statement.claims {
             // The evaluator stops at the first claim that fails.
             let (applies, holds) = self.under(Condition::all(holding.clone()), |lowerer| {

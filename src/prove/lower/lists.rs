@@ -165,10 +165,8 @@ impl Lowerer<'_, '_> {
         if let Some(known) = known.into_iter().find(|known| known.index == *place) {
             return Ok(Symbolic::Number(known.value));
         }
-        let (home, value) = (
-            self.home_of(&[place.clone(), list.length.into()])?,
-            Var::fresh(),
-        );
+        let home = self.home_of(&[place.clone(), list.length.into()])?;
+        let value = Var::fresh();
         let item = KnownItem {
             list: list.clone(),
             index: place.clone(),

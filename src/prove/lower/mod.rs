@@ -43,7 +43,7 @@ pub use families::{Family, FamilyId, Features, Law, Laws, Modulus, Question, Sub
 pub use guard::compare_with_evaluator;
 pub use lemma::{CaseClass, LoweredLemma, lower_lemma};
 pub use library::library_formula;
-pub use moves::{ListEnd, moves_of};
+pub use moves::{ListComparer, ListEnd, moves_of};
 pub use rules::{mex_rule, structural_rule};
 pub use scope::Meaning;
 pub use skeletons::TOO_MANY_FORMS;

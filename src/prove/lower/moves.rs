@@ -45,10 +45,8 @@ pub fn moves_of(
 
 impl Lowerer<'_, '_> {
     fn moves(&mut self, family: FamilyId) -> Attempt<Moves> {
-        let (game, formals) = (
-            self.workspace.family(family).game,
-            self.workspace.family(family).formals.clone(),
-        );
+        let game = self.workspace.family(family).game;
+        let formals = self.workspace.family(family).formals.clone();
         let arguments = self.enter_family(family)?;
         let is_allowed = self.meets_requirement(game, &arguments)?;
         let is_allowed = self.exactly(&is_allowed);
@@ -168,7 +166,8 @@ impl Moves {
         family: FamilyId,
         mut test: impl FnMut(&MoveTarget, &mut ListComparer<'_>) -> Attempt<Formula>,
     ) -> Attempt<Formula> {
-        let (formals, no_laws) = (workspace.family(family).formals.clone(), Laws::default());
+        let formals = workspace.family(family).formals.clone();
+        let no_laws = Laws::default();
         let mut lowerer = Lowerer::new(workspace, &no_laws, self.scope.clone());
         for option in &self.options {
             lowerer.within(&option.binders, |lowerer| {

@@ -77,10 +77,8 @@ impl Lowerer<'_, '_> {
             return Ok(game.clone());
         }
         self.forget(Forgotten::Games);
-        let (value, game) = (
-            self.grundy(position, Convention::Normal)?,
-            AbstractGame::new(false, None),
-        );
+        let value = self.grundy(position, Convention::Normal)?;
+        let game = AbstractGame::new(false, None);
         // Two positions of one value may differ in the other numbers, so these depend on every variable in scope.
         let home = self.scope.innermost_variable();
         self.add_unknown(
@@ -97,7 +95,8 @@ impl Lowerer<'_, '_> {
         self.findings.has_asked_for_law = true;
         self.forget(Forgotten::Games);
         let game = AbstractGame::new(false, None);
-        let (mut facts, mut is_known) = (vec![game.facts()], Vec::new());
+        let mut facts = vec![game.facts()];
+        let mut is_known = Vec::new();
         for law in self.laws.0.iter().filter(|law| law.subject == subject) {
             let value = Term::from(game.value_in(law.question.convention));
             let result = if law.question.is_outcome {

@@ -149,7 +149,8 @@ pub fn structural_rule(
         Subject::Definition(id) => lowerer.body_on_any_games(id)?,
         Subject::Family(_) => return unsupported(Unsupported::Recursion),
     };
-    let (result, convention) = (Var::fresh(), hypothesis.question.convention);
+    let result = Var::fresh();
+    let convention = hypothesis.question.convention;
     formals.push(result);
     let says = |is_n: Condition| {
         is_n.select(
@@ -188,7 +189,8 @@ impl Lowerer<'_, '_> {
 
     fn body_on_any_games(&mut self, id: FunctionId) -> Attempt<(Vec<Var>, Symbolic)> {
         let function = &self.workspace.program.functions[id.0];
-        let (mut formals, mut arguments) = (Vec::new(), Vec::new());
+        let mut formals = Vec::new();
+        let mut arguments = Vec::new();
         for ty in &function.parameters {
             match ty {
                 Type::Position => {

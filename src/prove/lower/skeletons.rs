@@ -100,22 +100,24 @@ impl Workspace<'_> {
             return Err(TOO_MANY_FORMS);
         }
         let program = self.program;
-        let (signature, taken) = (
-            &program.signatures[game.0 as usize],
-            &program.games[game.0 as usize].parameter_names,
-        );
+        let signature = &program.signatures[game.0 as usize];
+        let taken = &program.games[game.0 as usize].parameter_names;
         let mut namer = Namer {
             workspace: self,
             names: Vec::new(),
             taken,
         };
-        let (mut texts, mut formals, mut parameters) = (Vec::new(), Vec::new(), Vec::new());
+        let mut texts = Vec::new();
+        let mut formals = Vec::new();
+        let mut parameters = Vec::new();
         for (place, (skeleton, ty)) in skeletons.iter().zip(&signature.parameters).enumerate() {
             texts.push(namer.text(skeleton, ty, taken.get(place).map(String::as_str)));
             let opened: Vec<Var> = (formals.len()..namer.names.len())
                 .map(|_| Var::fresh())
                 .collect();
-            parameters.extend(opened.iter().filter(|_| is_parameter(program, game, place)));
+            if is_parameter(program, game, place) {
+                parameters.extend_from_slice(&opened);
+            }
             formals.extend(opened);
         }
         let names = namer.names;
@@ -186,7 +188,8 @@ impl Workspace<'_> {
                 }
             }
         }
-        let (family, mut numbers) = (self.family(family), numbers.iter().copied());
+        let family = self.family(family);
+        let mut numbers = numbers.iter().copied();
         Witness::Made(
             family.game,
             family
@@ -210,7 +213,8 @@ struct Opened {
 impl Lowerer<'_, '_> {
     pub fn family_of(&mut self, game: GameId, arguments: &[Symbolic]) -> Attempt<MoveTarget> {
         let program = self.workspace.program;
-        let (mut opened, mut skeletons) = (Opened::default(), Vec::new());
+        let mut opened = Opened::default();
+        let mut skeletons = Vec::new();
         for (place, (argument, ty)) in arguments
             .iter()
             .zip(&program.signatures[game.0 as usize].parameters)
@@ -320,7 +324,8 @@ impl Lowerer<'_, '_> {
     /// Makes the case one position of a family, and returns its arguments.
     pub fn enter_family(&mut self, id: FamilyId) -> Attempt<Vec<Symbolic>> {
         let family = self.workspace.family(id);
-        let (skeletons, remainders) = (family.skeletons.clone(), family.remainders.clone());
+        let skeletons = family.skeletons.clone();
+        let remainders = family.remainders.clone();
         let types = &self.workspace.program.signatures[family.game.0 as usize].parameters;
         let mut formals = family.formals.clone().into_iter();
         let arguments = skeletons
@@ -368,10 +373,8 @@ impl Lowerer<'_, '_> {
                 Symbolic::Items(members.into_iter().map(Symbolic::Number).collect())
             }
             Skeleton::Range(ends) => {
-                let (low, high) = (
-                    self.typical(&ends[0], item, formals)?,
-                    self.typical(&ends[1], item, formals)?,
-                );
+                let low = self.typical(&ends[0], item, formals)?;
+                let high = self.typical(&ends[1], item, formals)?;
                 Collection::Range(Progression::between(low.term()?, high.term()?, 1)).into()
             }
             Skeleton::AnyList => {

@@ -51,11 +51,14 @@ impl LawSearch {
         asker: &Asker<'_>,
         root: FamilyId,
     ) -> Attempt<(Vec<FamilyId>, Vec<FamilyId>, bool)> {
-        let (mut reachable, mut edges) = (vec![root], Vec::new());
+        let mut reachable = vec![root];
+        let mut edges = Vec::new();
         while let Some(&family) = reachable.get(edges.len()) {
             let (targets, splits) = self.successors(workspace, asker, family)?;
             for &target in &targets {
-                reachable.extend((!reachable.contains(&target)).then_some(target));
+                if !reachable.contains(&target) {
+                    reachable.push(target);
+                }
             }
             edges.push((family, targets, splits));
             if reachable.len() > MOST_REACHABLE_FAMILIES {
@@ -204,7 +207,8 @@ impl LawSearch {
         // Where values are asked for, outcomes are a last resort.
         guesses.sort_by_key(|(_, question)| question.is_outcome && !asked.is_outcome);
 
-        let (mut partial, mut obstacle) = (Vec::new(), None);
+        let mut partial = Vec::new();
+        let mut obstacle = None;
         for (source, question) in guesses {
             let attempt = with_share(workspace, |workspace| {
                 self.try_guess(workspace, asker, &termination, question, source)

@@ -70,7 +70,8 @@ fn formulation(
 /// The one guess that is worth trying blind.
 pub fn nim_sum(workspace: &mut Workspace<'_>, goal: &Goal<'_>) -> Attempt<Option<Formulation>> {
     let family = workspace.family(goal.family);
-    let (mut numbers, mut text) = (family.terms(), family.names.join(" xor "));
+    let mut numbers = family.terms();
+    let mut text = family.names.join(" xor ");
     if family.has_list() {
         let of_items = Share::of_items(Totalling::Xor, |item| item);
         let Some(first) = workspace.features().shares.first().cloned() else {
@@ -123,11 +124,9 @@ pub fn fitted(
     goal: &Goal<'_>,
 ) -> Attempt<Option<Formulation>> {
     let family = workspace.family(goal.family);
-    let (numbers, names, is_outcome) = (
-        family.terms(),
-        family.names.clone(),
-        goal.question.is_outcome,
-    );
+    let numbers = family.terms();
+    let names = family.names.clone();
+    let is_outcome = goal.question.is_outcome;
     let Some(&side) = FITTED_SIDES
         .get(numbers.len())
         .filter(|_| family.is_numeric())
@@ -151,7 +150,8 @@ pub fn fitted(
 
 /// The values of a family's parameters for which the claim states anything.
 pub fn stated_parameters(workspace: &Workspace<'_>, family: FamilyId, hint: &Hint) -> Formula {
-    let (family, result) = (workspace.family(family), Var::fresh());
+    let family = workspace.family(family);
+    let result = Var::fresh();
     let formals = [&family.formals[..], &[result]].concat();
     let others: Vec<Var> = formals
         .iter()
@@ -184,7 +184,8 @@ pub fn from_claim(
     hint: &Hint,
     text: &str,
 ) -> Attempt<Option<Formulation>> {
-    let (arguments, result) = (workspace.family(goal.family).formals.clone(), Var::fresh());
+    let arguments = workspace.family(goal.family).formals.clone();
+    let result = Var::fresh();
     let formals = [&arguments[..], &[result]].concat();
     let stated = hint.stated.at(formals.clone());
     let says_enough = if goal.question.is_outcome {
@@ -222,10 +223,8 @@ pub fn from_claim(
             readings.push((or_else(&mirrored, &is(1)), note));
         }
     }
-    let (claimed, parameters) = (
-        Formula::exists(&[result], stated.clone()),
-        stated_parameters(workspace, goal.family, hint),
-    );
+    let claimed = Formula::exists(&[result], stated.clone());
+    let parameters = stated_parameters(workspace, goal.family, hint);
     let region = goal.region.and(&parameters);
     let is_total = !workspace.is_satisfiable(&region.and(&!&claimed))?;
     let side = COMPARED_SIDES

@@ -36,10 +36,8 @@ fn only_result(class: &CaseClass, answer: Var, is_outcome: bool, result: &Term) 
             allowed.at([other]).and(&!other.equals(result))
         }));
     }
-    let (may_be_p, may_be_n) = (
-        allowed.at([0]),
-        Formula::for_some(|value| allowed.at([value]).and(&value.at_least(1))),
-    );
+    let may_be_p = allowed.at([0]);
+    let may_be_n = Formula::for_some(|value| allowed.at([value]).and(&value.at_least(1)));
     may_be_p.select(
         &result.equals(0).and(&!&may_be_n),
         &result.equals(1).and(&may_be_n),
@@ -48,7 +46,9 @@ fn only_result(class: &CaseClass, answer: Var, is_outcome: bool, result: &Term) 
 
 /// `None` if the lemma never asks this of the subject, outside a quantifier.
 pub fn hint_for(lemma: &LoweredLemma, subject: Subject, question: Question) -> Option<Hint> {
-    let (mut formals, mut stated, mut extended) = (Vec::new(), Vec::new(), Vec::new());
+    let mut formals = Vec::new();
+    let mut stated = Vec::new();
+    let mut extended = Vec::new();
     for class in &lemma.classes {
         for unknown in class.unknowns() {
             let Meaning::Answer(answer) = unknown.meaning else {
@@ -129,7 +129,8 @@ pub fn features_of(
 
 /// The remainders of a class that are functions of some position that it asks about.
 fn moduli_of(workspace: &mut Workspace<'_>, class: &CaseClass) -> Attempt<Vec<Modulus>> {
-    let (mut answers, mut remainders) = (Vec::new(), Vec::new());
+    let mut answers = Vec::new();
+    let mut remainders = Vec::new();
     for unknown in class.unknowns() {
         match unknown.meaning {
             Meaning::Answer(answer) => answers.push(answer),
@@ -176,12 +177,11 @@ fn argument_of(
             return Ok(Some((place, offset)));
         }
     }
+    if !class.vars().contains(&var) {
+        return Ok(None);
+    }
     // The members of `{1, k}` are its least and its next, so only the domain tells which of them is k.
-    for (place, argument) in arguments
-        .iter()
-        .enumerate()
-        .filter(|_| class.vars().contains(&var))
-    {
+    for (place, argument) in arguments.iter().enumerate() {
         if !workspace.is_satisfiable(&class.domain.and(&!argument.equals(var)))? {
             return Ok(Some((place, 0)));
         }

@@ -155,7 +155,8 @@ impl LawSearch {
         asker: &Asker<'_>,
         id: FunctionId,
     ) -> Vec<(Question, Candidate)> {
-        let (function, subject) = (&workspace.program.functions[id.0], Subject::Definition(id));
+        let function = &workspace.program.functions[id.0];
+        let subject = Subject::Definition(id);
         let value = Question::NORMAL_VALUE;
         let misere = Question {
             convention: Convention::Misere,
@@ -185,7 +186,8 @@ impl LawSearch {
                 )
             }));
         }
-        let (mut formals, mut sum) = (Vec::new(), Term::default());
+        let mut formals = Vec::new();
+        let mut sum = Term::default();
         for ty in &function.parameters {
             let vars: Vec<Var> = (0..if *ty == Type::Position { 3 } else { 1 })
                 .map(|_| Var::fresh())

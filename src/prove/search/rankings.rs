@@ -3,7 +3,7 @@
 use crate::base::words::joined;
 use crate::prove::formula::{Formula, Term};
 use crate::prove::kernel::{
-    Component, Ranking, Termination, TerminationFlaw, Theorem, prove_termination,
+    Component, RankPlace, Ranking, Termination, TerminationFlaw, Theorem, prove_termination,
 };
 use crate::prove::lower::{Family, FamilyId, Law, ListEnd, Witness, Workspace};
 use crate::prove::obstacle::Attempt;
@@ -89,11 +89,12 @@ pub fn numeric_rank(
     ranking: &Ranking,
     family: FamilyId,
 ) -> Option<Vec<Term>> {
-    ranking
-        .rank(family, &workspace.family(family).terms())
-        .into_iter()
-        .collect::<Result<_, _>>()
-        .ok()
+    let as_number = |place: RankPlace| match place {
+        RankPlace::Number(number) => Some(number),
+        RankPlace::List(_) => None,
+    };
+    let rank = ranking.rank(family, &workspace.family(family).terms());
+    rank.into_iter().map(as_number).collect()
 }
 
 /// The least rank of a position in any of the sets, with that position's family.

@@ -38,10 +38,8 @@ fn position_text(
     family: FamilyId,
     set: &Formula,
 ) -> Attempt<String> {
-    let (terms, names) = (
-        workspace.family(family).terms(),
-        workspace.family(family).names.clone(),
-    );
+    let terms = workspace.family(family).terms();
+    let names = workspace.family(family).names.clone();
     let numbers = workspace.decider().minimise(&mut set.clone(), &terms)?;
     Ok(joined(
         names
@@ -118,7 +116,8 @@ impl Induction<'_> {
         most_mends: usize,
     ) -> Attempt<Option<Repaired>> {
         let ranking = &self.termination.statement().ranking;
-        let (mut end, mut contradicts_claim) = (None, false);
+        let mut end = None;
+        let mut contradicts_claim = false;
         for mends in 1..=most_mends + 2 {
             let rejections = match self.check(workspace, &formulations)? {
                 Ok(theorems) => {
@@ -180,7 +179,9 @@ impl Induction<'_> {
         bound: &[i128],
     ) {
         let mut next = bound.to_vec();
-        next.last_mut().into_iter().for_each(|last| *last += 1);
+        if let Some(last) = next.last_mut() {
+            *last += 1;
+        }
         for (family, formulation) in self.families().zip(formulations) {
             let rank = numeric_rank(workspace, &self.termination.statement().ranking, family)
                 .unwrap_or_default();
@@ -193,7 +194,8 @@ impl Induction<'_> {
 
     /// The outcomes that a few moves settle: the defining rule, applied again and again to nothing.
     pub fn unfold(&self, workspace: &mut Workspace<'_>) -> Attempt<Vec<Theorem<Law>>> {
-        let (known, mut settled) = (laws_of(self.known), Vec::new());
+        let known = laws_of(self.known);
+        let mut settled = Vec::new();
         for _ in 0..=UNFOLDED_MOVES {
             let laws = known.with(&std::mem::take(&mut settled));
             for family in self.families() {

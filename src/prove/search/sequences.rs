@@ -41,17 +41,16 @@ impl FittedSequence {
     }
 
     pub fn term(&self, heap: &Term) -> Term {
-        let (start, period) = (self.pattern.preperiod as i128, self.pattern.period as i128);
+        let start = self.pattern.preperiod as i128;
+        let period = self.pattern.period as i128;
         let place = heap.place_in_first_period(start, period);
         let value = place.look_up(&self.values);
         if self.pattern.saltus() == Some(0) {
             return value;
         }
         let steps: Vec<i128> = self.pattern.steps.iter().map(|&step| step.into()).collect();
-        let (rounds, step) = (
-            (heap - start).quotient(period),
-            (heap - start).remainder(period).look_up(&steps),
-        );
+        let rounds = (heap - start).quotient(period);
+        let step = (heap - start).remainder(period).look_up(&steps);
         let mut growth = &rounds * steps[0];
         for other in BTreeSet::from_iter(steps.iter().copied()) {
             growth = Term::choose(&step.equals(other), &(&rounds * other), &growth);
@@ -69,7 +68,8 @@ impl FittedSequence {
         let first = (*preperiod..)
             .find(|heap| heap % period == residue)
             .unwrap_or(0);
-        let (step, value) = (i128::from(steps[first - preperiod]), self.values[first]);
+        let step = i128::from(steps[first - preperiod]);
+        let value = self.values[first];
         let (growth, base) = match step {
             0 => return show_result(value, is_outcome),
             _ if step == *period as i128 => (name.to_owned(), value - first as i128),

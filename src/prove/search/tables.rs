@@ -94,9 +94,9 @@ impl Dimension {
             let mut seen = FxHashMap::default();
             observations.iter().all(|(numbers, value)| {
                 let mut key = [0; 3];
-                key.iter_mut()
-                    .zip(coordinates)
-                    .for_each(|(own, coordinate)| *own = coordinate.of(numbers));
+                for (own, coordinate) in key.iter_mut().zip(coordinates) {
+                    *own = coordinate.of(numbers);
+                }
                 key[place] = dimension.class(numbers);
                 seen.entry(key).or_insert(value) == &value
             })
@@ -192,7 +192,8 @@ impl FittedTable {
         );
         let mut lines = vec![heading];
         for row in 0..row_count.min(MOST_LINES) {
-            let (mut rest, mut labels) = (row as i128, Vec::new());
+            let mut rest = row as i128;
+            let mut labels = Vec::new();
             for dimension in down.iter().rev() {
                 labels.insert(
                     0,

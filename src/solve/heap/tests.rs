@@ -24,8 +24,9 @@ fn by_definition(digits: &[u8], is_unequal: bool, mut values: Vec<u32>, heaps: u
                 reach(values[a] ^ values[left - a]);
             }
             for a in (1..=left / 3).filter(|_| digit & 8 != 0) {
-                (a..=(left - a) / 2)
-                    .for_each(|b| reach(values[a] ^ values[b] ^ values[left - a - b]));
+                for b in a..=(left - a) / 2 {
+                    reach(values[a] ^ values[b] ^ values[left - a - b]);
+                }
             }
         }
         values.push(reached_from.iter().position(|&from| from != heap).unwrap() as u32);
@@ -49,18 +50,15 @@ fn assert_exact(code: &str, start: &[u32], heaps: usize) -> HeapValues {
     };
     let expected = by_definition(&digits, rule.is_unequal, start.to_vec(), heaps);
     let run = |(vectors, (threads, step)): (Vectors, (usize, usize))| {
-        let (mut game, mut meter) = (
-            HeapValues {
-                vectors,
-                values: start.to_vec(),
-                ..HeapValues::new(rule.clone())
-            },
-            meter(threads),
-        );
-        (start.len()..heaps)
-            .step_by(step)
-            .chain([heaps])
-            .for_each(|heaps| game.extend(heaps, &mut meter).unwrap());
+        let mut game = HeapValues {
+            vectors,
+            values: start.to_vec(),
+            ..HeapValues::new(rule.clone())
+        };
+        let mut meter = meter(threads);
+        for heaps in (start.len()..heaps).step_by(step).chain([heaps]) {
+            game.extend(heaps, &mut meter).unwrap();
+        }
         let wrong = (0..heaps).find(|&heap| game.values[heap] != expected[heap]);
         assert_eq!(wrong, None, "{code} with {vectors:?} and {threads} threads");
         game
@@ -73,10 +71,8 @@ fn assert_exact(code: &str, start: &[u32], heaps: usize) -> HeapValues {
 }
 
 fn random_code(source: &mut Gen, alphabet: &[u8]) -> String {
-    let (first, length) = (
-        *source.choose(&[0, 0, 0, 4]).unwrap(),
-        *source.choose(&[1, 2, 3, 4, 6]).unwrap(),
-    );
+    let first = *source.choose(&[0, 0, 0, 4]).unwrap();
+    let length = *source.choose(&[1, 2, 3, 4, 6]).unwrap();
     format!(
         "{first}.{}",
         (0..length)
@@ -206,7 +202,8 @@ fn subtraction_windows_are_sound() {
             &rule,
             &values
         ));
-        let (mut game, mut meter) = (HeapValues::new(rule), meter(1));
+        let mut game = HeapValues::new(rule);
+        let mut meter = meter(1);
         assert!(
             (0..800)
                 .rev()
@@ -218,10 +215,8 @@ fn subtraction_windows_are_sound() {
 #[test]
 fn a_proof_needs_its_whole_window_and_no_more() {
     // Kayles has period 12 from 71, so Guy and Smith's window ends at 2 * 71 + 12 + 2, and reads 12 further.
-    let (rule, values) = (
-        HeapRule::octal(&OctalCode::parse("0.77").unwrap()),
-        by_definition(&[0, 7, 7], false, Vec::new(), 168),
-    );
+    let rule = HeapRule::octal(&OctalCode::parse("0.77").unwrap());
+    let values = by_definition(&[0, 7, 7], false, Vec::new(), 168);
     assert_eq!(period::prove(&values[..167], rule.window().unwrap()), None);
     assert_eq!(
         period::prove(&values, rule.window().unwrap()),

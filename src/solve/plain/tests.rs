@@ -60,11 +60,9 @@ impl Expander for Graph {
 
 impl Graph {
     fn new(edges: Edges, combine: Combine) -> Graph {
-        let (solver, table, meter) = (
-            Solver::default(),
-            ValueTable::default(),
-            Meter::new(&Limits::default()),
-        );
+        let solver = Solver::default();
+        let table = ValueTable::default();
+        let meter = Meter::new(&Limits::default());
         Graph {
             edges,
             combine,
@@ -137,9 +135,9 @@ fn each_way_to_combine_agrees_with_its_definition() {
                 Combine::Known(value) => value,
             });
         }
-        (0..60)
-            .rev()
-            .for_each(|vertex| assert_eq!(graph.solve(vertex).unwrap(), expected[vertex]));
+        for vertex in (0..60).rev() {
+            assert_eq!(graph.solve(vertex).unwrap(), expected[vertex]);
+        }
         assert_eq!(graph.expanded.len(), 60, "each position is expanded once");
     }
 }

@@ -31,7 +31,8 @@ pub fn frequencies(values: &[u32]) -> Option<Vec<i64>> {
 fn hadamard_transform(mut counts: Vec<i64>) -> Vec<i64> {
     for bit in (0..counts.len().ilog2()).map(|place| 1 << place) {
         for low in (0..counts.len()).filter(|index| index & bit == 0) {
-            let (without, with) = (counts[low], counts[low | bit]);
+            let without = counts[low];
+            let with = counts[low | bit];
             counts[low] = without + with;
             counts[low | bit] = without - with;
         }
@@ -80,7 +81,8 @@ impl Classes {
 
     #[inline(always)]
     pub fn common_value(self, rank: usize) -> u32 {
-        let (rank, below) = (rank as u32, self.lowest_bit() - 1);
+        let rank = rank as u32;
+        let below = self.lowest_bit() - 1;
         let value = ((rank & !below) << 1) | (rank & below);
         if self.is_common(value) {
             value

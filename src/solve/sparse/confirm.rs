@@ -68,7 +68,8 @@ impl Kernel for Confirming<'_> {
 
     #[inline(always)]
     fn run(self) -> (Option<Correction>, u64) {
-        let (confirmed, end) = (self.confirmer.values.len(), self.values.len());
+        let confirmed = self.confirmer.values.len();
+        let end = self.values.len();
         let mut work = cost::CONFIRM_HEAP * (end - confirmed) as u64;
         self.confirmer.accept(self.values);
         for start in (confirmed..end).step_by(BLOCK) {

@@ -16,15 +16,16 @@ fn square(start: i128, side: i128) -> impl Iterator<Item = [i128; 2]> {
 /// reproduce each of them. A quarter have one wrong value planted.
 fn compare_on_a_square(generator: &mut Generator, start: i128, effort: f64) -> String {
     let depth = generator.between(2, 3) as u32;
-    let (term, last) = (generator.number(2, depth), start + SIDE - 1);
+    let term = generator.number(2, depth);
+    let last = start + SIDE - 1;
     let values: Option<Vec<i128>> = square(start, SIDE).map(|case| term.value(&case)).collect();
     let mut table = values.clone().unwrap_or(vec![0; (SIDE * SIDE) as usize]);
     let planted = generator
         .one_in(4)
         .then(|| generator.between(0, SIDE * SIDE - 1));
-    planted
-        .into_iter()
-        .for_each(|place| table[place as usize] += 1);
+    if let Some(place) = planted {
+        table[place as usize] += 1;
+    }
     let right = match values {
         Some(_) => format!("{table:?}[{SIDE}*(a - {start}) + b - {start}]"),
         None => term.text(&NAMES),

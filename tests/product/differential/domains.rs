@@ -67,7 +67,8 @@ impl Space {
             }
             Space::Endless(low) => (*low..=HORIZON).map(|number| vec![number]).collect(),
             Space::Lists(items, [least, most]) | Space::Subsets(items, [least, most]) => {
-                let (items, mut lists) = (items.members(first), BTreeSet::from([Vec::new()]));
+                let items = items.members(first);
+                let mut lists = BTreeSet::from([Vec::new()]);
                 for _ in 0..*most {
                     lists.extend(
                         lists.clone().iter().flat_map(|list| {
@@ -148,10 +149,8 @@ fn nested_domains(generator: &mut Generator) -> String {
         section("exhaustive", |each| each.1.as_ref())
     );
     let (lemma, context) = check(&yaml, 0.01);
-    let (all, inside) = (
-        cases(&variables, false).len(),
-        cases(&variables, true).len(),
-    );
+    let all = cases(&variables, false).len();
+    let inside = cases(&variables, true).len();
     let ran = lemma["exhaustive"]["cases"].as_u64().unwrap()
         + lemma["exhaustive"]["beyond"].as_u64().unwrap();
     assert_eq!(ran, inside as u64, "{context}");

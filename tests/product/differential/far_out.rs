@@ -28,7 +28,8 @@ fn values(count: usize, takes: impl Fn(usize) -> Vec<usize>) -> Vec<i128> {
 fn late_change(generator: &mut Generator) -> String {
     const START: usize = 40;
     const CHECKED: usize = 2_000;
-    let (early, late) = (takes(generator), takes(generator));
+    let early = takes(generator);
+    let late = takes(generator);
     let unchanged = values(CHECKED, |_| early.clone());
     let period = (1..)
         .find(|&period| (START..200).all(|heap| unchanged[heap] == unchanged[heap + period]))
@@ -91,10 +92,8 @@ fn periodic_claim(generator: &mut Generator) -> String {
             sets[side], lines[side].0, lines[side].1
         )
     });
-    let (modulus, threshold) = (
-        generator.between(2, 7) as usize,
-        10 * generator.between(0, 200) as usize,
-    );
+    let modulus = generator.between(2, 7) as usize;
+    let threshold = 10 * generator.between(0, 200) as usize;
     let (escape, escapes): (String, &dyn Fn(usize) -> bool) = match generator.between(0, 3) {
         0 => (format!("n < {threshold}"), &|n| n < threshold),
         1 => (

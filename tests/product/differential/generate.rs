@@ -209,8 +209,8 @@ impl Generator {
             }
             4 => Expr::Function("not", vec![self.truth(scope, depth - 1)]),
             5 if self.has_folds => {
-                let (name, element) =
-                    (self.pick(&["all", "any"]), self.truth(scope + 1, depth - 1));
+                let name = self.pick(&["all", "any"]);
+                let element = self.truth(scope + 1, depth - 1);
                 self.fold(name, scope, element)
             }
             _ => {
@@ -226,10 +226,8 @@ impl Generator {
 
     /// It lowers one argument by k, and changes only later ones. So every play ends.
     pub fn rule(&mut self, arity: usize, may_split: bool) -> Rule {
-        let (place, k) = (
-            self.between(0, arity as i128 - 1) as usize,
-            Expr::Variable(arity),
-        );
+        let place = self.between(0, arity as i128 - 1) as usize;
+        let k = Expr::Variable(arity);
         let lowered = Expr::Variable(place);
         let high = match self.between(0, 4) {
             0 | 1 => Expr::Function("min", vec![lowered.clone(), self.constant(1, 5)]),

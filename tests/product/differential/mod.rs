@@ -42,10 +42,8 @@ fn repeat(count: u64, experiment: Experiment, least_percentages: &[(&str, u64)])
         let outcome = EXPERIMENT.get()(&mut generator);
         OUTCOMES.with_borrow_mut(|outcomes| *outcomes.entry(outcome).or_default() += 1);
     }
-    let (seed, count) = (
-        setting("MEXCHECK_TEST_SEED"),
-        count * setting("MEXCHECK_TEST_SCALE"),
-    );
+    let seed = setting("MEXCHECK_TEST_SEED");
+    let count = count * setting("MEXCHECK_TEST_SCALE");
     EXPERIMENT.set(experiment);
     QuickCheck::new()
         .rng(Gen::from_size_and_seed(100, seed))

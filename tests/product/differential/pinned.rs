@@ -203,9 +203,9 @@ fn pin(generator: &mut Generator, expression: &str, start: i128, effort: f64) ->
     let is_defined = table.status == 0;
     let planted =
         (is_defined && generator.one_in(4)).then(|| generator.between(0, SIDE * SIDE - 1));
-    planted
-        .into_iter()
-        .for_each(|place| values[place as usize] ^= 1);
+    if let Some(place) = planted {
+        values[place as usize] ^= 1;
+    }
     let (given, pinned) = if is_defined {
         (
             premise,
