@@ -33,6 +33,8 @@ pub struct SamplePlan {
 
 struct Sampler<'a> {
     cases: &'a Cases<'a>,
+    plan: &'a SamplePlan,
+    budget: Budget,
     dice: Dice,
     /// For a lone variable over a range: the numbers that the search did not reach.
     unsearched: Option<Domain>,
@@ -40,6 +42,30 @@ struct Sampler<'a> {
     has_met_scope: bool,
     /// A case that is drawn again does not count again.
     drawn: FxHashSet<Values>,
+    tally: Sampling,
+}
+
+/// Whether the file chose a finite `random` domain for every variable. Its samples are then owed whatever they cost.
+fn are_samples_owed(cases: &Cases<'_>) -> bool {
+    cases.sources.iter().all(|sources| match &sources.random {
+        Some(DomainSource::Fixed(domain)) => domain.extent() != Extent::Infinite,
+        other => other.is_some(),
+    })
+}
+
+fn unsearched_numbers(cases: &Cases<'_>, searched_level: Option<u64>) -> Option<Domain> {
+    let [only] = &cases.sources[..] else {
+        return None;
+    };
+    let DomainSource::Fixed(Domain::Numbers(numbers)) = &only.scope else {
+        return None;
+    };
+    let low = numbers.nth(searched_level? + 1)?;
+    Some(Domain::Numbers(Numbers { low, ..*numbers }))
+}
+
+fn ends_the_sampling(trouble: &Trouble) -> bool {
+    trouble.is_fault || trouble.limit.is_some_and(Limit::ends_the_run)
 }
 
 pub fn sample(
@@ -47,127 +73,115 @@ pub fn sample(
     plan: &SamplePlan,
     machine: &mut Machine,
 ) -> (Sampling, Option<Ending>) {
-    let is_finite = |source: &DomainSource| match source {
-        DomainSource::Fixed(domain) => domain.extent() != Extent::Infinite,
-        _ => true,
-    };
-    // The file chose every domain, so its samples are owed whatever they cost.
-    let is_required = cases
-        .sources
-        .iter()
-        .all(|sources| sources.random.as_ref().is_some_and(is_finite));
-    let unsearched = match (&cases.sources[..], plan.searched_level) {
-        ([only], Some(level))
-            if let DomainSource::Fixed(Domain::Numbers(numbers)) = &only.scope =>
-        {
-            numbers
-                .nth(level + 1)
-                .map(|low| Numbers { low, ..*numbers })
-        }
-        _ => None,
-    };
     let mut sampler = Sampler {
         cases,
+        plan,
+        budget: Budget::new(plan.work),
         dice: Dice::new(plan.seed),
-        unsearched: unsearched.map(Domain::Numbers),
+        unsearched: unsearched_numbers(cases, plan.searched_level),
         bound: 0,
         has_met_scope: false,
         drawn: FxHashSet::default(),
+        tally: Sampling {
+            has_run: true,
+            seed: plan.seed,
+            ..Sampling::default()
+        },
     };
-    let mut sampling = Sampling {
-        has_run: true,
-        seed: plan.seed,
-        ..Sampling::default()
+    let is_owed = are_samples_owed(cases);
+    let at_landmark = if is_owed {
+        None
+    } else {
+        sampler.try_landmarks(machine)
     };
-    let mut budget = Budget::new(plan.work);
-    if !is_required
-        && let Some(ending) = sampler.try_landmarks(plan, &mut sampling, &mut budget, machine)
-    {
-        return (sampling, Some(ending));
-    }
-    let mut ceiling = TOP_SCALE;
-    let mut climb = 0;
-    let mut draws = 0;
-    while sampling.cases + sampling.skipped.count < plan.samples
-        && draws < plan.samples.saturating_mul(DRAWS_PER_SAMPLE)
-    {
-        let left = budget.left();
-        if left < plan.work / SAMPLE_SHARE / 4 && !is_required {
-            break;
-        }
-        let allowed = if is_required {
-            UNLIMITED
-        } else {
-            left.min(plan.work / SAMPLE_SHARE)
-        };
-        // The scale climbs first, so that the ceiling is found with few costly samples.
-        let climbing = (climb * u64::from(TOP_SCALE) * 2 / plan.samples.min(MOST_CLIMBING_DRAWS))
-            .min(u64::from(TOP_SCALE) + 1) as u32;
-        let scale = match sampler.dice.up_to(u64::from(ceiling) * 3 / 2) as u32 {
-            _ if is_required => TOP_SCALE,
-            _ if climbing <= ceiling => climbing,
-            drawn => drawn.min(ceiling),
-        };
-        (climb, draws) = (climb + 1, draws + 1);
-        let started = machine.store.meter.work();
-        match budget.charge(machine, allowed, |machine| sampler.run_one(scale, machine)) {
-            Ok((is_counted, None)) => sampling.cases += u64::from(is_counted),
-            Ok((_, Some(values))) => {
-                return (
-                    Sampling {
-                        cases: sampling.cases + 1,
-                        ..sampling
-                    },
-                    Some(Ending::Fails(values)),
-                );
-            }
-            Err(trouble)
-                if trouble.is_fault
-                    || is_required
-                    || trouble.limit.is_some_and(Limit::ends_the_run) =>
-            {
-                return (sampling, Some(Ending::Trouble(trouble)));
-            }
-            Err(trouble) => {
-                sampling.skipped.add(trouble);
-                ceiling = ceiling.min(scale).saturating_sub(1);
-                if scale == 0 && sampling.cases == 0 && sampling.skipped.count >= HOPELESS_SKIPS {
-                    break;
-                }
-            }
-        }
-        if machine.store.meter.work() - started > plan.work / SAMPLE_SHARE / 2 {
-            ceiling = ceiling.min(scale);
-        }
-    }
-    let given = cases
-        .statement
-        .variables
-        .iter()
-        .find_map(|variable| variable.random.as_ref());
-    let unmet = given.filter(|_| {
-        !sampler.has_met_scope && sampling.skipped.count == 0 && draws >= DRAWS_THAT_SHOW_NO_CASE
-    });
-    (
-        sampling,
-        unmet.map(|(_, span)| Ending::Trouble(Trouble::new(shares_no_case("random", span)))),
-    )
+    let ending = at_landmark.or_else(|| sampler.try_scales(is_owed, machine));
+    (sampler.tally, ending)
 }
 
 impl Sampler<'_> {
-    /// Whether the case counts, and its values if it fails.
-    fn run_one(
+    /// The scale climbs first, so that the ceiling is found with few costly samples. Then a third of the draws are at
+    /// the ceiling.
+    fn scale_of_draw(&mut self, draw: u64, ceiling: u32) -> u32 {
+        let ceiling = u64::from(ceiling);
+        let random = self.dice.up_to(ceiling * 3 / 2).min(ceiling);
+        let climbing = draw * u64::from(TOP_SCALE) * 2 / self.plan.samples.min(MOST_CLIMBING_DRAWS);
+        (if climbing <= ceiling {
+            climbing
+        } else {
+            random
+        }) as u32
+    }
+
+    fn try_scales(&mut self, is_owed: bool, machine: &mut Machine) -> Option<Ending> {
+        let most_draws = self.plan.samples.saturating_mul(DRAWS_PER_SAMPLE);
+        let work_of_a_sample = self.plan.work / SAMPLE_SHARE;
+        let mut ceiling = TOP_SCALE;
+        let mut draws = 0;
+        while self.tally.cases + self.tally.skipped.count < self.plan.samples && draws < most_draws
+        {
+            let mut scale = self.scale_of_draw(draws, ceiling);
+            let mut allowed = self.budget.left().min(work_of_a_sample);
+            if is_owed {
+                (scale, allowed) = (TOP_SCALE, UNLIMITED);
+            } else if allowed < work_of_a_sample / 4 {
+                break;
+            }
+            draws += 1;
+            let started = machine.store.meter.work();
+            match self.run_within(allowed, scale, machine) {
+                Ok(None) => {}
+                Ok(Some(values)) => return Some(Ending::Fails(values)),
+                Err(trouble) if is_owed || ends_the_sampling(&trouble) => {
+                    return Some(Ending::Trouble(trouble));
+                }
+                Err(trouble) => {
+                    self.tally.skipped.add(trouble);
+                    ceiling = ceiling.min(scale).saturating_sub(1);
+                    let has_only_skipped =
+                        self.tally.cases == 0 && self.tally.skipped.count >= HOPELESS_SKIPS;
+                    if scale == 0 && has_only_skipped {
+                        break;
+                    }
+                }
+            }
+            if machine.store.meter.work() - started > work_of_a_sample / 2 {
+                ceiling = ceiling.min(scale);
+            }
+        }
+        self.complaint_if_no_case(draws)
+    }
+
+    /// A `random` domain that never met `for` is a mistake in the file.
+    fn complaint_if_no_case(&self, draws: u64) -> Option<Ending> {
+        if self.has_met_scope || self.tally.skipped.count > 0 || draws < DRAWS_THAT_SHOW_NO_CASE {
+            return None;
+        }
+        let mut variables = self.cases.statement.variables.iter();
+        let (_, span) = variables.find_map(|variable| variable.random.as_ref())?;
+        Some(Ending::Trouble(Trouble::new(shares_no_case(
+            "random", span,
+        ))))
+    }
+
+    /// Draws a case, runs it and counts it. Returns its values if it fails.
+    fn run_within(
         &mut self,
+        work: u64,
         scale: u32,
         machine: &mut Machine,
-    ) -> Result<(bool, Option<Values>), Trouble> {
+    ) -> Result<Option<Values>, Trouble> {
+        let mut budget = Budget::new(self.budget.left());
         let mark = machine.store.scratch_mark();
-        let result = self.draw(scale, machine).and_then(|judgement| {
-            let values = matches!(judgement, Judgement::Fails(_))
-                .then(|| self.cases.keep(machine))
-                .transpose()?;
-            Ok((judgement != Judgement::NotCounted, values))
+        let result = budget.charge(machine, work, |machine| {
+            let judgement = self.draw(scale, machine)?;
+            let failure = match judgement {
+                Judgement::Fails(_) => Some(self.cases.keep(machine)?),
+                Judgement::Holds | Judgement::NotCounted => None,
+            };
+            self.tally.cases += u64::from(judgement != Judgement::NotCounted);
+            Fallible::Ok(failure)
         });
+        self.budget = budget;
         let result = result.map_err(|stop| self.cases.trouble(*stop, self.bound, machine));
         machine.store.free_scratch(mark);
         result
@@ -175,51 +189,36 @@ impl Sampler<'_> {
 
     /// Cases whose numbers are the lemma's constants and their neighbours: each alone, and then mixed.
     /// One that is out of reach says nothing of the scale that suits the rest, and is passed over.
-    fn try_landmarks(
-        &mut self,
-        plan: &SamplePlan,
-        sampling: &mut Sampling,
-        budget: &mut Budget,
-        machine: &mut Machine,
-    ) -> Option<Ending> {
-        let constants = machine
+    fn try_landmarks(&mut self, machine: &mut Machine) -> Option<Ending> {
+        let mut landmarks = Vec::new();
+        for constant in machine
             .constants_in(self.cases.statement.exprs())
             .into_iter()
-            .rev();
-        let large = constants.filter(|constant| constant.unsigned_abs() >= LEAST_LANDMARK);
-        let landmarks: Vec<i64> = large
-            .flat_map(|constant| [0, 1, -1].map(|offset| constant.saturating_add(offset)))
-            .collect();
-        let mixed = [&landmarks[..], &[0, 1]].concat();
-        let draws = landmarks.iter().map(|&alone| vec![alone]).chain(
-            landmarks
-                .iter()
-                .flat_map(|_| [mixed.clone(), mixed.clone()]),
-        );
-        let reserved = plan.work - plan.work / LANDMARK_FRACTION;
-        let mut ending = None;
-        for choices in draws.take((plan.samples / LANDMARK_FRACTION) as usize) {
-            let allowed = budget.left().saturating_sub(reserved) / LANDMARK_FRACTION;
-            self.dice.landmarks = choices;
-            match budget.charge(machine, allowed, |machine| self.run_one(1, machine)) {
-                Ok((is_counted, failure)) => {
-                    sampling.cases += u64::from(is_counted);
-                    ending = failure.map(Ending::Fails);
-                }
-                Err(trouble)
-                    if trouble.is_fault || trouble.limit.is_some_and(Limit::ends_the_run) =>
-                {
-                    ending = Some(Ending::Trouble(trouble))
-                }
-                Err(_) => {}
+            .rev()
+        {
+            if constant.unsigned_abs() >= LEAST_LANDMARK {
+                landmarks.extend([0, 1, -1].map(|offset| constant.saturating_add(offset)));
             }
-            if ending.is_some() {
-                break;
+        }
+        let alone = landmarks.iter().map(|&landmark| vec![landmark]);
+        let mixed = std::iter::repeat_n([&landmarks[..], &[0, 1]].concat(), 2 * landmarks.len());
+        let most_draws = (self.plan.samples / LANDMARK_FRACTION) as usize;
+        let reserved = self.plan.work - self.plan.work / LANDMARK_FRACTION;
+        for choices in alone.chain(mixed).take(most_draws) {
+            let allowed = self.budget.left().saturating_sub(reserved) / LANDMARK_FRACTION;
+            self.dice.landmarks = choices;
+            match self.run_within(allowed, 1, machine) {
+                Ok(Some(values)) => return Some(Ending::Fails(values)),
+                Err(trouble) if ends_the_sampling(&trouble) => {
+                    return Some(Ending::Trouble(trouble));
+                }
+                Ok(None) | Err(_) => {}
             }
         }
         self.dice.landmarks.clear();
-        ending
+        None
     }
+
     fn draw(&mut self, scale: u32, machine: &mut Machine) -> Fallible<Judgement> {
         for (slot, sources) in self.cases.sources.iter().enumerate() {
             self.bound = slot;
@@ -227,28 +226,23 @@ impl Sampler<'_> {
                 return Ok(Judgement::NotCounted);
             }
             let scope = sources.scope.domain(machine)?;
-            let own = sources
-                .random
-                .as_ref()
-                .map(|source| source.domain(machine))
-                .transpose()?
-                .map(|own| own.into_owned().narrowed(&scope));
+            let own = match &sources.random {
+                Some(source) => Some(source.domain(machine)?.into_owned().narrowed(&scope)),
+                None => None,
+            };
             let domain = own.as_ref().or(self.unsearched.as_ref()).unwrap_or(&scope);
-            let is_chosen = own
-                .as_ref()
-                .is_some_and(|own| own.extent() != Extent::Infinite);
-            match domain.sample(
-                &mut machine.store,
-                &mut self.dice,
-                if is_chosen { TOP_SCALE } else { scale },
-            )? {
-                Some(value) if own.is_none() || scope.contains(&mut machine.store, value)? => {
-                    machine.set(slot, value)
-                }
-                _ => return Ok(Judgement::NotCounted),
+            let is_chosen = own.is_some() && domain.extent() != Extent::Infinite;
+            let scale = if is_chosen { TOP_SCALE } else { scale };
+            let Some(value) = domain.sample(&mut machine.store, &mut self.dice, scale)? else {
+                return Ok(Judgement::NotCounted);
+            };
+            if own.is_some() && !scope.contains(&mut machine.store, value)? {
+                return Ok(Judgement::NotCounted);
             }
+            machine.set(slot, value);
         }
-        (self.bound, self.has_met_scope) = (self.cases.count(), true);
+        self.bound = self.cases.count();
+        self.has_met_scope = true;
         if !self.drawn.insert(self.cases.persist(machine)?) {
             return Ok(Judgement::NotCounted);
         }

@@ -8,6 +8,10 @@ use crate::value::{D, N, P, Position, Shape, Word};
 
 /// The working is shown only if it takes less than this.
 const WORKING_WORK: u64 = 30_000_000;
+/// Where a theorem gives only the outcome, the value is sought for this long.
+const VALUE_WORK: u64 = 100_000_000;
+/// And for this long in a game with draws, where there may be none.
+const SMITH_VALUE_WORK: u64 = 3_000_000;
 /// Nim with more chips than this has too many options to list.
 const MOST_CHIPS_LISTED: u128 = 100_000;
 
@@ -54,16 +58,14 @@ impl Worth {
         let outcome = machine.outcome(position, convention)?;
         let value = if machine.may_draw(position) {
             let has_none = |stop: &Stop| !stop.limit().is_some_and(Limit::ends_the_run);
-            let found = machine.within(WORKING_WORK / 10, |machine| {
+            let found = machine.within(SMITH_VALUE_WORK, |machine| {
                 machine.value(position, convention)
             });
             found.or_else(|stop| if has_none(&stop) { Ok(None) } else { Err(stop) })?
         } else if outcome == P {
             Some(0)
         } else if machine.is_p_by_theorem(position, convention)?.is_some() {
-            machine.within(WORKING_WORK * 10, |machine| {
-                machine.value(position, convention)
-            })?
+            machine.within(VALUE_WORK, |machine| machine.value(position, convention))?
         } else {
             Some(machine.value(position, convention)?)
         };

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 pub use super::prose::ProseFormat;
 use super::prose::{Piece, ProseBlock, code, set, words};
-use crate::base::words::{counted, grouped, joined, shortened, with_article};
+use super::ranges::{position_with_ranges, with_ranges};
+use crate::base::words::{counted, grouped, shortened, with_article};
 use crate::explore::{AnswerKey, Marking, MoveVerdict, NamedMove, Worth};
 use crate::typing::Convention;
 use crate::value::{D, N, P, outcome_name};
@@ -16,6 +17,10 @@ const LONGEST_FORMULA: usize = 120;
 
 fn sentence(text: impl Into<String>) -> ProseBlock {
     ProseBlock::Paragraph(vec![words(text)])
+}
+
+fn position(text: &str) -> Piece {
+    code(position_with_ranges(text))
 }
 
 /// At most `most` rows, and then a count of the rest.
@@ -45,7 +50,7 @@ fn move_cells(each: &NamedMove) -> Vec<Piece> {
         } else {
             &each.name
         }),
-        code(&each.option),
+        position(&each.option),
     ]
 }
 
@@ -85,7 +90,7 @@ fn answer(key: &AnswerKey) -> Vec<ProseBlock> {
         )
     }));
     let mut blocks = vec![ProseBlock::Paragraph(vec![
-        code(&key.position),
+        position(&key.position),
         words(text),
     ])];
     blocks.extend(match key.winning_moves.as_deref() {
@@ -137,7 +142,7 @@ fn column_addition(parts: &[(String, u64)]) -> [ProseBlock; 2] {
     };
     let rows = parts
         .iter()
-        .map(|(name, value)| row(code(name), *value))
+        .map(|(name, value)| row(position(name), *value))
         .chain([row(words("nim-sum"), sum)]);
     [
         sentence("Add the values of the parts in binary, without carrying:"),
@@ -145,18 +150,9 @@ fn column_addition(parts: &[(String, u64)]) -> [ProseBlock; 2] {
     ]
 }
 
-/// `{0, 1, 2, 3, 4, 7}` as `{0..4, 7}`.
 fn value_set(values: BTreeSet<u64>) -> String {
     let values: Vec<u64> = values.into_iter().collect();
-    let runs = values.chunk_by(|one, next| one + 1 == *next);
-    let runs = runs.map(|run| {
-        if run.len() > 4 {
-            format!("{}..{}", run[0], run[run.len() - 1])
-        } else {
-            joined(run, ", ")
-        }
-    });
-    format!("{{{}}}", shortened(&joined(runs, ", "), 200))
+    format!("{{{}}}", shortened(&with_ranges(&values), 200))
 }
 
 fn options(key: &AnswerKey) -> Vec<ProseBlock> {
@@ -204,7 +200,7 @@ fn options(key: &AnswerKey) -> Vec<ProseBlock> {
 }
 
 fn marked(key: &AnswerKey, marking: &Marking) -> Vec<ProseBlock> {
-    let mut pieces = vec![code(&marking.answer)];
+    let mut pieces = vec![position(&marking.answer)];
     if let Some(meant) = &marking.meant
         && !(is_unnamed(meant) && meant.option == marking.answer)
     {
@@ -216,7 +212,7 @@ fn marked(key: &AnswerKey, marking: &Marking) -> Vec<ProseBlock> {
         MoveVerdict::Losing => pieces.push(words(" is a legal move, but it loses.")),
         MoveVerdict::Illegal => pieces.extend([
             words(" is illegal: no move leads there from "),
-            code(&key.position),
+            position(&key.position),
             words("."),
         ]),
     }
@@ -226,7 +222,7 @@ fn marked(key: &AnswerKey, marking: &Marking) -> Vec<ProseBlock> {
         } else {
             format!(" A winning reply: {}, which leaves ", reply.name)
         };
-        pieces.extend([words(lead), code(&reply.option), words(".")]);
+        pieces.extend([words(lead), position(&reply.option), words(".")]);
     }
     vec![ProseBlock::Paragraph(pieces)]
 }

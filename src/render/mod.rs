@@ -14,6 +14,7 @@ mod mathematics;
 pub mod period;
 pub mod plot;
 mod prose;
+mod ranges;
 pub mod table;
 pub mod verdict;
 

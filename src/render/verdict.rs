@@ -150,87 +150,77 @@ fn provenance(found: &Counterexample) -> &'static str {
 
 /// What follows the verdict's word.
 pub fn finding(checked: &Checked) -> String {
-    match (
-        checked.verdict,
-        checked.argument(),
-        &checked.counterexample,
-        &checked.trouble,
-    ) {
-        (_, _, Some(found), _) if found.case.is_empty() => "the claim is false".to_owned(),
-        (_, _, Some(found), _) => format!("at {} ({})", assignment(&found.case), provenance(found)),
-        (_, _, _, Some(why)) => trouble(why),
-        (_, Some(proof), ..) => format!("by {}", proof.method),
-        (Verdict::Proved, ..) if checked.exhaustive.range.is_empty() => "by computation".to_owned(),
-        (Verdict::Proved, ..) => format!("by exhaustion: {}", coverage(&checked.exhaustive)),
-        _ => tests(checked, true),
+    if let Some(found) = &checked.counterexample {
+        if found.case.is_empty() {
+            return "the claim is false".to_owned();
+        }
+        format!("at {} ({})", assignment(&found.case), provenance(found))
+    } else if let Some(why) = &checked.trouble {
+        trouble(why)
+    } else if let Some(proof) = checked.argument() {
+        format!("by {}", proof.method)
+    } else if checked.verdict != Verdict::Proved {
+        tests(checked, true)
+    } else if checked.exhaustive.range.is_empty() {
+        "by computation".to_owned()
+    } else {
+        format!("by exhaustion: {}", coverage(&checked.exhaustive))
     }
+}
+
+/// The claim that fails, and the values that make it fail.
+fn lines_of_counterexample(found: &Counterexample) -> Vec<String> {
+    let mut lines = Vec::new();
+    if !found.claim.is_empty() {
+        lines.push(format!("claim: {}", found.claim));
+    }
+    let is_news = |side: &&(String, String)| {
+        side.0 != side.1 && !found.case.contains(side) && !found.abbreviations.contains(side)
+    };
+    let mut sides: Vec<_> = found.sides.iter().filter(is_news).collect();
+    sides.dedup();
+    for (text, value) in sides {
+        lines.push(format!("  {text} is {value}"));
+    }
+    for (name, value) in &found.abbreviations {
+        lines.push(format!("  where {name} is {value}"));
+    }
+    lines.extend_from_slice(&found.remarks);
+    lines
 }
 
 /// The lines under the headline.
 pub fn details(checked: &Checked) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(found) = &checked.counterexample {
-        if !found.claim.is_empty() {
-            lines.push(format!("claim: {}", found.claim));
-        }
-        let is_news = |side: &&(String, String)| {
-            side.0 != side.1 && !found.case.contains(side) && !found.abbreviations.contains(side)
-        };
-        let mut sides: Vec<_> = found.sides.iter().filter(is_news).collect();
-        sides.dedup();
-        lines.extend(
-            sides
-                .into_iter()
-                .map(|(text, value)| format!("  {text} is {value}")),
-        );
-        lines.extend(
-            found
-                .abbreviations
-                .iter()
-                .map(|(name, value)| format!("  where {name} is {value}")),
-        );
+        lines.extend(lines_of_counterexample(found));
     }
-    lines.extend(
-        checked
-            .counterexample
-            .iter()
-            .flat_map(|found| found.remarks.iter().cloned()),
-    );
     if let Some(proof) = checked.argument() {
-        lines.extend(proof.steps.iter().cloned());
+        lines.extend_from_slice(&proof.steps);
         if checked.verdict == Verdict::Proved {
-            let shortcuts = shortcuts_of_tests(checked, &checked.tests_assume);
-            let shortcuts = shortcuts
-                .map(|text| format!("; testing {text}"))
-                .unwrap_or_default();
-            lines.push(format!("also tested: {}{shortcuts}", tests(checked, true)));
+            let mut line = format!("also tested: {}", tests(checked, true));
+            if let Some(shortcuts) = shortcuts_of_tests(checked, &checked.tests_assume) {
+                line += &format!("; testing {shortcuts}");
+            }
+            lines.push(line);
         }
     }
-    if checked.verdict == Verdict::Inconclusive
-        && checked.exhaustive.cases + checked.exhaustive.beyond > 0
-    {
+    let has_searched = checked.exhaustive.cases + checked.exhaustive.beyond > 0;
+    if checked.verdict == Verdict::Inconclusive && has_searched {
         lines.push(format!(
             "no counterexample so far: {}",
             tests(checked, true)
         ));
     }
-    lines.extend(
-        checked
-            .obstacle
-            .iter()
-            .map(|obstacle| format!("no proof: {obstacle}")),
-    );
-    lines.extend(
-        checked
-            .warnings
-            .iter()
-            .map(|warning| format!("warning: {warning}")),
-    );
-    lines.extend(
-        checked
-            .has_false_witness
-            .then(|| "the stated counterexample is none: the claim holds there".to_owned()),
-    );
+    if let Some(obstacle) = &checked.obstacle {
+        lines.push(format!("no proof: {obstacle}"));
+    }
+    for warning in &checked.warnings {
+        lines.push(format!("warning: {warning}"));
+    }
+    if checked.has_false_witness {
+        lines.push("the stated counterexample is none: the claim holds there".to_owned());
+    }
     lines
 }
 
@@ -334,22 +324,17 @@ pub fn summary(lemmas: &[&Checked]) -> String {
         Verdict::Inconclusive,
         Verdict::Error,
     ];
-    let counts = verdicts.map(|verdict| {
-        (
-            lemmas
-                .iter()
-                .filter(|checked| checked.verdict == verdict)
-                .count(),
-            verdict.as_str(),
-        )
-    });
-    let counts = joined(
-        counts
+    let mut counts = Vec::new();
+    for verdict in verdicts {
+        let count = lemmas
             .iter()
-            .filter(|count| count.0 > 0)
-            .map(|(count, word)| format!("{} {word}", grouped(*count as u64))),
-        ", ",
-    );
+            .filter(|checked| checked.verdict == verdict)
+            .count();
+        if count > 0 {
+            counts.push(format!("{} {}", grouped(count as u64), verdict.as_str()));
+        }
+    }
+    let counts = counts.join(", ");
     let ending = match lemmas.iter().filter(|checked| !checked.is_ok()).count() {
         0 => "All as expected.".to_owned(),
         unmet => format!("{} not as expected.", grouped(unmet as u64)),

@@ -289,3 +289,12 @@ fn watching_survives_renames_and_broken_files() {
     course.shell(&format!("kill {}", watching.id()));
     watching.wait().unwrap();
 }
+
+#[test]
+fn a_key_writes_runs_of_cells_as_ranges_that_can_be_typed_back() {
+    let key = run(&["explain", "cram(1, 12)", "--brief"]).output();
+    assert_has(&key, "cram_on(12, {0..11}) is an N-position");
+    assert_has(&key, "cram_on(12, {0..4, 7..11})");
+    let answer = "cram_on(12, {0..4, 7..11})";
+    run(&["explain", "cram(1, 12)", "--move", answer]).assert_ends(0, "is a winning move");
+}

@@ -41,30 +41,24 @@ impl Automaton {
             let accepted = reached
                 .iter()
                 .filter(|&(&state, _)| self.accepting[state as usize]);
-            if let Some(least) = accepted
-                .map(|(_, &spelling)| spelling)
-                .min()
-                .filter(|_| place >= point.length())
-            {
-                return Some(least);
+            let least = accepted.map(|(_, &spelling)| spelling).min();
+            if least.is_some() && place >= point.length() {
+                return least;
             }
-            let mut next = BTreeMap::new();
-            for (&state, &spelling) in reached
-                .iter()
-                .filter(|&(&state, _)| self.settled(state) != Some(false))
-            {
+            reached.retain(|&state, _| self.settled(state) != Some(false));
+            let mut next: BTreeMap<u32, Spelling> = BTreeMap::new();
+            for (state, spelling) in reached {
                 for digit in 0..2 {
-                    let target = self.step(state, |track| {
+                    let letter = |track: Var| {
                         if track == var {
                             digit
                         } else {
                             point.digit(track, place)
                         }
-                    });
-                    let longer = spelling | (digit as Spelling) << place;
-                    next.entry(target)
-                        .and_modify(|least: &mut Spelling| *least = longer.min(*least))
-                        .or_insert(longer);
+                    };
+                    let longer = spelling | ((digit as Spelling) << place);
+                    let least = next.entry(self.step(state, letter)).or_insert(longer);
+                    *least = longer.min(*least);
                 }
             }
             reached = next;
@@ -165,22 +159,16 @@ impl Decider<'_> {
         for term in terms {
             let value = Var::fresh();
             let mut taken = self.automaton(&set.and(&term.equals(value)))?;
-            for other in taken
-                .tracks()
-                .to_vec()
-                .into_iter()
-                .rev()
-                .filter(|&other| other != value)
-            {
+            let mut others = taken.tracks().to_vec();
+            others.retain(|&other| other != value);
+            for other in others.into_iter().rev() {
                 taken = self.exists(other, &taken)?;
             }
-            let least = self
+            let spelling = self
                 .among_numbers(&taken, &[value])?
                 .solve(value, &Point::default());
-            let least = self
-                .decisions
-                .numeration
-                .value(least.ok_or(Obstacle::TooLarge("its least case is too large"))?);
+            let spelling = spelling.ok_or(Obstacle::TooLarge("its least case is too large"))?;
+            let least = self.decisions.numeration.value(spelling);
             *set = set.and(&term.equals(least));
             values.push(least);
         }
@@ -188,17 +176,12 @@ impl Decider<'_> {
     }
 
     pub fn point(&self, vars: &[Var], values: &[i128]) -> Attempt<Point> {
-        let spelt = |(&var, &value): (&Var, &i128)| {
-            Ok((
-                var,
-                self.decisions.numeration.spell(value).ok_or(TOO_LARGE)?,
-            ))
-        };
-        vars.iter()
-            .zip(values)
-            .map(spelt)
-            .collect::<Attempt<_>>()
-            .map(Point)
+        let mut point = Point::default();
+        for (&var, &value) in vars.iter().zip(values) {
+            let spelling = self.decisions.numeration.spell(value).ok_or(TOO_LARGE)?;
+            point.0.insert(var, spelling);
+        }
+        Ok(point)
     }
 
     /// The first member of a set that is not empty, in dictionary order.
