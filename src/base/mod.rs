@@ -8,6 +8,7 @@ mod meter;
 pub mod pages;
 mod source;
 mod stop;
+pub mod width;
 pub mod words;
 
 pub use cycle::find_cycle;
