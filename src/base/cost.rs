@@ -145,6 +145,8 @@ pub const GUESS_SAMPLE: u64 = 12;
 // Proofs
 /// Lowering one expression.
 pub const LOWER: u64 = 500;
+/// Each item of its value.
+pub const LOWER_ITEM: u64 = 20;
 /// Setting up an operation on automata, or one round of it.
 pub const AUTOMATON: u64 = 300;
 /// Making one node of a decision diagram.

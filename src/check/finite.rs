@@ -36,11 +36,18 @@ fn count_cases(cases: &Cases<'_>, slot: usize, machine: &mut Machine) -> Fallibl
     Ok(total)
 }
 
-pub fn share_that_ran(cases: &Cases<'_>, visited: u64, machine: &mut Machine) -> Option<String> {
+/// The number of cases of `for`, if it is finite and can be counted.
+pub fn case_count(cases: &Cases<'_>, machine: &mut Machine) -> Option<u64> {
     let counted = machine.with_budget(COUNTING_WORK, |machine| {
         machine.with_scratch(|machine| count_cases(cases, 0, machine))
     });
-    let total = counted.ok().flatten().filter(|&total| total > visited)?;
+    counted.ok().flatten()
+}
+
+pub fn share_that_ran(total: u64, visited: u64) -> Option<String> {
+    if total <= visited {
+        return None;
+    }
     let share = match u128::from(visited) * 100 / u128::from(total) {
         0 => "under 1%".to_owned(),
         percent => format!("{percent}%"),

@@ -24,6 +24,13 @@ pub struct Settings {
     pub effort: f64,
 }
 
+impl Settings {
+    fn machine(&self, statement: &Statement, started: Instant) -> Machine {
+        let meter = Meter::started_at(&self.environment.limits, started);
+        Machine::new(statement, &self.environment, meter)
+    }
+}
+
 /// A lemma that another uses, once it is checked.
 struct Helper<'a> {
     lemma: &'a Lemma,
@@ -92,14 +99,8 @@ fn check_with_helpers(
 
 /// Whether one of the first few cases fails. It only sets the prover's share, so the tests find the case again.
 fn fails_at_a_glance(statement: &Statement, settings: &Settings, started: Instant) -> bool {
-    let environment = &settings.environment;
-    let meter = Meter::started_at(&environment.limits, started);
-    let mut machine = Machine::new(statement, environment, meter);
-    let plan = SearchPlan {
-        obeys_exhaustive: false,
-        work: GLANCE_WORK,
-        definition_work: 0,
-    };
+    let mut machine = settings.machine(statement, started);
+    let plan = SearchPlan::of_all_cases(GLANCE_WORK);
     Cases::new(statement, &mut machine).is_ok_and(|cases| {
         let searched = search(&cases, &plan, &mut machine);
         matches!(searched.ending, Some(Ending::Fails(_)))
@@ -212,11 +213,7 @@ pub(super) fn run(
     report.random.seed = settings.seed;
     let conclusion = catching_panics(|| {
         let told = prove();
-        let mut machine = Machine::new(
-            statement,
-            &settings.environment,
-            Meter::started_at(&settings.environment.limits, started),
-        );
+        let mut machine = settings.machine(statement, started);
         let cases = match Cases::new(statement, &mut machine) {
             Ok(cases) => cases,
             Err(stop) => return halted(Trouble::of(*stop, Vec::new())),
@@ -224,6 +221,7 @@ pub(super) fn run(
         let mut trial = Trial {
             cases,
             machine,
+            fresh_machine: &|| settings.machine(statement, started),
             lemma,
             work: work_for_effort(settings.effort),
             report: &mut report,

@@ -27,6 +27,20 @@ pub struct SearchPlan {
     pub work: u64,
     /// The part of the work that goes first, to the smallest cases without shortcuts.
     pub definition_work: u64,
+    /// Where an earlier search of all of `for` had got to, with nothing skipped.
+    pub after: Option<Milestone>,
+}
+
+impl SearchPlan {
+    /// From the first case of `for`, whatever `exhaustive` says.
+    pub fn of_all_cases(work: u64) -> SearchPlan {
+        SearchPlan {
+            obeys_exhaustive: false,
+            work,
+            definition_work: 0,
+            after: None,
+        }
+    }
 }
 
 pub struct Searched {
@@ -39,7 +53,7 @@ pub struct Searched {
     /// Whether the cases that ran are the very first of `for`, with none left out.
     pub is_from_the_start: bool,
     /// The last level that ran with nothing skipped.
-    pub level: Option<u64>,
+    pub last_clean: Option<Milestone>,
     pub ending: Option<Ending>,
 }
 
@@ -69,9 +83,10 @@ impl Variables {
 
 /// The state at the end of a level.
 #[derive(Clone, Copy)]
-struct Milestone {
-    level: u64,
+pub struct Milestone {
+    pub level: u64,
     counted: u64,
+    visited: u64,
     unfinished: Variables,
 }
 
@@ -145,6 +160,13 @@ pub fn search(cases: &Cases<'_>, plan: &SearchPlan, machine: &mut Machine) -> Se
         skipped: Skipped::default(),
         ending: None,
     };
+    if let Some(milestone) = plan.after {
+        search.level = milestone.level + 1;
+        search.counted = milestone.counted;
+        search.visited = milestone.visited;
+        search.was_unfinished = milestone.unfinished;
+        search.last_clean = Some(milestone);
+    }
     let mut budget = Budget::new(plan.work);
     if plan.definition_work > 0 {
         search.run_from_definition(&mut budget, plan.definition_work, machine);
@@ -179,6 +201,7 @@ impl Search<'_> {
             self.last_clean = Some(Milestone {
                 level: self.level,
                 counted: self.counted,
+                visited: self.visited,
                 unfinished: self.unfinished,
             });
         }
@@ -284,6 +307,7 @@ impl Search<'_> {
             self.last_clean = Some(Milestone {
                 level: self.level,
                 counted: self.counted,
+                visited: self.visited,
                 unfinished: Variables::of(0..1),
             });
         }
@@ -300,7 +324,7 @@ impl Search<'_> {
             visited: self.visited,
             is_exhausted: self.is_exhausted(),
             is_from_the_start,
-            level: self.last_clean.map(|milestone| milestone.level),
+            last_clean: self.last_clean,
             from_definition: self.from_definition,
             ending: self.ending,
         }

@@ -2,16 +2,16 @@
 
 use super::cases::{Cases, Ending, Values};
 use super::counterexample::describe;
-use super::finite::share_that_ran;
+use super::finite::{case_count, share_that_ran};
 use super::random::{self, SamplePlan};
 use super::report::{Assignment, Checked, Counterexample, Origin, Trouble};
-use super::search::{SearchPlan, search};
+use super::search::{SearchPlan, Searched, search};
 use super::verdict::{CaseRun, Evidence, ProverEvidence, TestEvidence};
-use crate::base::words::joined;
+use crate::base::words::{counted, joined};
 use crate::base::{Diagnostic, Fallible, Metered, UNLIMITED};
 use crate::eval::{Judgement, Machine};
 use crate::file::{Basis, Lemma};
-use crate::prove::{Case, Decision, Method, Obstacle, Proof};
+use crate::prove::{Case, Comparisons, Decision, Method, Obstacle, Proof};
 use crate::typing::{Expr, Fold, GameOp, Kind, Op, Statement};
 use crate::value::Type;
 
@@ -19,6 +19,7 @@ const DEFAULT_SAMPLES: u64 = 200;
 /// Shares of a lemma's effort, in percent. The search's includes the definition's.
 const DEFINITION_SHARE: u64 = 12;
 const SEARCH_SHARE: u64 = 80;
+const RETRY_SHARE: u64 = 80;
 const RANDOM_SHARE: u64 = 25;
 const REPLAY_SHARE: u64 = 50;
 const SUSPECT_SHARE: u64 = 5;
@@ -35,6 +36,7 @@ pub enum Told {
 pub struct Trial<'a> {
     pub cases: Cases<'a>,
     pub machine: Machine,
+    pub fresh_machine: &'a dyn Fn() -> Machine,
     pub lemma: &'a Lemma,
     pub work: u64,
     /// The ranges and the counts of cases go here.
@@ -54,11 +56,9 @@ fn has_shortcuts(statement: &Statement) -> bool {
                 Kind::Op(Op::Game(GameOp::Add), _) | Kind::Fold(Fold::Sum, _)
             )
     };
-    statement
-        .program
-        .signatures
-        .iter()
-        .any(|game| game.native.is_some())
+    let program = &statement.program;
+    program.signatures.iter().any(|game| game.native.is_some())
+        || program.games.iter().any(|game| game.theorem.is_some())
         || statement.exprs().any(|expr| expr.contains(&is_sum))
 }
 
@@ -66,7 +66,8 @@ impl Trial<'_> {
     pub fn gather(&mut self, told: Option<Told>) -> Evidence {
         let is_decided = matches!(told, Some(Told::Decided(..)));
         let percent = if is_decided { CROSS_CHECK_SHARE } else { 100 };
-        let (tests, progress) = self.test(share(self.work, percent));
+        let total = case_count(&self.cases, &mut self.machine).filter(|_| !is_decided);
+        let (tests, progress) = self.test(share(self.work, percent), total);
         self.machine.set_basis(self.cases.statement.basis);
         let prover = told.map_or(ProverEvidence::NotAsked, |told| {
             self.follow_up(told, &tests, progress)
@@ -95,8 +96,42 @@ impl Trial<'_> {
         }
     }
 
-    /// Runs the search and then the samples. Also says how much of a finite `for` ran.
-    fn test(&mut self, work: u64) -> (TestEvidence, Option<String>) {
+    /// Goes on from the first case that cost too much, for as long as that gets further. Each try has a fresh
+    /// machine, since what earlier cases left behind may be what made it costly.
+    fn retry_skipped(&mut self, mut searched: Searched, mut work: u64) -> Searched {
+        let was_costly = |searched: &Searched| {
+            let first = searched.coverage.skipped.first.as_ref();
+            searched.ending.is_none() && first.is_some_and(|first| first.limit.is_some())
+        };
+        while was_costly(&searched) && self.lemma.exhaustive.is_empty() {
+            let mut machine = (self.fresh_machine)();
+            let Ok(cases) = Cases::new(self.cases.statement, &mut machine) else {
+                break;
+            };
+            for assumption in self.machine.assumptions.listed() {
+                machine.assumptions.insert(assumption);
+            }
+            (self.cases, self.machine) = (cases, machine);
+            let plan = SearchPlan {
+                after: searched.last_clean,
+                ..SearchPlan::of_all_cases(work)
+            };
+            let again = search(&self.cases, &plan, &mut self.machine);
+            let level = |searched: &Searched| searched.last_clean.map(|last| last.level);
+            if again.ending.is_none() && level(&again) <= level(&searched) {
+                break;
+            }
+            work = work.saturating_sub(self.machine.meter().work());
+            searched = Searched {
+                from_definition: searched.from_definition,
+                ..again
+            };
+        }
+        searched
+    }
+
+    /// Runs the search and then the samples. Also says how much of a finite `for`, of `total` cases, ran.
+    fn test(&mut self, work: u64, total: Option<u64>) -> (TestEvidence, Option<String>) {
         let statement = self.cases.statement;
         let tries_definition = statement.basis == Basis::Theorems && has_shortcuts(statement);
         let definition_work = if tries_definition {
@@ -108,8 +143,12 @@ impl Trial<'_> {
             obeys_exhaustive: true,
             work: share(work, SEARCH_SHARE),
             definition_work,
+            after: None,
         };
-        let searched = search(&self.cases, &plan, &mut self.machine);
+        let mut searched = search(&self.cases, &plan, &mut self.machine);
+        if total.is_some() {
+            searched = self.retry_skipped(searched, share(work, RETRY_SHARE));
+        }
         (self.report.exhaustive, self.report.from_definition) =
             (searched.coverage, searched.from_definition);
         let mut ending = searched.ending;
@@ -119,7 +158,8 @@ impl Trial<'_> {
             let work = share(work, RANDOM_SHARE)
                 .saturating_mul((samples / DEFAULT_SAMPLES).max(1))
                 .min(UNLIMITED / 4);
-            let searched_level = searched.level.filter(|_| searched.is_from_the_start);
+            let last_clean = searched.last_clean.filter(|_| searched.is_from_the_start);
+            let searched_level = last_clean.map(|last| last.level);
             let plan = SamplePlan {
                 samples,
                 seed: self.report.random.seed,
@@ -135,6 +175,7 @@ impl Trial<'_> {
             method: Method::Exhaustion,
             steps: Vec::new(),
             assumes: self.machine.assumptions.listed(),
+            compared: Comparisons::default(),
         };
         let mut tests = TestEvidence {
             counted: exhaustive.cases + exhaustive.beyond + random.cases,
@@ -147,9 +188,16 @@ impl Trial<'_> {
             ..TestEvidence::default()
         };
         let is_cut_short = ending.is_none() && !searched.is_exhausted && searched.is_from_the_start;
-        let progress = is_cut_short
-            .then(|| share_that_ran(&self.cases, searched.visited, &mut self.machine))
-            .flatten();
+        let progress = total
+            .filter(|_| is_cut_short)
+            .and_then(|total| share_that_ran(total, searched.visited));
+        let skipped = exhaustive.skipped.count;
+        if total.is_some() && skipped > 0 && ending.is_none() {
+            self.report.warnings.push(format!(
+                "`for` is finite, but {} of it could not be run, and the claim may be false there",
+                counted(skipped, "case")
+            ));
+        }
         match ending {
             None => {}
             Some(Ending::Trouble(trouble)) => tests.trouble = Some(trouble),
@@ -172,11 +220,7 @@ impl Trial<'_> {
         work: u64,
     ) -> Counterexample {
         if !self.lemma.exhaustive.is_empty() {
-            let plan = SearchPlan {
-                obeys_exhaustive: false,
-                work: share(work, SEARCH_SHARE),
-                definition_work: 0,
-            };
+            let plan = SearchPlan::of_all_cases(share(work, SEARCH_SHARE));
             let again = search(&self.cases, &plan, &mut self.machine);
             if let (Some(Ending::Fails(smallest)), true) = (again.ending, again.is_from_the_start) {
                 return self.counterexample(&smallest, Origin::Search, true);

@@ -8,6 +8,8 @@
 //! | `kernel/` | The rules that make a theorem | Yes |
 //! | `search/` | Guesses | No |
 
+#![deny(clippy::cast_possible_truncation)]
+
 mod obstacle;
 
 mod automata;
@@ -19,6 +21,7 @@ mod search;
 use std::time::Instant;
 
 pub use kernel::{Case, Decision, Method, Proof, Theorem};
+pub use lower::Comparisons;
 pub use obstacle::Obstacle;
 
 use self::automata::Numeration;
@@ -35,6 +38,7 @@ use crate::typing::Statement;
 const STACK_BYTES: usize = 256 << 20;
 /// The comparison with the evaluator gets this fraction of the prover's work, on top of it.
 const GUARD_FRACTION: u64 = 8;
+const LEAST_GUARD_WORK: u64 = 20_000_000;
 /// Each range that turns out to hold exponents costs one more attempt.
 const MOST_ATTEMPTS: usize = 8;
 
@@ -179,7 +183,7 @@ impl Problem<'_> {
             workspace,
             &search.theorems,
             self.statement,
-            self.work / GUARD_FRACTION,
+            (self.work / GUARD_FRACTION).max(LEAST_GUARD_WORK),
         )? {
             Ok(theorem) => Ok(Finding::Decided(theorem)),
             Err(lemma) => self.left_open(workspace, &lemma, search.obstacle),

@@ -178,10 +178,15 @@ impl Decider<'_> {
     pub fn point(&self, vars: &[Var], values: &[i128]) -> Attempt<Point> {
         let mut point = Point::default();
         for (&var, &value) in vars.iter().zip(values) {
-            let spelling = self.decisions.numeration.spell(value).ok_or(TOO_LARGE)?;
-            point.0.insert(var, spelling);
+            self.assign(&mut point, var, value)?;
         }
         Ok(point)
+    }
+
+    pub fn assign(&self, point: &mut Point, var: Var, value: i128) -> Attempt<()> {
+        let spelling = self.decisions.numeration.spell(value).ok_or(TOO_LARGE)?;
+        point.0.insert(var, spelling);
+        Ok(())
     }
 
     /// The first member of a set that is not empty, in dictionary order.

@@ -160,7 +160,12 @@ impl Term {
     /// The one natural number that meets a condition.
     pub fn such_that(condition: impl FnOnce(&Term) -> Formula) -> Term {
         let var = Var::fresh();
-        Term::of_atom(var, Some(condition(&var.into())))
+        Term::defined(var, condition(&var.into()))
+    }
+
+    /// The one value of a variable for which a formula holds.
+    pub fn defined(var: Var, definition: Formula) -> Term {
+        Term::of_atom(var, Some(definition))
     }
 
     pub fn as_constant(&self) -> Option<i128> {

@@ -1,16 +1,18 @@
 //! The rule of decision: a lemma holds if automata find no gap in it, and no case that may fail.
 //!
-//! Where the lowering forgot nothing, a failing case outside the gaps is a real counterexample. Either way, the
-//! lowering is compared with the evaluator before a theorem is made.
+//! A counterexample comes only from a real case in which the claim is defined and cannot possibly hold. It is the
+//! least only if no earlier case is in any doubt. Either way, the lowering is compared with the evaluator before a
+//! theorem is made.
 
 use super::theorem::{Method, Theorem, laws_of};
-use crate::base::Metered;
+use crate::base::{Limit, Metered};
 use crate::prove::automata::Point;
 use crate::prove::formula::{Formula, Term, Var};
 use crate::prove::lower::{
-    CaseClass, Law, LoweredLemma, Witness, Workspace, compare_with_evaluator, lower_lemma,
+    CaseClass, Comparisons, Instance, Law, LoweredLemma, Translation, Witness, Workspace,
+    compare_with_evaluator, lower_lemma,
 };
-use crate::prove::obstacle::{Attempt, Forgotten};
+use crate::prove::obstacle::{Attempt, Forgotten, Obstacle};
 use crate::typing::Statement;
 
 /// A value for each of a lemma's variables.
@@ -58,14 +60,9 @@ pub fn least_point(
 
 fn least_failure(workspace: &mut Workspace<'_>, lemma: &LoweredLemma) -> Attempt<Option<Decision>> {
     let mut failures: Vec<(Rank, Case)> = Vec::new();
-    let mut gap_ranks: Vec<Rank> = Vec::new();
     for class in &lemma.classes {
-        if let Some((rank, _)) = least_point(workspace, class, &class.gaps)? {
-            gap_ranks.push(rank);
-        }
-        let really_failing = class.failing.and(&!&class.gaps);
-        if let Some((rank, point)) = least_point(workspace, class, &really_failing)?
-            && let Some(case) = case_at(workspace, class, &point)?
+        if let Some((rank, point)) = least_point(workspace, class, &class.surely_failing)?
+            && let Some(case) = case_at(workspace, class, point)?
         {
             failures.push((rank, case));
         }
@@ -73,20 +70,39 @@ fn least_failure(workspace: &mut Workspace<'_>, lemma: &LoweredLemma) -> Attempt
     let Some((rank, case)) = failures.into_iter().min_by_key(|(rank, _)| rank.clone()) else {
         return Ok(None);
     };
-    let is_ordered = lemma.classes.iter().all(|class| class.sizes.is_some());
-    let is_before_every_gap = gap_ranks.iter().all(|gap| rank < *gap);
-    Ok(Some(Decision::Fails {
-        case,
-        is_least: is_ordered && is_before_every_gap,
-    }))
+    let mut is_least = true;
+    for class in &lemma.classes {
+        is_least = is_least && has_no_doubt_before(workspace, class, &rank)?;
+    }
+    Ok(Some(Decision::Fails { case, is_least }))
+}
+
+fn has_no_doubt_before(
+    workspace: &mut Workspace<'_>,
+    class: &CaseClass,
+    rank: &Rank,
+) -> Attempt<bool> {
+    let Some(sizes) = &class.sizes else {
+        return Ok(false);
+    };
+    let numbers = class.numbers();
+    for size in sizes {
+        let inputs = workspace.decider().support_of_term(size)?;
+        if !inputs.iter().all(|var| numbers.contains(var)) {
+            return Ok(false);
+        }
+    }
+    let first_doubt = least_point(workspace, class, &class.failing.or(&class.gaps))?;
+    Ok(first_doubt.is_none_or(|(doubtful, _)| doubtful >= *rank))
 }
 
 fn case_at(
     workspace: &mut Workspace<'_>,
     class: &CaseClass,
-    point: &Point,
+    point: Point,
 ) -> Attempt<Option<Case>> {
-    let witness = |value| workspace.witness(value, Some(point));
+    let instance = Instance::at(point, class.numbers());
+    let witness = |value| workspace.witness(value, Some(&instance));
     class.values.iter().map(witness).collect()
 }
 
@@ -109,27 +125,26 @@ fn decision_on(workspace: &mut Workspace<'_>, lemma: &LoweredLemma) -> Attempt<O
     if workspace.is_satisfiable(&lemma.early_gaps)? {
         return Ok(None);
     }
-    let is_exact = lemma.findings.forgotten.is_none();
     let may_fail = has_case_in(workspace, lemma, |class| &class.gaps)?
         || has_case_in(workspace, lemma, |class| &class.failing)?;
-    if may_fail && is_exact {
+    if may_fail {
         least_failure(workspace, lemma)
-    } else if may_fail {
-        Ok(None)
     } else if has_case_in(workspace, lemma, |class| &class.counted)? {
-        Ok(Some(Decision::Holds { has_case: is_exact }))
+        let has_case = has_case_in(workspace, lemma, |class| &class.surely_counted)?;
+        Ok(Some(Decision::Holds { has_case }))
     } else {
         Ok(Some(Decision::Vacuous))
     }
 }
 
-/// Compares the lemma with the evaluator on half of the work, and the rules of its games on the rest.
+/// Compares the lemma, and all that its laws rest on, with the evaluator. With no work for that, there is no theorem.
 fn guard(
     workspace: &mut Workspace<'_>,
     known: &[Theorem<Law>],
+    statement: &Statement,
     lemma: &LoweredLemma,
     decision: &Decision,
-) -> Attempt<()> {
+) -> Attempt<Comparisons> {
     // Only a refuted lemma can have gaps.
     let defined = match decision {
         Decision::Fails { .. } => {
@@ -137,14 +152,19 @@ fn guard(
         }
         Decision::Holds { .. } | Decision::Vacuous => true.into(),
     };
-    let half = workspace.meter().work_left() / 2;
-    workspace.with_budget(half, |workspace| {
-        compare_with_evaluator(workspace, &lemma.findings.probes, &defined)
-    })?;
-    for moves in known.iter().flat_map(Theorem::rules) {
-        compare_with_evaluator(workspace, &moves.probes, &moves.defined)?;
+    let probes = lemma.findings.probes.as_slice().into();
+    let mut translations = vec![Translation { probes, defined }];
+    translations.extend(known.iter().filter_map(Theorem::translation).cloned());
+    let constants = workspace.machine.constants_in(statement.exprs());
+    let constants: Vec<i128> = constants
+        .into_iter()
+        .map(|each| i128::from(each).abs())
+        .collect();
+    let compared = compare_with_evaluator(workspace, &translations, &constants)?;
+    if compared.made == 0 && compared.out_of_reach > 0 {
+        return Err(Obstacle::Stopped(Limit::Effort.into()));
     }
-    Ok(())
+    Ok(compared)
 }
 
 fn last_step(forgotten: Option<Forgotten>) -> Option<&'static str> {
@@ -172,9 +192,9 @@ pub fn decide(
     };
     // The guard's evaluations may use shortcuts that the proof does not, so these are read first.
     let mut assumes = workspace.machine.assumptions.listed();
-    workspace.beyond_budget(|workspace| {
+    let compared = workspace.beyond_budget(|workspace| {
         workspace.with_budget(guard_work, |workspace| {
-            guard(workspace, known, &lemma, &decision)
+            guard(workspace, known, statement, &lemma, &decision)
         })
     })?;
 
@@ -190,5 +210,6 @@ pub fn decide(
     if let Decision::Holds { .. } = decision {
         steps.extend(last_step(lemma.findings.forgotten).map(str::to_owned));
     }
-    Ok(Ok(Theorem::new(decision, method, steps).assuming(assumes)))
+    let theorem = Theorem::new(decision, method, steps);
+    Ok(Ok(theorem.assuming(assumes).guarded_by(compared)))
 }

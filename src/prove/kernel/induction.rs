@@ -44,7 +44,7 @@ pub fn prove_by_induction(
     candidates: &[Candidate],
 ) -> Attempt<Result<Vec<Theorem<Law>>, Vec<Rejection>>> {
     let regions = &termination.statement().regions;
-    let rules = termination.rules();
+    let rules = &termination.statement().rules;
     assert_eq!(candidates.len(), regions.len());
     let mut hypotheses = Vec::new();
     for ((family, region), candidate) in regions.iter().zip(candidates) {
@@ -77,7 +77,7 @@ pub fn prove_by_induction(
     let mut theorems = Vec::new();
     for (place, law) in hypotheses.into_iter().enumerate() {
         let theorem = Theorem::new(law, Method::Induction, candidates[place].steps.clone());
-        theorems.push(theorem.resting_on(vec![rules[place].clone()]));
+        theorems.push(theorem.resting_on(rules[place].translation.clone()));
     }
     Ok(Ok(theorems))
 }

@@ -2,6 +2,8 @@
 //!
 //! The rules take guesses as plain data, and check them. They trust the lowering and the automata.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod theorem;
 
 mod decide;

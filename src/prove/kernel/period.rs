@@ -29,9 +29,9 @@ pub fn law_by_period(workspace: &mut Workspace<'_>, id: FamilyId) -> Attempt<Opt
     let title = family.title.clone();
     let is_one_heap = family.is_one_heap();
     let machine = &mut workspace.machine;
-    if !is_one_heap || machine.basis() == Basis::Definition {
+    let Some(empty) = empty.filter(|_| is_one_heap && machine.basis() == Basis::Theorems) else {
         return Ok(None);
-    }
+    };
     let Ok(empty) = machine.with_scratch(|machine| empty.to_word(&Type::Position, machine)) else {
         return Ok(None);
     };
@@ -59,10 +59,7 @@ pub fn law_by_period(workspace: &mut Workspace<'_>, id: FamilyId) -> Attempt<Opt
 
 /// The first variable whose range is written with no end, or else the last that is a number.
 fn repeating_variable(statement: &Statement) -> Option<Slot> {
-    let has_no_end = |variable: &Variable| match &variable.domain.kind {
-        Kind::Op(Op::Domain(DomainOp::Range), ends) => ends.len() == 1,
-        _ => false,
-    };
+    let has_no_end = |variable: &Variable| matches!(&variable.domain.kind, Kind::Op(Op::Domain(DomainOp::Range), ends) if ends.len() == 1);
     let is_number = |variable: &Variable| variable.ty == Type::Number;
     let variables = &statement.variables;
     let first_endless = variables.iter().position(has_no_end);
@@ -137,17 +134,19 @@ fn cycle_of_case(
     mut cycle: Cycle,
 ) -> Attempt<Cycle> {
     for (_, premise) in &statement.premises {
-        match finder.trend(premise, frame)? {
-            Trend::Constant(0) => return Ok(cycle),
-            trend => cycle = cycle.with(trend.cycle()?)?,
+        let trend = finder.trend(premise, frame)?;
+        if let Trend::Constant(0) = trend {
+            return Ok(cycle);
         }
+        cycle = cycle.with(trend.cycle()?)?;
     }
     for claim in &statement.claims {
         if let Some(premise) = &claim.premise {
-            match finder.trend(premise, frame)? {
-                Trend::Constant(0) => continue,
-                trend => cycle = cycle.with(trend.cycle()?)?,
+            let trend = finder.trend(premise, frame)?;
+            if let Trend::Constant(0) = trend {
+                continue;
             }
+            cycle = cycle.with(trend.cycle()?)?;
         }
         cycle = cycle.with(finder.trend(&claim.conclusion, frame)?.cycle()?)?;
     }

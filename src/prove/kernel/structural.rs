@@ -28,9 +28,6 @@ pub fn prove_by_structure(
     if workspace.is_satisfiable(&rule.failing(&law.relation))? {
         return Ok(Err(rule.wanted));
     }
-    Ok(Ok(Theorem::new(
-        law,
-        Method::Induction,
-        candidate.steps.clone(),
-    )))
+    let theorem = Theorem::new(law, Method::Induction, candidate.steps.clone());
+    Ok(Ok(theorem.resting_on(rule.translation)))
 }

@@ -36,6 +36,8 @@ pub struct Ranking {
 pub struct Termination {
     pub regions: Vec<(FamilyId, Formula)>,
     pub ranking: Ranking,
+    /// The rules of each family. The kernel fills them in.
+    pub rules: Vec<Rc<Moves>>,
 }
 
 pub enum TerminationFlaw {
@@ -102,7 +104,7 @@ impl Region {
         let (moves, _) = moves_of(workspace, laws, family)?;
         let formals = workspace.family(family).formals.clone();
         let positions = if workspace.is_closed(&proposed, &formals)? {
-            proposed.and(&moves.defined)
+            proposed.and(&moves.translation.defined)
         } else {
             false.into()
         };
@@ -198,7 +200,7 @@ pub fn prove_termination(
     let statement = Termination {
         regions: regions.into_iter().map(as_formula).collect(),
         ranking: guess.ranking,
+        rules,
     };
-    let theorem = Theorem::new(statement, Method::Induction, Vec::new());
-    Ok(Ok(theorem.resting_on(rules)))
+    Ok(Ok(Theorem::new(statement, Method::Induction, Vec::new())))
 }

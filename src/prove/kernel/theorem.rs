@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::rc::Rc;
 
 use crate::eval::Assumption;
-use crate::prove::lower::{Law, Laws, Moves};
+use crate::prove::lower::{Comparisons, Law, Laws, Translation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -22,6 +21,7 @@ pub struct Proof {
     /// What a reader can check: windows, formulas, termination measures.
     pub steps: Vec<String>,
     pub assumes: BTreeSet<Assumption>,
+    pub compared: Comparisons,
 }
 
 /// Its fields are private, and only the kernel can call its constructor. It holds in the workspace that it was made in.
@@ -29,8 +29,8 @@ pub struct Proof {
 pub struct Theorem<S> {
     statement: S,
     proof: Proof,
-    /// The lowered rules that it rests on, which the guard compares with the evaluator.
-    rules: Vec<Rc<Moves>>,
+    /// What it rests on, for the guard to compare with the evaluator.
+    translation: Option<Translation>,
 }
 
 impl<S> Theorem<S> {
@@ -41,8 +41,9 @@ impl<S> Theorem<S> {
                 method,
                 steps,
                 assumes: BTreeSet::new(),
+                compared: Comparisons::default(),
             },
-            rules: Vec::new(),
+            translation: None,
         }
     }
 
@@ -51,12 +52,18 @@ impl<S> Theorem<S> {
         self
     }
 
-    pub(super) fn resting_on(self, rules: Vec<Rc<Moves>>) -> Theorem<S> {
-        Theorem { rules, ..self }
+    pub(super) fn guarded_by(mut self, compared: Comparisons) -> Theorem<S> {
+        self.proof.compared = compared;
+        self
     }
 
-    pub(super) fn rules(&self) -> &[Rc<Moves>] {
-        &self.rules
+    pub(super) fn resting_on(mut self, translation: Translation) -> Theorem<S> {
+        self.translation = Some(translation);
+        self
+    }
+
+    pub(super) fn translation(&self) -> Option<&Translation> {
+        self.translation.as_ref()
     }
 
     pub fn statement(&self) -> &S {

@@ -155,12 +155,12 @@ impl Affine {
     }
 
     fn arithmetic(self, operator: Arithmetic, right: Affine) -> Attempt<Trend> {
-        match operator {
-            Arithmetic::Add => self.plus_times(right, 1).as_trend(),
-            Arithmetic::Subtract => self.plus_times(right, -1).as_trend(),
-            Arithmetic::Multiply if self.is_constant() => right.times(self.offset).as_trend(),
-            Arithmetic::Multiply if right.is_constant() => self.times(right.offset).as_trend(),
-            Arithmetic::Remainder if right.is_constant() && right.offset != 0 => {
+        match (operator, self.is_constant(), right.is_constant()) {
+            (Arithmetic::Add, ..) => self.plus_times(right, 1).as_trend(),
+            (Arithmetic::Subtract, ..) => self.plus_times(right, -1).as_trend(),
+            (Arithmetic::Multiply, true, _) => right.times(self.offset).as_trend(),
+            (Arithmetic::Multiply, _, true) => self.times(right.offset).as_trend(),
+            (Arithmetic::Remainder, _, true) if right.offset != 0 => {
                 STEADY.with_period(right.offset.abs()).map(Trend::Repeats)
             }
             _ => Err(NO_REPEAT),
@@ -181,14 +181,14 @@ impl Trend {
     fn cycle_of_value(self) -> Attempt<Cycle> {
         match self {
             Trend::Heaps(cycle) => Ok(cycle),
-            other => other.cycle(),
+            Trend::Constant(_) | Trend::Linear(_) | Trend::Repeats(_) => self.cycle(),
         }
     }
 
     fn as_constant(self) -> Option<Word> {
         match self {
             Trend::Constant(word) => Some(word),
-            _ => None,
+            Trend::Linear(_) | Trend::Repeats(_) | Trend::Heaps(_) => None,
         }
     }
 
@@ -240,7 +240,7 @@ impl TrendFinder<'_> {
                 // The bound value is evaluated even if the body ignores it, and may fail. A linear one never does.
                 let of_bound = match bound {
                     Trend::Linear(_) => STEADY,
-                    other => other.cycle()?,
+                    Trend::Constant(_) | Trend::Repeats(_) | Trend::Heaps(_) => bound.cycle()?,
                 };
                 let of_body = self.trend(&parts[1], frame)?.cycle()?;
                 Ok(Trend::Repeats(of_bound.with(of_body)?))
@@ -249,7 +249,13 @@ impl TrendFinder<'_> {
                 let cycle = self.cycle_of_loop(&looped.clauses, &looped.element, frame)?;
                 Ok(Trend::Repeats(cycle))
             }
-            _ => {
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::If(_)
+            | Kind::Op(..)
+            | Kind::Call(..)
+            | Kind::Make(..)
+            | Kind::Fail(..) => {
                 let mut operands = Vec::new();
                 for child in expr.children() {
                     operands.push(self.trend(child, frame)?);
@@ -302,7 +308,13 @@ impl TrendFinder<'_> {
             Kind::Call(id, _) => return self.call(*id, operands),
             Kind::Make(game, _) => return self.heap(*game, operands),
             Kind::Op(op, _) => *op,
-            _ => return Err(NO_REPEAT),
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::Slot(_)
+            | Kind::Let(..)
+            | Kind::If(_)
+            | Kind::Fold(..)
+            | Kind::Fail(..) => return Err(NO_REPEAT),
         };
         match op {
             Op::Arithmetic(operator) => affine(0)?.arithmetic(operator, affine(1)?),
@@ -331,7 +343,9 @@ impl TrendFinder<'_> {
             Op::Game(GameOp::Grundy(Convention::Normal) | GameOp::Outcome(Convention::Normal)) => {
                 Ok(Trend::Repeats(operands[0].cycle_of_value()?))
             }
-            _ => Err(NO_REPEAT),
+            Op::Measure(_) | Op::Fraction(_) | Op::Collection(_) | Op::Domain(_) | Op::Game(_) => {
+                Err(NO_REPEAT)
+            }
         }
     }
 
@@ -353,7 +367,9 @@ impl TrendFinder<'_> {
         match self.trend(&function.body, &mut frame)? {
             Trend::Heaps(cycle) => Ok(Trend::Heaps(cycle.with(of_arguments)?)),
             linear @ Trend::Linear(_) if none_can_fail => Ok(linear),
-            other => Ok(Trend::Repeats(other.cycle()?.with(of_arguments)?)),
+            Trend::Linear(_) => Err(NO_REPEAT),
+            Trend::Constant(_) => Ok(Trend::Repeats(of_arguments)),
+            Trend::Repeats(cycle) => Ok(Trend::Repeats(cycle.with(of_arguments)?)),
         }
     }
 

@@ -1,4 +1,12 @@
 //! What a proof keeps of an arbitrary game, and of a list of any length.
+//!
+//! Of a game it keeps the value, the misère value, and whether there is a move. The facts about them follow from the
+//! mex rule: a game with no move has the values 0 and 1, and an option has neither of its parent's values. Of a list it
+//! keeps the length, and some totals: each is the sum or the xor of a share that is a function of an index and an item.
+//!
+//! All else is forgotten. That is safe because every real game or list has such numbers, and they meet the facts, so
+//! what holds of all such numbers holds of it. The converse is false: numbers that meet the facts may belong to
+//! nothing, and two games or lists with the same numbers may differ. So these numbers never give a counterexample.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -101,25 +109,32 @@ impl Share {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct ListKind {
+    pub holds_games: bool,
+    /// Whether it stands for a set. No proof uses that.
+    pub ascends: bool,
+}
+
 /// Any list of natural numbers, or of games, known only by some totals. A game counts as its value.
 pub struct ListVariable {
     /// The items that it may hold.
     pub members: Relation,
-    pub holds_games: bool,
+    pub kind: ListKind,
     pub length: Var,
     /// The length is the first. Others join as the lowering meets them.
     pub totals: RefCell<Vec<(Var, Share)>>,
 }
 
 impl ListVariable {
-    pub fn new(members: Relation, holds_games: bool, length: Var) -> Rc<ListVariable> {
+    pub fn new(members: Relation, kind: ListKind, length: Var) -> Rc<ListVariable> {
         let totals = RefCell::new(vec![(
             length,
             Share::of_items(Totalling::Sum, |_| 1.into()),
         )]);
         Rc::new(ListVariable {
             members,
-            holds_games,
+            kind,
             length,
             totals,
         })

@@ -1,8 +1,19 @@
 //! Arithmetic on numbers, fractions and exponents.
+//!
+//! Division rounds down and a remainder has its divisor's sign, as in the evaluator. There is a gap wherever that
+//! fails: at a divisor of 0, a negative exponent, a negative operand of a bit operation, and the valuation of 0. An
+//! exponent k is kept as a power of two and an offset, which loses nothing. What automata cannot do, such as a product
+//! of variables, is refused.
+//!
+//! Only a remainder by a variable is forgotten, unless the divisor is a power of two wherever it is reached. It becomes
+//! an unknown r, with a gap where the divisor d is not positive. For a dividend n, the true r meets the facts: r < d;
+//! r = n if 0 <= n < d; and r + d <= n if d <= n. If a second dividend is n + s with |s| <= d, then r + s lies in
+//! -d..2d - 1, so adding or taking d once gives its remainder.
 
 use super::lowerer::Lowerer;
 use super::scope::Meaning;
 use super::symbolic::{Collection, Exponent, Symbolic};
+use crate::base::width::narrow;
 use crate::prove::formula::{Formula, Predicate, Term, Var};
 use crate::prove::obstacle::{Attempt, Forgotten, Obstacle, Unsupported, unsupported};
 use crate::typing::{Arithmetic, FractionOp, Measure};
@@ -35,7 +46,7 @@ fn residue_by(
     has_residue: fn(u32, u32) -> Predicate,
 ) -> Symbolic {
     let gives = |result: &Term, residue: i128| {
-        has_residue(modulus as u32, residue as u32)
+        has_residue(narrow(modulus), narrow(residue))
             .of(&[number])
             .and(&result.equals((residue + offset).rem_euclid(modulus)))
     };

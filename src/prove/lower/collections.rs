@@ -1,10 +1,20 @@
 //! Operations on lists and sets.
+//!
+//! On a fixed number of items, an operation is done as the evaluator does it, with a gap for an index outside the list,
+//! a step of 0, and a repeat where a set is needed. On other collections it makes a recipe, or is refused. The
+//! operations that make recipes cannot fail, so no gap is lost if a recipe is never used.
+//!
+//! Sorting or reversing a list of any length, or reversing a range with variable ends, forgets the order. The result is
+//! `Reordered`, which gives its items' counts and no more, so whatever needs the order refuses it. The first and last
+//! members of a set of numbers are its least and greatest. `xs[:i] + [x] + xs[i+1:]` is a replacement only if
+//! 0 <= i < len(xs) wherever it is reached: otherwise it stays a concatenation.
 
 use std::rc::Rc;
 
 use super::abstractions::Sequence;
 use super::lowerer::Lowerer;
 use super::symbolic::{Collection, Count, Fidelity, NO_VALUE, Symbolic};
+use crate::base::width::narrow;
 use crate::eval::collections::slice_plan;
 use crate::prove::formula::{Formula, Term, Totalling};
 use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
@@ -96,13 +106,16 @@ impl Lowerer<'_, '_> {
                     && matches!(operands[1].as_constant(), Some(0 | -1)) =>
             {
                 let members = self.members(&operands[0])?;
-                self.extreme(members, operands[1].as_constant() == Some(-1))?
+                let is_last = operands[1].as_constant() == Some(-1);
+                self.extreme(operands.remove(0), &members, is_last)?
             }
             ToSetExactly | Repeat | Index | Slice(_) | Replace | Sorted | Reversed => {
                 operands[0] = self.listed(&operands[0])?;
-                self.for_each_case(operands, &mut |lowerer, operands| match &operands[0] {
-                    Symbolic::AnyLength(list) => lowerer.on_any_length(op, list, &operands[1..]),
-                    list => lowerer.on_items(op, list.items()?, &operands[1..], item),
+                self.for_each_case(operands, &mut |lowerer, operands| {
+                    if let Symbolic::AnyLength(list) = &operands[0] {
+                        return lowerer.on_any_length(op, list, &operands[1..]);
+                    }
+                    lowerer.on_items(op, operands[0].items()?, &operands[1..], item)
                 })?
             }
             Chars | Join | Substring | CodeDigits | StandardCode => {
@@ -114,16 +127,15 @@ impl Lowerer<'_, '_> {
     }
 
     pub fn length(&mut self, collection: &Symbolic) -> Attempt<Term> {
-        match collection {
-            Symbolic::Items(items) => Ok((items.len() as i128).into()),
-            Symbolic::AnyLength(list) => Ok(list.length()),
-            _ if let Some([low, high]) = collection.range_ends() => {
-                Ok((&(high - low) + 1).greater(&0.into()))
-            }
-            _ => {
-                let items = self.comprehensions(collection, 1, Fidelity::Counts)?;
-                self.total(&items, Totalling::Sum, |_, _| Ok(1.into()))
-            }
+        if let Symbolic::Items(items) = collection {
+            Ok((items.len() as i128).into())
+        } else if let Symbolic::AnyLength(list) = collection {
+            Ok(list.length())
+        } else if let Some([low, high]) = collection.range_ends() {
+            Ok((&(high - low) + 1).greater(&0.into()))
+        } else {
+            let items = self.comprehensions(collection, 1, Fidelity::Counts)?;
+            self.total(&items, Totalling::Sum, |_, _| Ok(1.into()))
         }
     }
 
@@ -145,7 +157,9 @@ impl Lowerer<'_, '_> {
                 self.at_index(items, &operands[0].term()?, operands.get(1))?
             }
             CollectionOp::Repeat if i128::from(constant(0)?) <= MOST_REPEATS => {
-                Symbolic::Items(vec![items; constant(0)?.max(0) as usize].concat())
+                let copies: usize = narrow(constant(0)?.max(0));
+                self.make_room_for(items.iter().map(Symbolic::size).sum::<usize>() * copies)?;
+                Symbolic::Items(vec![items; copies].concat())
             }
             CollectionOp::Reversed => {
                 items.reverse();
@@ -159,7 +173,7 @@ impl Lowerer<'_, '_> {
                 };
                 Symbolic::Items(
                     (0..count as Word)
-                        .map(|taken| items[(start + taken * step) as usize].clone())
+                        .map(|taken| items[narrow::<usize>(start + taken * step)].clone())
                         .collect(),
                 )
             }
@@ -174,7 +188,26 @@ impl Lowerer<'_, '_> {
                 }
                 Symbolic::Items(sorted.into_iter().map(Symbolic::Number).collect())
             }
-            _ => return unsupported(Unsupported::VariableOrder),
+            CollectionOp::Literal
+            | CollectionOp::ToSet
+            | CollectionOp::ToSetExactly
+            | CollectionOp::Concatenate
+            | CollectionOp::Repeat
+            | CollectionOp::Len
+            | CollectionOp::Sorted
+            | CollectionOp::SetAlgebra(_)
+            | CollectionOp::Subset
+            | CollectionOp::Components
+            | CollectionOp::Chars
+            | CollectionOp::Join
+            | CollectionOp::Substring
+            | CollectionOp::Binary
+            | CollectionOp::Digits
+            | CollectionOp::Divisors
+            | CollectionOp::PrimeFactors
+            | CollectionOp::Zeckendorf
+            | CollectionOp::CodeDigits
+            | CollectionOp::StandardCode => return unsupported(Unsupported::VariableOrder),
         })
     }
 
@@ -261,7 +294,27 @@ impl Lowerer<'_, '_> {
                 }
                 .into())
             }
-            _ => unsupported(Unsupported::ListOrder),
+            CollectionOp::Literal
+            | CollectionOp::ToSet
+            | CollectionOp::ToSetExactly
+            | CollectionOp::Concatenate
+            | CollectionOp::Repeat
+            | CollectionOp::Len
+            | CollectionOp::Sorted
+            | CollectionOp::Reversed
+            | CollectionOp::SetAlgebra(_)
+            | CollectionOp::Subset
+            | CollectionOp::Components
+            | CollectionOp::Chars
+            | CollectionOp::Join
+            | CollectionOp::Substring
+            | CollectionOp::Binary
+            | CollectionOp::Digits
+            | CollectionOp::Divisors
+            | CollectionOp::PrimeFactors
+            | CollectionOp::Zeckendorf
+            | CollectionOp::CodeDigits
+            | CollectionOp::StandardCode => unsupported(Unsupported::ListOrder),
         }
     }
 

@@ -1,4 +1,14 @@
 //! Order, equality and membership.
+//!
+//! Numbers and fractions are compared exactly. Sets are equal if each lies in the other, and lists if they agree in
+//! length and at each place. A greatest item is at most b if all items are, and at least b if some item is. Both need
+//! there to be an item, and there is a gap where there may be none.
+//!
+//! Two comparisons are only bounded. An exponent k is surely at most a variable b if 2**k - 1 <= b, since k < 2**k, and
+//! possibly so only if 0 <= b. Positions are the same if their summands are, in order. An abstract game is surely the
+//! same only as itself, and possibly the same as another only if their values agree. A tree is never a named game's
+//! position. But a summand that may itself be a sum, or a sum of any length, can shift the others along, so with one of
+//! those the two positions are always possibly the same.
 
 use std::rc::Rc;
 
@@ -6,6 +16,7 @@ use super::arithmetic::ratio;
 use super::condition::Condition;
 use super::lowerer::Lowerer;
 use super::symbolic::{Collection, Exponent, Summand, Symbolic};
+use crate::base::width::narrow;
 use crate::prove::formula::{Formula, Predicate, Term};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
 use crate::typing::Comparison;
@@ -17,7 +28,7 @@ fn ones_at_most(ones: &Term, bound: &Symbolic, offset: i128) -> Attempt<Conditio
     match bound.as_constant().map(|bound| bound + offset) {
         Some(..0) => Ok(false.into()),
         Some(most @ ..=MOST_ONES_COMPARED) => {
-            Ok(Predicate::OnesAtMost(most as u32).of(&[ones]).into())
+            Ok(Predicate::OnesAtMost(narrow(most)).of(&[ones]).into())
         }
         _ => unsupported(Unsupported::OnesCount),
     }
@@ -64,23 +75,23 @@ impl Lowerer<'_, '_> {
             }
             (
                 Symbolic::Extreme {
-                    items,
-                    is_greatest: true,
+                    collection,
+                    is_greatest,
                 },
                 _,
-            ) => lowerer.all(items, |lowerer, item| lowerer.at_most(item, right)),
-            (Symbolic::Extreme { items, .. }, _) => {
-                lowerer.any(items, |lowerer, item| lowerer.at_most(item, right))
+            ) => {
+                let is_low = |lowerer: &mut Self, item: &Symbolic| lowerer.at_most(item, right);
+                lowerer.of_members(collection, *is_greatest, is_low)
             }
             (
                 _,
                 Symbolic::Extreme {
-                    items,
-                    is_greatest: true,
+                    collection,
+                    is_greatest,
                 },
-            ) => lowerer.any(items, |lowerer, item| lowerer.at_most(left, item)),
-            (_, Symbolic::Extreme { items, .. }) => {
-                lowerer.all(items, |lowerer, item| lowerer.at_most(left, item))
+            ) => {
+                let is_high = |lowerer: &mut Self, item: &Symbolic| lowerer.at_most(left, item);
+                lowerer.of_members(collection, !is_greatest, is_high)
             }
             (Symbolic::Count(count), _) => Ok(lowerer.count_reaches(count, right, 1)?.negated()),
             (_, Symbolic::Count(count)) => lowerer.count_reaches(count, left, 0),
@@ -96,6 +107,21 @@ impl Lowerer<'_, '_> {
                 Ok((&a * d).at_most(&c * b).into())
             }
         })
+    }
+
+    /// Whether every member passes a test or, without `needs_all`, some member.
+    fn of_members(
+        &mut self,
+        collection: &Symbolic,
+        needs_all: bool,
+        test: impl FnMut(&mut Self, &Symbolic) -> Attempt<Condition>,
+    ) -> Attempt<Condition> {
+        let members = self.members(collection)?;
+        if needs_all {
+            self.all(&members, test)
+        } else {
+            self.any(&members, test)
+        }
     }
 
     fn exponent_at_most(&mut self, exponent: &Exponent, bound: &Symbolic) -> Attempt<Condition> {
@@ -184,7 +210,8 @@ impl Lowerer<'_, '_> {
     fn same(&mut self, left: &[Summand], right: &[Summand]) -> Attempt<Condition> {
         let may_be_sum = |summand: &Summand| match summand {
             Summand::Abstract(game) => !game.is_tree,
-            other => matches!(other, Summand::Several(_)),
+            Summand::Several(_) => true,
+            Summand::Made(..) | Summand::Listed(_) => false,
         };
         let mut conditions = vec![(left.len() == right.len()).into()];
         for (left, right) in left.iter().zip(right) {

@@ -1,8 +1,18 @@
 //! A collection as a few comprehensions, which between them give all of its items.
+//!
+//! In a real case, the real ways through the binders give just the collection's members. Whether they also give each as
+//! often as it comes, or in order, is the [`Fidelity`]. Joining or nesting takes the lesser of two, and a set that is
+//! made from other items keeps only its members unless they are sorted first. So a caller that needs counts or order
+//! must check for them, and then cannot be misled. Each call makes new variables, so a collection may be used inside a
+//! loop over itself.
+//!
+//! Clauses are lowered from left to right, each under those before it, as the evaluator runs them. Every round is
+//! lowered, even if the evaluator would stop early, which can only add gaps. `AnyGame` and `AnyList` may give more than
+//! was asked for. That is safe for a lemma's variable, where it only adds cases, and `any` refuses their binders.
 
 use std::rc::Rc;
 
-use super::abstractions::{AbstractGame, ListVariable};
+use super::abstractions::{AbstractGame, ListKind, ListVariable};
 use super::condition::Condition;
 use super::lowerer::{Lowerer, TOO_MANY_CASES};
 use super::scope::{Binder, BinderKind};
@@ -108,7 +118,16 @@ impl Lowerer<'_, '_> {
                     lowerer.comprehensions(&each, unrolled, wanted)
                 });
             }
-            _ => return unsupported(Unsupported::Text),
+            Symbolic::Number(_)
+            | Symbolic::Exponent(_)
+            | Symbolic::Ones(_)
+            | Symbolic::Extreme { .. }
+            | Symbolic::Count(_)
+            | Symbolic::Fraction(..)
+            | Symbolic::Truth(_)
+            | Symbolic::Text(_)
+            | Symbolic::Items(_)
+            | Symbolic::Position(_) => return unsupported(Unsupported::Text),
         };
         if wanted > Fidelity::Members
             && collection.is_set()
@@ -180,9 +199,14 @@ impl Lowerer<'_, '_> {
                 lengths,
                 ascend,
             } => (self.tuples(items, lengths, *ascend)?, Fidelity::Members),
-            Collection::AnyList { items, lengths } => {
-                (vec![self.any_list(items, lengths)?], Fidelity::Members)
-            }
+            Collection::AnyList {
+                items,
+                lengths,
+                ascend,
+            } => (
+                vec![self.any_list(items, lengths, *ascend)?],
+                Fidelity::Members,
+            ),
             Collection::AnyGame => (vec![self.any_game()], Fidelity::Members),
             Collection::Options(summands) => (self.options(summands)?, Fidelity::Members),
             Collection::WinningMoves(summands) => {
@@ -323,7 +347,12 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn any_list(&mut self, items: &Symbolic, lengths: &Symbolic) -> Attempt<Comprehension> {
+    fn any_list(
+        &mut self,
+        items: &Symbolic,
+        lengths: &Symbolic,
+        ascends: bool,
+    ) -> Attempt<Comprehension> {
         self.forget(Forgotten::Lists);
         let item = Var::fresh();
         let length = Var::fresh();
@@ -341,7 +370,11 @@ impl Lowerer<'_, '_> {
                 .is_member(&Symbolic::number(item), items, &Type::Number)?
                 .possibly;
         }
-        let list = ListVariable::new(Relation::new([item], is_member), holds_games, length);
+        let kind = ListKind {
+            holds_games,
+            ascends,
+        };
+        let list = ListVariable::new(Relation::new([item], is_member), kind, length);
         // A condition may need a total that the lemma mentions only later.
         list.add_totals(&self.workspace.features.shares, Var::fresh);
         let has_length = self.is_member(&Symbolic::number(length), lengths, &Type::Number)?;

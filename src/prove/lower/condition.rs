@@ -1,4 +1,12 @@
 //! Conditions with two sides, for claims about things that are known only in part.
+//!
+//! `surely` implies the truth, and the truth implies `possibly`. Between the two, nothing is known. Each operation
+//! keeps both implications: `and`, `or` and quantifiers are monotone, so they act on each side alone, and negation
+//! exchanges the sides. A choice is `(test and then) or (not test and otherwise)`, and is also sure where both branches
+//! are.
+//!
+//! A condition is exact if its sides are one formula. Sides that are merely equivalent count as inexact, which is safe.
+//! A proof must read `surely` of a claim and `possibly` of a premise, and a counterexample the reverse.
 
 use crate::prove::formula::Formula;
 

@@ -1,38 +1,69 @@
 //! Between symbolic values and the evaluator's.
+//!
+//! If every variable that an expression reads is a constant, it has one value in all cases, so the evaluator may give
+//! it. A fault becomes a gap wherever the expression is reached, and a limit ends the attempt. Any theorem that the
+//! evaluator uses on the way is noted by its machine, and the proof then assumes it.
+//!
+//! Nothing is forgotten in either direction: a value is carried over whole, or not at all. An abstract game, a list of
+//! any length, a recipe other than a short range, and a condition whose sides differ have no reading. A set comes back
+//! in the evaluator's own order. A position made by `unordered` is refused, even as a part of another, since no
+//! [`Summand`] has its moves.
 
+use super::abstractions::Sequence;
+use super::instance::Instance;
 use super::lowerer::Lowerer;
-use super::symbolic::{Collection, Frame, LONGEST_CONSTANT, NO_VALUE, Summand, Symbolic};
+use super::symbolic::{
+    Collection, Frame, LARGEST_VALUE, LONGEST_CONSTANT, NO_VALUE, Summand, Symbolic,
+};
 use super::witness::Witness;
 use super::workspace::Workspace;
-use crate::base::{Stop, with_stack};
-use crate::prove::automata::Point;
+use crate::base::{Stop, width, with_stack};
 use crate::prove::formula::{Formula, Term};
 use crate::prove::obstacle::{Attempt, Obstacle, Unsupported, unsupported};
 use crate::typing::{Expr, Slot};
 use crate::value::{Position, Shape, Store, Type, Word};
 
-/// Reads a symbolic value at one point. Without a point, it reads only what is plainly constant.
-struct PointReader<'r, 'a> {
+/// Reads a symbolic value in one real case. Without a case, it reads only what is plainly constant.
+struct InstanceReader<'r, 'a> {
     workspace: &'r mut Workspace<'a>,
-    point: Option<&'r Point>,
+    instance: Option<&'r Instance>,
 }
 
 /// `Err(None)` where there is no concrete value to read.
 type ConstantReading<T> = Result<T, Option<Obstacle>>;
 
-impl PointReader<'_, '_> {
+impl InstanceReader<'_, '_> {
     fn number(&mut self, term: &Term) -> ConstantReading<i128> {
-        match self.point {
-            Some(point) => self.workspace.decider().value_at(term, point)?.ok_or(None),
+        match self.instance {
+            Some(instance) => instance.number(self.workspace, term)?.ok_or(None),
             None => term.as_constant().ok_or(None),
         }
     }
 
     fn truth(&mut self, formula: &Formula) -> ConstantReading<bool> {
-        match self.point {
-            Some(point) => Ok(self.workspace.decider().holds_at(formula, point)?),
+        match self.instance {
+            Some(instance) => instance.truth(self.workspace, formula)?.ok_or(None),
             None => formula.as_constant().ok_or(None),
         }
+    }
+
+    fn sequence(&mut self, sequence: &Sequence) -> ConstantReading<Vec<Witness>> {
+        Ok(match sequence {
+            Sequence::Variable(list) => {
+                let real = self.instance.and_then(|instance| instance.list(list));
+                real.ok_or(None)?.items.clone()
+            }
+            Sequence::Single(item) => vec![Witness::Number(self.number(item)?)],
+            Sequence::Replaced { base, index, item } => {
+                let mut items = self.sequence(base)?;
+                let place = width::index(self.number(index)?).ok_or(None)?;
+                *items.get_mut(place).ok_or(None)? = Witness::Number(self.number(item)?);
+                items
+            }
+            Sequence::Joined([left, right]) => {
+                [self.sequence(left)?, self.sequence(right)?].concat()
+            }
+        })
     }
 
     fn each(&mut self, values: &[Symbolic]) -> ConstantReading<Vec<Witness>> {
@@ -69,9 +100,8 @@ impl PointReader<'_, '_> {
                 }
                 return Err(None);
             }
-            Symbolic::Extreme { .. } | Symbolic::Count(_) | Symbolic::AnyLength(_) => {
-                return Err(None);
-            }
+            Symbolic::AnyLength(sequence) => Witness::Items(self.sequence(sequence)?),
+            Symbolic::Extreme { .. } | Symbolic::Count(_) => return Err(None),
         })
     }
 
@@ -92,24 +122,33 @@ impl PointReader<'_, '_> {
     fn summand(&mut self, summand: &Summand) -> ConstantReading<Witness> {
         match summand {
             Summand::Made(game, arguments) => Ok(Witness::Made(*game, self.each(arguments)?)),
-            Summand::Listed(options) => match self.value(options)? {
-                Witness::Items(options) => Ok(Witness::Options(options)),
-                _ => Err(None),
-            },
-            Summand::Abstract(_) | Summand::Several(_) => Err(None),
+            Summand::Listed(options) => {
+                let Witness::Items(options) = self.value(options)? else {
+                    return Err(None);
+                };
+                Ok(Witness::Options(options))
+            }
+            Summand::Abstract(game) => {
+                let real = self.instance.and_then(|instance| instance.game(game));
+                real.cloned().ok_or(None)
+            }
+            Summand::Several(_) => Err(None),
         }
     }
 }
 
 impl Workspace<'_> {
-    /// The value at a point or, without one, the value if it is a constant.
-    pub fn witness(&mut self, value: &Symbolic, point: Option<&Point>) -> Attempt<Option<Witness>> {
-        match (PointReader {
+    /// The value in a real case or, without one, the value if it is a constant.
+    pub fn witness(
+        &mut self,
+        value: &Symbolic,
+        instance: Option<&Instance>,
+    ) -> Attempt<Option<Witness>> {
+        let mut reader = InstanceReader {
             workspace: self,
-            point,
-        })
-        .value(value)
-        {
+            instance,
+        };
+        match reader.value(value) {
             Ok(witness) => Ok(Some(witness)),
             Err(obstacle) => obstacle.map_or(Ok(None), Err),
         }
@@ -120,11 +159,11 @@ impl Workspace<'_> {
         &mut self,
         expr: &Expr,
         frame: &Frame,
-        point: Option<&Point>,
+        instance: Option<&Instance>,
     ) -> Attempt<Option<Vec<(Slot, Word)>>> {
         let mut words = Vec::new();
         for (slot, ty) in expr.free_slots() {
-            let Some(witness) = self.witness(&frame[slot], point)? else {
+            let Some(witness) = self.witness(&frame[slot], instance)? else {
                 return Ok(None);
             };
             match self
@@ -161,7 +200,7 @@ impl Lowerer<'_, '_> {
 pub fn from_word(store: &Store, word: Word, ty: &Type) -> Attempt<Symbolic> {
     ConstantReader {
         store,
-        room: 4 * LONGEST_CONSTANT,
+        room: LARGEST_VALUE,
     }
     .value(word, ty)
 }

@@ -1,6 +1,12 @@
 //! The size of a collection that cannot be added up, compared with a small constant.
 //!
-//! A collection has at least one item if any is in it. A set has at least k members if k different ones are in it.
+//! A collection has at least one item if any is in it. A set has at least k members if k different ones are in it: each
+//! is named by its own quantifier, over a new lowering of the collection. Only membership and equality are used, so it
+//! does not matter that repeats and order are forgotten. Where those two are only bounded, so is the result.
+//!
+//! A list may repeat an item, so it is only asked whether it is empty. A `count(…)` is the size of a set only if it has
+//! one `for`, with one variable, over a set or a range, since then each value of that variable is one round. Any other
+//! use of such a size is refused.
 
 use std::rc::Rc;
 

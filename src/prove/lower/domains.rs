@@ -1,4 +1,13 @@
 //! Expressions in the places where the evaluator takes a domain, and does not list it.
+//!
+//! Those are a lemma's `for`, the right of `in`, and the operands of `lists` and `subsets`. Only there may a domain be
+//! infinite. Anywhere else, one that may be infinite is a gap. A range keeps its members exactly, though a falling one
+//! forgets its order. Short lists, and short sets of numbers, get a variable for each item. A negative length belongs
+//! to no list, as in the evaluator.
+//!
+//! The domain of a lemma's variable may grow: `games(day)` forgets the day, `subsets` forgets that its items ascend,
+//! and a long list is known only by its totals. Every real case is still a case, so a proof covers it. Under `in`, or
+//! in a loop, more members could make a false claim true, so no domain grows there. Nor do the lengths of lists.
 
 use super::lowerer::{Lowerer, frame_of};
 use super::symbolic::{Collection, Frame, Progression, Symbolic};
@@ -37,7 +46,16 @@ impl Lowerer<'_, '_> {
                     may_grow,
                 )
             }
-            _ => self.value(expr, frame),
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::Slot(_)
+            | Kind::Let(..)
+            | Kind::If(_)
+            | Kind::Op(..)
+            | Kind::Fold(..)
+            | Kind::Call(..)
+            | Kind::Make(..)
+            | Kind::Fail(..) => self.value(expr, frame),
         };
         domain.map_err(|obstacle| {
             if expr.span.is_in_library() {
@@ -163,7 +181,12 @@ impl Lowerer<'_, '_> {
             }
             // A set is a list that happens to ascend, so what holds of all lists holds of it.
             _ if may_grow && matches!(item, Type::Number | Type::Position) => {
-                Ok(Collection::AnyList { items, lengths }.into())
+                Ok(Collection::AnyList {
+                    items,
+                    lengths,
+                    ascend,
+                }
+                .into())
             }
             _ if is_listable => self.listed_by_evaluator(expr, frame),
             _ => unsupported(Unsupported::Domain),

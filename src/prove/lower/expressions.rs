@@ -1,10 +1,18 @@
 //! Lowers one expression: the walk over the typed form, and calls of definitions.
+//!
+//! It follows the evaluator. Operands are lowered whether or not they are used, and each branch of an `if` under its
+//! own condition, so a gap covers the cases that may reach the fault. An operand of several forms is split into cases
+//! before an operation sees it, but only at the top: the items of a list may still be `Cases`.
+//!
+//! A call is replaced by its body, which forgets nothing. A recursive one is unrolled only while its lists get shorter,
+//! and is otherwise refused. So a lowering that ends has followed every call that a case can make, and the evaluator
+//! ends too. A recursion on games goes by a law instead. The probes are copies for the guard, and change no value.
 
 use super::condition::Condition;
 use super::constants::from_word;
+use super::guard::Probe;
 use super::lowerer::{Lowerer, frame_of};
 use super::symbolic::{Frame, Symbolic};
-use super::workspace::Probe;
 use crate::base::{Metered, cost, with_stack};
 use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
 use crate::typing::{Expr, FunctionId, Kind, Op};
@@ -29,6 +37,7 @@ impl Lowerer<'_, '_> {
         self.workspace.meter().spend(cost::LOWER)?;
         match with_stack(|| self.node(expr, frame)) {
             Ok(value) => {
+                self.make_room_for(value.size())?;
                 self.keep_probe(expr, frame, &value);
                 Ok(value)
             }
@@ -38,16 +47,9 @@ impl Lowerer<'_, '_> {
     }
 
     fn keep_probe(&mut self, expr: &Expr, frame: &Frame, value: &Symbolic) {
-        let is_plain = match value {
-            Symbolic::Truth(condition) => {
-                condition.as_constant().is_some() && expr.free_slots().is_empty()
-            }
-            other => other.as_constant().is_some() && expr.free_slots().is_empty(),
-        };
-        // A sampled point need not be the totals of any list, and nothing is promised at one that is not.
-        if !self.scope.lists().is_empty() {
-            return;
-        }
+        let is_constant = value.as_constant().is_some()
+            || matches!(value, Symbolic::Truth(condition) if condition.as_constant().is_some());
+        let is_plain = is_constant && expr.free_slots().is_empty();
         let findings = &mut self.findings;
         let copies = findings
             .probes
@@ -69,19 +71,7 @@ impl Lowerer<'_, '_> {
             expr: expr.clone(),
             frame: frame.clone(),
             value: value.clone(),
-            path: self.scope.path(),
-            unknowns: self
-                .scope
-                .unknowns()
-                .into_iter()
-                .flat_map(|unknown| unknown.vars)
-                .collect(),
-            vars: self
-                .scope
-                .binders
-                .iter()
-                .flat_map(|binder| binder.vars())
-                .collect(),
+            scope: self.scope.clone(),
         });
     }
 
@@ -163,7 +153,15 @@ impl Lowerer<'_, '_> {
             Kind::Call(id, _) if self.workspace.program.functions[id.0].is_recursive => {
                 Some(Kind::Call(*id, slots()))
             }
-            _ => None,
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::Slot(_)
+            | Kind::Let(..)
+            | Kind::If(_)
+            | Kind::Fold(..)
+            | Kind::Call(..)
+            | Kind::Make(..)
+            | Kind::Fail(..) => None,
         };
         if let Some(kind) = on_slots
             && let Some(value) =
@@ -191,7 +189,14 @@ impl Lowerer<'_, '_> {
                     .unwrap_or(&Type::Never),
             ),
             Kind::Op(Op::Game(op), _) => self.game_operation(op, &values),
-            _ => unreachable!("`node` lowers the other kinds"),
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::Slot(_)
+            | Kind::Let(..)
+            | Kind::If(_)
+            | Kind::Op(..)
+            | Kind::Fold(..)
+            | Kind::Fail(..) => unreachable!("`node` lowers the other kinds"),
         }
     }
 

@@ -1,4 +1,12 @@
 //! What laws are about: families of positions, the sum of two games, and recursive definitions.
+//!
+//! A family's formals are the open numbers of a position, and then some remainders of those. If no skeleton, at any
+//! depth, is a list of any length, they fix the position. If one is, the list is known only by its totals, and many
+//! positions share the same numbers. A law then speaks of every one of them, and nothing else may take two of them for
+//! one. Likewise a law of a definition speaks of all games with the given three numbers.
+//!
+//! Where a law is silent it says nothing, so laws on one question may be joined by `or`: each is true, so they agree
+//! where they overlap. A law for the value also gives the outcome, and never the reverse.
 
 use super::abstractions::Share;
 use super::witness::Witness;
@@ -22,6 +30,17 @@ pub enum Skeleton {
     AnyList,
 }
 
+impl Skeleton {
+    fn has_list(&self) -> bool {
+        match self {
+            Skeleton::AnyList => true,
+            Skeleton::List(items) => items.iter().any(Skeleton::has_list),
+            Skeleton::Range(ends) => ends.iter().any(Skeleton::has_list),
+            Skeleton::Number | Skeleton::Fixed(_) | Skeleton::Set(_) => false,
+        }
+    }
+}
+
 /// The positions of one game that differ only in their numbers.
 pub struct Family {
     pub game: GameId,
@@ -30,7 +49,7 @@ pub struct Family {
     pub formals: Vec<Var>,
     /// The names of the open numbers in messages.
     pub names: Vec<String>,
-    /// The formals that no move of the game to itself changes.
+    /// The formals that the game's own rules seem to pass on unchanged. Only the search reads them.
     pub parameters: Vec<Var>,
     /// Dividends and divisors, as terms in the open numbers.
     pub remainders: Vec<[Term; 2]>,
@@ -39,7 +58,7 @@ pub struct Family {
 
 impl Family {
     pub fn has_list(&self) -> bool {
-        self.skeletons.contains(&Skeleton::AnyList)
+        self.skeletons.iter().any(Skeleton::has_list)
     }
 
     /// Whether its one open number is its last argument.
@@ -50,6 +69,17 @@ impl Family {
     /// Whether each of its formals is one of the position's own numbers.
     pub fn is_numeric(&self) -> bool {
         !self.has_list() && self.remainders.is_empty()
+    }
+
+    /// The arguments that are constant numbers.
+    pub fn fixed_numbers(&self) -> Vec<i128> {
+        let number = |skeleton: &Skeleton| {
+            let Skeleton::Fixed(Witness::Number(number)) = skeleton else {
+                return None;
+            };
+            Some(*number)
+        };
+        self.skeletons.iter().filter_map(number).collect()
     }
 
     pub fn terms(&self) -> Vec<Term> {

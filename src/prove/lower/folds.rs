@@ -1,4 +1,14 @@
 //! Reduces the elements of a loop to one value.
+//!
+//! The loop is lowered in full first, so its gaps are recorded even if the result is a recipe that nobody uses. `any`,
+//! `all`, `mex`, and the least or greatest number depend only on which items there are, so they may forget repeats and
+//! order. A sum or an xor needs the counts. Anything else is folded item by item, and needs the order. What falls short
+//! is refused, or stays a recipe.
+//!
+//! A number is the mex if it is surely absent and each lower one is surely present. Negative items play no part, as in
+//! the evaluator. A number is the greatest if it is surely an item and surely none beats it. Either way at most the
+//! true number passes, and there is a gap where none does, or where `min` or `max` may have no item. Over options or a
+//! list's items, the greatest is a recipe, lowered anew for each comparison so that no variable is bound inside itself.
 
 use super::condition::Condition;
 use super::lowerer::Lowerer;
@@ -71,7 +81,9 @@ impl Lowerer<'_, '_> {
             Fold::Mex => self
                 .mex(&items, |_, item| item.term())
                 .map(Symbolic::Number),
-            Fold::Min | Fold::Max if *ty == Type::Number => self.extreme(items, fold == Fold::Max),
+            Fold::Min | Fold::Max if *ty == Type::Number => {
+                self.extreme(recipe(false), &items, fold == Fold::Max)
+            }
             Fold::Min | Fold::Max if *ty == Type::Fraction => {
                 self.extreme_in_order(items, fold == Fold::Max)
             }
@@ -153,11 +165,14 @@ impl Lowerer<'_, '_> {
         let summands = self.accumulate(items, Symbolic::Position(Vec::new()), |_, sum, next| {
             Self::add(&sum, &next)
         })?;
-        self.for_each_case(vec![summands], &mut |_, mut sum| match sum.remove(0) {
-            Symbolic::Position(none) if none.is_empty() => {
-                Ok(Summand::Listed(Box::new(Symbolic::Items(Vec::new()))).into())
-            }
-            sum => Ok(sum),
+        self.for_each_case(vec![summands], &mut |_, mut sum| {
+            let is_empty = matches!(&sum[0], Symbolic::Position(none) if none.is_empty());
+            let empty_game = Summand::Listed(Box::new(Symbolic::Items(Vec::new())));
+            Ok(if is_empty {
+                empty_game.into()
+            } else {
+                sum.remove(0)
+            })
         })
     }
 
@@ -178,8 +193,14 @@ impl Lowerer<'_, '_> {
         Ok(mex)
     }
 
-    pub fn extreme(&mut self, items: Vec<Comprehension>, is_greatest: bool) -> Attempt<Symbolic> {
-        let has_items = self.any(&items, |_, _| Ok(true.into()))?;
+    /// `items` are the members of the collection.
+    pub fn extreme(
+        &mut self,
+        collection: Symbolic,
+        items: &[Comprehension],
+        is_greatest: bool,
+    ) -> Attempt<Symbolic> {
+        let has_items = self.any(items, |_, _| Ok(true.into()))?;
         self.gap_where(&!&has_items.surely);
         let mut binders = items.iter().flat_map(|each| &each.binders);
         if binders.any(|binder| matches!(binder.kind, BinderKind::Item(_) | BinderKind::Option(_)))
@@ -188,13 +209,13 @@ impl Lowerer<'_, '_> {
                 .any(|each| matches!(each.item, Symbolic::Exponent(_) | Symbolic::Ones(_)))
         {
             return Ok(Symbolic::Extreme {
-                items: items.into(),
+                collection: Box::new(collection),
                 is_greatest,
             });
         }
         let size = Var::fresh();
         let mut is_best = |value: Term| {
-            let is_item = self.any(&items, |_, item| Ok(item.term()?.equals(&value).into()))?;
+            let is_item = self.any(items, |_, item| Ok(item.term()?.equals(&value).into()))?;
             let beats = |item: Term| {
                 if is_greatest {
                     value.is_below(item)
@@ -202,7 +223,7 @@ impl Lowerer<'_, '_> {
                     item.is_below(&value)
                 }
             };
-            let is_beaten = self.any(&items, |_, item| Ok(beats(item.term()?).into()))?;
+            let is_beaten = self.any(items, |_, item| Ok(beats(item.term()?).into()))?;
             Attempt::Ok(Relation::new(
                 [size],
                 is_item.and(&is_beaten.negated()).surely,

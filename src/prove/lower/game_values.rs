@@ -1,4 +1,13 @@
 //! Values and outcomes of positions, from laws.
+//!
+//! A named game's value comes only from a law, with a gap where the laws are silent. A law also says that play from
+//! there ends without a fault. If only the outcome has a law, the value is an unknown that is 0 just at P-positions.
+//! Two such unknowns are one only if their arguments are the same terms and fix the position, as a list's totals do
+//! not. With no law at all, there is a gap wherever the value is asked for.
+//!
+//! `game(options)` obeys the mex rule, and has misère value 1 if it has no option. The value of a sum comes from the
+//! law of the sum, applied from left to right: xor is not assumed. A sum of any length is a total only if that law is
+//! xor everywhere. Misère values do not fix that of a sum, so that is refused.
 
 use super::condition::Condition;
 use super::families::{Question, Subject};

@@ -1,4 +1,14 @@
 //! A whole lemma: its cases, and those among them that fail.
+//!
+//! Variables are bound in order, and each premise is applied where the evaluator applies it. Each form that the
+//! variables can take is a class. A class keeps every point that possibly meets the premises, and is dropped only if it
+//! has none. So each real case is a point of some class, or lies in an early gap. Each claim is lowered where the
+//! earlier ones may hold, since the evaluator stops at the first that fails. If there is no gap, and the claims surely
+//! hold at every point, then the lemma is defined and true.
+//!
+//! A class may also have points that are no real case. So a counterexample needs more: the class's variables and
+//! unknowns are all exact, the point is in no gap and surely meets the premises, and the claims cannot possibly hold
+//! there.
 
 use std::rc::Rc;
 
@@ -26,8 +36,12 @@ pub struct CaseClass {
     pub domain: Formula,
     /// Where the claim may hold, inside the domain or not.
     pub may_hold: Formula,
+    /// Where some claim may apply, and where one may fail.
     pub counted: Formula,
     pub failing: Formula,
+    /// Real cases, in which some claim surely applies; and in which one is defined and cannot possibly hold.
+    pub surely_counted: Formula,
+    pub surely_failing: Formula,
     pub gaps: Formula,
     scope: LoweringScope,
 }
@@ -42,6 +56,10 @@ pub struct LoweredLemma {
 impl CaseClass {
     pub fn vars(&self) -> Vec<Var> {
         self.scope.case_vars()
+    }
+
+    pub fn numbers(&self) -> Vec<Var> {
+        self.scope.numbers()
     }
 
     pub fn unknowns(&self) -> Vec<Unknown> {
@@ -169,15 +187,19 @@ impl Lowerer<'_, '_> {
             applying.push(applies);
         }
         let holds = Condition::all(holding);
+        let applies = Condition::any(applying);
+        let gaps = self.take_gaps();
         frame.truncate(statement.variables.len());
         Ok(CaseClass {
             values: frame,
             sizes,
             domain: self.scope.path(),
-            counted: self.scope.reached(&Condition::any(applying).possibly),
+            counted: self.scope.reached(&applies.possibly),
             failing: self.scope.reached(&!holds.surely),
+            surely_counted: self.scope.surely_reached(&applies.surely),
+            surely_failing: self.scope.surely_reached(&(!&holds.possibly).and(&!&gaps)),
             may_hold: holds.possibly,
-            gaps: self.take_gaps(),
+            gaps,
             scope: self.scope.clone(),
         })
     }

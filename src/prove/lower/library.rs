@@ -1,6 +1,9 @@
 //! The formula that the library states for a game, at the positions of one family.
 //!
-//! It is only a guess, like any other, until the kernel proves it.
+//! It is only a guess, like any other, until the kernel proves it. So it may forget what no other lowering may: its
+//! gaps are dropped, and of an inexact condition it takes one side. A wrong formula then fails the induction, and one
+//! that depends on more than the family's formals is refused. The totals that it asks for are only proposed as
+//! features, and any choice of those is sound.
 
 use super::abstractions::Share;
 use super::families::{FamilyId, Laws, Question};
@@ -45,7 +48,7 @@ pub fn library_formula(
     let formula = lowerer.value(&theorem.formula, &mut frame_of(arguments, game.frame))?;
     let value = match theorem.gives {
         TheoremKind::IsP => Term::indicator(&!formula.condition()?.surely),
-        _ => formula.term()?,
+        TheoremKind::Grundy | TheoremKind::MisereGrundy | TheoremKind::Worth => formula.term()?,
     };
     let mut shares = Vec::new();
     for list in lowerer.scope.lists() {

@@ -1,4 +1,14 @@
 //! Lists of any length: their items, their indices and their totals.
+//!
+//! A list variable is known by its totals, and by the items that have been named. `xs[i]` is an unknown, which is one
+//! of the list's possible items and agrees with any other named at the same index. The real item meets those facts.
+//! Outside the list there is a gap, and a negative index is a gap too unless it is a constant. A range inside a list's
+//! indices is a loop over its items, since each index has just one.
+//!
+//! A sum or an xor over the items is a new total, which is given its true value in each real case. That needs the share
+//! to depend only on the index, the item and the case: one that depends on an inner variable is refused. Shares are
+//! natural, so a signed sum is the difference of two. A replaced item's share is taken out once, however often its
+//! index was replaced. If a list's order is forgotten, its share must not depend on the index.
 
 use std::rc::Rc;
 
@@ -13,7 +23,7 @@ use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
 
 fn item_binder(list: &Rc<ListVariable>, excluded: Vec<Term>) -> (Rc<Binder>, Var, Symbolic) {
     let index = Var::fresh();
-    let game = list.holds_games.then(|| AbstractGame::new(true, None));
+    let game = list.kind.holds_games.then(|| AbstractGame::new(true, None));
     let value = game.as_ref().map_or_else(Var::fresh, |game| game.value);
     let binder = Binder::new(BinderKind::Item(ListItem {
         list: list.clone(),
@@ -149,7 +159,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn item_of_variable(&mut self, list: &Rc<ListVariable>, place: &Term) -> Attempt<Symbolic> {
-        if list.holds_games {
+        if list.kind.holds_games {
             let mut items = self
                 .scope
                 .binders

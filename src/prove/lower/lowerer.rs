@@ -1,12 +1,23 @@
 //! The state of one lowering: its scope, its gaps, and the splitting of values into cases.
+//!
+//! A value need be right only on the path where it was made. It leaves that path only in a comprehension, which keeps
+//! the binders, or through `merge`, which keeps the condition. So a case that cannot be reached on the path may be
+//! dropped. A branch with no value is in a gap or is never reached, so the other may stand for both. Only truths can be
+//! merged under an inexact condition. For other values there is a gap where its sides differ.
+//!
+//! An unknown is bound as far out as the variables that fix it, and so also off the path, where it may have no true
+//! value and its facts may contradict each other. They are assumed only where they can be met, so they never remove a
+//! case.
 
 use std::rc::Rc;
 
 use super::condition::Condition;
 use super::families::{Laws, Question, Subject, WantedLaws};
+use super::guard::Probe;
 use super::scope::{Binder, LoweringScope, Meaning, Unknown};
-use super::symbolic::{Frame, NO_VALUE, Symbolic};
-use super::workspace::{Probe, Workspace};
+use super::symbolic::{Frame, LARGEST_VALUE, NO_VALUE, Symbolic};
+use super::workspace::Workspace;
+use crate::base::{Metered, cost};
 use crate::prove::formula::{Formula, Term, Var};
 use crate::prove::obstacle::{Attempt, Forgotten, Obstacle};
 use crate::typing::FunctionId;
@@ -20,7 +31,7 @@ pub struct Findings {
     /// The laws that it would have used, had they been there.
     pub wanted: WantedLaws,
     pub(super) has_asked_for_law: bool,
-    /// The first thing that it modelled only in part. If there is one, a failing case need not be real.
+    /// The first thing that it modelled only in part. It words a message, and no verdict depends on it.
     pub forgotten: Option<Forgotten>,
     pub probes: Vec<Probe>,
     pub(super) probed_nodes: usize,
@@ -71,6 +82,11 @@ impl<'w, 'a> Lowerer<'w, 'a> {
         binders: &[Rc<Binder>],
         body: impl FnOnce(&mut Self) -> Attempt<T>,
     ) -> Attempt<T> {
+        // A variable that was bound twice would capture its own outer use.
+        if binders.iter().any(|binder| self.scope.has_bound(binder)) {
+            let what = "the prover entered a loop inside itself";
+            return Err(Obstacle::Disagreement(what.to_owned()));
+        }
         let depth = self.scope.binders.len();
         self.scope.binders.extend_from_slice(binders);
         let result = body(self);
@@ -90,6 +106,17 @@ impl<'w, 'a> Lowerer<'w, 'a> {
     pub fn extend_case(&mut self, binders: impl IntoIterator<Item = Rc<Binder>>) {
         self.scope.binders.extend(binders);
         self.scope.case_depth = self.scope.binders.len();
+    }
+
+    /// Values are copied whole, so one that doubles at each step must be refused in time.
+    pub fn make_room_for(&mut self, size: usize) -> Attempt<()> {
+        if size > LARGEST_VALUE {
+            return Err(Obstacle::TooLarge("a list or a sum in it is too long"));
+        }
+        Ok(self
+            .workspace
+            .meter()
+            .spend(cost::LOWER_ITEM * size as u64)?)
     }
 
     pub fn gap_where(&mut self, condition: &Formula) {
@@ -206,13 +233,12 @@ impl<'w, 'a> Lowerer<'w, 'a> {
         operands: Vec<Symbolic>,
         operation: &mut dyn FnMut(&mut Self, Vec<Symbolic>) -> Attempt<Symbolic>,
     ) -> Attempt<Symbolic> {
-        let split = operands
-            .iter()
-            .enumerate()
-            .find_map(|(place, operand)| match operand {
-                Symbolic::Cases(cases) => Some((place, cases)),
-                _ => None,
-            });
+        let split = operands.iter().enumerate().find_map(|(place, operand)| {
+            let Symbolic::Cases(cases) = operand else {
+                return None;
+            };
+            Some((place, cases))
+        });
         let Some((place, cases)) = split else {
             return operation(self, operands);
         };

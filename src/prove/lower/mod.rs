@@ -1,14 +1,22 @@
-//! From the typed form to formulas. Whatever is not modelled exactly is refused.
+//! From the typed form to formulas. What is not modelled is refused, or is bounded from both sides.
 //!
-//! An expression is evaluated on every case at once, to a [`Symbolic`] value. Wherever the evaluator might fail, or
-//! the value is not known, the cases that could get there are recorded as a *gap*. The value is right on all other
-//! cases, and a proof needs there to be no gap.
+//! An expression is evaluated on every case at once, to a [`Symbolic`] value. Wherever the evaluator might fail, or the
+//! value is not known, the cases that could get there are recorded as a *gap*. Every function here keeps one promise:
+//! in a real case that is in no gap and that reaches the expression, the evaluator does not fail, and the value is
+//! right. Elsewhere the value may be anything, or nothing. A proof needs there to be no gap, so too large a gap loses a
+//! proof, and no more.
+//!
+//! Numbers are unbounded integers: the evaluator's 64 bits and its limits are no part of a claim. Programs with `wins`,
+//! `draws` or endless play are refused before they get here, so an outcome is N or P.
 //!
 //! The first files hold data. The rest add methods to the [`Lowerer`], one kind of expression to a file.
+
+#![deny(clippy::wildcard_enum_match_arm)]
 
 mod abstractions;
 mod condition;
 mod families;
+mod instance;
 mod scope;
 mod symbolic;
 mod witness;
@@ -37,10 +45,12 @@ mod lemma;
 mod library;
 mod moves;
 mod rules;
+mod sampling;
 
 pub use abstractions::{ListVariable, Sequence, Share};
 pub use families::{Family, FamilyId, Features, Law, Laws, Modulus, Question, Subject, WantedLaws};
-pub use guard::compare_with_evaluator;
+pub use guard::{Comparisons, Translation, compare_with_evaluator};
+pub use instance::Instance;
 pub use lemma::{CaseClass, LoweredLemma, lower_lemma};
 pub use library::library_formula;
 pub use moves::{ListComparer, ListEnd, moves_of};

@@ -1,9 +1,19 @@
 //! The moves of a family, and the positions from which some move does a given thing.
+//!
+//! The rules are lowered at the family's typical position, where its requirement holds. Of an option, only the family
+//! and the numbers of each summand are kept. `game([])` has no move and is left out, and any other unnamed game is
+//! refused. Repeats and order are forgotten, since neither values nor termination depend on them.
+//!
+//! Formals are `defined` if some position with them may meet the requirement, and none that does has a gap. A position
+//! that does not meet it is never made without a gap. Likewise formals are `failing` if any position with them may
+//! fail. Lists are compared only if one is the other with some items replaced, so that their lengths agree. Any other
+//! list counts as neither lower nor the same.
 
 use std::rc::Rc;
 
 use super::abstractions::Sequence;
 use super::families::{FamilyId, Laws, WantedLaws};
+use super::guard::Translation;
 use super::lowerer::Lowerer;
 use super::positions::summands;
 use super::scope::{Binder, LoweringScope};
@@ -78,12 +88,15 @@ impl Lowerer<'_, '_> {
             }));
         }
         let gaps = self.take_gaps();
-        Ok(Moves {
+        let translation = Translation {
+            probes: std::mem::take(&mut self.findings.probes).into(),
             defined: may_exist.and(&!self.scope.projected(gaps, &formals)),
+        };
+        Ok(Moves {
             list: self.scope.lists().pop(),
             scope: self.scope.clone(),
             options,
-            probes: std::mem::take(&mut self.findings.probes),
+            translation,
         })
     }
 
@@ -94,7 +107,9 @@ impl Lowerer<'_, '_> {
                 Summand::Made(game, arguments) => targets.push(self.family_of(*game, arguments)?),
                 Summand::Listed(options)
                     if options.items().is_ok_and(|options| options.is_empty()) => {}
-                _ => return unsupported(Unsupported::GameStructure),
+                Summand::Listed(_) | Summand::Abstract(_) | Summand::Several(_) => {
+                    return unsupported(Unsupported::GameStructure);
+                }
             }
         }
         // Each of a target's numbers must have a value, or conditions on it would be false for no reason.

@@ -1,4 +1,13 @@
 //! Positions: their making, their parts and their options.
+//!
+//! A position is its summands, in order, as in the evaluator. Making one has a gap where a number in it may be
+//! negative, at any depth, or its requirement may fail. Its options come from the game's own rules, and a game with
+//! none, such as a graph, is refused. `loses` needs no care here: typing has made it a guard on every rule. Options are
+//! kept as members only, so two moves may give one option.
+//!
+//! An option of an abstract game is a new abstract game, tied to it by the mex rule. An abstract game that is not a
+//! tree may be a sum, and so may a sum of any length, so their parts are refused. `options` and `winning_moves` record
+//! their gaps at once, since the evaluator lists them even if they are never used.
 
 use std::rc::Rc;
 
@@ -37,24 +46,7 @@ impl Lowerer<'_, '_> {
     /// The arguments are first split into cases, until each has one form.
     pub fn make(&mut self, game: GameId, mut arguments: Vec<Symbolic>) -> Attempt<Symbolic> {
         for argument in &mut arguments {
-            *argument = match &*argument {
-                Symbolic::Truth(holds) if holds.as_constant().is_none() => {
-                    let holds = self.exactly(holds);
-                    self.cases(vec![
-                        (!&holds, Symbolic::truth(false)),
-                        (holds, Symbolic::truth(true)),
-                    ])?
-                }
-                range if range.range_ends().is_some() && range.items().is_err() => continue,
-                other => match self.listed(other) {
-                    // Its totals are enough for a law.
-                    Err(Obstacle::Unsupported {
-                        reason: Unsupported::ListOrder,
-                        ..
-                    }) if other.as_collection().is_some_and(|list| !list.is_set()) => continue,
-                    listed => listed?,
-                },
-            };
+            *argument = self.in_one_form(argument)?;
         }
         self.for_each_case(arguments, &mut |lowerer, arguments| {
             let types = &lowerer.workspace.program.signatures[game.0 as usize].parameters;
@@ -66,6 +58,31 @@ impl Lowerer<'_, '_> {
             lowerer.gap_where(&!is_allowed.surely);
             Ok(Summand::Made(game, arguments).into())
         })
+    }
+
+    fn in_one_form(&mut self, argument: &Symbolic) -> Attempt<Symbolic> {
+        if let Symbolic::Truth(holds) = argument
+            && holds.as_constant().is_none()
+        {
+            let holds = self.exactly(holds);
+            return self.cases(vec![
+                (!&holds, Symbolic::truth(false)),
+                (holds, Symbolic::truth(true)),
+            ]);
+        }
+        if argument.range_ends().is_some() && argument.items().is_err() {
+            return Ok(argument.clone());
+        }
+        match self.listed(argument) {
+            // Its totals are enough for a law.
+            Err(Obstacle::Unsupported {
+                reason: Unsupported::ListOrder,
+                ..
+            }) if argument.as_collection().is_some_and(|list| !list.is_set()) => {
+                Ok(argument.clone())
+            }
+            listed => listed,
+        }
     }
 
     fn has_negative(&mut self, value: &Symbolic, ty: &Type) -> Attempt<Condition> {
@@ -169,8 +186,8 @@ impl Lowerer<'_, '_> {
         for summand in sum {
             each.push(match summand {
                 Summand::Abstract(game) => game.is_terminal().into(),
-                other => {
-                    let options = self.options_of_summand(other)?;
+                Summand::Made(..) | Summand::Listed(_) | Summand::Several(_) => {
+                    let options = self.options_of_summand(summand)?;
                     self.all(&options, |_, _| Ok(false.into()))?
                 }
             });
@@ -243,7 +260,16 @@ impl Lowerer<'_, '_> {
                     .iter()
                     .try_fold(list, |list, item| self.with_numbers_of(list, item));
             }
-            _ => return unsupported(Unsupported::Argument),
+            Symbolic::Exponent(_)
+            | Symbolic::Ones(_)
+            | Symbolic::Extreme { .. }
+            | Symbolic::Count(_)
+            | Symbolic::Fraction(..)
+            | Symbolic::Truth(_)
+            | Symbolic::Text(_)
+            | Symbolic::Collection(_)
+            | Symbolic::Position(_)
+            | Symbolic::Cases(_) => return unsupported(Unsupported::Argument),
         };
         self.collection(
             CollectionOp::Concatenate,
@@ -258,6 +284,6 @@ fn as_part(summand: &Summand) -> Attempt<Symbolic> {
     match summand {
         Summand::Several(_) => unsupported(Unsupported::ListOrder),
         Summand::Abstract(game) if !game.is_tree => unsupported(Unsupported::GameStructure),
-        _ => Ok(summand.clone().into()),
+        Summand::Made(..) | Summand::Abstract(_) | Summand::Listed(_) => Ok(summand.clone().into()),
     }
 }

@@ -1,12 +1,14 @@
 //! `any` and `all`, over numbers, over the options of an abstract game, and over the items of a list variable.
 //!
+//! `all` is `not any(not …)`. Over numbers, `any` is the automata's own quantifier on each side, and forgets nothing.
+//!
 //! **Options.** By the mex rule, every value below a game's own is some option's, and its own is none's. So a
 //! condition surely holds of some option if it holds of every game of some lower value. It possibly holds only if it
-//! does of some game of another value.
+//! does of some game of another value. The same goes for misère values, if there is a move.
 //!
 //! **Items.** Let U be the items of which a condition is not sure. If no list of items of U has this list's totals,
 //! then some item is outside U, and the condition surely holds of it. It possibly holds only of an item whose removal
-//! leaves the totals of some list.
+//! leaves the totals of some list. An exact condition on the index and the item alone is counted, as one more total.
 //!
 //! **Unknowns** have one true value, which meets their facts. So they are universal on the sure side, and existential
 //! on the other.
@@ -16,7 +18,7 @@ use std::rc::Rc;
 use super::abstractions::{AbstractGame, ListVariable, Share};
 use super::condition::Condition;
 use super::lowerer::Lowerer;
-use super::scope::{Binder, BinderKind, KnownItem};
+use super::scope::{Binder, BinderKind, KnownItem, Unknown};
 use super::symbolic::Comprehension;
 use crate::base::with_stack;
 use crate::prove::formula::{Formula, Relation, Term, Totalling, Var};
@@ -30,14 +32,15 @@ struct ItemTest {
     condition: Condition,
 }
 
-fn for_true_values(binder: &Binder, mut condition: Condition) -> Condition {
-    for unknown in binder.unknowns.borrow().iter().rev() {
-        condition = Condition {
-            surely: Formula::for_all(&unknown.vars, unknown.facts.implies(&condition.surely)),
-            possibly: Formula::exists(&unknown.vars, condition.possibly.and(&unknown.facts)),
-        };
+fn for_true_values(binder: &Binder, condition: Condition) -> Condition {
+    let for_some = |possibly: Formula, unknown: &Unknown| {
+        Formula::exists(&unknown.vars, possibly.and(&unknown.facts))
+    };
+    let unknowns = binder.unknowns.borrow();
+    Condition {
+        surely: binder.for_all_unknowns(condition.surely),
+        possibly: unknowns.iter().rev().fold(condition.possibly, for_some),
     }
-    condition
 }
 
 fn some_option(option: &AbstractGame, parent: &AbstractGame, condition: &Condition) -> Condition {
@@ -139,7 +142,11 @@ impl Lowerer<'_, '_> {
             BinderKind::Option(option) if let Some(parent) = &option.parent => {
                 Ok(some_option(option, parent, &inner))
             }
-            _ => unsupported(Unsupported::Domain),
+            BinderKind::Root
+            | BinderKind::AnyGame(_)
+            | BinderKind::Option(_)
+            | BinderKind::AnyList(_)
+            | BinderKind::Item(_) => unsupported(Unsupported::Domain),
         }
     }
 

@@ -1,7 +1,12 @@
 //! Calls of definitions that recurse on the options of games.
 //!
-//! Such a call is never unfolded. Its result comes from a law, which also says that the call ends. While that law is
-//! being proved, it may be used only on arguments that are smaller: each unchanged or an option, and one an option.
+//! Such a call is never unfolded. Its result comes from a law, which also says that the call ends, and there is a gap
+//! where the laws are silent. While that law is being proved, it may be used only on arguments that are smaller: each
+//! is unchanged or a follower, and one is a follower. The games end, so the sum of their birthdays falls.
+//!
+//! Of a game that is passed in, only its three numbers are kept. That is safe because the law was proved for every game
+//! with those numbers. A position that is not abstract already keeps only its value, whose law shows that it ends. A
+//! game that comes back is an unknown, which meets the laws that apply and may be a sum.
 
 use std::rc::Rc;
 
@@ -55,7 +60,17 @@ impl Lowerer<'_, '_> {
                     numbers.extend(self.as_abstract_game(argument)?.vars().map(Term::from))
                 }
                 Symbolic::Number(number) => numbers.push(number.clone()),
-                _ => return unsupported(Unsupported::Recursion),
+                Symbolic::Exponent(_)
+                | Symbolic::Ones(_)
+                | Symbolic::Extreme { .. }
+                | Symbolic::Count(_)
+                | Symbolic::Fraction(..)
+                | Symbolic::Truth(_)
+                | Symbolic::Text(_)
+                | Symbolic::Items(_)
+                | Symbolic::Collection(_)
+                | Symbolic::AnyLength(_)
+                | Symbolic::Cases(_) => return unsupported(Unsupported::Recursion),
             }
         }
         let subject = Subject::Definition(id);
@@ -68,7 +83,12 @@ impl Lowerer<'_, '_> {
                     .at_least(1),
             )),
             Type::Position => self.game_by_laws(subject, numbers),
-            _ => unsupported(Unsupported::Recursion),
+            Type::Never
+            | Type::Fraction
+            | Type::Text
+            | Type::Range
+            | Type::List(_)
+            | Type::Set(_) => unsupported(Unsupported::Recursion),
         }
     }
 

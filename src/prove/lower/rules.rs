@@ -1,4 +1,12 @@
 //! What the definition of a value says, given the values one move down. These are the steps of the inductions.
+//!
+//! A rule `gives` a result only on the sure side of each condition. An option at which the laws are silent has no
+//! value: it is neither P nor N, and it stops the mex. So if the laws are right one move down, a result that is given
+//! is true. A formula is `failing` wherever it may give another, for any list or unknown that fits the arguments.
+//!
+//! The mex rule does not look at the gaps of the moves. The theorem of termination has shown that its region has none.
+//! A structural rule has no such theorem, so it gives nothing in a gap. Its games are arbitrary, and may be sums. The
+//! law of the sum is asked only of options of the sum, and a definition's only of smaller arguments.
 
 use std::rc::Rc;
 
@@ -6,6 +14,7 @@ use super::abstractions::AbstractGame;
 use super::condition::Condition;
 use super::families::{FamilyId, Law, Laws, Question, Subject, WantedLaws};
 use super::folds::is_mex;
+use super::guard::Translation;
 use super::lowerer::{Lowerer, frame_of};
 use super::scope::{Binder, BinderKind, LoweringScope};
 use super::symbolic::{Collection, Comprehension, Summand, Symbolic};
@@ -22,6 +31,7 @@ pub struct DefiningRule {
     gives: Formula,
     scope: LoweringScope,
     pub wanted: WantedLaws,
+    pub translation: Translation,
 }
 
 impl DefiningRule {
@@ -124,6 +134,7 @@ pub fn mex_rule(
         gives,
         scope: moves.scope.clone(),
         wanted: Vec::new(),
+        translation: moves.translation.clone(),
     })
 }
 
@@ -163,7 +174,7 @@ pub fn structural_rule(
         Subject::Definition(id) => {
             lowerer.workspace.program.functions[id.0].body.ty == Type::Position
         }
-        _ => true,
+        Subject::Sum | Subject::Family(_) => true,
     };
     let gives = match (is_position, hypothesis.question.is_outcome) {
         (true, true) => says(lowerer.is_n_position(&body, convention)?),
@@ -171,10 +182,14 @@ pub fn structural_rule(
         (false, true) => says(body.condition()?),
         (false, false) => body.term()?.equals(result),
     };
-    let gives = gives.and(&!lowerer.take_gaps());
+    let defined = !lowerer.take_gaps();
     Ok(DefiningRule {
         formals,
-        gives,
+        gives: gives.and(&defined),
+        translation: Translation {
+            probes: lowerer.findings.probes.into(),
+            defined,
+        },
         scope: lowerer.scope,
         wanted: lowerer.findings.wanted,
     })
@@ -204,7 +219,14 @@ impl Lowerer<'_, '_> {
                     formals.push(var);
                     arguments.push(Symbolic::number(var));
                 }
-                _ => return unsupported(Unsupported::Recursion),
+                Type::Never
+                | Type::Fraction
+                | Type::Truth
+                | Type::Outcome
+                | Type::Text
+                | Type::Range
+                | Type::List(_)
+                | Type::Set(_) => return unsupported(Unsupported::Recursion),
             }
         }
         self.induction = Some((id, arguments.clone()));

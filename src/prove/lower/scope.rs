@@ -1,4 +1,13 @@
 //! The variables and conditions under which an expression is reached.
+//!
+//! When the evaluator reaches an expression, give each variable and each unknown its true value. Then the `path` holds:
+//! a filter adds only what is possibly true, and every other binder adds only facts that real games, items and unknowns
+//! meet. The facts about totals hold too, since taking the named items out of a real list, each index once, leaves real
+//! items with the totals that remain.
+//!
+//! So `reached`, which asks only for some values of the inner variables, holds in every real case that gets there. It
+//! may hold in others. That is the safe side for its uses: to record a gap or a failure, and to show that something
+//! cannot happen. It does not show that anything does happen.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -107,6 +116,25 @@ impl Binder {
         } else {
             None
         }
+    }
+
+    /// Whether every value of its variables is that of something real.
+    fn is_exact(&self) -> bool {
+        match self.kind {
+            BinderKind::Root | BinderKind::Filter(_) | BinderKind::Number(_) => true,
+            BinderKind::AnyGame(_)
+            | BinderKind::Option(_)
+            | BinderKind::AnyList(_)
+            | BinderKind::Item(_) => false,
+        }
+    }
+
+    /// A formula that holds whatever the true values of this binder's unknowns are.
+    pub fn for_all_unknowns(&self, formula: Formula) -> Formula {
+        let whatever = |formula: Formula, unknown: &Unknown| {
+            Formula::for_all(&unknown.vars, unknown.facts.implies(&formula))
+        };
+        self.unknowns.borrow().iter().rev().fold(formula, whatever)
     }
 
     pub fn vars(&self) -> Vec<Var> {
@@ -245,6 +273,25 @@ impl LoweringScope {
         self.binders.iter().filter_map(list).collect()
     }
 
+    pub fn has_list_or_game(&self) -> bool {
+        self.binders.iter().any(|binder| !binder.is_exact())
+    }
+
+    pub fn has_bound(&self, binder: &Rc<Binder>) -> bool {
+        binder.as_filter().is_none() && self.binders.iter().any(|own| Rc::ptr_eq(own, binder))
+    }
+
+    /// The variables that are numbers of a real case, as no unknown, total or value of a game is.
+    pub fn numbers(&self) -> Vec<Var> {
+        let number = |binder: &Rc<Binder>| {
+            let BinderKind::Number(var) = binder.kind else {
+                return None;
+            };
+            Some(var)
+        };
+        self.binders.iter().filter_map(number).collect()
+    }
+
     pub fn case_vars(&self) -> Vec<Var> {
         self.binders[..self.case_depth]
             .iter()
@@ -321,6 +368,21 @@ impl LoweringScope {
             .flat_map(|binder| binder.vars())
             .collect();
         Formula::exists(&inner, on_path.and(&Formula::all(list_facts)))
+    }
+
+    /// The real cases that surely get here with the condition true. Its only variables are the scope's `numbers`.
+    pub fn surely_reached(&self, condition: &Formula) -> Formula {
+        if self.has_list_or_game() {
+            return false.into();
+        }
+        let mut sure = condition.clone();
+        for binder in self.binders.iter().rev() {
+            if let Some(filter) = binder.as_filter() {
+                sure = filter.surely.and(&sure);
+            }
+            sure = binder.for_all_unknowns(sure);
+        }
+        sure
     }
 
     /// Quantifies away every variable of a case but the `kept` ones.

@@ -1,8 +1,17 @@
 //! Sorts a position into its family, and makes the typical position of a family.
+//!
+//! The two must be inverse: the typical position, with a position's open numbers for its formals, is that position. A
+//! constant is fixed or opened, and either is sound, so `is_parameter` need only be a good guess. A list of fixed
+//! length opens each item, a set its members in ascending order, and a range its ends. Any other form is refused.
+//! Formals are natural, so no law speaks of a negative number.
+//!
+//! Only a list of any length is forgotten: it opens its length and the features' totals. The typical list is any list
+//! of natural numbers with those, so it covers the real one. A position may hold just one such list, at any depth. The
+//! remainders are functions of the open numbers, and add nothing that is not true of the position.
 
 use std::rc::Rc;
 
-use super::abstractions::{ListVariable, Sequence};
+use super::abstractions::{ListKind, ListVariable, Sequence};
 use super::constants::from_word;
 use super::families::{Family, FamilyId, Skeleton};
 use super::lowerer::Lowerer;
@@ -27,11 +36,11 @@ fn is_parameter(program: &Program, game: GameId, place: usize) -> bool {
         return false;
     };
     let makes_it = |expr: &Expr| matches!(&expr.kind, Kind::Make(id, _) if *id == game);
-    let changes_it = |expr: &Expr| match &expr.kind {
-        Kind::Make(_, arguments) => {
-            makes_it(expr) && !matches!(arguments[place].kind, Kind::Slot(slot) if slot == place)
-        }
-        _ => false,
+    let changes_it = |expr: &Expr| {
+        let Kind::Make(_, arguments) = &expr.kind else {
+            return false;
+        };
+        makes_it(expr) && !matches!(arguments[place].kind, Kind::Slot(slot) if slot == place)
     };
     let any_rule_has = |test: &dyn Fn(&Expr) -> bool| {
         rules
@@ -157,47 +166,42 @@ impl Workspace<'_> {
         Ok(FamilyId(self.families.len() - 1))
     }
 
-    /// The position of a family with these numbers in its open places. It has no list of any length.
-    pub fn member_of(&self, family: FamilyId, numbers: &[i128]) -> Witness {
-        fn filled(skeleton: &Skeleton, numbers: &mut dyn Iterator<Item = i128>) -> Witness {
-            let number = |witness: Witness| {
-                if let Witness::Number(number) = witness {
-                    number
-                } else {
-                    0
-                }
-            };
-            match skeleton {
-                Skeleton::Number | Skeleton::AnyList => {
-                    Witness::Number(numbers.next().unwrap_or(0))
-                }
-                Skeleton::Fixed(witness) => witness.clone(),
-                Skeleton::List(items) => {
-                    Witness::Items(items.iter().map(|item| filled(item, numbers)).collect())
-                }
-                Skeleton::Set(size) => {
-                    Witness::Items(numbers.take(*size).map(Witness::Number).collect())
-                }
-                Skeleton::Range(ends) => {
-                    let [low, high] = ends.each_ref().map(|end| number(filled(end, numbers)));
-                    Witness::Items(
-                        (low..=high.min(low + LONGEST_CONSTANT as i128))
-                            .map(Witness::Number)
-                            .collect(),
-                    )
-                }
-            }
-        }
+    /// The position of a family with these numbers in its open places. `None` if they do not fix it.
+    pub fn member_of(&self, family: FamilyId, numbers: &[i128]) -> Option<Witness> {
         let family = self.family(family);
         let mut numbers = numbers.iter().copied();
-        Witness::Made(
+        let arguments = family
+            .skeletons
+            .iter()
+            .map(|each| each.filled(&mut numbers));
+        Some(Witness::Made(
             family.game,
-            family
-                .skeletons
-                .iter()
-                .map(|skeleton| filled(skeleton, &mut numbers))
+            arguments.collect::<Option<_>>()?,
+        ))
+    }
+}
+
+impl Skeleton {
+    fn filled(&self, numbers: &mut dyn Iterator<Item = i128>) -> Option<Witness> {
+        let items = match self {
+            Skeleton::Number => return numbers.next().map(Witness::Number),
+            Skeleton::Fixed(witness) => return Some(witness.clone()),
+            Skeleton::AnyList => return None,
+            Skeleton::List(items) => items.iter().map(|item| item.filled(numbers)).collect(),
+            Skeleton::Set(size) => (0..*size)
+                .map(|_| Skeleton::Number.filled(numbers))
                 .collect(),
-        )
+            Skeleton::Range(ends) => {
+                let [Some(Witness::Number(low)), Some(Witness::Number(high))] =
+                    ends.each_ref().map(|end| end.filled(numbers))
+                else {
+                    return None;
+                };
+                (high - low < LONGEST_CONSTANT as i128)
+                    .then(|| (low..=high).map(Witness::Number).collect())
+            }
+        };
+        items.map(Witness::Items)
     }
 }
 
@@ -323,6 +327,10 @@ impl Lowerer<'_, '_> {
 
     /// Makes the case one position of a family, and returns its arguments.
     pub fn enter_family(&mut self, id: FamilyId) -> Attempt<Vec<Symbolic>> {
+        assert!(
+            id.0 >= self.workspace.first_current_family,
+            "the family was made with other features"
+        );
         let family = self.workspace.family(id);
         let skeletons = family.skeletons.clone();
         let remainders = family.remainders.clone();
@@ -378,8 +386,8 @@ impl Lowerer<'_, '_> {
                 Collection::Range(Progression::between(low.term()?, high.term()?, 1)).into()
             }
             Skeleton::AnyList => {
-                let list =
-                    ListVariable::new(Relation::new([Var::fresh()], true.into()), false, next());
+                let every_number = Relation::new([Var::fresh()], true.into());
+                let list = ListVariable::new(every_number, ListKind::default(), next());
                 list.add_totals(&self.workspace.features.shares, next);
                 self.extend_case([Binder::new(BinderKind::AnyList(list.clone()))]);
                 list.into()

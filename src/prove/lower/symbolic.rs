@@ -1,4 +1,14 @@
 //! The value of an expression in every case at once.
+//!
+//! Each form stands for one value in each real case that reaches it outside the gaps. A number that no term can give is
+//! kept as what it is, such as an exponent or a count. It answers the few questions that automata can decide, and
+//! `term` refuses it. The conditions of `Cases` exclude each other, and cover all such cases. They may sit inside
+//! `Items`, but not directly inside other `Cases`.
+//!
+//! A value holds no binders. A collection, a count, or a greatest item is a recipe, and each use lowers it with new
+//! variables, so that one use inside another cannot confuse them. A form does not say whether it is a list or a set:
+//! the expression's type does. `is_set` may miss a set, and `may_be_infinite` may include a finite domain, but neither
+//! errs the other way.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -15,6 +25,9 @@ use crate::value::{GameId, Type};
 /// A longer constant collection is left to other methods.
 pub const LONGEST_CONSTANT: usize = 1 << 14;
 
+/// Of the items and summands in one value, at every depth.
+pub const LARGEST_VALUE: usize = 4 * LONGEST_CONSTANT;
+
 /// The value of each slot of a function.
 pub type Frame = Vec<Symbolic>;
 
@@ -26,7 +39,7 @@ pub enum Symbolic {
     Ones(Term),
     /// The greatest, or the least, of items that are known only in part.
     Extreme {
-        items: Rc<[Comprehension]>,
+        collection: Box<Symbolic>,
         is_greatest: bool,
     },
     Count(Rc<Count>),
@@ -108,6 +121,7 @@ pub enum Collection {
     AnyList {
         items: Symbolic,
         lengths: Symbolic,
+        ascend: bool,
     },
     /// Holds at least the games asked for. Only a lemma's variable may run over it.
     AnyGame,
@@ -194,7 +208,14 @@ impl Collection {
             | Collection::Distinct(_)
             | Collection::Filtered { .. }
             | Collection::ZeckendorfTerms(_) => true,
-            _ => false,
+            Collection::Concatenation(_)
+            | Collection::Reordered(_)
+            | Collection::Slice { .. }
+            | Collection::Tuples { .. }
+            | Collection::AnyList { .. }
+            | Collection::AnyGame
+            | Collection::Options(_)
+            | Collection::WinningMoves(_) => false,
         }
     }
 }
@@ -218,6 +239,30 @@ impl Symbolic {
 
     pub fn truth(condition: impl Into<Condition>) -> Symbolic {
         Symbolic::Truth(condition.into())
+    }
+
+    /// How many values a copy of it makes. A recipe is shared, and not copied.
+    pub fn size(&self) -> usize {
+        let of_summand = |summand: &Summand| match summand {
+            Summand::Made(_, arguments) => 1 + arguments.iter().map(Symbolic::size).sum::<usize>(),
+            Summand::Listed(inner) | Summand::Several(inner) => inner.size(),
+            Summand::Abstract(_) => 1,
+        };
+        match self {
+            Symbolic::Items(items) => 1 + items.iter().map(Symbolic::size).sum::<usize>(),
+            Symbolic::Position(summands) => summands.iter().map(of_summand).sum(),
+            Symbolic::Cases(cases) => cases.iter().map(|(_, value)| value.size()).sum(),
+            Symbolic::Extreme { collection, .. } => collection.size(),
+            Symbolic::Number(_)
+            | Symbolic::Exponent(_)
+            | Symbolic::Ones(_)
+            | Symbolic::Count(_)
+            | Symbolic::Fraction(..)
+            | Symbolic::Truth(_)
+            | Symbolic::Text(_)
+            | Symbolic::Collection(_)
+            | Symbolic::AnyLength(_) => 1,
+        }
     }
 
     pub fn as_constant(&self) -> Option<i128> {
@@ -259,15 +304,23 @@ impl Symbolic {
             Symbolic::Ones(_) => unsupported(Unsupported::OnesCount),
             Symbolic::Extreme { .. } => unsupported(Unsupported::Extreme),
             Symbolic::Count(_) => unsupported(Unsupported::VariableCount),
-            _ => unsupported(Unsupported::Function),
+            Symbolic::Fraction(..)
+            | Symbolic::Truth(_)
+            | Symbolic::Text(_)
+            | Symbolic::Items(_)
+            | Symbolic::Collection(_)
+            | Symbolic::AnyLength(_)
+            | Symbolic::Position(_) => unsupported(Unsupported::Function),
         }
     }
 
     pub fn condition(&self) -> Attempt<Condition> {
-        match self {
-            Symbolic::Truth(condition) => Ok(condition.clone()),
-            Symbolic::Cases(none) if none.is_empty() => Ok(false.into()),
-            _ => unsupported(Unsupported::Function),
+        if let Symbolic::Truth(condition) = self {
+            Ok(condition.clone())
+        } else if matches!(self, Symbolic::Cases(none) if none.is_empty()) {
+            Ok(false.into())
+        } else {
+            unsupported(Unsupported::Function)
         }
     }
 
@@ -292,13 +345,25 @@ impl Symbolic {
 
     /// True of every domain that the evaluator refuses to list, and perhaps of some others.
     pub fn may_be_infinite(&self) -> bool {
-        match (self, self.as_collection()) {
-            (Symbolic::Cases(cases), _) => cases.iter().any(|case| case.1.may_be_infinite()),
-            (_, Some(Collection::Range(range))) => range.high.is_none(),
-            (_, Some(Collection::Tuples { items, .. })) => items.may_be_infinite(),
-            (_, Some(Collection::AnyList { .. } | Collection::AnyGame)) => true,
-            _ => false,
+        if let Symbolic::Cases(cases) = self {
+            return cases.iter().any(|case| case.1.may_be_infinite());
         }
+        // Every other recipe is made from values, which are finite.
+        self.as_collection()
+            .is_some_and(|collection| match collection {
+                Collection::Range(range) => range.high.is_none(),
+                Collection::Tuples { items, .. } => items.may_be_infinite(),
+                Collection::AnyList { .. } | Collection::AnyGame => true,
+                Collection::Loop { .. }
+                | Collection::Concatenation(_)
+                | Collection::Distinct(_)
+                | Collection::Reordered(_)
+                | Collection::Filtered { .. }
+                | Collection::Slice { .. }
+                | Collection::Options(_)
+                | Collection::WinningMoves(_)
+                | Collection::ZeckendorfTerms(_) => false,
+            })
     }
 }
 

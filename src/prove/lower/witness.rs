@@ -1,7 +1,15 @@
 //! A concrete value that belongs to no machine, and whose numbers need not fit in 64 bits.
+//!
+//! It keeps the whole value but not its type, which the caller gives. `to_word` builds it as the evaluator would: sets
+//! are sorted, fractions are reduced, and a position is checked against its game's requirement. A number that does not
+//! fit is an error, and is never cut short.
+//!
+//! Equal witnesses of one type are equal values, but one value may have several, such as a set in two orders. Families
+//! are told apart by their witnesses, so at worst one position is in two families, and the laws of both are true of it.
 
 use std::sync::Arc;
 
+use crate::base::width::saturated;
 use crate::base::words::joined;
 use crate::base::{Fallible, overflow};
 use crate::eval::Machine;
@@ -39,6 +47,24 @@ impl Witness {
                 .collect::<Option<_>>()
                 .map(Witness::Items),
             _ => Some(Witness::Number(word.into())),
+        }
+    }
+
+    /// The options of a game that is given by them. Anything else has none.
+    pub fn options(&self) -> Vec<Witness> {
+        let heap = |value: u64| Witness::HeapTree {
+            value,
+            higher: None,
+        };
+        match self {
+            Witness::Options(options) => options.clone(),
+            Witness::HeapTree { value, higher } => (0..*value).chain(*higher).map(heap).collect(),
+            Witness::Number(_)
+            | Witness::Fraction(..)
+            | Witness::Text(_)
+            | Witness::Items(_)
+            | Witness::Made(..)
+            | Witness::Sum(_) => Vec::new(),
         }
     }
 
@@ -131,8 +157,8 @@ fn heap_tree(value: u64, higher: Option<u64>, machine: &mut Machine) -> Fallible
     for _ in 0..higher.map_or(value, |higher| higher + 1) {
         heaps.push(with_options(&heaps)?);
     }
-    let higher = higher.map(|higher| heaps[higher as usize]);
-    heaps.truncate(value as usize);
+    let higher = higher.map(|higher| heaps[saturated(higher)]);
+    heaps.truncate(saturated(value));
     heaps.extend(higher);
     with_options(&heaps)
 }

@@ -1,4 +1,12 @@
-//! What all the steps of one proof share. Nothing in it depends on a guess, so the search may use it freely.
+//! What all the steps of one proof share. It holds no law, so the search may use it freely.
+//!
+//! The search can choose how things are lowered: which cases are split, which ranges hold exponents, and which features
+//! a family has. Each choice gives a true account of the same claim. A feature must be a function of the position, so a
+//! share that depends on anything but an index and an item is dropped.
+//!
+//! A law reads a family's formals by the features that the family was made with. So new features start new families,
+//! and no later position is sorted into an old one. Moves are remembered only if they were lowered without asking for a
+//! law, so no hypothesis outlives its induction.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -7,14 +15,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abstractions::{ListVariable, Sequence, Share};
 use super::families::{Family, FamilyId, Features};
+use super::guard::Translation;
 use super::scope::LoweringScope;
-use super::symbolic::{Comprehension, Frame, Symbolic};
+use super::symbolic::Comprehension;
 use crate::base::{Meter, Metered};
 use crate::eval::Machine;
 use crate::prove::automata::{Decider, Decisions, Numeration};
 use crate::prove::formula::{Formula, Term, Totalling, Var};
 use crate::prove::obstacle::Attempt;
-use crate::typing::{Expr, Program};
+use crate::typing::Program;
 
 /// Where a range is written.
 pub type RangePlace = (usize, Range<usize>);
@@ -44,9 +53,8 @@ pub struct Moves {
     pub(super) list: Option<Rc<ListVariable>>,
     /// Each option, as its summands. `game([])` is left out.
     pub(super) options: Vec<Comprehension<Vec<MoveTarget>>>,
-    /// The formals for which the position exists, and its rules run without a fault.
-    pub defined: Formula,
-    pub probes: Vec<Probe>,
+    /// It is defined at the formals for which the position exists, and its rules run without a fault.
+    pub translation: Translation,
 }
 
 #[derive(Clone)]
@@ -55,18 +63,6 @@ pub struct MoveTarget {
     /// One for each of the family's formals.
     pub arguments: Vec<Term>,
     pub(super) list: Option<Rc<Sequence>>,
-}
-
-/// A lowered expression, kept for comparing with the evaluator.
-#[derive(Clone)]
-pub struct Probe {
-    pub(super) expr: Expr,
-    pub(super) frame: Frame,
-    pub(super) value: Symbolic,
-    pub(super) path: Formula,
-    /// Variables whose sampled values need not be their true ones.
-    pub(super) unknowns: Vec<Var>,
-    pub(super) vars: Vec<Var>,
 }
 
 impl Metered for Workspace<'_> {

@@ -1,5 +1,6 @@
 //! Computes the values of small positions, for guesses to be fitted to.
 
+use crate::base::width::narrow;
 use crate::base::{Metered, cost};
 use crate::eval::Machine;
 use crate::file::Basis;
@@ -33,7 +34,7 @@ impl Oracle {
         side: i128,
     ) -> Attempt<Vec<Observation>> {
         let formals = workspace.family(family).formals.clone();
-        let arity = formals.len() as u32;
+        let arity: u32 = narrow(formals.len());
         let digits = |index: i128| {
             (0..arity)
                 .map(|place| index / side.pow(place) % side)
@@ -72,7 +73,9 @@ impl Oracle {
         numbers: &[i128],
         question: Question,
     ) -> Attempt<Option<i64>> {
-        let member = workspace.member_of(family, numbers);
+        let Some(member) = workspace.member_of(family, numbers) else {
+            return Ok(None);
+        };
         // The two machines share one meter, and so one budget and one limit on memory.
         std::mem::swap(self.0.meter(), workspace.meter());
         let value = self.0.with_scratch(|machine| {

@@ -5,7 +5,7 @@ use crate::prove::formula::{Formula, Term};
 use crate::prove::kernel::{
     Component, RankPlace, Ranking, Termination, TerminationFlaw, Theorem, prove_termination,
 };
-use crate::prove::lower::{Family, FamilyId, Law, ListEnd, Witness, Workspace};
+use crate::prove::lower::{Family, FamilyId, Law, ListEnd, Workspace};
 use crate::prove::obstacle::Attempt;
 use crate::typing::Rules;
 
@@ -14,25 +14,17 @@ const MOST_SHRINKS: usize = 3;
 
 /// The largest number in a game's rules or among its fixed arguments, towards which it may count.
 fn largest_constant(workspace: &mut Workspace<'_>, family: FamilyId) -> i128 {
-    let (program, Witness::Made(game, fixed)) =
-        (workspace.program, workspace.member_of(family, &[]))
-    else {
-        return 0;
-    };
-    let Rules::Moves(rules) = &program.games[game.0 as usize].rules else {
+    let program = workspace.program;
+    let family = workspace.family(family);
+    let fixed = family.fixed_numbers();
+    let Rules::Moves(rules) = &program.games[family.game.0 as usize].rules else {
         return 0;
     };
     let written = workspace
         .machine
         .constants_in(rules.iter().flat_map(|(rule, _)| rule.exprs()));
-    let fixed = fixed.into_iter().filter_map(|argument| {
-        if let Witness::Number(number) = argument {
-            Some(number)
-        } else {
-            None
-        }
-    });
     fixed
+        .into_iter()
         .chain(written.into_iter().map(i128::from))
         .max()
         .unwrap_or(0)
@@ -180,6 +172,7 @@ pub fn find_termination(
                 Termination {
                     regions: regions.to_vec(),
                     ranking,
+                    rules: Vec::new(),
                 },
             )? {
                 return Ok(Some(theorem));

@@ -29,7 +29,7 @@ impl FittedSequence {
     pub fn fit(observations: &[Observation]) -> Option<FittedSequence> {
         let mut values = Vec::new();
         for (numbers, value) in observations {
-            values.resize(numbers[0] as usize, 0);
+            values.resize(crate::base::width::index(numbers[0])?, 0);
             values.push(*value);
         }
         let pattern = Pattern::observe(&values)?;

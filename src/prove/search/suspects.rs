@@ -2,18 +2,20 @@
 
 use std::rc::Rc;
 
+use crate::base::width::narrow;
 use crate::prove::automata::Point;
 use crate::prove::formula::{Formula, Term, Var};
 use crate::prove::kernel::{Case, least_point};
 use crate::prove::lower::{
-    CaseClass, ListVariable, LoweredLemma, Sequence, Summand, Symbolic, Witness, Workspace,
+    CaseClass, Instance, ListVariable, LoweredLemma, Sequence, Summand, Symbolic, Witness,
+    Workspace,
 };
 use crate::prove::obstacle::Attempt;
 
 /// A list is rebuilt from its totals as up to this many runs of equal items.
 const MOST_RUNS: usize = 3;
 const LONGEST_RUN: i128 = 10_000;
-const LARGEST_GAME_VALUE: i128 = 2_000;
+const LARGEST_GAME_VALUE: u64 = 2_000;
 
 /// A list as runs: an item, and how many copies of it.
 struct Runs {
@@ -64,7 +66,9 @@ impl Runs {
 }
 
 fn game_of_value(value: i128, has_higher_option: bool) -> Option<Witness> {
-    let value = (value <= LARGEST_GAME_VALUE).then_some(value as u64)?;
+    let value = u64::try_from(value)
+        .ok()
+        .filter(|&value| value <= LARGEST_GAME_VALUE)?;
     Some(Witness::HeapTree {
         value,
         higher: has_higher_option.then_some(value + 1),
@@ -94,16 +98,16 @@ fn case_at(
                     .flat_map(|own| &own.runs)
                 {
                     let item = number(item)?;
-                    let item = if list.holds_games {
+                    let item = if list.kind.holds_games {
                         game_of_value(item, has_higher_options)
                     } else {
                         Some(Witness::Number(item))
                     };
-                    items.extend(std::iter::repeat_n(item, number(copies)? as usize));
+                    items.extend(std::iter::repeat_n(item, narrow(number(copies)?)));
                 }
                 items.into_iter().collect::<Option<_>>().map(Witness::Items)
             }
-            other => workspace.witness(other, Some(point))?,
+            other => workspace.witness(other, Some(&Instance::at(point.clone(), class.vars())))?,
         });
     }
     Ok(case.into_iter().collect())

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::oracle::Observation;
 use super::sequences::show_result;
+use crate::base::width::narrow;
 use crate::base::words::{joined, shortened};
 use crate::prove::formula::Term;
 
@@ -151,12 +152,12 @@ impl FittedTable {
             .iter()
             .map(|dimension| dimension.classes())
             .product();
-        let mut entries = vec![0; (size <= MOST_ENTRIES).then_some(size as usize)?];
+        let mut entries = vec![0; (size <= MOST_ENTRIES).then(|| narrow(size))?];
         for (numbers, value) in observations {
             let index = dimensions.iter().fold(0, |index, dimension| {
                 index * dimension.classes() + dimension.class(numbers)
             });
-            entries[index as usize] = (*value).into();
+            entries[narrow::<usize>(index)] = (*value).into();
         }
         Some(FittedTable {
             dimensions,
@@ -184,7 +185,7 @@ impl FittedTable {
                 show_result(self.entries[0], is_outcome)
             )];
         };
-        let row_count = self.entries.len() / across.classes() as usize;
+        let row_count = self.entries.len() / narrow::<usize>(across.classes());
         let heading = format!(
             "by {}, from 0 and with the last {} repeating:",
             across.coordinate.text(names),
