@@ -10,6 +10,9 @@ pub const LOOKUP: u64 = 25;
 /// Interning a new one.
 pub const INSERT: u64 = 100;
 pub const PER_INTERNED_WORD: u64 = 2;
+/// Finding a character of a string by its place.
+pub const CHARACTER: u64 = 10;
+pub const COMPARED_BYTES_PER_UNIT: u64 = 32;
 /// Finding a position whose key is exact.
 pub const SHORT_LOOKUP: u64 = 20;
 pub const STATE_NUMBER: u64 = 5;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use super::width::room;
 use super::{Fallible, Limit, STACK_RESERVE, STACK_SEGMENT, limits};
 
 /// The work that `--effort 1` buys: about a second.
@@ -225,7 +226,7 @@ impl Meter {
     ) -> Fallible<()> {
         // The old table lives on while the new one fills, so it is never released.
         if len == capacity {
-            self.claim(capacity * (entry_bytes + 1) * 16 / 7)
+            self.claim(room(capacity as u64 * (entry_bytes as u64 + 1) * 16 / 7)?)
         } else {
             Ok(())
         }

@@ -1,9 +1,12 @@
 //! The random phase: samples over every scale that the effort allows, and shrinking.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 use rustc_hash::FxHashSet;
 
 use super::cases::{Cases, DomainSource, Ending, Values, shares_no_case};
 use super::report::{Sampling, Trouble};
+use crate::base::width::{narrow, saturated};
 use crate::base::{Budget, Fallible, Limit, UNLIMITED};
 use crate::domain::{Dice, Domain, Extent, Numbers, TOP_SCALE};
 use crate::eval::{Judgement, Machine};
@@ -105,11 +108,11 @@ impl Sampler<'_> {
         let ceiling = u64::from(ceiling);
         let random = self.dice.up_to(ceiling * 3 / 2).min(ceiling);
         let climbing = draw * u64::from(TOP_SCALE) * 2 / self.plan.samples.min(MOST_CLIMBING_DRAWS);
-        (if climbing <= ceiling {
+        narrow(if climbing <= ceiling {
             climbing
         } else {
             random
-        }) as u32
+        })
     }
 
     fn try_scales(&mut self, is_owed: bool, machine: &mut Machine) -> Option<Ending> {
@@ -202,7 +205,7 @@ impl Sampler<'_> {
         }
         let alone = landmarks.iter().map(|&landmark| vec![landmark]);
         let mixed = std::iter::repeat_n([&landmarks[..], &[0, 1]].concat(), 2 * landmarks.len());
-        let most_draws = (self.plan.samples / LANDMARK_FRACTION) as usize;
+        let most_draws = saturated(self.plan.samples / LANDMARK_FRACTION);
         let reserved = self.plan.work - self.plan.work / LANDMARK_FRACTION;
         for choices in alone.chain(mixed).take(most_draws) {
             let allowed = self.budget.left().saturating_sub(reserved) / LANDMARK_FRACTION;

@@ -1,6 +1,7 @@
 //! Says exactly which members of a domain have at most a given size.
 
 use super::{Domain, Extent, GAMES_BY_DAY, Lengths, Numbers};
+use crate::base::width::narrow;
 use crate::base::words::{grouped, joined};
 use crate::value::Store;
 
@@ -33,12 +34,12 @@ impl Domain {
                 }
             }
             Domain::Items(list, kind) if size < 12 => {
-                store.show(Store::part(*list, 0, size as usize + 1), kind)
+                store.show(Store::part(*list, 0, narrow(size + 1)), kind)
             }
             Domain::Items(list, kind) => {
                 let item = |index: u64| {
                     kind.item().map_or(String::new(), |item| {
-                        store.show(store.items(*list)[index as usize], item)
+                        store.show(store.items(*list)[narrow::<usize>(index)], item)
                     })
                 };
                 format!(

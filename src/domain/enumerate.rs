@@ -1,6 +1,7 @@
 //! The members of a domain, smallest first.
 
 use super::{Domain, Extent, Lengths};
+use crate::base::width::{narrow, room, saturated};
 use crate::base::{Fallible, Limit, Metered, cost, overflow};
 use crate::value::{Position, Store, Type, Word};
 
@@ -24,7 +25,7 @@ pub struct Walk {
 
 /// The game whose options are the games numbered by the bits of `index`.
 pub(super) fn numbered_game(store: &mut Store, index: u64) -> Fallible<Position> {
-    if let Some(&game) = store.numbered_games.get(index as usize) {
+    if let Some(&game) = store.numbered_games.get(saturated(index)) {
         return Ok(game);
     }
     let mark = store.stage_mark();
@@ -79,12 +80,10 @@ impl Walk {
         context: &mut C,
         visit: &mut Visit<'_, C>,
     ) -> Fallible<bool> {
-        match domain.extent() {
-            Extent::UpTo(LISTABLE_GAMES..) if matches!(domain, Domain::Games(_)) => {
-                Err(Limit::CollectionSize.into())
-            }
-            _ => self.up_to(domain, u64::MAX, context, visit),
+        if let (Domain::Games(_), Extent::UpTo(LISTABLE_GAMES..)) = (domain, domain.extent()) {
+            return Err(Limit::CollectionSize.into());
         }
+        self.up_to(domain, u64::MAX, context, visit)
     }
 
     pub fn up_to<C: WalkContext>(
@@ -124,7 +123,7 @@ impl Walk {
                 visit(context, numbers.nth(size).map_or_else(overflow, Ok)?)
             }
             Domain::Items(list, _) => {
-                let item = context.as_mut().items(*list)[size as usize];
+                let item = context.as_mut().items(*list)[narrow::<usize>(size)];
                 visit(context, item)
             }
             Domain::Games(_) => {
@@ -245,7 +244,7 @@ impl Walk {
                 member: &|index| numbers.low + index as Word * numbers.step,
                 item,
             };
-            let lasts = size as usize - 1..size as usize;
+            let lasts = room(size - 1)?..room(size)?;
             return self.subsets(&pool, lasts, lengths, context, visit);
         }
         let (mut members, mut smaller) = (Vec::new(), 0);
@@ -273,7 +272,7 @@ impl Walk {
         visit: &mut Visit<'_, C>,
     ) -> Fallible<bool> {
         for length in lengths.up_to(lasts.end as u64) {
-            let Some(last) = (length as usize).checked_sub(1) else {
+            let Some(last) = narrow::<usize>(length).checked_sub(1) else {
                 continue;
             };
             let mut indices: Vec<usize> = (0..last).collect();
@@ -314,7 +313,7 @@ impl Walk {
             member: &|index| edges[index],
             item: &Type::list(Type::Number),
         };
-        let edges_at_top = edges.len() - top as usize..edges.len();
+        let edges_at_top = edges.len() - narrow::<usize>(top)..edges.len();
         let any_length = Lengths::Between(0, None);
         self.subsets(&pool, edges_at_top, &any_length, context, visit)
     }

@@ -3,6 +3,8 @@
 //! Every member has a size, and each size has finitely many members. A number's size is its place in its range.
 //! A list's is the greatest of its items' sizes and of how much longer it is than it must be.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 mod describe;
 mod enumerate;
 mod sample;
@@ -11,6 +13,7 @@ mod shrink;
 pub use enumerate::Walk;
 pub use sample::{Dice, TOP_SCALE};
 
+use crate::base::width::{narrow, saturated};
 use crate::base::{Fallible, cost, with_stack};
 use crate::value::{Position, Shape, Store, Type, Word};
 
@@ -67,7 +70,7 @@ impl Numbers {
 
     pub fn nth(self, index: u64) -> Option<Word> {
         let value = i128::from(self.low) + i128::from(index) * i128::from(self.step);
-        (value <= i128::from(self.high.unwrap_or(Word::MAX))).then_some(value as Word)
+        (value <= i128::from(self.high.unwrap_or(Word::MAX))).then(|| narrow(value))
     }
 
     pub fn index_of(self, value: Word) -> Option<u64> {
@@ -107,8 +110,12 @@ impl Lengths {
     }
 
     pub fn up_to(&self, limit: u64) -> impl Iterator<Item = u64> + '_ {
-        (self.least()..=self.most().unwrap_or(limit).min(limit))
-            .filter(|&length| self.contains(length))
+        let (range, listed): (_, &[u64]) = match self {
+            Lengths::Between(least, most) => (Some(*least..=most.unwrap_or(limit)), &[]),
+            Lengths::Among(lengths) => (None, lengths),
+        };
+        let lengths = range.into_iter().flatten().chain(listed.iter().copied());
+        lengths.take_while(move |&length| length <= limit)
     }
 }
 
@@ -150,16 +157,19 @@ impl Domain {
             }
             Domain::Subsets(items, ..) => match items.extent() {
                 Extent::UpTo(largest) => Extent::UpTo(largest.saturating_add(1)),
-                other => other,
+                same @ (Extent::Empty | Extent::Infinite) => same,
             },
             Domain::Partitions { rows, columns } => rows
                 .zip(*columns)
                 .map_or(Extent::Infinite, |(rows, columns)| {
                     Extent::UpTo(rows.saturating_mul(columns))
                 }),
-            Domain::Games(Some(day)) => {
-                of_count(GAMES_BY_DAY.get(*day as usize).copied().unwrap_or(u64::MAX))
-            }
+            Domain::Games(Some(day)) => of_count(
+                GAMES_BY_DAY
+                    .get(saturated(*day))
+                    .copied()
+                    .unwrap_or(u64::MAX),
+            ),
             Domain::Graphs(Some(vertices)) => Extent::UpTo(vertices.saturating_sub(1)),
         }
     }
@@ -167,7 +177,7 @@ impl Domain {
     /// `None` if the members are infinitely many, too many for a word, or hard to count.
     pub fn count(&self) -> Option<u64> {
         let binomial = |n: u64, k: u64| {
-            (0..k.min(n + 1)).try_fold(1_u64, |ways, taken| {
+            (0..k.min(n.saturating_add(1))).try_fold(1_u64, |ways, taken| {
                 Some(ways.checked_mul(n - taken)? / (taken + 1))
             })
         };
@@ -268,7 +278,7 @@ impl Domain {
                     Lengths::Between(least, most) => {
                         *least <= lengths.least() && is_at_most(lengths.most(), *most)
                     }
-                    listed => listed == lengths,
+                    Lengths::Among(_) => other_lengths == lengths,
                 };
                 covers && items.is_within(other_items, store)?
             }
@@ -299,7 +309,7 @@ impl Domain {
             Lengths::Between(least, most) => {
                 Lengths::Between(least.max(other.least()), lesser(most, &other.most()))
             }
-            among => among,
+            among @ Lengths::Among(_) => among,
         };
         match (self, other) {
             (Domain::Numbers(own), Domain::Numbers(other)) if own.step == 1 => {

@@ -1,9 +1,11 @@
-//! Random members of a domain, drawn from quickcheck's generator.
+//! Random members of a domain. A seed gives the same members on every platform.
 
-use quickcheck::Gen;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::enumerate::numbered_game;
 use super::{Domain, Extent, GAMES_BY_DAY, Lengths, Numbers};
+use crate::base::width::narrow;
 use crate::base::{Fallible, cost};
 use crate::value::{Store, Type, Word};
 
@@ -11,7 +13,7 @@ use crate::value::{Store, Type, Word};
 pub const TOP_SCALE: u32 = 60;
 
 pub struct Dice {
-    source: Gen,
+    source: Xoshiro256PlusPlus,
     /// While there are any, a number is drawn from those of them that its domain holds.
     pub landmarks: Vec<Word>,
 }
@@ -19,24 +21,33 @@ pub struct Dice {
 impl Dice {
     pub fn new(seed: u64) -> Dice {
         Dice {
-            source: Gen::from_size_and_seed(100, seed),
+            source: Xoshiro256PlusPlus::seed_from_u64(seed),
             landmarks: Vec::new(),
         }
     }
 
-    /// Uniform from 0 to `most`. It is built from bytes because quickcheck's own integers favour a few values.
+    /// One of `count` places, from the high half of a draw, which is the better half.
+    fn place(&mut self, count: usize) -> usize {
+        let fraction = self.source.next_u64() >> 32;
+        narrow((fraction * count as u64) >> 32)
+    }
+
+    /// Uniform from 0 to `most`. Two spare bytes make the bias of the remainder negligible.
     pub fn up_to(&mut self, most: u64) -> u64 {
-        let bytes: [u8; 256] = std::array::from_fn(|byte| byte as u8);
         let count = (u64::BITS - most.leading_zeros()).div_ceil(8) + 2;
-        let wide = (0..count).fold(0_u128, |wide, _| {
-            wide << 8 | u128::from(self.source.choose(&bytes).copied().unwrap_or(0))
-        });
-        (wide % (u128::from(most) + 1)) as u64
+        let wide = (0..count).fold(0_u128, |wide, _| wide << 8 | self.place(256) as u128);
+        narrow(wide % (u128::from(most) + 1))
+    }
+
+    /// One of the items up to the index `last`.
+    fn pick<T: Copy>(&mut self, items: &[T], last: u64) -> T {
+        let index: usize = narrow(self.up_to(last.min(items.len() as u64 - 1)));
+        items[index]
     }
 
     /// 0 or 1.
     pub fn coin(&mut self) -> usize {
-        self.source.choose(&[0, 1]).copied().unwrap_or(0)
+        self.place(2)
     }
 
     pub fn one_in(&mut self, chances: u64) -> bool {
@@ -49,7 +60,7 @@ impl Dice {
         let bits = if self.one_in(2) {
             scale
         } else {
-            self.up_to(scale.into()) as u32
+            narrow(self.up_to(scale.into()))
         };
         let most = if bits >= TOP_SCALE && most < Word::MAX as u64 / 2 {
             most
@@ -66,9 +77,7 @@ impl Dice {
     fn length(&mut self, lengths: &Lengths, scale: u32) -> u64 {
         let extra = u64::from(4 + scale);
         match lengths {
-            Lengths::Among(lengths) => {
-                lengths[self.up_to(extra.min(lengths.len() as u64 - 1)) as usize]
-            }
+            Lengths::Among(lengths) => self.pick(lengths, extra),
             Lengths::Between(least, most) => {
                 least + self.up_to(most.map_or(extra, |most| extra.min(most - least)))
             }
@@ -92,23 +101,16 @@ impl Domain {
                     .copied()
                     .filter(|&number| numbers.index_of(number).is_some())
                     .collect();
-                let landmark = if inside.is_empty() {
-                    None
-                } else {
-                    dice.source.choose(&inside).copied()
-                };
+                let landmark = (!inside.is_empty()).then(|| inside[dice.place(inside.len())]);
                 landmark.or_else(|| numbers.nth(dice.scaled(numbers.last_index(), scale)))
             }
-            Domain::Items(list, _) => Some(
-                store.items(*list)
-                    [dice.up_to((Store::len(*list) as u64 - 1).min(16 << scale.min(40))) as usize],
-            ),
+            Domain::Items(list, _) => Some(dice.pick(store.items(*list), 16 << scale.min(40))),
             Domain::Lists(items, lengths) => {
                 let length = dice.length(lengths, scale);
                 for count in 0..length {
                     // Many claims turn on equal items, which large numbers never are by chance.
                     let repeated = (count > 0 && dice.one_in(8))
-                        .then(|| store.staged(mark)[dice.up_to(count - 1) as usize]);
+                        .then(|| dice.pick(store.staged(mark), count - 1));
                     let Some(item) = repeated
                         .map_or_else(|| items.sample(store, dice, scale), |item| Ok(Some(item)))?
                     else {
@@ -121,7 +123,7 @@ impl Domain {
             }
             Domain::Subsets(items, lengths, item) => {
                 let length = dice.length(lengths, scale);
-                for _ in 0..4 * length {
+                for _ in 0..length.saturating_mul(4) {
                     if store.staged(mark).len() as u64 == length {
                         break;
                     }
@@ -149,7 +151,7 @@ impl Domain {
                 Some(store.list(parts)?)
             }
             Domain::Games(Some(day @ 0..=4)) => {
-                Some(numbered_game(store, dice.up_to(GAMES_BY_DAY[*day as usize] - 1))?.0)
+                Some(numbered_game(store, dice.up_to(GAMES_BY_DAY[narrow::<usize>(*day)] - 1))?.0)
             }
             Domain::Games(day) => Some(random_game(store, dice, scale, day.unwrap_or(u64::MAX))?),
             Domain::Graphs(vertices) => {
@@ -184,11 +186,12 @@ fn random_game(store: &mut Store, dice: &mut Dice, scale: u32, last_day: u64) ->
         let last = positions.len() as u64 - 1;
         let mut birthday = 0;
         for choice in 0..=dice.up_to(breadth) {
-            let (option, day) = positions[if choice == 0 {
+            let index = if choice == 0 {
                 last - dice.up_to(last.min(1))
             } else {
                 dice.up_to(last)
-            } as usize];
+            };
+            let (option, day) = positions[narrow::<usize>(index)];
             store.stage(option)?;
             birthday = birthday.max(day + 1);
         }

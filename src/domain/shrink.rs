@@ -71,7 +71,12 @@ impl Domain {
     pub fn nearest(&self, value: Word) -> Word {
         match self {
             Domain::Numbers(numbers) => value.min(numbers.high.unwrap_or(value)).max(numbers.low),
-            _ => value,
+            Domain::Items(..)
+            | Domain::Lists(..)
+            | Domain::Subsets(..)
+            | Domain::Partitions { .. }
+            | Domain::Games(_)
+            | Domain::Graphs(_) => value,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A statement's premises and claims, ready to run on the case in the machine's first slots.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 use super::runtime::{Code, Machine};
 use crate::base::Fallible;
 use crate::typing::Statement;

@@ -1,5 +1,7 @@
 //! What moves are called, and plays in words.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 use std::cell::RefCell;
 use std::rc::Rc;
 

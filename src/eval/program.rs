@@ -1,5 +1,7 @@
 //! Compiles a program for a machine.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -62,7 +64,14 @@ impl MayDraw {
         expr.contains(&|inner| match inner.kind {
             Kind::Make(game, _) => self.games[game.0 as usize],
             Kind::Call(function, _) => self.functions[function.0],
-            _ => false,
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::Slot(_)
+            | Kind::Let(..)
+            | Kind::If(_)
+            | Kind::Op(..)
+            | Kind::Fold(..)
+            | Kind::Fail(..) => false,
         })
     }
 }
@@ -111,12 +120,10 @@ impl Machine {
         let (mut waiting, mut found): (Vec<&Expr>, BTreeSet<Word>) =
             (exprs.collect(), BTreeSet::new());
         while let Some(expr) = waiting.pop() {
-            match expr.kind {
-                _ if expr.ty != Type::Number || expr.contains(&|inner| !is_arithmetic(inner)) => {
-                    waiting.extend(expr.children())
-                }
-                Kind::Constant(number) => found.extend([number]),
-                _ => found.extend(self.evaluate(expr).ok()),
+            if expr.ty != Type::Number || expr.contains(&|inner| !is_arithmetic(inner)) {
+                waiting.extend(expr.children());
+            } else {
+                found.extend(expr.constant().or_else(|| self.evaluate(expr).ok()));
             }
         }
         found.into_iter().collect()

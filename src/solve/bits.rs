@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::plain::mex;
+use crate::base::width::narrow;
 use crate::base::{Fallible, Meter, cost};
 
 /// Where the bits of `mask` are those of `pattern`, flipping those of `flip` is a move.
@@ -66,7 +67,7 @@ impl BitGame {
                 } else {
                     mex(options.drain(visit.first_option..), &mut seen)
                 };
-                values.insert(visit.position, value as u32);
+                values.insert(visit.position, narrow(value));
                 visit = parent;
                 options[visit.next] = value;
                 visit.next += 1;

@@ -4,6 +4,7 @@
 //! row are the bite of its last cell, and the bites in that row of the position that this leaves. So the values
 //! that a row offers form a set that is already known.
 
+use crate::base::width::{index, narrow, room};
 use crate::base::{Fallible, Limit, Meter, cost};
 
 /// Beyond this many cells, a value may not fit in a byte.
@@ -23,9 +24,9 @@ impl ChompTable {
             .is_some_and(|cells| cells <= MOST_CELLS)
     }
 
-    /// `rows` are positive and do not increase.
+    /// `rows` suit the table, are positive and do not increase.
     pub fn solve(rows: &[i64], meter: &mut Meter) -> Fallible<ChompTable> {
-        let shape: Vec<usize> = rows.iter().map(|&row| row as usize).collect();
+        let shape: Vec<usize> = rows.iter().map(|&row| narrow(row)).collect();
         let mut below: Vec<Vec<usize>> = vec![Vec::new(); shape.len()];
         for row in (0..shape.len()).rev() {
             let mut counts = vec![0_usize];
@@ -45,7 +46,8 @@ impl ChompTable {
         let positions = table.below[0][table.shape[0] + 1];
         let work = (positions as u64)
             .saturating_mul(cost::CHOMP_POSITION + cost::CHOMP_ROW * rows.len() as u64);
-        if positions > u32::MAX as usize {
+        // The count saturates, so it may stand at the largest `usize`.
+        if positions as u64 >= u64::from(u32::MAX) {
             return Err(Limit::Memory.into());
         } else if work > meter.work_left() {
             return Err(Limit::Effort.into());
@@ -72,10 +74,8 @@ impl ChompTable {
         }
         let mut rank = 0;
         for (row, &length) in rows.iter().enumerate() {
-            if length as usize > self.shape[row] {
-                return None;
-            }
-            rank += self.below[row][length as usize];
+            let length = index(length).filter(|&length| length <= self.shape[row])?;
+            rank += self.below[row][length];
         }
         Some(self.values[rank].into())
     }
@@ -86,9 +86,10 @@ impl ChompTable {
 
     /// False if some value does not fit in a set of `WORDS` words.
     fn fill<const WORDS: usize>(&mut self, meter: &mut Meter) -> Fallible<bool> {
-        let bytes = (0..self.shape.len())
-            .map(|row| self.shorter_fillings(row) * size_of::<[u64; WORDS]>())
+        let sets: u64 = (0..self.shape.len())
+            .map(|row| self.shorter_fillings(row) as u64)
             .sum();
+        let bytes = room(sets * size_of::<[u64; WORDS]>() as u64)?;
         meter.claim(bytes)?;
         let fits = self.sweep::<WORDS>(meter);
         meter.release(bytes);
@@ -136,7 +137,7 @@ impl ChompTable {
                 return Ok(false);
             };
             let bit = reached[word].trailing_ones() as usize;
-            self.values.push((64 * word + bit) as u8);
+            self.values.push(narrow(64 * word + bit));
             let mut own = [0; WORDS];
             for (at, own_word) in own.iter_mut().enumerate() {
                 *own_word = u64::from(at == word) << bit;

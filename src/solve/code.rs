@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::base::width::narrow;
 use crate::base::{Fallible, fault};
 
 /// Bit `j` of digit `k` allows a move that takes `k` chips and leaves `j` nonempty heaps.
@@ -14,7 +15,7 @@ pub struct OctalCode {
 impl OctalCode {
     pub fn parse(text: &str) -> Fallible<OctalCode> {
         let (first, rest) = text.split_once('.').unwrap_or((text, ""));
-        let digit = |c: char| c.to_digit(16).map(|digit| digit as u8);
+        let digit = |c: char| c.to_digit(16).map(narrow::<u8>);
         let digits: Option<Vec<u8>> = if first.is_empty() { "0" } else { first }
             .chars()
             .chain(rest.chars())

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::width::narrow;
 use crate::base::{Fallible, Meter, cost};
 use crate::value::Word;
 
@@ -89,6 +90,7 @@ impl CramTable {
     }
 
     fn value_of_shape(&mut self, shape: Board, meter: &mut Meter) -> Fallible<u8> {
+        #[expect(clippy::cast_possible_truncation, reason = "both halves are kept")]
         let key = [shape as u64, (shape >> u64::BITS) as u64];
         if let Some(&value) = self.values.get(&key) {
             return Ok(value);
@@ -106,10 +108,8 @@ impl CramTable {
                     [usize::from(self.value(shape ^ cell ^ cell << to_second_cell, meter)?)] = true;
             }
         }
-        let value = is_reached
-            .iter()
-            .take_while(|&&is_reached| is_reached)
-            .count() as u8;
+        let reached = is_reached.iter().take_while(|&&is_reached| is_reached);
+        let value: u8 = narrow(reached.count());
         meter.before_insert(
             self.values.len(),
             self.values.capacity(),

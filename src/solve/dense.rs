@@ -5,6 +5,7 @@
 
 use super::HeapRule;
 use super::vectors::{Vectors, Width};
+use crate::base::width::narrow;
 use crate::base::{Fallible, Meter, cost};
 
 /// One pass looks for the missing values in this many groups of 16 neighbours.
@@ -37,7 +38,7 @@ impl DenseKernel {
     /// Copies the new values. False once one needs more than 16 bits.
     pub fn catch_up(&mut self, values: &[u32], meter: &mut Meter) -> Fallible<bool> {
         if self.backward[0].len() < values.len() {
-            meter.claim(BYTES_PER_HEAP * values.len())?;
+            meter.claim(values.len().saturating_mul(BYTES_PER_HEAP))?;
             self.forward = Default::default();
             self.backward = [(); 2].map(|()| vec![0; 2 * values.len()]);
         }
@@ -111,7 +112,7 @@ impl DenseKernel {
             if let Some(value) = (least..=last).find(|&value| !seen[value]) {
                 self.seen = seen;
                 meter.spend(work)?;
-                return Ok(value as u32);
+                return Ok(narrow(value));
             }
         }
     }
@@ -170,7 +171,9 @@ impl Wanted {
             Width::Avx2 => unsafe { x86::scan_avx2(self, small, large, seen) },
             #[cfg(target_arch = "x86_64")]
             Width::Avx512 => unsafe { x86::scan_avx512(self, small, large, seen) },
-            _ => 0,
+            #[cfg(not(target_arch = "x86_64"))]
+            Width::Avx2 | Width::Avx512 => 0,
+            Width::Portable => 0,
         };
         for at in start..small[0].len() {
             seen[split_value(small, large, at)] = true;

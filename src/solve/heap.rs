@@ -5,6 +5,7 @@ use super::period::{self, Period, Window};
 use super::sparse::SparseKernel;
 use super::vectors::Vectors;
 use super::{OctalCode, mex};
+use crate::base::width::{narrow, saturated};
 use crate::base::{Fallible, Limit, Meter, cost};
 
 /// What each kind of move may take. Every heap that a move leaves is nonempty.
@@ -25,7 +26,7 @@ impl HeapRule {
         }
     }
 
-    /// `takes` are positive and ascending.
+    /// `takes` are positive and ascending. One that is beyond every `usize` may be saturated: no computed heap is as large.
     pub fn subtraction(takes: Vec<usize>) -> HeapRule {
         HeapRule {
             takes: [takes.clone(), takes, Vec::new(), Vec::new()],
@@ -122,14 +123,17 @@ impl HeapValues {
         &self.rule
     }
 
-    /// The value of a heap, and whether it came from the period.
-    pub fn value(&mut self, heap: usize, meter: &mut Meter) -> Fallible<(u32, bool)> {
+    /// The value of a heap of any natural size, and whether it came from the period.
+    pub fn value(&mut self, heap: impl TryInto<u64>, meter: &mut Meter) -> Fallible<(u32, bool)> {
+        let size: u64 = narrow(heap);
+        let heap = saturated(size);
         while heap >= self.values.len() {
             if let Some(Period {
                 preperiod, period, ..
             }) = self.period
             {
-                return Ok((self.values[preperiod + (heap - preperiod) % period], true));
+                let phase: usize = narrow((size - preperiod as u64) % period as u64);
+                return Ok((self.values[preperiod + phase], true));
             }
             // A little extra, so that callers who count upwards still get whole blocks.
             let extra = (heap / GROWTH_FRACTION).min(MOST_EXTRA_HEAPS);
@@ -166,7 +170,7 @@ impl HeapValues {
     }
 
     fn extend(&mut self, heaps: usize, meter: &mut Meter) -> Fallible<()> {
-        if heaps > u32::MAX as usize {
+        if u32::try_from(heaps).is_err() {
             return Err(Limit::Memory.into());
         }
         let missing = heaps.saturating_sub(self.values.len());
@@ -221,7 +225,7 @@ impl HeapValues {
         }
         meter.spend(cost::HEAP + cost::HEAP_OPTION * options.len() as u64)?;
         let value = mex(options.iter().map(|&value| u64::from(value)), seen);
-        self.values.push(value as u32);
+        self.values.push(narrow(value));
         Ok(())
     }
 

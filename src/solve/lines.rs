@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::table::ValueTable;
 use super::value_set::{BLOCK_BITS, Block, ValueSet};
+use crate::base::width::{narrow, saturated};
 use crate::base::{Fallible, Meter, cost};
 use crate::value::{Position, Word};
 
@@ -201,7 +202,7 @@ impl Lines {
             let value = table.value(Position(
                 key.origin.wrapping_add(place.wrapping_mul(key.step)),
             ))?;
-            (value < VALUE_BOUND).then_some(value as usize)
+            (value < VALUE_BOUND).then(|| narrow::<usize>(value))
         };
         let window = &mut self.windows[index];
         if window.is_in_use || !window.move_to(places, value_at, meter)? {
@@ -222,7 +223,7 @@ impl Lines {
     /// The mex of those values, and of some others.
     pub fn mex(&mut self, mark: usize, others: impl Iterator<Item = u64>) -> u64 {
         self.loose_values.clear();
-        self.loose_values.extend(others.map(|value| value as usize));
+        self.loose_values.extend(others.map(saturated));
         self.loose_values.sort_unstable();
         let mut loose = self.loose_values.iter().peekable();
         let mut index = 0;

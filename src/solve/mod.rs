@@ -1,5 +1,7 @@
 //! The mex rule over an [`Expander`] trait, and apart from it the fast kernels. Knows no syntax.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 mod bits;
 mod chomp;
 mod code;

@@ -49,7 +49,7 @@ mod tests {
             if n < 5 {
                 99
             } else {
-                [n, 7, 2 * n][n as usize % 3]
+                [n, 7, 2 * n][usize::try_from(n % 3).unwrap()]
             }
         })
         .unwrap();

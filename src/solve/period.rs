@@ -1,5 +1,7 @@
 //! Finds periods in a heap game's values, and says when a window of them proves the period for ever.
 
+use crate::base::width::narrow;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Period {
     pub preperiod: usize,
@@ -31,7 +33,7 @@ pub enum Window {
 impl Window {
     pub fn end(self, preperiod: usize, period: usize) -> usize {
         match self {
-            Window::Subtraction(largest) => preperiod + largest,
+            Window::Subtraction(largest) => preperiod.saturating_add(largest),
             // The theorem shortens the larger part of a split by a period, and that part must stay nonempty.
             Window::Octal(last) => 2 * preperiod.max(1) + period + last,
         }
@@ -50,7 +52,7 @@ pub fn prove(values: &[u32], window: Window) -> Option<Period> {
     let mut best_shift = 0;
     let mut best_end = 0_usize;
     for period in 1..count {
-        if window.end(0, period) + period > count {
+        if window.end(0, period) > count - period {
             break;
         }
         let mut length = best_end
@@ -59,13 +61,13 @@ pub fn prove(values: &[u32], window: Window) -> Option<Period> {
         while period + length < count && from_end(length) == from_end(period + length) {
             length += 1;
         }
-        matched[period] = length as u32;
+        matched[period] = narrow(length);
         if period + length > best_end {
             (best_shift, best_end) = (period, period + length);
         }
         let preperiod = count - period - length;
         let window_end = window.end(preperiod, period);
-        if window_end + period <= count {
+        if window_end <= count - period {
             return Some(Period {
                 preperiod,
                 period,

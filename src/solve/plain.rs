@@ -1,6 +1,7 @@
 //! The trusted core: the value of a position from the values of its options, on an explicit stack.
 
 use super::table::{Entry, ValueTable};
+use crate::base::width::saturated;
 use crate::base::{Fallible, Limit, Meter, Stop, cost, limits};
 use crate::value::Position;
 
@@ -185,14 +186,14 @@ impl Solver {
 pub fn mex(values: impl ExactSizeIterator<Item = u64>, seen: &mut Vec<bool>) -> u64 {
     let count = values.len();
     // The mex is at most the count, so larger values can share the last bit or cell.
-    if count < LAST_BIT as usize {
+    if (count as u64) < LAST_BIT {
         let bits = values.fold(0_u64, |bits, value| bits | 1 << value.min(LAST_BIT));
         return bits.trailing_ones().into();
     }
     seen.clear();
     seen.resize(count + 1, false);
     for value in values {
-        seen[value.min(count as u64) as usize] = true;
+        seen[saturated(value).min(count)] = true;
     }
     seen[..count]
         .iter()

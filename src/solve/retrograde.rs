@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use crate::base::width::narrow;
 use crate::value::{D, N, P, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +69,7 @@ impl Adjacency {
         let mut targets = vec![0; self.targets.len()];
         for from in 0..self.len() {
             for to in self.of(from) {
-                targets[next_free[to]] = from as u32;
+                targets[next_free[to]] = narrow(from);
                 next_free[to] += 1;
             }
         }
@@ -109,7 +110,7 @@ impl Agenda {
 pub fn label_backwards(moves: &Adjacency, predecessors: &Adjacency, labels: &mut [Option<Label>]) {
     let mut agenda = Agenda::new(labels);
     let mut options_not_n: Vec<u32> = (0..moves.len())
-        .map(|vertex| moves.of(vertex).len() as u32)
+        .map(|vertex| narrow(moves.of(vertex).len()))
         .collect();
     // In order of remoteness, the first P option is the nearest and the last N option the farthest.
     while let Some((option, its)) = agenda.take_least_remote() {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::width::{narrow, room};
 use crate::base::{Fallible, Meter, cost};
 use crate::value::{GameId, Packed, Position, Word};
 
@@ -31,7 +32,7 @@ pub struct ValueTable {
 pub struct Grid {
     pub cells: Vec<u32>,
     pub widths: [u32; Packed::MOST],
-    stored: usize,
+    stored: u64,
 }
 
 impl Grid {
@@ -46,12 +47,18 @@ impl Grid {
 
     #[inline]
     fn index(&self, packed: &Packed) -> Option<usize> {
-        let (mut index, mut excess) = (0, 0);
+        let (mut index, mut excess) = (0_u64, 0);
         for (&number, &width) in packed.numbers.iter().zip(&self.widths) {
-            index = index << width | number as usize;
+            index = index << width | number as u64;
             excess |= number >> width;
         }
-        (excess == 0 && index < self.cells.len()).then_some(index)
+        self.if_cell(index).filter(|_| excess == 0)
+    }
+
+    /// An index is built in 64 bits, since the numbers of a position may be far beyond the grid.
+    #[inline(always)]
+    fn if_cell(&self, index: u64) -> Option<usize> {
+        (index < self.cells.len() as u64).then(|| narrow(index))
     }
 
     /// The same entries, laid out for greater widths.
@@ -87,7 +94,7 @@ impl Grid {
             return Ok(());
         }
         meter.spend(1 << bits)?;
-        meter.claim(size_of::<u32>() << bits)?;
+        meter.claim(room((size_of::<u32>() as u64) << bits)?)?;
         let cells = self.widened(widths);
         meter.discard(std::mem::replace(&mut self.cells, cells));
         self.widths = widths;
@@ -109,8 +116,8 @@ impl ValueTable {
         }
         if let Some((game, row, column)) = position.as_two_numbers() {
             let grid = self.grid(game)?;
-            let index = (row << grid.widths[1]) | column;
-            let has_cell = column >> grid.widths[1] == 0 && index < grid.cells.len();
+            let index = grid.if_cell(((row as u64) << grid.widths[1]) | column as u64)?;
+            let has_cell = column >> grid.widths[1] == 0;
             return has_cell.then_some((game.0 as usize, index));
         }
         self.place_of_any(position)

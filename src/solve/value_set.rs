@@ -1,5 +1,6 @@
 //! A set of small numbers, as bits, in which a long run of members is quickly passed.
 
+use crate::base::width::narrow;
 use crate::base::{Fallible, Meter};
 
 const WORD_BITS: usize = u64::BITS as usize;
@@ -35,7 +36,7 @@ impl Block {
     fn below(end: usize) -> Block {
         Block(std::array::from_fn(|index| {
             let bits = end.saturating_sub(index * WORD_BITS);
-            u64::MAX.unbounded_shr(WORD_BITS.saturating_sub(bits) as u32)
+            u64::MAX.unbounded_shr(narrow(WORD_BITS.saturating_sub(bits)))
         }))
     }
 }

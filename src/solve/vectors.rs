@@ -23,7 +23,9 @@ impl Vectors {
             Width::Avx512 => {
                 is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("popcnt")
             }
-            _ => *width == Width::Portable,
+            #[cfg(not(target_arch = "x86_64"))]
+            Width::Avx2 | Width::Avx512 => false,
+            Width::Portable => true,
         };
         [Width::Portable, Width::Avx2, Width::Avx512]
             .into_iter()

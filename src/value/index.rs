@@ -4,6 +4,7 @@
 //! slot, with no visit to the record. A general hash table, which takes three, was twice as slow.
 
 use super::{Position, Word};
+use crate::base::width::low_half;
 use crate::base::{Fallible, Meter, pages};
 
 /// A record's offset, and above that its serial number if it is a position.
@@ -89,9 +90,10 @@ impl Key {
     fn home(self) -> usize {
         let (line, place_in_line) = (self.0 / 4, self.0 % 4);
         let product = u128::from(line) * u128::from(SCATTER);
+        #[expect(clippy::cast_possible_truncation, reason = "the two halves are folded")]
         let folded = (product >> 64) as u64 ^ product as u64;
         let scattered = folded.wrapping_mul(SCATTER) >> 24;
-        (scattered ^ place_in_line) as usize
+        low_half(scattered ^ place_in_line) as usize
     }
 }
 
@@ -107,7 +109,7 @@ impl Index {
             } else if found == Key::default() {
                 return None;
             }
-            at += 1;
+            at = at.wrapping_add(1);
         }
     }
 

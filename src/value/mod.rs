@@ -3,17 +3,23 @@
 //! Every value is one machine word, and its static [`Type`] says how to read it. Numbers, truths, outcomes,
 //! strings and positions are equal exactly when their words are. Collections are handles into a [`Store`].
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 mod index;
 mod order;
 mod position;
 mod print;
 mod records;
 mod store;
+mod text;
 mod types;
+
+use crate::base::width::narrow;
 
 pub use position::{GameId, Native, Packed, Position, Shape, Signature};
 pub use records::Line;
 pub use store::Store;
+pub use text::Text;
 pub use types::Type;
 
 pub type Word = i64;
@@ -24,5 +30,5 @@ pub const N: Word = 1;
 pub const D: Word = 2;
 
 pub fn outcome_name(outcome: Word) -> &'static str {
-    ["P", "N", "D"][outcome as usize]
+    ["P", "N", "D"][narrow::<usize>(outcome)]
 }

@@ -62,7 +62,15 @@ impl Store {
                     None => Some(Store::len(left).cmp(&Store::len(right))),
                 }
             }
-            _ => Some(self.compare(left, right, kind)),
+            Type::Never
+            | Type::Number
+            | Type::Fraction
+            | Type::Truth
+            | Type::Outcome
+            | Type::Text
+            | Type::Position
+            | Type::Range
+            | Type::List(_) => Some(self.compare(left, right, kind)),
         }
     }
 
@@ -121,7 +129,7 @@ impl Store {
                 self.meter.owe(cost::COMPARE_LEVEL);
                 self.compare_each(members(left).rev(), members(right).rev(), &Type::Position)
             }
-            _ => {
+            (Shape::Sum | Shape::Unordered, _) => {
                 self.meter.owe(cost::COMPARE_LEVEL);
                 self.compare_each(members(left), members(right), &Type::Position)
             }
@@ -138,6 +146,10 @@ impl Store {
                     })
             }
             None if *kind == Type::Position => cost::COMPARE_POSITIONS,
+            None if *kind == Type::Text => {
+                cost::COMPARE_NUMBERS
+                    + self.text(value).len() as u64 / cost::COMPARED_BYTES_PER_UNIT
+            }
             None => cost::COMPARE_NUMBERS,
         }
     }

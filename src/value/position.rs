@@ -1,6 +1,7 @@
 //! A position as one word, and what that word says by itself.
 
 use super::{Type, Word};
+use crate::base::width::{low_half, narrow};
 
 /// A few small numbers are packed into the word itself. Any other position is an interned record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -114,11 +115,16 @@ impl Position {
     }
 
     #[inline]
+    fn packed_game(self) -> GameId {
+        GameId(narrow(self.0 as u64 >> (PAYLOAD_BITS + 3)))
+    }
+
+    #[inline]
     pub fn unpack(self) -> Option<Packed> {
         if !self.is_packed() {
             return None;
         }
-        let arity = (self.0 >> PAYLOAD_BITS & 7) as usize;
+        let arity = self.0 >> PAYLOAD_BITS & 7;
         let field = |width: usize, place: usize| self.0 >> (width * place) & ((1 << width) - 1);
         let numbers = match arity {
             0 | 1 => [field(48, 0), 0, 0, 0],
@@ -127,18 +133,18 @@ impl Position {
             _ => [field(12, 3), field(12, 2), field(12, 1), field(12, 0)],
         };
         Some(Packed {
-            game: GameId((self.0 >> (PAYLOAD_BITS + 3)) as u32),
+            game: self.packed_game(),
             numbers,
         })
     }
 
-    /// The game and the number, if this is a packed position of one number.
+    /// The game and the number, if this is a packed position of one number, and that can be an index.
     #[inline]
     pub fn as_one_number(self) -> Option<(GameId, usize)> {
         let prefix = self.0 >> PAYLOAD_BITS;
         let number = self.0 & ((1 << PAYLOAD_BITS) - 1);
         let is_one_number = self.is_packed() && prefix & 7 == 1;
-        is_one_number.then_some((GameId((prefix >> 3) as u32), usize::try_from(number).ok()?))
+        is_one_number.then_some((self.packed_game(), usize::try_from(number).ok()?))
     }
 
     /// The game and the numbers, if this is a packed position of two numbers.
@@ -146,15 +152,20 @@ impl Position {
     pub fn as_two_numbers(self) -> Option<(GameId, usize, usize)> {
         const WIDTH: usize = Packed::WIDTHS[2];
         let prefix = self.0 >> PAYLOAD_BITS;
-        let number = |place: usize| (self.0 >> (WIDTH * place)) as usize & ((1 << WIDTH) - 1);
+        let number = |place: usize| narrow::<usize>(self.0 >> (WIDTH * place) & ((1 << WIDTH) - 1));
         let is_two_numbers = self.is_packed() && prefix & 7 == 2;
-        is_two_numbers.then_some((GameId((prefix >> 3) as u32), number(1), number(0)))
+        is_two_numbers.then_some((self.packed_game(), number(1), number(0)))
     }
 
     /// Positions that are not packed are numbered from 0, in the order that they were made.
     #[inline]
     pub fn serial(self) -> usize {
-        (self.0 as u64 >> 32 & (MOST_POSITIONS - 1)) as usize
+        narrow(self.0 as u64 >> 32 & (MOST_POSITIONS - 1))
+    }
+
+    #[inline]
+    pub(super) fn record_offset(self) -> u32 {
+        low_half(self.0 as u64)
     }
 
     /// A number that no other position has, and that is small for an early record or a short heap.
@@ -185,7 +196,7 @@ impl Position {
     /// The kind of a record that holds positions. It is read from the word, because the record is seldom in the cache.
     #[inline]
     pub(super) fn compound_kind(self) -> u32 {
-        !((self.0 >> (32 + SERIAL_BITS) & 3) as u32)
+        !narrow::<u32>(self.0 >> (32 + SERIAL_BITS) & 3)
     }
 
     #[inline]

@@ -57,8 +57,9 @@ impl Store {
     pub fn keep_text(&mut self, position: Position) -> Fallible<String> {
         let text = self.show_whole(position.0, &Type::Position)?;
         self.meter.check_clock()?;
+        let bytes = text.len().saturating_mul(MEMORY_PER_BYTE);
         self.meter
-            .claim(size_of::<String>() + MEMORY_PER_BYTE * text.len())?;
+            .claim(bytes.saturating_add(size_of::<String>()))?;
         Ok(text)
     }
 
@@ -132,7 +133,7 @@ impl Printer<'_> {
         if self.cut_by.is_none() && self.text.len() > self.next_clock_reading {
             self.next_clock_reading = self.text.len() + BYTES_BETWEEN_CLOCK_READINGS;
             let meter = &self.store.meter;
-            let is_out_of_memory = self.text.len() * MEMORY_PER_BYTE > meter.bytes_left();
+            let is_out_of_memory = self.text.len() > meter.bytes_left() / MEMORY_PER_BYTE;
             self.cut_by = if is_out_of_memory {
                 Some(Limit::Memory.into())
             } else {

@@ -3,6 +3,7 @@
 use super::index::Key;
 use super::position::{GameId, Native, OPTIONS, Position, SUM, Shape, Signature, UNORDERED};
 use super::{Store, Type, Word};
+use crate::base::width::low_half;
 use crate::base::{Fallible, cost, fault, with_stack};
 
 /// Positions of a game on one list of numbers, in which each item changes by a fixed step.
@@ -27,7 +28,7 @@ impl Store {
                 SUM => Shape::Sum,
                 OPTIONS => Shape::Options,
                 UNORDERED => Shape::Unordered,
-                _ => Shape::Game(GameId(self.record(position.0 as u32).0)),
+                _ => Shape::Game(GameId(self.record(position.record_offset()).0)),
             },
         }
     }
@@ -35,14 +36,14 @@ impl Store {
     pub fn native(&self, position: Position) -> Option<Native> {
         match self.shape(position) {
             Shape::Game(game) => self.signature(game).native,
-            _ => None,
+            Shape::Sum | Shape::Options | Shape::Unordered => None,
         }
     }
 
     /// The list of positions inside a position whose shape is not `Game`.
     #[inline]
     pub fn members(&self, position: Position) -> Word {
-        self.record(position.0 as u32).1
+        self.record(position.record_offset()).1
     }
 
     pub fn inside(&self, unordered: Position) -> Position {
@@ -56,7 +57,7 @@ impl Store {
         } else if let Some(packed) = position.unpack() {
             return packed.numbers[index];
         }
-        let (game, words) = self.record(position.0 as u32);
+        let (game, words) = self.record(position.record_offset());
         let signature = self.signature(GameId(game));
         if index + 1 == signature.parameters.len() && signature.inline_item().is_some() {
             Store::part(words, index, Store::len(words) - index)
@@ -122,7 +123,7 @@ impl Store {
     }
 
     pub fn insert_position(&mut self, mark: usize) -> Fallible<Position> {
-        let kind = self.staged[mark] as u32;
+        let kind = low_half(self.staged[mark] as u64);
         self.insert_record(mark)
             .map(|entry| Position::from_entry(entry, kind))
     }
@@ -228,7 +229,7 @@ impl Store {
                 .map(Position)
                 .collect(),
             Shape::Unordered => self.parts(self.inside(position)),
-            _ => vec![position],
+            Shape::Game(_) | Shape::Options => vec![position],
         }
     }
 
@@ -272,7 +273,7 @@ impl Store {
             Some(Native::Nim | Native::Named(_) | Native::GrundysGame | Native::Laskers) => {
                 self.argument(position, 0) == 0
             }
-            _ => false,
+            Some(Native::Chomp | Native::Moore | Native::Cram | Native::TwoHeaps) | None => false,
         }
     }
 

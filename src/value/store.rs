@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::index::{Index, Key, RecordId};
 use super::position::{MOST_POSITIONS, holds_positions};
-use super::{GameId, Position, Signature, Type, Word};
+use super::{GameId, Position, Signature, Text, Type, Word};
+use crate::base::width::{low_half, narrow};
 use crate::base::{Fallible, Limit, Meter, Metered, cost, limits};
 
 /// A collection's handle holds its offset in the low 32 bits, then its length, then these flags.
@@ -35,8 +36,13 @@ pub struct Store {
     records: Vec<Word>,
     pub(super) index: Index,
     position_count: u64,
-    texts: Vec<Arc<str>>,
+    texts: Vec<Text>,
     text_index: FxHashMap<Arc<str>, Word>,
+}
+
+#[inline(always)]
+fn start_of(list: Word) -> usize {
+    low_half(list as u64) as usize
 }
 
 fn handle(offset: usize, length: usize, flags: Word) -> Word {
@@ -67,7 +73,7 @@ impl Store {
             nim: signatures
                 .iter()
                 .position(|game| game.native == Some(super::Native::Nim))
-                .map(|id| GameId(id as u32)),
+                .map(|id| GameId(narrow(id))),
             signatures,
             numbered_games: Vec::new(),
             scratch: Vec::new(),
@@ -81,7 +87,11 @@ impl Store {
     }
 
     pub fn text(&self, word: Word) -> &Arc<str> {
-        &self.texts[word as usize]
+        self.characters(word).whole()
+    }
+
+    pub fn characters(&self, word: Word) -> &Text {
+        &self.texts[narrow::<usize>(word)]
     }
 
     pub fn intern_text(&mut self, text: &str) -> Fallible<Word> {
@@ -89,17 +99,16 @@ impl Store {
         if let Some(&word) = self.text_index.get(text) {
             return Ok(word);
         }
-        self.meter.claim(text.len() + 100)?;
-        let text: Arc<str> = text.into();
+        let text = Text::new(text, &mut self.meter)?;
         self.text_index
-            .insert(text.clone(), self.texts.len() as Word);
+            .insert(text.whole().clone(), self.texts.len() as Word);
         self.texts.push(text);
         Ok(self.texts.len() as Word - 1)
     }
 
     #[inline]
     pub fn len(list: Word) -> usize {
-        (list >> 32 & LENGTH_MASK) as usize
+        narrow(list >> 32 & LENGTH_MASK)
     }
 
     #[inline]
@@ -109,12 +118,12 @@ impl Store {
         } else {
             &self.records
         };
-        &words[list as u32 as usize..][..Store::len(list)]
+        &words[start_of(list)..][..Store::len(list)]
     }
 
     /// A view of part of a list, with no copy.
     pub fn part(list: Word, start: usize, length: usize) -> Word {
-        handle(list as u32 as usize + start, length, list & IS_LASTING)
+        handle(start_of(list) + start, length, list & IS_LASTING)
     }
 
     #[inline]
@@ -134,7 +143,7 @@ impl Store {
         if length > limits::COLLECTION_ITEMS as u128 {
             Err(Limit::CollectionSize.into())
         } else {
-            Ok(length as usize)
+            Ok(narrow(length))
         }
     }
 
@@ -161,7 +170,7 @@ impl Store {
 
     #[inline]
     fn append_copy(&mut self, list: Word) {
-        let range = list as u32 as usize..list as u32 as usize + Store::len(list);
+        let range = start_of(list)..start_of(list) + Store::len(list);
         if list & IS_LASTING == 0 {
             self.scratch.extend_from_within(range)
         } else {
@@ -181,7 +190,7 @@ impl Store {
     pub fn replace(&mut self, list: Word, index: usize, item: Word) -> Fallible<Word> {
         let copy = self.make_room(Store::len(list))?;
         // Word by word: lists are short, and a wide load after a narrow store would stall.
-        let start = list as u32 as usize;
+        let start = start_of(list);
         let is_lasting = list & IS_LASTING != 0;
         for at in 0..Store::len(list) {
             let old = if is_lasting {
@@ -213,7 +222,7 @@ impl Store {
             &self.records
         };
         self.staged
-            .extend_from_slice(&words[list as u32 as usize..][..Store::len(list)]);
+            .extend_from_slice(&words[start_of(list)..][..Store::len(list)]);
         Ok(())
     }
 
@@ -262,7 +271,7 @@ impl Store {
             None => self.insert_record(mark)?,
         };
         Ok(handle(
-            entry as u32 as usize + 1,
+            low_half(entry) as usize + 1,
             Store::len(list),
             IS_LASTING | IS_INTERNED,
         ))
@@ -295,7 +304,8 @@ impl Store {
             .spend(cost::LOOKUP + cost::PER_INTERNED_WORD * length as u64)?;
         self.staged[mark] = (length as Word) << 32 | Word::from(kind);
         let record = &self.staged[mark..];
-        let is_same = |entry: RecordId| self.records[entry as u32 as usize..].starts_with(record);
+        let is_same =
+            |entry: RecordId| self.records[low_half(entry) as usize..].starts_with(record);
         let found = self
             .index
             .find(Key::of(kind, &record[1..], holds_positions(kind)), is_same);
@@ -315,7 +325,7 @@ impl Store {
             .spend(cost::INSERT + cost::PER_INTERNED_WORD * length as u64)?;
         self.meter.reserve(&mut self.records, length)?;
         let entry = self.position_count << 32 | self.records.len() as u64;
-        let kind = self.staged[mark] as u32;
+        let kind = low_half(self.staged[mark] as u64);
         self.index.insert(
             Key::of(kind, &self.staged[mark + 1..], holds_positions(kind)),
             entry,
@@ -331,8 +341,12 @@ impl Store {
     pub(super) fn record(&self, offset: u32) -> (u32, Word) {
         let header = self.records[offset as usize];
         (
-            header as u32,
-            handle(offset as usize + 1, (header >> 32) as usize, IS_LASTING),
+            low_half(header as u64),
+            handle(
+                offset as usize + 1,
+                low_half((header >> 32) as u64) as usize,
+                IS_LASTING,
+            ),
         )
     }
 }

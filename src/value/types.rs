@@ -36,7 +36,13 @@ impl Type {
         match self {
             Type::Range => Some(&Type::Number),
             Type::List(item) | Type::Set(item) => Some(item),
-            _ => None,
+            Type::Never
+            | Type::Number
+            | Type::Fraction
+            | Type::Truth
+            | Type::Outcome
+            | Type::Text
+            | Type::Position => None,
         }
     }
 
@@ -80,7 +86,14 @@ impl Type {
         match self {
             Type::Truth => Some(if value == 0 { "false" } else { "true" }),
             Type::Outcome => Some(outcome_name(value)),
-            _ => None,
+            Type::Never
+            | Type::Number
+            | Type::Fraction
+            | Type::Text
+            | Type::Position
+            | Type::Range
+            | Type::List(_)
+            | Type::Set(_) => None,
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::base::cost;
 use crate::eval::ops::numbers;
 use crate::eval::runtime::Universals;
-use crate::typing::{Expr, GameOp, Kind, Op, Program};
+use crate::typing::{Expr, Fold, GameOp, Kind, Op, Program};
 use crate::value::Word;
 
 pub struct Compiler<'a> {
@@ -28,24 +28,44 @@ pub fn weight(expr: &Expr) -> u64 {
         Kind::Op(Op::Fraction(_), operands) => {
             cost::FRACTION + operands.iter().map(weight).sum::<u64>()
         }
-        _ => cost::NODE + expr.children().into_iter().map(weight).sum::<u64>(),
+        Kind::Op(Op::Compare(_) | Op::In | Op::Collection(_) | Op::Domain(_) | Op::Game(_), _)
+        | Kind::Text(_)
+        | Kind::Let(..)
+        | Kind::If(_)
+        | Kind::Call(..)
+        | Kind::Make(..)
+        | Kind::Fail(..) => cost::NODE + expr.children().into_iter().map(weight).sum::<u64>(),
     }
 }
 
 /// Whether the value depends on nothing but the slots that the expression reads, and is cheap to find.
 pub fn is_plain(expr: &Expr) -> bool {
-    !expr.contains(&|inner| {
-        matches!(
-            inner.kind,
-            Kind::Call(..) | Kind::Op(Op::Game(_), _) | Kind::Make(..)
+    !expr.contains(&|inner| match &inner.kind {
+        Kind::Call(..) | Kind::Op(Op::Game(_), _) | Kind::Make(..) => true,
+        Kind::Fold(fold, _) => *fold == Fold::WinsBy,
+        Kind::Op(
+            Op::Arithmetic(_)
+            | Op::Measure(_)
+            | Op::Fraction(_)
+            | Op::Compare(_)
+            | Op::In
+            | Op::Collection(_)
+            | Op::Domain(_),
+            _,
         )
+        | Kind::Constant(_)
+        | Kind::Text(_)
+        | Kind::Slot(_)
+        | Kind::Let(..)
+        | Kind::If(_)
+        | Kind::Fail(..) => false,
     })
 }
 
 /// The summands of a rule's result, as it is written.
 pub fn summands(expr: &Expr) -> Vec<&Expr> {
-    match &expr.kind {
-        Kind::Op(Op::Game(GameOp::Add), operands) => operands.iter().flat_map(summands).collect(),
-        _ => vec![expr],
-    }
+    let Kind::Op(Op::Game(GameOp::Add), operands) = &expr.kind else {
+        return vec![expr];
+    };
+    operands.iter().flat_map(summands).collect()
 }

@@ -50,7 +50,25 @@ impl Compiler<'_> {
                     })
                 })
             }
-            _ => {
+            Kind::Op(
+                Op::Arithmetic(_)
+                | Op::Measure(_)
+                | Op::Fraction(_)
+                | Op::Compare(_)
+                | Op::In
+                | Op::Collection(_)
+                | Op::Game(_),
+                _,
+            )
+            | Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::Slot(_)
+            | Kind::Let(..)
+            | Kind::If(_)
+            | Kind::Fold(..)
+            | Kind::Call(..)
+            | Kind::Make(..)
+            | Kind::Fail(..) => {
                 let list = self.charged(expr);
                 let ty = expr.ty.clone();
                 DomainCode::new(move |machine| Ok(Domain::Items(list.run(machine)?, ty.clone())))
@@ -142,28 +160,30 @@ fn bounded(op: DomainOp, bounds: [Option<Word>; 3], store: &mut Store) -> Fallib
             columns: size(1)?,
         },
         (DomainOp::Games, _) => Domain::Games(size(0)?),
-        _ => Domain::Graphs(size(0)?),
+        (DomainOp::Graphs, _) => Domain::Graphs(size(0)?),
+        (DomainOp::Range | DomainOp::Stepped, _) => unreachable!("typing gives a range its ends"),
+        (DomainOp::Lists | DomainOp::Subsets, _) => unreachable!("their operands are domains"),
     })
 }
 
 /// Negative lengths belong to no list, so they are dropped.
 fn as_lengths(domain: Domain, store: &mut Store) -> Fallible<Lengths> {
-    match domain.sorted(store)? {
-        Domain::Numbers(Numbers {
-            low,
-            high: high @ (None | Some(0..)),
-            step: 1,
-        }) => Ok(Lengths::Between(
+    let domain = domain.sorted(store)?;
+    if let Domain::Numbers(Numbers {
+        low,
+        high: high @ (None | Some(0..)),
+        step: 1,
+    }) = domain
+    {
+        return Ok(Lengths::Between(
             low.max(0) as u64,
             high.map(|high| high as u64),
-        )),
-        other => {
-            let mut lengths = Vec::new();
-            Walk::freeing().all(&other, store, &mut |_, length| {
-                lengths.extend(u64::try_from(length));
-                Store::check_length(lengths.len() as u128).map(|_| true)
-            })?;
-            Ok(Lengths::Among(lengths))
-        }
+        ));
     }
+    let mut lengths = Vec::new();
+    Walk::freeing().all(&domain, store, &mut |_, length| {
+        lengths.extend(u64::try_from(length));
+        Store::check_length(lengths.len() as u128).map(|_| true)
+    })?;
+    Ok(Lengths::Among(lengths))
 }

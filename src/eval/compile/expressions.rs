@@ -43,6 +43,9 @@ impl Compiler<'_> {
     }
 
     fn node(&mut self, expr: &Expr) -> Code {
+        if let Some(code) = self.on_string(expr) {
+            return code;
+        }
         let span = expr.span.clone();
         match &expr.kind {
             Kind::Constant(value) => Code::Constant(*value),
@@ -204,16 +207,23 @@ impl Compiler<'_> {
             Comparison::Equal => {
                 self.with_operands(operands, span, |_, [a, b]| Ok((a == b).into()))
             }
-            _ => self.with_operands(operands, span, move |_, [a, b]| {
+            Comparison::NotEqual
+            | Comparison::Less
+            | Comparison::LessOrEqual
+            | Comparison::Greater
+            | Comparison::GreaterOrEqual
+            | Comparison::In
+            | Comparison::NotIn => self.with_operands(operands, span, move |_, [a, b]| {
                 Ok(numbers::compare(comparison, a, b).into())
             }),
         }
     }
 
     fn collection(&mut self, op: CollectionOp, operands: &[Expr], expr: &Expr) -> Code {
+        use CollectionOp::*;
         let span = expr.span.clone();
         match op {
-            CollectionOp::Literal => {
+            Literal => {
                 let items = self.each(operands);
                 Code::new(move |machine| {
                     let mark = machine.store.stage_mark();
@@ -224,20 +234,18 @@ impl Compiler<'_> {
                     machine.store.finish_list(mark)
                 })
             }
-            CollectionOp::Len => {
-                self.with_operands(operands, span, |_, [list]| Ok(Store::len(list) as Word))
-            }
-            CollectionOp::Index => self.with_operands(operands, span, |machine, [list, index]| {
+            Len => self.with_operands(operands, span, |_, [list]| Ok(Store::len(list) as Word)),
+            Index => self.with_operands(operands, span, |machine, [list, index]| {
                 Ok(machine.store.items(list)[collections::place(list, index)?])
             }),
-            CollectionOp::Replace => {
-                self.with_operands(operands, span, |machine, [list, index, item]| {
-                    machine
-                        .store
-                        .replace(list, collections::place(list, index)?, item)
-                })
-            }
-            _ => {
+            Replace => self.with_operands(operands, span, |machine, [list, index, item]| {
+                machine
+                    .store
+                    .replace(list, collections::place(list, index)?, item)
+            }),
+            ToSet | ToSetExactly | Concatenate | Repeat | Slice(_) | Sorted | Reversed
+            | SetAlgebra(_) | Subset | Components | Chars | Join | Substring | Binary | Digits
+            | Divisors | PrimeFactors | Zeckendorf | CodeDigits | StandardCode => {
                 let item = operands[0].ty.item().cloned().unwrap_or(Type::Never);
                 self.with_any_operands(operands, span, move |machine, words| {
                     collections::apply(op, words, &item, &mut machine.store)

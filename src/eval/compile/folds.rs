@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::compiler::{Compiler, weight};
 use super::loops::LoopMode;
+use crate::base::width::narrow;
 use crate::base::{Fallible, cost, fault};
 use crate::eval::ops::{fractions, numbers};
 use crate::eval::runtime::{Code, Machine};
@@ -60,12 +61,12 @@ impl Compiler<'_> {
         finish: impl Fn(&mut Store, usize) -> Fallible<Word> + 'static,
     ) -> Code {
         let take = |machine: &mut Machine, element: Word| {
-            Store::check_length(machine.store.staged(machine.accumulator as usize).len() as u128)?;
+            Store::check_length(machine.store.staged(narrow(machine.accumulator)).len() as u128)?;
             machine.store.stage(element).map(|()| true)
         };
         let start = |machine: &mut Machine| Ok(machine.store.stage_mark() as Word);
         self.folding(looped, expr, start, take, move |machine, mark| {
-            finish(&mut machine.store, mark as usize)
+            finish(&mut machine.store, narrow(mark))
         })
     }
 
@@ -194,7 +195,7 @@ impl Compiler<'_> {
         let item = looped.element.ty.clone();
         let take = move |machine: &mut Machine, element: Word| {
             let store = &mut machine.store;
-            let mark = machine.accumulator as usize;
+            let mark: usize = narrow(machine.accumulator);
             if store
                 .staged(mark)
                 .first()
@@ -224,8 +225,8 @@ impl Compiler<'_> {
         help: &'static str,
     ) -> Code {
         let finish = move |machine: &mut Machine, mark: Word| {
-            let chosen = machine.store.staged(mark as usize).first().copied();
-            machine.store.unstage(mark as usize);
+            let chosen = machine.store.staged(narrow(mark)).first().copied();
+            machine.store.unstage(narrow(mark));
             chosen.map_or_else(|| fault(message, help), Ok)
         };
         self.folding(

@@ -1,5 +1,7 @@
 //! Turns typed expressions into closures.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 mod calls;
 mod compiler;
 mod domains;
@@ -8,6 +10,7 @@ mod folds;
 mod loops;
 mod on_demand;
 mod positions;
+mod strings;
 
 pub use compiler::{Compiler, is_plain, summands, weight};
 pub use loops::LoopMode;

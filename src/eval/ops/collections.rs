@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 
 use super::numbers::{fibonacci_numbers, is_prime, natural};
+use super::strings;
+use crate::base::width::narrow;
 use crate::base::{Fallible, cost, fault};
 use crate::solve::OctalCode;
 use crate::typing::{Arithmetic, CollectionOp};
@@ -11,10 +13,15 @@ use crate::value::{Store, Type, Word};
 /// Where an index points. A negative one counts from the end.
 #[inline(always)]
 pub fn place(list: Word, index: Word) -> Fallible<usize> {
-    let length = Store::len(list) as Word;
+    place_among(Store::len(list), index)
+}
+
+#[inline(always)]
+pub fn place_among(length: usize, index: Word) -> Fallible<usize> {
+    let length = length as Word;
     let place = if index < 0 { index + length } else { index };
     if (0..length).contains(&place) {
-        Ok(place as usize)
+        Ok(narrow(place))
     } else {
         outside(length, index)
     }
@@ -54,11 +61,8 @@ pub fn slice_plan(
     };
     let start = resolve(start, first);
     let stop = resolve(stop, end);
-    Ok((
-        start,
-        (((stop - start) * step.signum()).max(0) as u64).div_ceil(step.unsigned_abs()) as usize,
-        step,
-    ))
+    let distance = ((stop - start) * step.signum()).max(0) as u64;
+    Ok((start, narrow(distance.div_ceil(step.unsigned_abs())), step))
 }
 
 /// `item` is the item type of the first operand.
@@ -94,22 +98,8 @@ pub fn apply(
             (0..length / Store::len(first).max(1)).try_for_each(|_| store.stage_items(first))?;
             store.finish_list(mark)
         }
-        Slice(_) | Reversed => {
-            let bounds = match op {
-                Slice(written) => {
-                    std::array::from_fn(|place| written[place].then_some(operands[1 + place]))
-                }
-                _ => [None, None, Some(-1)],
-            };
-            let (start, count, step) = slice_plan(Store::len(first), bounds)?;
-            if step == 1 {
-                return Ok(Store::part(first, start as usize, count));
-            }
-            (0..count as Word).try_for_each(|index| {
-                store.stage(store.items(first)[(start + index * step) as usize])
-            })?;
-            store.finish_list(mark)
-        }
+        Slice(written) => slice(first, slice_bounds(written, operands), store),
+        Reversed => slice(first, [None, None, Some(-1)], store),
         SetAlgebra(operator) => merge(operator, first, operands[1], item, store),
         Subset => Ok((Store::len(merge(
             Arithmetic::Subtract,
@@ -134,13 +124,7 @@ pub fn apply(
             let joined: String = pieces().collect();
             store.intern_text(&joined)
         }
-        Substring => {
-            store.meter.spend(store.text(operands[1]).len() as u64)?;
-            Ok(store
-                .text(operands[1])
-                .contains(&**store.text(first))
-                .into())
-        }
+        Substring => Ok(strings::contains(operands[1], first, store)?.into()),
         Binary => store.intern_text(&format!("{:b}", natural("`binary`", first)?)),
         CodeDigits => store.list(
             OctalCode::parse(store.text(first))?
@@ -152,14 +136,31 @@ pub fn apply(
             store.meter.spend(cost::PARSE_CODE)?;
             store.intern_text(&OctalCode::parse(store.text(first))?.to_string())
         }
-        Digits | Divisors | PrimeFactors | Zeckendorf => {
-            let numbers = number_list(op, operands, store)?;
-            store
-                .meter
-                .spend(cost::NUMBER_LIST + cost::PER_LISTED_NUMBER * numbers.len() as u64)?;
-            store.list(numbers)
-        }
+        Digits => number_list(first, store, |n, _| digits(n, operands[1])),
+        Zeckendorf => number_list(first, store, |n, _| Ok(zeckendorf(n))),
+        PrimeFactors => number_list(first, store, prime_factors),
+        Divisors => number_list(first, store, |n, store| {
+            Ok(divisors(&prime_factors(n, store)?))
+        }),
     }
+}
+
+/// The start, the stop and the step, as far as they are written, from the operands of a slice.
+pub fn slice_bounds(written: [bool; 3], operands: &[Word]) -> [Option<Word>; 3] {
+    std::array::from_fn(|place| written[place].then_some(operands[1 + place]))
+}
+
+fn slice(list: Word, bounds: [Option<Word>; 3], store: &mut Store) -> Fallible<Word> {
+    let (start, count, step) = slice_plan(Store::len(list), bounds)?;
+    if step == 1 {
+        return Ok(Store::part(list, narrow(start), count));
+    }
+    let mark = store.stage_mark();
+    for index in 0..count as Word {
+        let place: usize = narrow(start + index * step);
+        store.stage(store.items(list)[place])?;
+    }
+    store.finish_list(mark)
 }
 
 fn merge(
@@ -169,6 +170,7 @@ fn merge(
     item: &Type,
     store: &mut Store,
 ) -> Fallible<Word> {
+    use Arithmetic::*;
     let mark = store.stage_mark();
     store.meter.spend(
         (Store::len(left) + Store::len(right)) as u64
@@ -199,10 +201,14 @@ fn merge(
         at_left += usize::from(order.is_le());
         at_right += usize::from(order.is_ge());
         let is_kept = match operator {
-            Arithmetic::And => order.is_eq(),
-            Arithmetic::Xor => order.is_ne(),
-            Arithmetic::Subtract => order.is_lt(),
-            _ => true,
+            And => order.is_eq(),
+            Xor => order.is_ne(),
+            Subtract => order.is_lt(),
+            Or => true,
+            Add | Multiply | Divide | Remainder | Power | ShiftLeft | ShiftRight | Min | Max
+            | Gcd | Lcm | Bit | Valuation | NimProduct => {
+                unreachable!("typing allows no other operator on sets")
+            }
         };
         if is_kept {
             store.stage(member)?;
@@ -268,35 +274,44 @@ fn decimal_digits(number: Word, store: &mut Store) -> Fallible<Word> {
     store.list(digits[first..].iter().copied())
 }
 
-fn number_list(op: CollectionOp, operands: &[Word], store: &mut Store) -> Fallible<Vec<Word>> {
-    let mut rest = natural("this function", operands[0])? as Word;
-    let mut numbers = match op {
-        CollectionOp::Digits if operands[1] < 2 => {
-            return fault(
-                format!("there is no base {}", operands[1]),
-                "use a base of 2 or more",
-            );
-        }
-        CollectionOp::Digits => {
-            let quotients = std::iter::successors(Some(rest), |rest| {
-                Some(rest / operands[1]).filter(|&rest| rest > 0)
-            });
-            quotients.map(|quotient| quotient % operands[1]).collect()
-        }
-        CollectionOp::Zeckendorf => {
-            let mut terms: Vec<Word> = fibonacci_numbers()
-                .skip(2)
-                .take_while(|&term| term <= rest)
-                .collect();
-            terms.reverse();
-            terms.retain(|&term| (term <= rest).then(|| rest -= term).is_some());
-            terms
-        }
-        CollectionOp::PrimeFactors => return prime_factors(rest, store),
-        _ => return Ok(divisors(&prime_factors(rest, store)?)),
-    };
-    numbers.reverse();
-    Ok(numbers)
+/// The list that `make` gives for a natural number.
+fn number_list(
+    number: Word,
+    store: &mut Store,
+    make: impl FnOnce(Word, &mut Store) -> Fallible<Vec<Word>>,
+) -> Fallible<Word> {
+    natural("this function", number)?;
+    let numbers = make(number, store)?;
+    store
+        .meter
+        .spend(cost::NUMBER_LIST + cost::PER_LISTED_NUMBER * numbers.len() as u64)?;
+    store.list(numbers)
+}
+
+fn digits(number: Word, base: Word) -> Fallible<Vec<Word>> {
+    if base < 2 {
+        return fault(
+            format!("there is no base {base}"),
+            "use a base of 2 or more",
+        );
+    }
+    let quotients = std::iter::successors(Some(number), |rest| {
+        Some(rest / base).filter(|&rest| rest > 0)
+    });
+    let mut digits: Vec<Word> = quotients.map(|quotient| quotient % base).collect();
+    digits.reverse();
+    Ok(digits)
+}
+
+fn zeckendorf(mut rest: Word) -> Vec<Word> {
+    let mut terms: Vec<Word> = fibonacci_numbers()
+        .skip(2)
+        .take_while(|&term| term <= rest)
+        .collect();
+    terms.reverse();
+    terms.retain(|&term| (term <= rest).then(|| rest -= term).is_some());
+    terms.reverse();
+    terms
 }
 
 fn prime_factors(mut rest: Word, store: &mut Store) -> Fallible<Vec<Word>> {
@@ -322,7 +337,7 @@ fn prime_factors(mut rest: Word, store: &mut Store) -> Fallible<Vec<Word>> {
 fn divisors(factors: &[Word]) -> Vec<Word> {
     let mut divisors = vec![1];
     for run in factors.chunk_by(|a, b| a == b) {
-        divisors = (0..=run.len() as u32)
+        divisors = (0..=narrow::<u32>(run.len()))
             .flat_map(|power| {
                 divisors
                     .iter()

@@ -1,6 +1,7 @@
 //! Exact fractions.
 
 use super::numbers::{division_by_zero, gcd};
+use crate::base::width::narrow;
 use crate::base::{Fallible, fault, overflow};
 use crate::typing::{Arithmetic, FractionOp};
 use crate::value::{Store, Word};
@@ -12,11 +13,16 @@ pub fn apply(op: FractionOp, operands: &[Word], store: &mut Store) -> Fallible<W
         FractionOp::Abs => parts(0).map(i128::abs),
         FractionOp::Exact(operator) => {
             let ([a, b], [c, d]) = (parts(0), parts(1));
+            use Arithmetic::*;
             match operator {
-                Arithmetic::Add => [a * d + c * b, b * d],
-                Arithmetic::Subtract => [a * d - c * b, b * d],
-                Arithmetic::Multiply => [a * c, b * d],
-                _ => [a * d * c.signum(), b * c.abs()],
+                Add => [a * d + c * b, b * d],
+                Subtract => [a * d - c * b, b * d],
+                Multiply => [a * c, b * d],
+                Divide => [a * d * c.signum(), b * c.abs()],
+                Or | Xor | And | Remainder | Power | ShiftLeft | ShiftRight | Min | Max | Gcd
+                | Lcm | Bit | Valuation | NimProduct => {
+                    unreachable!("typing allows only the four rules on fractions")
+                }
             }
         }
         FractionOp::Floor | FractionOp::Ceil | FractionOp::Whole => {
@@ -27,7 +33,9 @@ pub fn apply(op: FractionOp, operands: &[Word], store: &mut Store) -> Fallible<W
                     "write `//` to round down",
                 );
             }
-            return Ok((a.div_euclid(b) + i128::from(op == FractionOp::Ceil && b != 1)) as Word);
+            return Ok(narrow(
+                a.div_euclid(b) + i128::from(op == FractionOp::Ceil && b != 1),
+            ));
         }
     };
     if denominator == 0 {

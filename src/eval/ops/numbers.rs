@@ -1,5 +1,6 @@
 //! Exact arithmetic on 64-bit numbers.
 
+use crate::base::width::{narrow, saturated};
 use crate::base::{Fallible, cost, fault, overflow};
 use crate::typing::{Arithmetic, Comparison, Measure};
 use crate::value::Word;
@@ -83,12 +84,15 @@ pub fn arithmetic(operator: Arithmetic, a: Word, b: Word) -> Fallible<Word> {
 }
 
 pub fn arithmetic_work(operator: Arithmetic) -> u64 {
+    use Arithmetic::*;
     match operator {
-        Arithmetic::NimProduct => cost::NIM_PRODUCT,
-        Arithmetic::Gcd | Arithmetic::Lcm => cost::GCD,
-        Arithmetic::Power | Arithmetic::Valuation => cost::POWER,
-        Arithmetic::Divide | Arithmetic::Remainder => cost::DIVISION,
-        _ => cost::SIMPLE_ARITHMETIC,
+        NimProduct => cost::NIM_PRODUCT,
+        Gcd | Lcm => cost::GCD,
+        Power | Valuation => cost::POWER,
+        Divide | Remainder => cost::DIVISION,
+        Add | Subtract | Multiply | Or | Xor | And | ShiftLeft | ShiftRight | Min | Max | Bit => {
+            cost::SIMPLE_ARITHMETIC
+        }
     }
 }
 
@@ -97,7 +101,11 @@ pub fn measure_work(measure: Measure) -> u64 {
         Measure::IsPrime => cost::PRIME_TEST,
         Measure::Fib | Measure::IsFibonacci | Measure::FloorPhi => cost::FIBONACCI,
         Measure::Isqrt | Measure::IsSquare => cost::SQUARE_ROOT,
-        _ => cost::BIT_FUNCTION,
+        Measure::Abs
+        | Measure::BitLength
+        | Measure::Popcount
+        | Measure::TopBit
+        | Measure::LowBit => cost::BIT_FUNCTION,
     }
 }
 
@@ -109,7 +117,7 @@ fn power(base: Word, exponent: Word) -> Fallible<Word> {
         );
     };
     // Past 64 only the parity matters: the base is 0, 1 or -1, or the result overflows.
-    exact(base.checked_pow(exponent.min(64 + exponent % 2) as u32))
+    exact(base.checked_pow(narrow(exponent.min(64 + exponent % 2))))
 }
 
 pub fn gcd(a: u128, b: u128) -> u128 {
@@ -181,7 +189,7 @@ pub fn measure(measure: Measure, n: Word) -> Fallible<Word> {
         Popcount => Ok(n.count_ones().into()),
         TopBit => Ok(n.checked_ilog2().map_or(0, |bit| 1 << bit)),
         LowBit => Ok(n & -n),
-        Fib => exact(fibonacci_numbers().nth(n as usize)),
+        Fib => exact(fibonacci_numbers().nth(saturated(n as u64))),
     }
 }
 
@@ -200,7 +208,7 @@ pub fn is_prime(n: u64) -> bool {
     if let Some(&factor) = BASES.iter().find(|&&base| n.is_multiple_of(base)) {
         return n == factor;
     }
-    let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
+    let times = |a: u64, b: u64| narrow::<u64>(u128::from(a) * u128::from(b) % u128::from(n));
     let twos = (n - 1).trailing_zeros();
     let odd = (n - 1) >> (n - 1).trailing_zeros();
     let passes = |&base: &u64| {

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::diagram::{Diagram, DiagramNode, NodeId, Steps, first_tested};
+use crate::base::width::narrow;
 use crate::base::{Meter, cost};
 use crate::prove::formula::Var;
 use crate::prove::obstacle::{Attempt, Obstacle};
@@ -37,7 +38,7 @@ impl<S: Clone + Eq + Hash> Draft<S> {
     pub fn leaf(&mut self, state: S) -> NodeId {
         let number = *self.numbers.entry(state).or_insert_with_key(|new| {
             self.states.push(new.clone());
-            self.states.len() as u32 - 1
+            narrow(self.states.len() - 1)
         });
         self.diagram.leaf(number)
     }
@@ -115,7 +116,7 @@ fn minimal(
                 .entry((class[state], copies[transitions[state].index()]))
                 .or_insert_with(|| {
                     representatives.push(state);
-                    representatives.len() as u32 - 1
+                    narrow::<u32>(representatives.len() - 1)
                 })
         };
         class = (0..transitions.len()).map(&mut refine).collect();
@@ -281,7 +282,7 @@ impl Automaton {
         if tracks.is_sorted_by(|one, next| one < next) {
             let renamed = |&node: &DiagramNode| match node {
                 DiagramNode::Test(var, branches) => DiagramNode::Test(rename(var), branches),
-                leaf => leaf,
+                DiagramNode::Leaf(_) => node,
             };
             return Ok(Automaton {
                 nodes: self.nodes.iter().map(renamed).collect(),

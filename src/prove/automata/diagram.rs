@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::width::narrow;
 use crate::base::{Meter, cost};
 use crate::prove::formula::Var;
 use crate::prove::obstacle::Attempt;
@@ -54,7 +55,7 @@ impl DiagramNode {
     pub fn branches(self, id: NodeId, var: Var) -> [NodeId; 2] {
         match self {
             DiagramNode::Test(own, branches) if own == var => branches,
-            _ => [id; 2],
+            DiagramNode::Test(..) | DiagramNode::Leaf(_) => [id; 2],
         }
     }
 }
@@ -72,7 +73,7 @@ impl Diagram {
     fn intern(&mut self, node: DiagramNode) -> NodeId {
         *self.ids.entry(node).or_insert_with(|| {
             self.nodes.push(node);
-            NodeId(self.nodes.len() as u32 - 1)
+            NodeId(narrow(self.nodes.len() - 1))
         })
     }
 

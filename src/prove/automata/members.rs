@@ -20,7 +20,7 @@ impl Point {
     fn digit(&self, var: Var, place: u32) -> usize {
         self.0
             .get(&var)
-            .map_or(0, |spelling| (spelling >> place & 1) as usize)
+            .map_or(0, |spelling| usize::from(spelling >> place & 1 == 1))
     }
 
     fn length(&self) -> u32 {

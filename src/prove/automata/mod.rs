@@ -1,5 +1,7 @@
 //! Büchi's decision procedure: each formula becomes a finite automaton that reads the digits of its variables.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 mod automaton;
 mod closure;
 mod decider;

@@ -96,7 +96,7 @@ impl Automaton {
                     draft,
                     steps,
                 ),
-                settled => Ok(draft.leaf(settled)),
+                ProductState::Settled(_) => Ok(draft.leaf(state)),
             };
         let accepts = |state: &ProductState| match *state {
             ProductState::Running([left, right]) => connective(

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::automaton::{Automaton, Draft};
 use super::diagram::{Diagram, DiagramNode, NodeId, Steps, first_tested};
+use crate::base::width::narrow;
 use crate::base::{Meter, cost};
 use crate::prove::formula::Var;
 use crate::prove::obstacle::Attempt;
@@ -36,7 +37,7 @@ impl Subsets {
         }
         Ok(*self.numbers.entry(set).or_insert_with_key(|new| {
             self.sets.push(new.clone());
-            self.sets.len() as u32 - 1
+            narrow(self.sets.len() - 1)
         }))
     }
 
@@ -78,7 +79,7 @@ impl Automaton {
     /// Whether each state can reach acceptance by digits of `var` alone.
     fn accepting_after_padding(&self, var: Var, meter: &mut Meter) -> Attempt<Vec<bool>> {
         let mut sources = vec![Vec::new(); self.state_count()];
-        for state in 0..self.state_count() as u32 {
+        for state in 0..narrow::<u32>(self.state_count()) {
             for digit in 0..2 {
                 let next = self.step(state, |track| if track == var { digit } else { 0 });
                 sources[next as usize].push(state as usize);
@@ -105,7 +106,8 @@ impl Automaton {
         }
         let accepting = self.accepting_after_padding(var, meter)?;
         let steps = &mut Steps::new(meter);
-        let full = (0..self.state_count() as u32).find(|&state| self.settled(state) == Some(true));
+        let full =
+            (0..narrow::<u32>(self.state_count())).find(|&state| self.settled(state) == Some(true));
         let mut subsets = Subsets {
             full,
             ..Subsets::default()

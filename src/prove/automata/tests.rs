@@ -83,7 +83,7 @@ fn random_formula(vars: [Var; 3], depth: u32, dice: &mut Dice) -> Checked {
     let mut small = || dice.up_to(6) as i128 - 3;
     let coefficients = [small(), small(), small()];
     let constant = small();
-    let place = small().rem_euclid(3) as usize;
+    let place = usize::try_from(small().rem_euclid(3)).unwrap();
     let term = (0..3).fold(Term::from(constant), |sum, at| {
         sum.plus_times(&vars[at].into(), coefficients[at])
     });
@@ -189,6 +189,7 @@ fn floor_phi_is_the_floor_of_n_times_phi() {
     with_decider(Numeration::Zeckendorf, |decider| {
         for number in 0..200 {
             let point = decider.point(&[n.as_var().unwrap()], &[number]).unwrap();
+            #[expect(clippy::cast_possible_truncation, reason = "a small whole number")]
             let expected = ((number - 30) as f64 * (1.0 + 5_f64.sqrt()) / 2.0).floor() as i128;
             assert_eq!(decider.value_at(&floor, &point).unwrap(), Some(expected));
         }

@@ -337,7 +337,15 @@ impl Not for &Formula {
         match self.kind() {
             FormulaKind::Constant(truth) => (!truth).into(),
             FormulaKind::Not(inner) => inner.clone(),
-            _ => FormulaKind::Not(self.clone()).into(),
+            FormulaKind::IsZero(_)
+            | FormulaKind::AtMostZero(_)
+            | FormulaKind::Digits(..)
+            | FormulaKind::And(_)
+            | FormulaKind::Or(_)
+            | FormulaKind::Iff(..)
+            | FormulaKind::Exists(..)
+            | FormulaKind::Apply(..)
+            | FormulaKind::MayBeTotals(_) => FormulaKind::Not(self.clone()).into(),
         }
     }
 }

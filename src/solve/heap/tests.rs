@@ -29,7 +29,9 @@ fn by_definition(digits: &[u8], is_unequal: bool, mut values: Vec<u32>, heaps: u
                 }
             }
         }
-        values.push(reached_from.iter().position(|&from| from != heap).unwrap() as u32);
+        values.push(narrow(
+            reached_from.iter().position(|&from| from != heap).unwrap(),
+        ));
     }
     values
 }
@@ -193,7 +195,7 @@ fn octal_windows_are_sound() {
 fn subtraction_windows_are_sound() {
     for members in 0..512_usize {
         let digits: Vec<u8> = (0..10)
-            .map(|take| 3 * (members << 1 >> take & 1) as u8)
+            .map(|take| 3 * u8::from(members << 1 >> take & 1 == 1))
             .collect();
         let rule = HeapRule::subtraction((1..10).filter(|&take| digits[take] != 0).collect());
         let values = by_definition(&digits, false, Vec::new(), 800);

@@ -26,7 +26,7 @@ fn position(vertex: usize) -> Position {
 }
 
 fn vertex(position: Position) -> usize {
-    position.unpack().unwrap().numbers[0] as usize
+    usize::try_from(position.unpack().unwrap().numbers[0]).unwrap()
 }
 
 impl Expander for Graph {

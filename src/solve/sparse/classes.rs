@@ -1,5 +1,7 @@
 //! The split of values into a rare and a common class.
 
+use crate::base::width::narrow;
+
 /// The fewest values that are classed: a word of ranks in each class.
 const LEAST_BOUND: usize = 128;
 const GREATEST_BOUND: usize = 4_096;
@@ -51,7 +53,7 @@ impl Classes {
         // Wider sets make each rare heap dearer.
         let rarity = LEAST_RARITY.max(bound as i64 / 64);
         (rare_heaps * rarity <= heaps).then_some(Classes {
-            mask: mask as u32,
+            mask: narrow(mask),
             bound,
         })
     }
@@ -81,7 +83,7 @@ impl Classes {
 
     #[inline(always)]
     pub fn common_value(self, rank: usize) -> u32 {
-        let rank = rank as u32;
+        let rank: u32 = narrow(rank);
         let below = self.lowest_bit() - 1;
         let value = ((rank & !below) << 1) | (rank & below);
         if self.is_common(value) {

@@ -5,6 +5,7 @@
 
 use super::classes::Classes;
 use crate::base::cost;
+use crate::base::width::narrow;
 use crate::solve::HeapRule;
 use crate::solve::vectors::Kernel;
 
@@ -96,7 +97,7 @@ impl Confirmer {
         for value in by_frequency {
             places[value] = frequent.len();
             frequent.push(FrequentValue {
-                value: value as u32,
+                value: narrow(value),
                 heaps: Vec::new(),
             });
         }
@@ -120,12 +121,12 @@ impl Confirmer {
     /// Enters the values that it has not seen yet.
     pub fn accept(&mut self, values: &[u32]) {
         for (heap, &value) in values.iter().enumerate().skip(self.values.len()) {
-            self.values.push(value as u16);
+            self.values.push(narrow(value));
             if let Some(frequent) = self.frequent.get_mut(self.places[value as usize]) {
                 frequent.heaps[heap / 8] |= 1 << (heap % 8);
             }
             if heap < PROBE_HEAPS {
-                self.small_heaps[value as usize][heap % 8].push(heap as u32);
+                self.small_heaps[value as usize][heap % 8].push(narrow(heap));
             }
         }
     }
@@ -236,6 +237,7 @@ impl Confirmer {
         if unsplit.any(|option| option == value) {
             return true;
         }
+        let wanted: u16 = narrow(value);
         for (total, most) in rule.split_totals(heap) {
             let smaller = self.values[1..=most].chunks(SCAN_STRIDE);
             let larger = self.values[total - most..total].rchunks(SCAN_STRIDE);
@@ -243,7 +245,7 @@ impl Confirmer {
                 *work += cost::SCAN_SPLITS;
                 let mut least_difference = u16::MAX;
                 for (small, large) in smaller.iter().zip(larger.iter().rev()) {
-                    least_difference = least_difference.min(small ^ large ^ value as u16);
+                    least_difference = least_difference.min(small ^ large ^ wanted);
                 }
                 if least_difference == 0 {
                     return true;

@@ -69,7 +69,7 @@ impl SparseKernel {
     }
 
     fn make_room(&mut self, heaps: usize, meter: &mut Meter) -> Fallible<()> {
-        let bytes = heaps * (self.guesser.bytes_per_heap() + confirm::BYTES_PER_HEAP);
+        let bytes = heaps.saturating_mul(self.guesser.bytes_per_heap() + confirm::BYTES_PER_HEAP);
         meter.claim(bytes.saturating_sub(self.bytes))?;
         self.bytes = self.bytes.max(bytes);
         self.confirmer.make_room(heaps);
