@@ -202,3 +202,42 @@ fn random_game(store: &mut Store, dice: &mut Dice, scale: u32, last_day: u64) ->
     }
     Ok(newest.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Blackman and Vigna's xoshiro256++, seeded by SplitMix64, written out.
+    fn by_definition(mut seed: u64) -> impl Iterator<Item = u64> {
+        let mut state = [(); 4].map(|()| {
+            seed = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+            let mixed = (seed ^ (seed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+            mixed ^ (mixed >> 31)
+        });
+        std::iter::repeat_with(move || {
+            let [a, b, c, d] = state;
+            state = [
+                a ^ b ^ d,
+                a ^ b ^ c,
+                a ^ c ^ (b << 17),
+                (b ^ d).rotate_left(45),
+            ];
+            a.wrapping_add(d).rotate_left(23).wrapping_add(a)
+        })
+    }
+
+    #[test]
+    fn a_seed_fixes_the_draws_on_every_platform() {
+        for seed in [0, 1, 1 << 32, u64::MAX] {
+            let mut dice = Dice::new(seed);
+            let mut draws = by_definition(seed);
+            for _ in 0..20 {
+                assert_eq!(dice.coin() as u64, draws.next().unwrap() >> 63);
+                let bytes = draws.by_ref().take(10).map(|draw| draw >> 56);
+                let last_eight = bytes.fold(0, |number: u64, byte| (number << 8) | byte);
+                assert_eq!(dice.up_to(u64::MAX), last_eight);
+            }
+        }
+    }
+}

@@ -208,9 +208,10 @@ mod tests {
             assert_eq!(
                 [
                     table.value(&[shape[0] + 1]),
+                    table.value(&[(1 << 32) + 1]),
                     table.value(&vec![1; shape.len() + 1])
                 ],
-                [None, None]
+                [None; 3]
             );
         }
     }

@@ -23,5 +23,7 @@ mod properties;
 #[path = "../seeded/mod.rs"]
 mod seeded;
 mod soundness;
+mod strings;
 mod support;
 mod verdicts;
+mod wide_numbers;
