@@ -17,6 +17,7 @@ mod hints;
 mod limits;
 mod messages;
 mod misreadings;
+mod partial_knowledge;
 mod promises;
 mod proofs;
 mod properties;
