@@ -4,6 +4,7 @@ pub mod cost;
 mod cycle;
 mod diagnostic;
 pub mod limits;
+pub mod literal;
 mod meter;
 pub mod pages;
 mod source;

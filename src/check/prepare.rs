@@ -2,56 +2,57 @@
 
 use std::sync::Arc;
 
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, with_stack};
 use crate::file::{LemmaFile, Loaded, Module};
 use crate::typing::{Request, Statement, check_declarations, type_statement};
 
-/// A file with no errors, and a statement for each of its lemmas and tables.
+/// A file with no errors.
+///
+/// A statement holds its own copy of every definition that it uses. So none is kept: each is typed again when it runs.
 pub struct Prepared {
     pub file: LemmaFile,
-    pub lemmas: Vec<Statement>,
-    pub tables: Vec<Statement>,
+    library: Arc<Module>,
+}
+
+impl Prepared {
+    pub fn lemma(&self, index: usize) -> Statement {
+        self.statement(Request::lemma(&self.file.lemmas[index]))
+    }
+
+    pub fn table(&self, index: usize) -> Statement {
+        self.statement(Request::table(&self.file.tables[index]))
+    }
+
+    fn statement(&self, request: Request<'_>) -> Statement {
+        with_stack(|| type_statement(request, &self.file.module, &self.library))
+            .expect("`prepare` typed it with no errors")
+    }
 }
 
 /// Returns all of the file's errors at once.
 pub fn prepare(
     Loaded {
-        file,
+        mut file,
         mut errors,
         has_all_imports,
     }: Loaded,
     library: &Arc<Module>,
 ) -> Result<Prepared, Vec<Diagnostic>> {
-    let mut lemmas = Vec::new();
-    let mut tables = Vec::new();
     if has_all_imports {
         errors.extend(check_declarations(&file.module, library));
-        let mut typed = |request: Request<'_>| {
-            type_statement(request, &file.module, library)
-                .map_err(|found| errors.extend(found))
-                .ok()
-        };
-        lemmas.extend(
-            file.lemmas
-                .iter()
-                .map(Request::lemma)
-                .filter_map(&mut typed),
-        );
-        tables.extend(
-            file.tables
-                .iter()
-                .map(Request::table)
-                .filter_map(&mut typed),
-        );
+        let lemmas = file.lemmas.iter().map(Request::lemma);
+        let tables = file.tables.iter().map(Request::table);
+        for request in lemmas.chain(tables) {
+            let found = type_statement(request, &file.module, library).err();
+            errors.extend(found.unwrap_or_default());
+        }
     }
-    Diagnostic::tidy(&mut errors);
     if errors.is_empty() {
-        Ok(Prepared {
-            file,
-            lemmas,
-            tables,
-        })
-    } else {
-        Err(errors)
+        let library = library.clone();
+        return Ok(Prepared { file, library });
     }
+    // What was misread may be the cause.
+    errors.append(&mut file.warnings);
+    Diagnostic::tidy(&mut errors);
+    Err(errors)
 }

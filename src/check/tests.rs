@@ -34,7 +34,7 @@ fn finding(claim: &str) -> Told {
     let prepared = about_n(&format!("claim: {claim}"));
     let environment = settings().environment;
     let problem = Problem {
-        statement: &prepared.lemmas[0],
+        statement: &prepared.lemma(0),
         helpers: &[],
         environment: &environment,
         work: UNLIMITED / 4,
@@ -67,11 +67,11 @@ fn check_by(
     settings: &Settings,
     gather: impl FnOnce(&mut Trial<'_>) -> Evidence,
 ) -> Checked {
-    let Prepared { file, lemmas, .. } = about_n(rest);
+    let prepared = about_n(rest);
     run(
         "a.yaml",
-        &file.lemmas[0],
-        &lemmas[0],
+        &prepared.file.lemmas[0],
+        &prepared.lemma(0),
         settings,
         Instant::now(),
         || None,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Done;
 use super::arguments::{From, Input, LimitFlags};
-use super::terminal::interrupt_flag;
+use super::terminal::{interrupt_flag, warn};
 use crate::base::words::joined;
 use crate::base::{Diagnostic, Limits, Source, Span};
 use crate::check::prepare;
@@ -52,6 +52,7 @@ impl Input {
         for found in discover(std::slice::from_ref(path)) {
             files.push(prepare(load_path(&found.map_err(|(_, error)| error)?), &library())?.file);
         }
+        files.iter().flat_map(|file| &file.warnings).for_each(warn);
         if !path.is_dir() {
             return Ok(files.remove(0).module);
         }

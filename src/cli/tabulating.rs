@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Done;
 use super::arguments::{Input, TableFlags};
 use super::exploring::ending;
+use super::terminal::warn;
 use crate::base::words::{counted, joined};
 use crate::base::{Diagnostic, Fallible, fault};
 use crate::check::{Status, prepare};
@@ -30,12 +31,9 @@ pub fn table(input: &Input, flags: &TableFlags) -> Done {
     let mut tables: Vec<(Table, Statement)> =
         if path.is_file() || ["yaml", "yml"].contains(&ending(path).as_str()) {
             let prepared = prepare(load_path(path), &environment.library)?;
-            prepared
-                .file
-                .tables
-                .into_iter()
-                .zip(prepared.tables)
-                .collect()
+            prepared.file.warnings.iter().for_each(warn);
+            let typed = (0..).map(|index| prepared.table(index));
+            prepared.file.tables.iter().cloned().zip(typed).collect()
         } else {
             vec![input.columns()?]
         };

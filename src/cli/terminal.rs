@@ -70,6 +70,10 @@ pub fn complain(error: &Diagnostic) {
     note(&diagnostic::render(error));
 }
 
+pub fn warn(warning: &Diagnostic) {
+    note(&diagnostic::render_warning(warning));
+}
+
 /// A bar on standard error, if that is a terminal. Inside one long job, the count of steps moves.
 pub fn progress(length: Option<usize>, limits: &Limits) -> ProgressBar {
     let template = if length.is_some() {

@@ -15,9 +15,9 @@ impl Compiler<'_> {
             &[]
         };
         let vertices = if let Rules::Graph(graph) = &game.rules {
-            &graph.vertices[..]
+            graph.indices.clone()
         } else {
-            &[]
+            Default::default()
         };
         GameCode {
             requires: game
@@ -45,7 +45,7 @@ impl Compiler<'_> {
             endings: game.endings.map(|condition| self.charged(condition)),
             is_numeric: signature.is_numeric(),
             has_shortcut: game.theorem.is_some() || signature.native.is_some(),
-            vertices: vertices.iter().cloned().zip(0..).collect(),
+            vertices,
         }
     }
 

@@ -2,17 +2,34 @@
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+pub struct Decoded {
+    pub text: String,
+    /// If the bytes were read as Windows-1252: where in `text` the first of them stands that is not UTF-8.
+    pub first_stray: Option<usize>,
+}
+
 /// `None` if the bytes are not text.
-pub fn decode(bytes: &[u8]) -> Option<String> {
+pub fn decode(bytes: &[u8]) -> Option<Decoded> {
+    let utf8_error = str::from_utf8(bytes).err();
     // Format 1 also opens UTF-16 and Windows-1252 with no byte order mark, which no library call covers.
     let unmarked = match bytes {
         [1..=255, 0, _, 0, ..] => UTF_16LE,
         [0, 1..=255, 0, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_err() => WINDOWS_1252,
+        _ if utf8_error.is_some() => WINDOWS_1252,
         _ => UTF_8,
     };
-    let (text, _, is_malformed) = unmarked.decode(bytes);
-    if is_malformed { None } else { as_typed(&text) }
+    let (text, encoding, is_malformed) = unmarked.decode(bytes);
+    if is_malformed {
+        return None;
+    }
+    let first_stray = utf8_error
+        .filter(|_| encoding == WINDOWS_1252)
+        .and_then(|error| as_typed(&encoding.decode(&bytes[..error.valid_up_to()]).0))
+        .map(|before| before.len());
+    Some(Decoded {
+        text: as_typed(&text)?,
+        first_stray,
+    })
 }
 
 /// Undoes what word processors and PDF readers do to pasted text.

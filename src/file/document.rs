@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use super::bullets::{bullet_to_blame, refuse_bullet};
 use crate::base::{Diagnostic, Source, Span, limits};
 
 pub const QUOTE_IT: &str =
@@ -70,6 +71,13 @@ pub fn parse(source: &Arc<Source>, errors: &mut Vec<Diagnostic>) -> Option<YamlN
             Ok(root) => return Some(root),
             Err(refusal) => refusal,
         };
+        if refusal.help.is_none()
+            && let Some((offset, bullet)) =
+                bullet_to_blame(&text, refusal.last_good_offset, refusal.offset)
+        {
+            errors.push(refuse_bullet(source, offset, bullet));
+            return None;
+        }
         if let Some(closing) = bracket_at_margin(&text, &refusal) {
             let message = "YAML needs this bracket to be indented further than its key";
             let help = "indent it, or move it to the end of the line above";
@@ -162,7 +170,7 @@ fn explain(span: &Span, value: &str) -> Diagnostic {
 }
 
 fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
-    // The parser counts characters, and spans count bytes.
+    // Spans count bytes. A parser of characters counts characters, but one of a `str` counts some of each.
     let offsets: Vec<u32> = text
         .char_indices()
         .map(|(offset, _)| offset as u32)
@@ -174,7 +182,7 @@ fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
     };
     let mut open: Vec<(usize, bool, Vec<YamlNode>)> = vec![(0, false, Vec::new())];
     let mut last_good_offset = 0;
-    for event in Parser::new_from_str(text) {
+    for event in Parser::new_from_iter(text.chars()) {
         let refuse = |offset: usize, message: String, help: Option<&'static str>| Refusal {
             message,
             help,
@@ -194,7 +202,11 @@ fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
                 (offset, "recursion limit exceeded") => too_deep(offset),
                 (offset, why) => refuse(offset, format!("this is not YAML: {why}"), None),
             })?;
-        let bytes = byte(span.start.index())..byte(span.end.index());
+        let mut bytes = byte(span.start.index())..byte(span.end.index());
+        if let Event::Scalar(_, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted, ..) = event {
+            let length = text.get(bytes.clone()).and_then(quoted_length);
+            bytes.end = length.map_or(bytes.end, |length| bytes.start + length);
+        }
         let node = match event {
             Event::Alias(_)
             | Event::Scalar(_, _, 1.., _)
@@ -266,6 +278,13 @@ fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
                     is_flow,
                 }
             }
+            Event::Scalar(ref value, style, ..)
+                if !spells(text.get(bytes.clone()), value, style) =>
+            {
+                let message = "mexcheck lost its place in the file, at or before this value";
+                let help = "remove any unusual characters above it, and report this file as a bug";
+                return Err(refuse(bytes.start, message.to_owned(), Some(help)));
+            }
             Event::Scalar(..) if blanked.contains(&bytes.start) => YamlNode {
                 content: Content::Broken,
                 bytes,
@@ -302,6 +321,50 @@ fn build(text: &str, blanked: &[usize]) -> Result<YamlNode, Refusal> {
         .pop()
         .and_then(|(_, _, mut roots)| roots.pop())
         .unwrap_or(empty))
+}
+
+/// The parser's offsets run on past a closing quote, over spaces and a comment.
+fn quoted_length(cut: &str) -> Option<usize> {
+    let bytes = cut.as_bytes();
+    let mut at = 1;
+    loop {
+        at += match (*bytes.first()?, bytes.get(at..)?) {
+            (b'"', [b'\\', ..]) | (b'\'', [b'\'', b'\'', ..]) => 2,
+            (quote, [closing, ..]) if *closing == quote => return Some(at + 1),
+            _ => 1,
+        };
+    }
+}
+
+/// Whether the text between the parser's offsets is the scalar that it read there. Expressions are cut out by them.
+fn spells(cut: Option<&str>, value: &str, style: ScalarStyle) -> bool {
+    let Some(cut) = cut else {
+        return false;
+    };
+    // YAML folds lines and drops indentation.
+    let is_value = |typed: &str| {
+        let is_seen = |c: &char| !c.is_whitespace();
+        typed
+            .chars()
+            .filter(is_seen)
+            .eq(value.chars().filter(is_seen))
+    };
+    let between = |quote: char| cut.strip_prefix(quote)?.strip_suffix(quote);
+    match style {
+        // A missing value has no text of its own.
+        ScalarStyle::Plain => matches!(value, "" | "~") || is_value(cut),
+        ScalarStyle::SingleQuoted => {
+            between('\'').is_some_and(|typed| is_value(&typed.replace("''", "'")))
+        }
+        // Where it has escapes, the expression is the parser's own value.
+        ScalarStyle::DoubleQuoted => {
+            between('"').is_some_and(|typed| typed.contains('\\') || is_value(typed))
+        }
+        ScalarStyle::Literal | ScalarStyle::Folded => {
+            let (header, lines) = cut.split_once('\n').unwrap_or((cut, ""));
+            header.starts_with(['|', '>']) && is_value(lines)
+        }
+    }
 }
 
 /// In brackets, YAML splits `lists(0..3, 2)` at its comma. A `(` that is closed later can only mean one value.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::decode::decode;
+use super::decode::{Decoded, decode};
 use super::read::{Reader, Unlinked};
 use super::uses::resolve_uses;
 use super::{LemmaFile, Module, UsedLemma, document};
@@ -22,49 +22,45 @@ pub struct Loaded {
     pub has_all_imports: bool,
 }
 
-pub fn load_path(path: &Path) -> Loaded {
-    match read_source(path) {
-        Ok(source) => load_source(&source),
-        Err(error) => Loaded {
-            file: LemmaFile::default(),
-            errors: vec![error],
-            has_all_imports: false,
-        },
+/// The imported files that had no errors, so that the files of one run share one copy of each.
+#[derive(Default)]
+pub struct ImportCache(FxHashMap<PathBuf, Arc<Imported>>);
+
+impl ImportCache {
+    pub fn load_path(&mut self, path: &Path) -> Loaded {
+        let mut loader = Loader::new(self);
+        match read_source(path, &mut loader.warnings) {
+            Ok(source) => loader.load(&source),
+            Err(error) => Loaded {
+                file: LemmaFile::default(),
+                errors: vec![error],
+                has_all_imports: false,
+            },
+        }
     }
+}
+
+pub fn load_path(path: &Path) -> Loaded {
+    ImportCache::default().load_path(path)
 }
 
 /// Imports are relative to the source's name.
 pub fn load_source(source: &Arc<Source>) -> Loaded {
-    let mut loader = Loader {
-        has_all_imports: true,
-        ..Loader::default()
-    };
-    loader.chain.extend(Path::new(&source.name).canonicalize());
-    let (mut file, _) = loader.file(source);
-    if !loader.errors.is_empty() {
-        // What was dropped may be the cause.
-        loader.errors.append(&mut file.warnings);
-    }
-    Loaded {
-        file,
-        errors: loader.errors,
-        has_all_imports: loader.has_all_imports,
-    }
+    Loader::new(&mut ImportCache::default()).load(source)
 }
 
 /// The file and all that it imports or tries to, even if it has errors.
 pub fn paths_read_by(path: &Path) -> Vec<PathBuf> {
-    let mut loader = Loader {
-        paths: vec![path.to_owned()],
-        ..Loader::default()
-    };
-    if let Ok(source) = read_source(path) {
+    let mut cache = ImportCache::default();
+    let mut loader = Loader::new(&mut cache);
+    loader.paths.push(path.to_owned());
+    if let Ok(source) = read_source(path, &mut loader.warnings) {
         loader.file(&source);
     }
     loader.paths
 }
 
-fn read_source(path: &Path) -> Result<Arc<Source>, Diagnostic> {
+fn read_source(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Arc<Source>, Diagnostic> {
     let name = path.display().to_string();
     let mut bytes = Vec::new();
     File::open(path)
@@ -83,7 +79,17 @@ fn read_source(path: &Path) -> Result<Arc<Source>, Diagnostic> {
         Diagnostic::new(format!("{name} is a binary file, not text"))
             .help("save it as plain UTF-8 text")
     };
-    Ok(Source::new(&name, decode(&bytes).ok_or_else(not_text)?))
+    let Decoded { text, first_stray } = decode(&bytes).ok_or_else(not_text)?;
+    let source = Source::new(&name, text);
+    warnings.extend(first_stray.map(|offset| warn_of_encoding(&source, offset)));
+    Ok(source)
+}
+
+fn warn_of_encoding(source: &Arc<Source>, offset: usize) -> Diagnostic {
+    let end = source.text.ceil_char_boundary(offset + 1);
+    let message = "this byte is not UTF-8, so the whole file was read as Windows-1252";
+    Diagnostic::at(&Span::new(source, offset..end), message)
+        .help("type this character again, and save the file as UTF-8")
 }
 
 struct Imported {
@@ -91,9 +97,10 @@ struct Imported {
     lemmas: Vec<Arc<UsedLemma>>,
 }
 
-#[derive(Default)]
-struct Loader {
+struct Loader<'a> {
+    cache: &'a mut ImportCache,
     errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
     has_all_imports: bool,
     paths: Vec<PathBuf>,
     /// The files being read, each imported by the one before.
@@ -102,7 +109,31 @@ struct Loader {
     files: FxHashMap<PathBuf, Arc<Imported>>,
 }
 
-impl Loader {
+impl<'a> Loader<'a> {
+    fn new(cache: &'a mut ImportCache) -> Loader<'a> {
+        Loader {
+            cache,
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            has_all_imports: true,
+            paths: Vec::new(),
+            chain: Vec::new(),
+            files: FxHashMap::default(),
+        }
+    }
+
+    fn load(mut self, source: &Arc<Source>) -> Loaded {
+        self.chain.extend(Path::new(&source.name).canonicalize());
+        let (mut file, _) = self.file(source);
+        Diagnostic::tidy(&mut self.warnings);
+        file.warnings = self.warnings;
+        Loaded {
+            file,
+            errors: self.errors,
+            has_all_imports: self.has_all_imports,
+        }
+    }
+
     /// The file, and its lemmas as others may use them.
     fn file(&mut self, source: &Arc<Source>) -> (LemmaFile, Vec<Arc<UsedLemma>>) {
         let path = Path::new(&source.name);
@@ -117,6 +148,7 @@ impl Loader {
         let mut reader = Reader {
             source,
             errors: &mut self.errors,
+            warnings: &mut self.warnings,
         };
         let mut imported_lemmas = Vec::new();
         let Unlinked {
@@ -165,7 +197,7 @@ impl Loader {
             let message = format!("cannot import {}: there is no such file", path.display());
             return Err(Diagnostic::new(message).help("give the path relative to this file"));
         };
-        if let Some(known) = self.files.get(&identity) {
+        if let Some(known) = self.files.get(&identity).or(self.cache.0.get(&identity)) {
             return Ok(known.clone());
         }
         if self.chain.contains(&identity) {
@@ -183,18 +215,19 @@ impl Loader {
             ))
             .help("merge some files"));
         }
-        let source = read_source(&path)?;
+        let source = read_source(&path, &mut self.warnings)?;
         self.chain.push(identity.clone());
         let (file, lemmas) = self.file(&source);
         self.chain.pop();
-        Ok(self
-            .files
-            .entry(identity)
-            .or_insert(Arc::new(Imported {
-                module: file.module,
-                lemmas,
-            }))
-            .clone())
+        let imported = Arc::new(Imported {
+            module: file.module,
+            lemmas,
+        });
+        if self.errors.is_empty() {
+            self.cache.0.insert(identity.clone(), imported.clone());
+        }
+        self.files.insert(identity, imported.clone());
+        Ok(imported)
     }
 
     fn link(&mut self, module: &mut Module, imported: Arc<Module>, import: &Name) {

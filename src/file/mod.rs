@@ -3,8 +3,10 @@
 //! saphyr finds where each value stands (`document`), `quote` refuses YAML's traps, serde_yaml reads the result
 //! into the types of `format`, and `read` parses their expressions.
 
+mod bullets;
 mod decode;
 mod document;
+mod editor_schema;
 mod format;
 mod graph;
 mod load;
@@ -16,9 +18,10 @@ mod read_games;
 mod scalar;
 mod schema;
 mod uses;
+mod vertex;
 mod write;
 
-pub use load::{Loaded, load_path, load_source, paths_read_by};
+pub use editor_schema::json_schema;
+pub use load::{ImportCache, Loaded, load_path, load_source, paths_read_by};
 pub use model::*;
-pub use schema::json_schema;
 pub use write::{LemmaSketch, standalone_file};

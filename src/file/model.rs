@@ -19,7 +19,7 @@ pub struct LemmaFile {
     pub module: Arc<Module>,
     pub lemmas: Vec<Lemma>,
     pub tables: Vec<Table>,
-    /// What was read as YAML has it, and may have been meant otherwise.
+    /// What may have been meant otherwise than it was read, here or in an imported file.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -131,7 +131,7 @@ pub enum Body {
     Moves(Vec<Generator>),
     /// Another name for a position of some other game.
     Start(Tree),
-    Graph(Graph),
+    Graph(Arc<Graph>),
     /// Rules written in Rust, by their place in the run's list of such games.
     Foreign(usize),
     /// It had an error, which is reported already. Its uses are not errors too.
@@ -141,6 +141,8 @@ pub enum Body {
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
     pub vertices: Vec<String>,
+    /// Each vertex's index, by its name.
+    pub indices: Arc<FxHashMap<String, usize>>,
     pub successors: Vec<Vec<usize>>,
     /// The vertices as numbers, if every one is a number.
     pub numbers: Option<Vec<i64>>,

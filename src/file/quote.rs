@@ -10,6 +10,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use saphyr_parser::ScalarStyle;
 
+use super::bullets::{HYPHENS, MINUS_SIGNS, leading_bullet, refuse_bullet, starts_its_line};
 use super::document::{Content, YamlNode};
 use super::scalar::{Typed, dropped_hash, expression_text};
 use super::schema::ValueShape;
@@ -67,7 +68,12 @@ impl Quoter<'_> {
                 place.fields = self.entries(node, value, example)
             }
             ValueShape::List(item) => place.items = self.list(node, item),
-            ValueShape::OneOrMany(item) => place.items = self.items(one_or_many(node, item), item),
+            ValueShape::OneOrMany(item) => {
+                if !matches!(**item, ValueShape::Name) {
+                    self.question_tight_dash(node);
+                }
+                place.items = self.items(one_or_many(node, item), item);
+            }
         }
         let has_inner_error = place
             .fields
@@ -92,6 +98,52 @@ impl Quoter<'_> {
         }
     }
 
+    /// Under a key that takes a list, `-x` on its own line may be an item that lacks its space.
+    fn question_tight_dash(&mut self, node: &YamlNode) {
+        let Some(text) = node.plain_text() else {
+            return;
+        };
+        let Some(rest) = text.strip_prefix(MINUS_SIGNS) else {
+            return;
+        };
+        if rest.starts_with(char::is_whitespace)
+            || !starts_its_line(&self.source.text, node.bytes.start)
+        {
+            return;
+        }
+        let dash = node.bytes.start..node.bytes.start + text.len() - rest.len();
+        let doubt = Diagnostic::at(
+            &Span::new(self.source, dash),
+            "this dash would be read as a minus sign",
+        )
+        .help(format!(
+            "{HYPHENS}; for a minus sign, put the expression in quotes"
+        ));
+        // A word processor makes an en dash of a bullet, and seldom of a sign.
+        if text.starts_with('–') && !rest.starts_with(|c: char| c.is_ascii_digit()) {
+            self.errors.push(doubt);
+        } else {
+            self.warnings.push(Diagnostic {
+                message: "this dash is read as a minus sign".to_owned(),
+                ..doubt
+            });
+        }
+    }
+
+    /// Whether a block starts with a bullet, which is then reported.
+    fn refuses_bullet(&mut self, node: &YamlNode) -> bool {
+        let start = match &node.content {
+            Content::Map(pairs) => pairs
+                .first()
+                .map_or(node.bytes.start, |(key, _)| key.bytes.start),
+            _ => node.bytes.start,
+        };
+        let bullet = leading_bullet(&self.source.text[start..]).filter(|_| !node.is_empty());
+        self.errors
+            .extend(bullet.map(|bullet| refuse_bullet(self.source, start, bullet)));
+        bullet.is_some()
+    }
+
     fn write_quoted(&mut self, text: &str) {
         self.yaml.push('"');
         for c in text.chars() {
@@ -107,6 +159,7 @@ impl Quoter<'_> {
     fn expression(&mut self, node: &YamlNode) -> Vec<u32> {
         let typed = match node.content {
             Content::Broken => None,
+            Content::Map(_) if self.refuses_bullet(node) => None,
             _ => expression_text(self.source, node)
                 .map_err(|error| self.errors.push(error))
                 .ok(),
@@ -167,7 +220,7 @@ impl Quoter<'_> {
         if let Content::List(items) = &node.content {
             return self.items(items, item);
         }
-        if !node.is_empty() {
+        if !node.is_empty() && !self.refuses_bullet(node) {
             self.refuse(node, "expected a list", "start each item with `- name: …`");
         }
         self.items(&[], item)

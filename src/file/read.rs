@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::bullets::{leading_bullet, refuse_bullet, starts_its_line};
 use super::document::YamlNode;
 use super::format::*;
 use super::model::*;
@@ -14,13 +15,14 @@ use crate::base::{Diagnostic, Source, Span, limits};
 use crate::syntax::{Header, Name, Tree, parse_expression, parse_header};
 
 /// The keys that belong to the file itself. Any other key at the top belongs to its only lemma.
-const FILE_KEYS: [&str; 10] = [
+pub(super) const FILE_KEYS: [&str; 10] = [
     "format", "title", "order", "about", "source", "import", "games", "define", "lemmas", "tables",
 ];
 
 pub struct Reader<'a> {
     pub source: &'a Arc<Source>,
     pub errors: &'a mut Vec<Diagnostic>,
+    pub warnings: &'a mut Vec<Diagnostic>,
 }
 
 /// A file whose imports are not loaded yet.
@@ -57,11 +59,10 @@ impl Reader<'_> {
     pub fn file(&mut self, root: &YamlNode, default_name: &str) -> Unlinked {
         let mut read = Unlinked::default();
         let errors_before = self.errors.len();
-        let warnings = &mut read.file.warnings;
         let mut quoter = Quoter {
             source: self.source,
             errors: self.errors,
-            warnings,
+            warnings: self.warnings,
             yaml: String::new(),
         };
         let at = quoter.value(
@@ -180,18 +181,22 @@ impl Reader<'_> {
         self.keep(parse_header(&Source::excerpt(self.source, text, offsets)))
     }
 
-    fn names(&self, labels: &OneOrMany<NameEntry>, places: &[Place<'_>]) -> Vec<Name> {
-        let sound = labels
-            .items()
-            .iter()
-            .zip(places)
-            .filter(|(_, at)| !at.has_error);
-        sound
-            .map(|(NameEntry(text), at)| Name {
-                text: text.clone(),
-                span: self.span(at.node),
-            })
-            .collect()
+    fn names(&mut self, labels: &OneOrMany<NameEntry>, places: &[Place<'_>]) -> Vec<Name> {
+        let each = labels.items().iter().zip(places);
+        let mut names = Vec::new();
+        for (NameEntry(text), at) in each.filter(|(_, at)| !at.has_error) {
+            let start = at.node.bytes.start;
+            let is_item =
+                at.node.plain_text().is_some() && starts_its_line(&self.source.text, start);
+            match leading_bullet(text).filter(|_| is_item) {
+                Some(bullet) => self.errors.push(refuse_bullet(self.source, start, bullet)),
+                None => names.push(Name {
+                    text: text.clone(),
+                    span: self.span(at.node),
+                }),
+            }
+        }
+        names
     }
 
     fn bindings(&mut self, values: &Expressions, at: &Place<'_>, key: &str) -> Vec<Binding> {

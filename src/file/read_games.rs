@@ -1,5 +1,7 @@
 //! The entries under `games` and `define` to declarations.
 
+use std::sync::Arc;
+
 use super::format::*;
 use super::graph::{read_graph, refuse_cycle};
 use super::model::*;
@@ -175,10 +177,11 @@ impl Reader<'_> {
         if at.has_error {
             return None;
         }
-        let (graph, places) = self.keep(read_graph(self.source, &game.graph, at))?;
+        let read = read_graph(self.source, &game.graph, at, self.warnings);
+        let (graph, places) = self.keep(read)?;
         if game.endless.is_none() {
             self.keep(refuse_cycle(&graph, &places))?;
         }
-        Some(Body::Graph(graph))
+        Some(Body::Graph(Arc::new(graph)))
     }
 }

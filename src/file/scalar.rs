@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use saphyr_parser::ScalarStyle;
 
+use super::bullets::{HYPHENS, MINUS_SIGNS, leading_bullet, refuse_bullet, starts_its_line};
 use super::document::{Content, QUOTE_IT, YamlNode};
 use crate::base::{Diagnostic, Source, Span};
+use crate::syntax::closing_quote;
 
 const OPERATOR_WORDS: [&str; 11] = [
     "and", "or", "not", "if", "else", "for", "in", "implies", "iff", "xor", "mod",
@@ -105,8 +107,20 @@ fn is_complete(text: &str) -> bool {
         .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
         .next()
         .unwrap_or("");
-    text.ends_with(|c: char| c.is_alphanumeric() || "_)]}\"'".contains(c))
+    text.ends_with(|c: char| c.is_alphanumeric() || "_)]}\"'”’".contains(c))
         && !OPERATOR_WORDS.contains(&last_word)
+}
+
+/// The mark that starts a line, if it may be a bullet as well as an operator, and the fix.
+fn doubtful_bullet(line: &str, above: &str) -> Option<(char, &'static str)> {
+    let bullet = leading_bullet(line)?;
+    if is_complete(above) {
+        return Some((bullet, "for an operator, end the line above with it"));
+    }
+    let is_spaced = line[bullet.len_utf8()..].starts_with(char::is_whitespace);
+    let is_sign = MINUS_SIGNS.contains(&bullet) && !is_spaced;
+    let is_first = above.trim().is_empty();
+    (is_first && !is_sign).then_some((bullet, "for a minus sign, put the expression in quotes"))
 }
 
 /// Why a line that looks like a new item would join the text above it, and the fix.
@@ -120,7 +134,7 @@ fn silent_join(line: &str, above: &str, is_indented: bool) -> Option<(String, St
             help.to_owned(),
         ));
     }
-    let is_nim_heap = line.strip_prefix('*').is_some_and(|rest| {
+    let is_nim_heap = line.strip_prefix(['*', '∗']).is_some_and(|rest| {
         !rest.starts_with(['*', ' ']) || rest.split(' ').any(|word| word == "if" || word == "for")
     });
     let starts_an_item = is_nim_heap || line.starts_with(['[', '(']) || line.starts_with("xor(");
@@ -144,12 +158,17 @@ fn verbatim(file: &Arc<Source>, bytes: Range<usize>) -> Result<Typed, Diagnostic
     for line in typed.split_inclusive('\n') {
         let content = line.trim_start();
         let indent = line.len() - content.len();
-        if open_brackets <= 0
-            && !content.is_empty()
-            && let Some((message, help)) = silent_join(content, &text, indent > first_column)
-        {
-            let start = bytes.start + text.len() + indent;
-            return Err(Diagnostic::at(&Span::new(file, start..start + 1), message).help(help));
+        let start = bytes.start + text.len() + indent;
+        if open_brackets <= 0 && !content.is_empty() {
+            if starts_its_line(&file.text, start)
+                && let Some((bullet, otherwise)) = doubtful_bullet(content, &text)
+            {
+                let help = format!("{HYPHENS}; {otherwise}");
+                return Err(refuse_bullet(file, start, bullet).help(help));
+            }
+            if let Some((message, help)) = silent_join(content, &text, indent > first_column) {
+                return Err(Diagnostic::at(&Span::new(file, start..start + 1), message).help(help));
+            }
         }
         let code = &line[..comment_start(line, &mut open_brackets)];
         text.push_str(code);
@@ -166,9 +185,9 @@ fn verbatim(file: &Arc<Source>, bytes: Range<usize>) -> Result<Typed, Diagnostic
 fn comment_start(line: &str, open_brackets: &mut i64) -> usize {
     let mut quote = None;
     let mut previous = ' ';
+    let mut is_escaped = false;
     for (at, c) in line.char_indices() {
         match (quote, c) {
-            (None, '"' | '\'') => quote = Some(c),
             (None, '(' | '[' | '{') => *open_brackets += 1,
             (None, ')' | ']' | '}') => *open_brackets -= 1,
             (None, '#')
@@ -180,9 +199,11 @@ fn comment_start(line: &str, open_brackets: &mut i64) -> usize {
             {
                 return at;
             }
-            (Some(closing), _) if c == closing && previous != '\\' => quote = None,
-            _ => {}
+            (None, _) => quote = closing_quote(c),
+            (Some(closing), _) if c == closing && !is_escaped => quote = None,
+            (Some(_), _) => {}
         }
+        is_escaped = c == '\\' && !is_escaped;
         previous = c;
     }
     line.len()

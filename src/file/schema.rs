@@ -1,4 +1,4 @@
-//! The JSON Schema of a lemma file, and the shape that it gives each value.
+//! The schema that the types of `format` give, and the shape that it gives each value.
 
 use std::sync::LazyLock;
 
@@ -31,7 +31,7 @@ pub enum ValueShape {
     FieldsOrExpression(Box<ValueShape>),
 }
 
-pub static FILE_SHAPE: LazyLock<ValueShape> = LazyLock::new(|| shape_of(&json_schema()));
+pub static FILE_SHAPE: LazyLock<ValueShape> = LazyLock::new(|| shape_of(&user_schema()));
 pub static LIBRARY_SHAPE: LazyLock<ValueShape> = LazyLock::new(|| shape_of(&derived_schema()));
 
 fn derived_schema() -> Value {
@@ -43,7 +43,7 @@ fn derived_schema() -> Value {
 }
 
 /// The schema of a user's file, which cannot assert theorems.
-pub fn json_schema() -> Value {
+pub fn user_schema() -> Value {
     let mut schema = derived_schema();
     if let Value::Object(game_keys) =
         &mut schema["properties"]["games"]["additionalProperties"]["properties"]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::format::*;
 use super::model::{Body, Declaration, MoveName, Scope};
-use crate::syntax::{Generator, Tree};
+use crate::syntax::{Generator, Tree, with_sturdy_strings};
 
 pub struct LemmaSketch<'a> {
     pub says: &'a str,
@@ -12,8 +12,12 @@ pub struct LemmaSketch<'a> {
     pub claim: &'a str,
 }
 
+fn written(text: &str) -> Expression {
+    Expression(with_sturdy_strings(text))
+}
+
 fn expression(tree: &Tree) -> Expression {
-    Expression(tree.span.text())
+    written(&tree.span.text())
 }
 
 fn optional(tree: &Option<Tree>) -> Expression {
@@ -21,7 +25,7 @@ fn optional(tree: &Option<Tree>) -> Expression {
 }
 
 fn rule((rule, name): (&Generator, &Option<MoveName>)) -> RuleEntry {
-    let rule = Expression(rule.span.text());
+    let rule = written(&rule.span.text());
     match name {
         Some(name) => RuleEntry::Named(NamedRuleEntry {
             rule,
@@ -86,7 +90,7 @@ pub fn standalone_file(declarations: &[Arc<Declaration>], lemma: &LemmaSketch<'_
     let only_lemma = LemmaEntry {
         says: Prose(lemma.says.to_owned()),
         scope,
-        claim: OneOrMany::One(Expression(lemma.claim.to_owned())),
+        claim: OneOrMany::One(written(lemma.claim)),
         ..LemmaEntry::default()
     };
     let mut file = FileEntry {

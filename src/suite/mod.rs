@@ -18,7 +18,7 @@ use crate::base::{Diagnostic, Stop, catching_panics, with_stack};
 use crate::check::{Prepared, Settings, check_lemma, prepare};
 use crate::eval::Environment;
 use crate::explore::{Sheet, machine_for};
-use crate::file::{Loaded, load_path};
+use crate::file::{ImportCache, Loaded};
 
 #[derive(Default)]
 pub struct LoadedFiles {
@@ -44,11 +44,12 @@ impl Job {
 impl LoadedFiles {
     pub fn load(paths: &[PathBuf], environment: &Environment) -> LoadedFiles {
         let mut suite = LoadedFiles::default();
+        let mut imports = ImportCache::default();
         for path in files::discover(paths) {
             match path {
                 Ok(path) => suite.add(
                     &path.display().to_string(),
-                    || load_path(&path),
+                    || imports.load_path(&path),
                     environment,
                 ),
                 Err((path, error)) => suite.broken.push((path, vec![error])),
@@ -67,7 +68,7 @@ impl LoadedFiles {
 
     /// Finding nothing to check is bad input, so that a wrong path never passes.
     pub fn refuse_if_empty(&mut self, paths: &str) {
-        if self.broken.is_empty() && self.files.iter().all(|file| file.lemmas.is_empty()) {
+        if self.broken.is_empty() && self.files.iter().all(|each| each.file.lemmas.is_empty()) {
             let error = Diagnostic::new(format!("no lemma was found in {paths}"))
                 .help("`mexcheck new NAME` writes a first one");
             self.broken.push((paths.to_owned(), vec![error]));
@@ -75,7 +76,7 @@ impl LoadedFiles {
     }
 
     pub fn jobs(&self) -> Vec<Job> {
-        let of_file = |(index, file): (usize, &Prepared)| {
+        let of_file = |(index, Prepared { file, .. }): (usize, &Prepared)| {
             (0..file.lemmas.len())
                 .map(move |lemma| Job::Lemma(index, lemma))
                 .chain((0..file.tables.len()).map(move |table| Job::Table(index, table)))
@@ -116,22 +117,20 @@ impl LoadedFiles {
     }
 
     fn outcome(&self, job: Job, settings: &Settings) -> Outcome {
-        let Prepared {
-            file,
-            lemmas,
-            tables,
-        } = &self.files[job.file()];
+        let prepared = &self.files[job.file()];
+        let file = &prepared.file;
         match job {
             Job::Lemma(_, index) => Outcome::Lemma(Box::new(check_lemma(
                 &file.path,
                 &file.lemmas[index],
-                &lemmas[index],
+                &prepared.lemma(index),
                 settings,
             ))),
             Job::Table(_, index) => {
                 let compute = || {
-                    let mut machine = machine_for(&tables[index], &settings.environment);
-                    Sheet::compute(&file.tables[index], &tables[index], &mut machine)
+                    let statement = prepared.table(index);
+                    let mut machine = machine_for(&statement, &settings.environment);
+                    Sheet::compute(&file.tables[index], &statement, &mut machine)
                 };
                 match catching_panics(compute) {
                     Ok(Ok(sheet)) => Outcome::Table(sheet, SnapshotCheck::NotAsked),

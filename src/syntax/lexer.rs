@@ -1,7 +1,10 @@
 //! Text to tokens. Every spelling that people type by habit becomes its plain token here.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::strings::{closing_quote, read_string};
+use crate::base::literal::{is_fragile, string_literal};
 use crate::base::{Diagnostic, Source, Span};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,14 +77,34 @@ pub fn tokenize(source: &Arc<Source>) -> Result<Vec<(Token, Span)>, Diagnostic> 
             start += first.len_utf8();
             continue;
         }
-        let span = |length: usize| Span::new(source, start..start + length);
-        let (token, length) = next_token(&text[start..], first, &span)?;
-        tokens.push((token, span(length)));
+        let span = |bytes: Range<usize>| Span::new(source, start + bytes.start..start + bytes.end);
+        let rest = &text[start..];
+        let (token, length) = if let Some(closing) = closing_quote(first) {
+            let (string, length) = read_string(rest, [first, closing], &span)?;
+            (Token::Text(string), length)
+        } else {
+            next_token(rest, first, &|length| span(0..length))?
+        };
+        tokens.push((token, span(0..length)));
         start += length;
     }
     let end = text.trim_end().len();
     tokens.push((Token::End, Span::new(source, end..end)));
     Ok(tokens)
+}
+
+/// The expression, with escapes for whatever in its strings would not survive in a file.
+pub fn with_sturdy_strings(expression: &str) -> String {
+    let mut text = expression.to_owned();
+    let tokens = tokenize(&Source::new("", text.clone())).unwrap_or_default();
+    for (token, span) in tokens.iter().rev() {
+        if let Token::Text(string) = token
+            && expression[span.bytes()].contains(is_fragile)
+        {
+            text.replace_range(span.bytes(), &string_literal(string));
+        }
+    }
+    text
 }
 
 type Lexed = Result<(Token, usize), Diagnostic>;
@@ -94,9 +117,6 @@ fn next_token(rest: &str, first: char, span: &dyn Fn(usize) -> Span) -> Lexed {
     }
     if starts_name(first) {
         return Ok(word(rest));
-    }
-    if matches!(first, '"' | '\'' | '“' | '‘' | '”' | '’') {
-        return string(rest, first, span);
     }
     if let Some((typed, help)) = REFUSED.iter().find(|(typed, _)| rest.starts_with(typed)) {
         return Err(Diagnostic::at(
@@ -211,31 +231,4 @@ fn number(rest: &str, span: &dyn Fn(usize) -> Span) -> Lexed {
             "keep numbers below the limit of 2**63".to_owned(),
         ),
     }
-}
-
-fn string(rest: &str, opening: char, span: &dyn Fn(usize) -> Span) -> Lexed {
-    let closing = match opening {
-        '“' => '”',
-        '‘' => '’',
-        other => other,
-    };
-    let mut text = String::new();
-    let mut characters = rest.char_indices().skip(1);
-    while let Some((at, c)) = characters.next() {
-        match c {
-            _ if c == closing => return Ok((Token::Text(text), at + c.len_utf8())),
-            '\n' => break,
-            '\\' => match characters.next() {
-                Some((_, escaped @ ('\\' | '"' | '\''))) => text.push(escaped),
-                Some((_, 'n')) => text.push('\n'),
-                Some((_, other)) => text.extend(['\\', other]),
-                None => break,
-            },
-            _ => text.push(c),
-        }
-    }
-    Err(
-        Diagnostic::at(&span(opening.len_utf8()), "this string never ends")
-            .help(format!("close it with `{closing}`")),
-    )
 }

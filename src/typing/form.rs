@@ -1,5 +1,8 @@
 //! The typed form: a small language with every name resolved and every operator chosen.
 
+// A new form must not pass for an old one.
+#![deny(clippy::wildcard_enum_match_arm)]
+
 use std::sync::Arc;
 
 use crate::base::{Span, with_stack};
@@ -252,7 +255,7 @@ pub struct TypedGame {
 #[derive(Clone, Debug)]
 pub enum Rules {
     Moves(Vec<(Loop, Span)>),
-    Graph(Graph),
+    Graph(Arc<Graph>),
     Foreign(usize),
 }
 
@@ -266,12 +269,19 @@ impl Program {
     /// Whether the expression is a domain in itself, or a definition of one.
     pub fn is_domain(&self, expr: &Expr) -> bool {
         match &expr.kind {
-            Kind::Op(Op::Domain(_), _) => true,
+            Kind::Op(op, _) => matches!(op, Op::Domain(_)),
             Kind::Call(id, _) => {
                 let function = &self.functions[id.0];
                 !function.is_recursive && with_stack(|| self.is_domain(&function.body))
             }
-            _ => false,
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::Slot(_)
+            | Kind::Let(..)
+            | Kind::If(_)
+            | Kind::Fold(..)
+            | Kind::Make(..)
+            | Kind::Fail(..) => false,
         }
     }
 }
@@ -389,7 +399,13 @@ impl Expr {
                         .any(|target| target.slot == *slot)
                 });
             }
-            _ => {}
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::If(_)
+            | Kind::Op(..)
+            | Kind::Call(..)
+            | Kind::Make(..)
+            | Kind::Fail(..) => {}
         }
         slots.sort_by_key(|entry| entry.0);
         slots.dedup_by_key(|entry| entry.0);

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::{Native, Position, Shape, Signature, Store, Type, Word};
+use crate::base::literal::string_literal;
 use crate::base::{Fallible, Limit, Stop, with_stack};
 
 /// A game graph written out as a tree can be exponentially long. Past this, shared positions get names.
@@ -113,14 +114,7 @@ impl Printer<'_> {
                 parts => drop(write!(self.text, "{}/{}", parts[0], parts[1])),
             },
             Type::Truth | Type::Outcome => self.text.extend(kind.word_for(value)),
-            Type::Text => {
-                let escaped = store
-                    .text(value)
-                    .replace('\\', "\\\\")
-                    .replace('"', "\\\"")
-                    .replace('\n', "\\n");
-                let _ = write!(self.text, "\"{escaped}\"");
-            }
+            Type::Text => self.text.push_str(&string_literal(store.text(value))),
             Type::Position => with_stack(|| self.position(Position(value))),
             Type::Range => self.items(value, &Type::Number, ["[", ", ", "]"]),
             Type::List(item) => self.items(value, item, ["[", ", ", "]"]),

@@ -23,5 +23,6 @@ mod properties;
 #[path = "../seeded/mod.rs"]
 mod seeded;
 mod soundness;
+mod spellings;
 mod support;
 mod verdicts;

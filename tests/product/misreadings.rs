@@ -206,22 +206,25 @@ fn yaml_files(folder: &Path) -> Vec<String> {
         .collect()
 }
 
-#[test]
-fn the_schema_accepts_every_lemma_file_and_describes_every_key() {
+/// Checks YAML against `mexcheck schema`, as an editor would.
+pub fn schema_test() -> impl Fn(&str) -> Result<(), String> {
     let schema = run(&["schema"]).json();
     let mut compiler = boon::Compiler::new();
     let mut schemas = boon::Schemas::new();
-    compiler
-        .add_resource("urn:mexcheck", schema.clone())
-        .unwrap();
+    compiler.add_resource("urn:mexcheck", schema).unwrap();
     let index = compiler.compile("urn:mexcheck", &mut schemas).unwrap();
-    let validate = |yaml: &str| {
+    move |yaml: &str| {
         let mut file: serde_yaml::Value = serde_yaml::from_str(yaml).unwrap();
         stringify_keys(&mut file);
         schemas
             .validate(&serde_json::to_value(file).unwrap(), index)
             .map_err(|error| format!("{error:#}"))
-    };
+    }
+}
+
+#[test]
+fn the_schema_accepts_every_lemma_file_and_describes_every_key() {
+    let validate = schema_test();
     let files = yaml_files(Path::new("lemmas"));
     assert!(files.len() > 10);
     for yaml in files.iter() {
@@ -235,7 +238,7 @@ fn the_schema_accepts_every_lemma_file_and_describes_every_key() {
     ] {
         assert!(validate(wrong).is_err(), "{wrong}");
     }
-    assert_described(&schema);
+    assert_described(&run(&["schema"]).json());
 }
 
 /// JSON has only strings for keys.

@@ -92,7 +92,7 @@ pub struct GameCode {
     /// Whether a theorem or a kernel may know its values.
     pub has_shortcut: bool,
     /// Each vertex's index, by its name or its number in decimal.
-    pub vertices: FxHashMap<String, usize>,
+    pub vertices: Arc<FxHashMap<String, usize>>,
 }
 
 pub struct Machine {

@@ -153,10 +153,10 @@ impl Lowerer<'_, '_> {
     ) -> Attempt<CaseClass> {
         self.apply_premises(statement, statement.variables.len(), &mut frame)?;
         let mut applying = Vec::new();
-        let mut holding = Vec::new();
+        let mut all_hold = Condition::from(true);
         for claim in &statement.claims {
             // The evaluator stops at the first claim that fails.
-            let (applies, holds) = self.under(Condition::all(holding.clone()), |lowerer| {
+            let (applies, holds) = self.under(all_hold.clone(), |lowerer| {
                 let applies = claim.premise.as_ref().map_or(Ok(true.into()), |premise| {
                     lowerer.condition(premise, &mut frame)
                 })?;
@@ -165,18 +165,17 @@ impl Lowerer<'_, '_> {
                 })?;
                 Ok((applies, holds))
             })?;
-            holding.push(Condition::any(vec![applies.negated(), holds]));
+            all_hold = all_hold.and(&Condition::any(vec![applies.negated(), holds]));
             applying.push(applies);
         }
-        let holds = Condition::all(holding);
         frame.truncate(statement.variables.len());
         Ok(CaseClass {
             values: frame,
             sizes,
             domain: self.scope.path(),
             counted: self.scope.reached(&Condition::any(applying).possibly),
-            failing: self.scope.reached(&!holds.surely),
-            may_hold: holds.possibly,
+            failing: self.scope.reached(&!all_hold.surely),
+            may_hold: all_hold.possibly,
             gaps: self.take_gaps(),
             scope: self.scope.clone(),
         })
