@@ -60,6 +60,9 @@ pub const MEMO_MISS: u64 = 100;
 // Games
 /// Handing over the option that a rule gives.
 pub const EMIT: u64 = 5;
+/// Trying one rule, in a game with more than `FREE_RULES`. The cost of a position covers that many.
+pub const RULE: u64 = 15;
+pub const FREE_RULES: usize = 16;
 pub const ENTER_LOOP: u64 = 15;
 /// Handing over an option that is listed already.
 pub const OFFER: u64 = 4;

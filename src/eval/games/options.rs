@@ -130,6 +130,11 @@ impl Machine {
 
     #[inline]
     fn run_each(&mut self, code: &GameCode, position: Position) -> Fallible<bool> {
+        if code.rules.len() > cost::FREE_RULES {
+            self.store
+                .meter
+                .spend(cost::RULE * code.rules.len() as u64)?;
+        }
         for (rule, span) in &code.rules {
             let goes_on = rule(self).map_err(|stop| self.in_move_from(position, span, stop))?;
             if !goes_on {

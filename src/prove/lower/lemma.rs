@@ -81,14 +81,15 @@ impl Lowerer<'_, '_> {
         bound: usize,
         frame: &mut Frame,
     ) -> Attempt<()> {
-        for (_, premise) in statement
-            .premises
-            .iter()
-            .filter(|premise| premise.0 == bound)
-        {
-            let holds = self.condition(premise, frame)?;
-            self.extend_case([Binder::filter(holds)]);
+        // One filter holds them all, since each step of lowering walks the binders.
+        let mut all_hold: Option<Condition> = None;
+        let premises = statement.premises.iter();
+        for (_, premise) in premises.filter(|premise| premise.0 == bound) {
+            let earlier = all_hold.unwrap_or(true.into());
+            let holds = self.under(earlier.clone(), |lowerer| lowerer.condition(premise, frame))?;
+            all_hold = Some(holds.and(&earlier));
         }
+        self.extend_case(all_hold.map(Binder::filter));
         Ok(())
     }
 
