@@ -24,6 +24,7 @@ mod properties;
 #[path = "../seeded/mod.rs"]
 mod seeded;
 mod soundness;
+mod spellings;
 mod strings;
 mod support;
 mod verdicts;

@@ -99,14 +99,15 @@ impl Lowerer<'_, '_> {
         bound: usize,
         frame: &mut Frame,
     ) -> Attempt<()> {
-        for (_, premise) in statement
-            .premises
-            .iter()
-            .filter(|premise| premise.0 == bound)
-        {
-            let holds = self.condition(premise, frame)?;
-            self.extend_case([Binder::filter(holds)]);
+        // One filter holds them all, since each step of lowering walks the binders.
+        let mut all_hold: Option<Condition> = None;
+        let premises = statement.premises.iter();
+        for (_, premise) in premises.filter(|premise| premise.0 == bound) {
+            let earlier = all_hold.unwrap_or(true.into());
+            let holds = self.under(earlier.clone(), |lowerer| lowerer.condition(premise, frame))?;
+            all_hold = Some(holds.and(&earlier));
         }
+        self.extend_case(all_hold.map(Binder::filter));
         Ok(())
     }
 
@@ -171,10 +172,10 @@ impl Lowerer<'_, '_> {
     ) -> Attempt<CaseClass> {
         self.apply_premises(statement, statement.variables.len(), &mut frame)?;
         let mut applying = Vec::new();
-        let mut holding = Vec::new();
+        let mut all_hold = Condition::from(true);
         for claim in &statement.claims {
             // The evaluator stops at the first claim that fails.
-            let (applies, holds) = self.under(Condition::all(holding.clone()), |lowerer| {
+            let (applies, holds) = self.under(all_hold.clone(), |lowerer| {
                 let applies = claim.premise.as_ref().map_or(Ok(true.into()), |premise| {
                     lowerer.condition(premise, &mut frame)
                 })?;
@@ -183,10 +184,9 @@ impl Lowerer<'_, '_> {
                 })?;
                 Ok((applies, holds))
             })?;
-            holding.push(Condition::any(vec![applies.negated(), holds]));
+            all_hold = all_hold.and(&Condition::any(vec![applies.negated(), holds]));
             applying.push(applies);
         }
-        let holds = Condition::all(holding);
         let applies = Condition::any(applying);
         let gaps = self.take_gaps();
         frame.truncate(statement.variables.len());
@@ -195,10 +195,12 @@ impl Lowerer<'_, '_> {
             sizes,
             domain: self.scope.path(),
             counted: self.scope.reached(&applies.possibly),
-            failing: self.scope.reached(&!holds.surely),
+            failing: self.scope.reached(&!&all_hold.surely),
             surely_counted: self.scope.surely_reached(&applies.surely),
-            surely_failing: self.scope.surely_reached(&(!&holds.possibly).and(&!&gaps)),
-            may_hold: holds.possibly,
+            surely_failing: self
+                .scope
+                .surely_reached(&(!&all_hold.possibly).and(&!&gaps)),
+            may_hold: all_hold.possibly,
             gaps,
             scope: self.scope.clone(),
         })
