@@ -1,11 +1,12 @@
 //! `check`, `try` and `report`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use super::Done;
 use super::arguments::{CheckMode, CheckOutput, From, Input, LimitFlags, RunFlags};
+use super::output::refuse_other_format;
 use super::terminal::{complain, interrupt_flag, note, print, print_wrapped, progress};
 use super::watching::Watch;
 use crate::base::Diagnostic;
@@ -31,6 +32,17 @@ enum Snapshots {
     Ignore,
     Compare,
     Update,
+}
+
+/// What a watched run has found so far, by the path of a file and a job as if that file were the first.
+type Remembered = HashMap<(PathBuf, Job), Finished>;
+
+impl CheckOutput {
+    fn refuse_misnamed_file(&self) -> Result<(), Diagnostic> {
+        self.junit
+            .iter()
+            .try_for_each(|path| refuse_other_format(path, "a JUnit report is XML", &["xml"]))
+    }
 }
 
 impl CheckCommand {
@@ -86,6 +98,10 @@ impl CheckCommand {
         jobs
     }
 
+    fn key(&self, job: Job) -> (PathBuf, Job) {
+        (self.suite.path(job).into(), job.in_file(0))
+    }
+
     fn one_case(&self, jobs: &[Job], case: &[String]) -> Done<Finished> {
         let [job @ Job::Lemma(file, index)] = *jobs else {
             return Err(Diagnostic::new("--case needs exactly one lemma")
@@ -123,7 +139,6 @@ impl CheckCommand {
         }
         let mut results = Results::default();
         let bar = progress(Some(jobs.len()), &self.settings.environment.limits);
-        // A closed pipe ends the printing but not the run, so that the exit status still tells the truth.
         let mut printed = Ok(Status::Met);
         let mut take = |mut finished: Finished| {
             if self.snapshots != Snapshots::Ignore {
@@ -146,7 +161,7 @@ impl CheckCommand {
         } else {
             take(self.one_case(jobs, case)?);
         }
-        quietly(printed).map(|()| results)
+        printed.map(|_| results)
     }
 
     fn conclude(&self, results: &Results, output: &CheckOutput) -> Done {
@@ -154,9 +169,9 @@ impl CheckCommand {
             write_whole(path, results.junit(&self.suite).as_bytes())?;
         }
         if output.json {
-            quietly(print(&results.json(&self.suite)))?;
+            print(&results.json(&self.suite))?;
         } else if self.command.is_none() && !results.lemmas().is_empty() {
-            quietly(print(&format!("\n{}\n", results.summary(&self.suite))))?;
+            print(&format!("\n{}\n", results.summary(&self.suite)))?;
         }
         Ok(self.status(results))
     }
@@ -171,14 +186,6 @@ impl CheckCommand {
     }
 }
 
-/// Passes on any failure to print but a closed pipe.
-fn quietly(printed: Done) -> Done<()> {
-    match printed {
-        Err(failure) if !failure.errors.is_empty() => Err(failure),
-        _ => Ok(()),
-    }
-}
-
 pub fn check(
     paths: &[PathBuf],
     mode: &CheckMode,
@@ -186,17 +193,15 @@ pub fn check(
     output: &CheckOutput,
     limits: &LimitFlags,
 ) -> Done {
-    let check = |paths: &[PathBuf], is_whole: bool| {
-        check_once(paths, is_whole, mode, flags, output, limits)
-    };
+    output.refuse_misnamed_file()?;
+    let mut remembered = Remembered::new();
     if !mode.watch {
-        return check(paths, true);
+        return check_once(paths, &mut remembered, mode, flags, output, limits);
     }
-    let mut watch = Watch::new(paths)?;
     let interrupted = interrupt_flag();
-    let mut checked = check(paths, true);
+    let mut watch = Watch::new(paths);
     loop {
-        if let Err(failure) = checked {
+        if let Err(failure) = check_once(paths, &mut remembered, mode, flags, output, limits) {
             failure.errors.iter().for_each(complain);
         }
         note("Watching for changes. Ctrl-C stops.\n");
@@ -204,14 +209,14 @@ pub fn check(
             return Ok(Status::Interrupted);
         };
         note("\n");
-        checked = check(&changed, false);
+        remembered.retain(|(file, _), _| !changed.contains(file));
     }
 }
 
-/// `is_whole` is false where `paths` are only the files that have changed, which need not hold any lemma.
+/// Runs the jobs that are not `remembered`, and leaves all the outcomes there.
 fn check_once(
     paths: &[PathBuf],
-    is_whole: bool,
+    remembered: &mut Remembered,
     mode: &CheckMode,
     flags: &RunFlags,
     output: &CheckOutput,
@@ -226,17 +231,23 @@ fn check_once(
         },
         ..CheckCommand::new(flags, limits)
     };
-    if is_whole {
-        run.load(paths);
-    } else {
-        run.suite = LoadedFiles::load(paths, &run.settings.environment);
-    }
-    run.is_brief = !mode.verbose
-        && flags.only.is_empty()
-        && run.suite.files.len() + run.suite.broken.len() > 1;
+    run.load(paths);
     snapshots::refuse_clashes(&mut run.suite, updates);
-    let jobs = run.select(&flags.only);
-    let mut results = run.execute(&jobs, &output.case, !output.json)?;
+    let (mut due, mut earlier) = (Vec::new(), Vec::new());
+    for job in run.select(&flags.only) {
+        match remembered.remove(&run.key(job)) {
+            Some(finished) => earlier.push(Finished { job, ..finished }),
+            None => due.push(job),
+        }
+    }
+    let files_shown = if earlier.is_empty() {
+        run.suite.files.len() + run.suite.broken.len()
+    } else {
+        due.chunk_by(|one, next| one.file() == next.file()).count()
+    };
+    run.is_brief = !mode.verbose && flags.only.is_empty() && files_shown > 1;
+    let mut results = run.execute(&due, &output.case, !output.json)?;
+    results.earlier = earlier;
     if flags.only.is_empty() {
         results.orphans = paths
             .iter()
@@ -244,7 +255,10 @@ fn check_once(
             .collect();
         results.orphans.iter().for_each(complain);
     }
-    run.conclude(&results, output)
+    let status = run.conclude(&results, output);
+    let outcomes = results.finished.into_iter().chain(results.earlier);
+    remembered.extend(outcomes.map(|finished| (run.key(finished.job), finished)));
+    status
 }
 
 const COMMAND_LINE: &str = "<command line>";
@@ -277,6 +291,7 @@ fn try_command(input: &Input) -> Vec<String> {
 }
 
 pub fn try_claim(input: &Input, flags: &RunFlags, output: &CheckOutput) -> Done {
+    output.refuse_misnamed_file()?;
     let mut run = CheckCommand::new(flags, &input.limits);
     let (file, errors) = match file_of_claim(input) {
         Ok(file) => (file, Vec::new()),
@@ -295,6 +310,7 @@ pub fn try_claim(input: &Input, flags: &RunFlags, output: &CheckOutput) -> Done 
 }
 
 pub fn report(paths: &[PathBuf], page: &Path, flags: &RunFlags, limits: &LimitFlags) -> Done {
+    refuse_other_format(page, "the report is HTML", &["html", "htm"])?;
     let mut run = CheckCommand::new(flags, limits);
     run.load(paths);
     let jobs = run.select(&flags.only);
@@ -302,12 +318,13 @@ pub fn report(paths: &[PathBuf], page: &Path, flags: &RunFlags, limits: &LimitFl
     let status = run.status(&results);
     // A run that checked nothing, or was cut short, must not replace a good page.
     if !jobs.is_empty() && status != Status::Interrupted {
-        write_whole(page, results.html(&run.suite).as_bytes())?;
-        quietly(print(&format!(
+        let html = results.html(&run.suite, &run.settings.environment.limits)?;
+        write_whole(page, html.as_bytes())?;
+        print(&format!(
             "{}\nWrote {}\n",
             results.summary(&run.suite),
             page.display()
-        )))?;
+        ))?;
     }
     Ok(status)
 }

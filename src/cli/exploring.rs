@@ -1,8 +1,10 @@
 //! `eval`, `explain`, `graph`, `period` and `guess`.
 
 use std::path::Path;
+use std::time::Instant;
 
 use super::arguments::{ExplainFlags, Input};
+use super::output::ending;
 use super::terminal::{note, print, progress};
 use super::{Done, Failure};
 use crate::base::words::{counted, grouped};
@@ -119,19 +121,12 @@ pub fn explain(input: &Input, flags: &ExplainFlags) -> Done {
     })
 }
 
-pub fn ending(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
-}
-
 pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done {
     let draw: fn(&explore::GameGraph, &mut Meter) -> Fallible<String> = match ending(output)
         .as_str()
     {
         "svg" => graph::svg,
-        "dot" | "gv" => |drawn, _| Ok(graph::dot(drawn)),
+        "dot" | "gv" => graph::dot,
         "tex" => graph::tikz,
         _ => {
             return Err(
@@ -192,6 +187,7 @@ pub fn period(input: &Input, limit: Option<usize>, as_json: bool) -> Done {
         .help(help)
         .into());
     }
+    let started = Instant::now();
     let mut found = working(input, &statement, |machine| {
         explore::find_period(
             &statement,
@@ -200,8 +196,10 @@ pub fn period(input: &Input, limit: Option<usize>, as_json: bool) -> Done {
             machine,
         )
     })?;
+    let mut environment = input.limits.environment();
+    environment.limits.timeout = input.limits.timeout.saturating_sub(started.elapsed());
     let settings = Settings {
-        environment: input.limits.environment(),
+        environment,
         seed: 1,
         effort: input.limits.effort,
     };
@@ -217,6 +215,10 @@ pub fn period(input: &Input, limit: Option<usize>, as_json: bool) -> Done {
                     status,
                 });
             }
+            (_, _, Some(trouble)) => note(&format!(
+                "the pattern was not checked further: {}\n",
+                trouble.diagnostic.message
+            )),
             _ => {}
         }
     }

@@ -5,6 +5,7 @@ mod checking;
 mod exploring;
 pub mod harness;
 mod input;
+mod output;
 mod starter;
 mod tabulating;
 mod terminal;
@@ -57,6 +58,7 @@ impl From<Box<Stop>> for Failure {
 impl From<std::io::Error> for Failure {
     fn from(error: std::io::Error) -> Failure {
         match error.kind() {
+            // The reader of a table has all the rows that it wants.
             std::io::ErrorKind::BrokenPipe => Failure {
                 errors: Vec::new(),
                 status: Status::Met,

@@ -1,12 +1,11 @@
 //! `mexcheck new`.
 
-use std::fs;
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::Done;
 use super::terminal::print;
 use crate::base::Diagnostic;
+use crate::suite::{with_folders_of, write_new};
 
 pub fn write(name: &str) -> Done {
     let name = name.trim_end_matches(".yaml").trim_end_matches(".yml");
@@ -24,18 +23,7 @@ pub fn write(name: &str) -> Done {
         );
     }
     let path = Path::new("lemmas").join(format!("{name}.yaml"));
-    let create = || {
-        fs::create_dir_all(path.parent().unwrap_or(&path))?;
-        fs::File::create_new(&path)?.write_all(include_bytes!("starter.yaml"))
-    };
-    create().map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists if path.exists() => {
-            Diagnostic::new(format!("{} already exists", path.display()))
-                .help("choose another name")
-        }
-        _ => Diagnostic::new(format!("cannot write {}: {error}", path.display()))
-            .help("check that this folder is writable"),
-    })?;
+    with_folders_of(&path, || write_new(&path, include_bytes!("starter.yaml")))?;
     print(&format!(
         "Wrote {}. Check it with `mexcheck check`.\n",
         path.display()

@@ -2,24 +2,26 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::time::Duration;
 
-use super::Done;
 use super::arguments::{Input, TableFlags};
-use super::exploring::ending;
+use super::output::ending;
+use super::{Done, Failure};
 use crate::base::words::{counted, joined};
-use crate::base::{Diagnostic, Fallible, fault};
+use crate::base::{Diagnostic, Fallible, Limit, Limits, Meter, fault};
 use crate::check::{Status, prepare};
-use crate::eval::{Environment, Machine};
+use crate::eval::Machine;
 use crate::explore::{Row, Sheet, Tabulator, machine_for};
 use crate::file::{Basis, Table, load_path};
 use crate::render::plot;
-use crate::render::table::{Cells, Format, TableWriter, caption, write_across};
+use crate::render::table::{Cells, Columns, Emit, Format, caption, write_across};
 use crate::suite::write_whole;
 use crate::typing::Statement;
 use crate::value::{Type, Word};
 
 /// Rows that are held back to find the widths of the columns. The rest are streamed.
 const ROWS_MEASURED: usize = 20_000;
+const TIME_FOR_LAST_ROWS: Duration = Duration::from_millis(500);
 
 pub fn table(input: &Input, flags: &TableFlags) -> Done {
     let format = flags.format;
@@ -41,7 +43,8 @@ pub fn table(input: &Input, flags: &TableFlags) -> Done {
         };
     let names = joined(tables.iter().map(|table| &table.0.name), ", ");
     tables.retain(|table| only.is_none_or(|only| table.0.name == only));
-    if tables.is_empty() || tables.len() > 1 && plot.is_some() {
+    let has_room_for_one = plot.is_some() || caption("", format).is_none();
+    if tables.is_empty() || tables.len() > 1 && has_room_for_one {
         let help = if names.is_empty() {
             "add one under `tables`".to_owned()
         } else {
@@ -62,21 +65,22 @@ pub fn table(input: &Input, flags: &TableFlags) -> Done {
         .help("end its name in .svg")
         .into());
     }
+    for (table, statement) in &tables {
+        refuse_misfit(&Sheet::outline(table, statement), flags)?;
+    }
     let mut out = BufWriter::new(io::stdout().lock());
+    let mut emit = |text: &str, _: &mut Meter| -> Done<()> { Ok(out.write_all(text.as_bytes())?) };
     let has_captions = tables.len() > 1;
     for (index, (table, mut statement)) in tables.into_iter().enumerate() {
         if input.basis() == Basis::Definition {
             statement.basis = Basis::Definition;
         }
-        if has_captions {
-            write!(
-                out,
-                "{}{}",
-                if index > 0 { "\n" } else { "" },
-                caption(&table.name, format)
-            )?;
+        let machine = &mut machine_for(&statement, &environment);
+        if let Some(caption) = caption(&table.name, format).filter(|_| has_captions) {
+            let gap = if index > 0 { "\n" } else { "" };
+            emit(&format!("{gap}{caption}"), &mut machine.store.meter)?;
         }
-        print_table(&table, &statement, flags, &environment, &mut out)?;
+        print_table(&table, &statement, flags, machine, &mut emit)?;
     }
     out.flush()?;
     Ok(Status::Met)
@@ -84,14 +88,15 @@ pub fn table(input: &Input, flags: &TableFlags) -> Done {
 
 /// The indices of a b-file, which the OEIS needs to be consecutive.
 struct TermIndices {
-    next: Option<Word>,
+    next: Option<i128>,
     is_renumbered: bool,
 }
 
 impl TermIndices {
     fn row(&mut self, words: &[Word]) -> Fallible<Row> {
-        let index = self.next.unwrap_or(words[0]);
-        if !self.is_renumbered && index != words[0] {
+        let own_index = i128::from(words[0]);
+        let index = self.next.unwrap_or(own_index);
+        if !self.is_renumbered && index != own_index {
             let message = format!(
                 "a b-file's indices are consecutive, but {} follows {}",
                 words[0],
@@ -99,7 +104,7 @@ impl TermIndices {
             );
             return fault(message, "number the values in turn with --terms-from 1");
         }
-        self.next = Some(index.saturating_add(1));
+        self.next = Some(index + 1);
         Ok(vec![index.to_string(), words[words.len() - 1].to_string()])
     }
 }
@@ -108,7 +113,12 @@ fn refuse_misfit(sheet: &Sheet, flags: &TableFlags) -> Result<(), Diagnostic> {
     let is_bfile = flags.format == Format::Bfile;
     let has_indices =
         flags.terms_from.is_some() || sheet.types[..sheet.variables] == [Type::Number];
-    if is_bfile
+    if flags.sample.is_some() && (is_bfile || flags.terms_from.is_some()) {
+        let message =
+            "a b-file holds a sequence's terms in order, but --sample draws rows at random";
+        Err(Diagnostic::new(message)
+            .help("leave out --sample, or use --format csv with no --terms-from"))
+    } else if is_bfile
         && (!has_indices
             || sheet.types[sheet.variables..] != [Type::Number]
             || flags.across
@@ -132,6 +142,7 @@ fn write_plot(sheet: &Sheet, path: &Path, machine: &mut Machine) -> Done<()> {
     let help = "a plot needs one or two variables that are numbers, and a number, outcome or truth for each case";
     let picture = plot::render(sheet)
         .ok_or_else(|| Diagnostic::new("this table cannot be plotted").help(help))?;
+    machine.store.meter.check_clock()?;
     Ok(write_whole(path, picture.as_bytes())?)
 }
 
@@ -139,29 +150,37 @@ fn print_table(
     table: &Table,
     statement: &Statement,
     flags: &TableFlags,
-    environment: &Environment,
-    out: &mut dyn Write,
+    machine: &mut Machine,
+    emit: &mut Emit<'_, Failure>,
 ) -> Done<()> {
     let mut sheet = Sheet::outline(table, statement);
-    refuse_misfit(&sheet, flags)?;
     sheet.is_grid &= flags.sample.is_none() && flags.format != Format::Bfile;
-    let machine = &mut machine_for(statement, environment);
     let mut tabulator = Tabulator::new(statement, machine);
     if let Some(count) = flags.sample {
         tabulator.keep_sample(count as usize, flags.seed.number(), machine)?;
     }
     if !sheet.is_grid && !flags.across && flags.plot.is_none() {
-        return stream_rows(sheet, &tabulator, flags, machine, out);
+        return stream_rows(sheet, &tabulator, flags, machine, emit);
     }
     sheet.fill(&tabulator, machine)?;
     flags
         .plot
         .iter()
         .try_for_each(|path| write_plot(&sheet, path, machine))?;
+    let meter = &mut machine.store.meter;
     if flags.across {
-        return Ok(write_across(&sheet, flags.format, out)?);
+        return write_across(&sheet, flags.format, meter, emit);
     }
-    Ok(TableWriter::begin(&Cells::of(&sheet), flags.format, out)?.end()?)
+    Cells::of(&sheet, meter)?.write(flags.format, meter, emit)
+}
+
+fn begin(
+    sheet: &Sheet,
+    format: Format,
+    meter: &mut Meter,
+    emit: &mut Emit<'_, Failure>,
+) -> Done<Columns> {
+    Cells::of(sheet, meter)?.begin(format, meter, emit)
 }
 
 fn stream_rows(
@@ -169,44 +188,51 @@ fn stream_rows(
     tabulator: &Tabulator<'_>,
     flags: &TableFlags,
     machine: &mut Machine,
-    out: &mut dyn Write,
+    emit: &mut Emit<'_, Failure>,
 ) -> Done<()> {
     let mut indices = TermIndices {
-        next: flags.terms_from,
+        next: flags.terms_from.map(i128::from),
         is_renumbered: flags.terms_from.is_some(),
     };
     let is_bfile = flags.format == Format::Bfile;
     if is_bfile {
         (sheet.headings, sheet.types) = (vec![String::new(); 2], vec![Type::Number; 2]);
     }
-    let mut unused = Some(out);
-    let mut writer = None::<TableWriter<'_>>;
-    let mut written = Ok(());
-    let mut begin = |sheet: &Sheet| {
-        unused
-            .take()
-            .map(|out| TableWriter::begin(&Cells::of(sheet), flags.format, out))
-            .transpose()
-    };
+    let mut columns = None::<Columns>;
+    let mut written: Done<()> = Ok(());
     let computed = tabulator.each(machine, &mut |machine, words| {
         let row = if is_bfile {
             indices.row(words).inspect_err(|_| sheet.rows.clear())?
         } else {
             Sheet::row(&sheet.types, words, machine)?
         };
-        match &mut writer {
-            Some(writer) => written = writer.row(&row),
+        match &mut columns {
+            Some(columns) => written = emit(&columns.line(&row), &mut machine.store.meter),
             None => sheet.keep(row, machine)?,
         }
-        if writer.is_none() && sheet.rows.len() == ROWS_MEASURED {
-            written = begin(&sheet).map(|begun| writer = begun);
+        if columns.is_none() && sheet.rows.len() == ROWS_MEASURED {
+            written = begin(&sheet, flags.format, &mut machine.store.meter, emit)
+                .map(|begun| columns = Some(begun));
         }
         Ok(written.is_ok())
     });
     written?;
-    // The rows before a failure are still worth having.
-    if computed.is_ok() || !sheet.rows.is_empty() {
-        begin(&sheet)?.or(writer).map_or(Ok(()), TableWriter::end)?;
+    let Err(stop) = computed else {
+        let meter = &mut machine.store.meter;
+        let columns = columns.map_or_else(|| begin(&sheet, flags.format, meter, emit), Ok)?;
+        return emit(columns.foot(), meter);
+    };
+    // The rows before a failure are still worth having, but it is the result whether or not they can be printed.
+    let mut limits = Limits::default();
+    if stop.limit().is_some_and(Limit::ends_the_run) {
+        limits.timeout = TIME_FOR_LAST_ROWS;
     }
-    Ok(computed?)
+    let meter = &mut Meter::new(&limits);
+    if columns.is_none() && !sheet.rows.is_empty() {
+        columns = begin(&sheet, flags.format, meter, emit).ok();
+    }
+    if let Some(columns) = columns {
+        let _ = emit(columns.foot(), meter);
+    }
+    Err(stop.into())
 }

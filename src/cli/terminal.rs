@@ -1,6 +1,6 @@
 //! Standard output, standard error, the progress bar and Ctrl-C.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -13,11 +13,14 @@ use crate::check::Status;
 use crate::render::diagnostic;
 
 /// Colour is dropped unless the output is a terminal that wants it.
+///
+/// A closed pipe ends the printing but not the command, so that the exit status still tells the truth.
 pub fn print(text: &str) -> Done {
     let mut out = anstream::stdout().lock();
-    out.write_all(text.as_bytes())?;
-    out.flush()?;
-    Ok(Status::Met)
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(Status::Met),
+    }
 }
 
 /// `COLUMNS` if it is set, or the terminal's width. Output to a pipe or a file has none.

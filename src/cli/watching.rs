@@ -1,77 +1,85 @@
-//! `check --watch`: waits until a lemma file, or one that it imports, is saved.
+//! `check --watch`: waits until a lemma file, or one that it imports, is saved or removed.
 //!
-//! Folders are watched and not files, since many editors save by renaming. An event only prompts a look: what counts
-//! is whether the contents have changed.
+//! What counts is whether the contents have changed. An event in a watched folder prompts a look, and so does the
+//! clock, since no event tells of a folder that is made anew, of a link's target, or of an import from elsewhere.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::base::{Diagnostic, with_stack};
+use crate::base::{limits, with_stack};
 use crate::file::paths_read_by;
 use crate::suite::discover;
 
-/// A save may be several events. It is over once none has come for this long.
-const QUIET: Duration = Duration::from_millis(150);
+/// A save may take several steps, and gets this long to finish.
+const SAVING_TIME: Duration = Duration::from_millis(150);
+const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(500);
 
 /// The contents of a file and of its imports. `None` is a file that cannot be read.
 type Contents = Vec<(PathBuf, Option<Vec<u8>>)>;
 
 pub struct Watch {
     roots: Vec<PathBuf>,
-    watcher: RecommendedWatcher,
-    events: Receiver<()>,
+    /// Events end when it is dropped. If the system grants none, the clock is enough.
+    _watcher: Option<RecommendedWatcher>,
+    has_event: Arc<AtomicBool>,
     seen: BTreeMap<PathBuf, Contents>,
 }
 
 fn contents(path: &Path) -> Option<Vec<u8>> {
-    path.is_file().then(|| std::fs::read(path).ok())?
+    let file = path.is_file().then(|| File::open(path).ok())??;
+    let mut bytes = Vec::new();
+    let read = file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes);
+    read.is_ok().then_some(bytes)
 }
 
-fn cannot_watch(error: notify::Error) -> Diagnostic {
-    Diagnostic::new(format!("cannot watch for changes: {error}")).help("leave out --watch")
+fn watcher(roots: &[PathBuf], has_event: Arc<AtomicBool>) -> notify::Result<RecommendedWatcher> {
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+        // Reading a file is an event too.
+        if !event.is_ok_and(|event| event.kind.is_access()) {
+            has_event.store(true, Ordering::Relaxed);
+        }
+    })?;
+    for root in roots.iter().filter(|root| root.is_dir()) {
+        watcher.watch(root, RecursiveMode::Recursive)?;
+    }
+    Ok(watcher)
 }
 
 impl Watch {
-    pub fn new(roots: &[PathBuf]) -> Result<Watch, Diagnostic> {
-        let (sender, events) = mpsc::channel();
-        let on_event = move |event: notify::Result<Event>| {
-            // Reading a file is an event too.
-            if !event.is_ok_and(|event| event.kind.is_access()) {
-                let _ = sender.send(());
-            }
-        };
-        let mut watcher = notify::recommended_watcher(on_event).map_err(cannot_watch)?;
-        for root in roots.iter().filter(|root| root.is_dir()) {
-            watcher
-                .watch(root, RecursiveMode::Recursive)
-                .map_err(cannot_watch)?;
-        }
+    pub fn new(roots: &[PathBuf]) -> Watch {
+        let has_event = Arc::<AtomicBool>::default();
         let mut watch = Watch {
             roots: roots.to_vec(),
-            watcher,
-            events,
+            _watcher: watcher(roots, has_event.clone()).ok(),
+            has_event,
             seen: BTreeMap::new(),
         };
         watch.changed_files();
-        Ok(watch)
+        watch
     }
 
-    fn changed_files(&mut self) -> Vec<PathBuf> {
-        let files = discover(&self.roots)
+    /// The files that are new, different or gone since the last look.
+    fn changed_files(&mut self) -> BTreeSet<PathBuf> {
+        // A path that is missing may be named twice.
+        let files: BTreeSet<PathBuf> = discover(&self.roots)
             .into_iter()
-            .map(|found| found.unwrap_or_else(|(path, _)| path.into()));
+            .map(|found| found.unwrap_or_else(|(path, _)| path.into()))
+            .collect();
         let mut before = std::mem::take(&mut self.seen);
-        let mut changed = Vec::new();
+        let mut changed = BTreeSet::new();
         for file in files {
             let is_current =
                 |known: &Contents| known.iter().all(|(path, bytes)| contents(path) == *bytes);
             let known = before.remove(&file).filter(is_current).unwrap_or_else(|| {
-                changed.push(file.clone());
+                changed.insert(file.clone());
                 with_stack(|| paths_read_by(&file))
                     .into_iter()
                     .map(|path| (path.clone(), contents(&path)))
@@ -79,49 +87,26 @@ impl Watch {
             });
             self.seen.insert(file, known);
         }
-        self.watch_folders_of(&changed);
+        changed.extend(before.into_keys());
         changed
     }
 
-    fn watch_folders_of(&mut self, files: &[PathBuf]) {
-        let paths = files
-            .iter()
-            .flat_map(|file| &self.seen[file])
-            .map(|(path, _)| path);
-        let targets = paths.filter_map(|path| {
-            path.canonicalize()
-                .or_else(|_| std::path::absolute(path))
-                .ok()
-        });
-        let folders: BTreeSet<PathBuf> = targets
-            .filter_map(|path| Some(path.parent()?.to_owned()))
-            .collect();
-        let roots: Vec<PathBuf> = self
-            .roots
-            .iter()
-            .filter_map(|root| root.canonicalize().ok())
-            .collect();
-        for folder in folders
-            .iter()
-            .filter(|folder| !roots.iter().any(|root| folder.starts_with(root)))
-        {
-            // A folder that is missing is reported as a missing import.
-            let _ = self.watcher.watch(folder, RecursiveMode::NonRecursive);
-        }
-    }
-
-    /// The files to check again, or `None` after Ctrl-C.
-    pub fn wait(&mut self, interrupted: &AtomicBool) -> Option<Vec<PathBuf>> {
-        let mut has_event = false;
+    /// The files that have changed, or `None` after Ctrl-C.
+    pub fn wait(&mut self, interrupted: &AtomicBool) -> Option<BTreeSet<PathBuf>> {
+        let mut last_look = Instant::now();
         while !interrupted.load(Ordering::Relaxed) {
-            if self.events.recv_timeout(QUIET).is_ok() {
-                has_event = true;
-            } else if std::mem::take(&mut has_event)
-                && let changed = self.changed_files()
-                && !changed.is_empty()
-            {
+            sleep(SAVING_TIME);
+            let has_event = self.has_event.swap(false, Ordering::Relaxed);
+            if !has_event && last_look.elapsed() < LONGEST_BETWEEN_LOOKS {
+                continue;
+            }
+            let mut changed = self.changed_files();
+            if !changed.is_empty() {
+                sleep(SAVING_TIME);
+                changed.extend(self.changed_files());
                 return Some(changed);
             }
+            last_look = Instant::now();
         }
         None
     }

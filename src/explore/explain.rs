@@ -14,6 +14,8 @@ const VALUE_WORK: u64 = 100_000_000;
 const SMITH_VALUE_WORK: u64 = 3_000_000;
 /// Nim with more chips than this has too many options to list.
 const MOST_CHIPS_LISTED: u128 = 100_000;
+/// What a move or a part takes in the key and in its finished text, beside its position.
+const ENTRY_BYTES: usize = 500;
 
 pub struct AnswerKey {
     pub position: String,
@@ -78,6 +80,8 @@ pub fn named(
     options: &[Position],
     machine: &mut Machine,
 ) -> Fallible<Vec<NamedMove>> {
+    let entries = ENTRY_BYTES.saturating_mul(options.len());
+    machine.store.meter.claim(entries)?;
     let names = machine.describe_moves(position, options)?;
     names
         .into_iter()
@@ -124,6 +128,11 @@ fn valued_parts(position: Position, machine: &mut Machine) -> Fallible<Vec<(Stri
     let mut valued = Vec::new();
     for summand in machine.store.parts(position) {
         for part in machine.parts_by_theorem(summand)? {
+            let entries = machine.nim_heaps(part).map_or(1, <[Word]>::len);
+            machine
+                .store
+                .meter
+                .claim(ENTRY_BYTES.saturating_mul(entries))?;
             match machine.nim_heaps(part) {
                 Some(heaps) => {
                     valued.extend(heaps.iter().map(|&heap| (format!("*{heap}"), heap as u64)))

@@ -2,13 +2,12 @@
 
 use super::formulas::{Fit, Sample, simplest};
 use super::pattern_text::pattern_formula;
-use super::period::{find_period, sequence};
+use super::period::{find_period, observe, sequence};
 use crate::base::words::{grouped, joined};
 use crate::base::{Fallible, Limit, Metered, Stop, fault};
 use crate::domain::{Domain, Lengths, Numbers, Walk};
 use crate::eval::{Conditions, Machine};
 use crate::file::{LemmaSketch, Scope, standalone_file};
-use crate::solve::Pattern;
 use crate::syntax::{Node, Tree};
 use crate::typing::Statement;
 use crate::value::{P, Type};
@@ -229,11 +228,9 @@ impl Guesser<'_> {
         let values = &found.values;
         let name = &self.statement.variables[0].name;
         // Unless it is proved, the pattern of the first half must be the pattern of the whole.
-        let is_confirmed = |pattern: &Pattern| {
-            found.proof.is_some()
-                || Pattern::observe(&values[..values.len() / 2]).as_ref() == Some(pattern)
-        };
-        let Some(mut pattern) = found.pattern.clone().filter(is_confirmed) else {
+        let is_confirmed = found.proof.is_some()
+            || observe(&values[..values.len() / 2], &machine.store.meter)? == found.pattern;
+        let Some(mut pattern) = found.pattern.clone().filter(|_| is_confirmed) else {
             return Ok(None);
         };
         pattern.steps.resize(pattern.period, 0);

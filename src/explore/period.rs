@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::pattern_text::pattern_formula;
-use crate::base::{Fallible, Limit, Metered, Source, Stop, UNLIMITED, fault};
+use crate::base::{Fallible, Limit, Meter, Metered, Source, Stop, UNLIMITED, fault};
 use crate::check::{Checked, Settings, Verdict, check_lemma};
 use crate::domain::{Domain, Numbers};
 use crate::eval::{Assumption, Machine};
@@ -62,6 +62,17 @@ pub(super) fn sequence(
     }
 
     Ok((numbers.low, values))
+}
+
+/// As `Pattern::observe`, within the time limit. One late exception makes it take quadratic time.
+pub(super) fn observe(values: &[i64], meter: &Meter) -> Fallible<Option<Pattern>> {
+    for period in Pattern::periods_to_try(values) {
+        meter.check_clock()?;
+        if let Some(pattern) = Pattern::with_period(values, period) {
+            return Ok(Some(pattern));
+        }
+    }
+    Ok(None)
 }
 
 /// The rule, if the expression is the value of one heap of size n, directly or through definitions.
@@ -126,6 +137,8 @@ pub fn find_period(
                 .period(rule.clone(), limit.unwrap_or(usize::MAX))
                 .map(drop)
         })?;
+        let count = machine.period(rule.clone(), 0)?.1.len();
+        machine.store.meter.claim(count * size_of::<i64>())?;
         let (proof, values) = machine.period(rule.clone(), 0)?;
         let values: Vec<i64> = values.iter().map(|&value| value.into()).collect();
         let proved = proof.map(|found| Pattern {
@@ -134,7 +147,10 @@ pub fn find_period(
             steps: vec![0],
         });
         return Ok(FoundPeriod {
-            pattern: proved.or_else(|| Pattern::observe(&values)),
+            pattern: match proved {
+                None => observe(&values, &machine.store.meter)?,
+                proved => proved,
+            },
             first: 0,
             proof: proof.map(|found| vec![found.describe_window()]),
             assumes: rule
@@ -149,7 +165,7 @@ pub fn find_period(
     let count = limit.unwrap_or(OBSERVED_VALUES);
     let (first, values) =
         machine.with_budget(allowance(10), |machine| sequence(statement, count, machine))?;
-    let pattern = Pattern::observe(&values);
+    let pattern = observe(&values, &machine.store.meter)?;
     let ty = statement.columns[0].ty.clone();
     Ok(FoundPeriod {
         pattern,

@@ -220,6 +220,7 @@ impl Sheet {
     }
 
     pub fn row(types: &[Type], words: &[Word], machine: &Machine) -> Fallible<Row> {
+        machine.store.meter.check_clock()?;
         let cell = |(&word, ty): (&Word, &Type)| match ty {
             Type::Text => Ok(machine.store.text(word).to_string()),
             _ => machine.store.show_whole(word, ty),

@@ -68,6 +68,7 @@ pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
         xml(&title(graph))
     );
     for arrow in &layout.arrows {
+        meter.check_clock()?;
         let at = |[x, y]: PagePoint| format!("{x:.1} {y:.1}");
         let start = at(arrow.start);
         let curves = joined(
@@ -85,6 +86,7 @@ pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
         );
     }
     for (node, &([x, y], width)) in graph.nodes.iter().zip(&layout.nodes) {
+        meter.check_clock()?;
         let border = |inset: f64, fill: &str| {
             let width = width - 2.0 * inset;
             let height = NODE_HEIGHT - 2.0 * inset;
@@ -113,12 +115,13 @@ pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     Ok(svg + "</svg>\n")
 }
 
-pub fn dot(graph: &GameGraph) -> String {
+pub fn dot(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     let mut dot = format!(
         "digraph game {{\n  label=\"{}\";\n  labelloc=t;\n  node [shape=box, style=rounded];\n",
         dot_text(&title(graph))
     );
     for (index, node) in graph.nodes.iter().enumerate() {
+        meter.check_clock()?;
         let style = if node.worth.outcome == P {
             format!(", peripheries=2, style=\"rounded,filled\", fillcolor=\"{P_FILL}\"")
         } else {
@@ -142,6 +145,7 @@ pub fn dot(graph: &GameGraph) -> String {
         );
     }
     for (from, to) in graph.arrows() {
+        meter.check_clock()?;
         let style = if graph.nodes[to].worth.outcome == P {
             format!("color=\"{WINNING}\", penwidth=2.4")
         } else {
@@ -149,7 +153,7 @@ pub fn dot(graph: &GameGraph) -> String {
         };
         let _ = writeln!(dot, "  n{from} -> n{to} [{style}];");
     }
-    dot + "}\n"
+    Ok(dot + "}\n")
 }
 
 pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {

@@ -1,21 +1,24 @@
 //! The report: one HTML page, with no scripts and nothing to fetch.
 
 use std::fmt::Write;
+use std::sync::atomic::Ordering;
 
 use super::escape::xml;
 use super::table::Cells;
 use super::{mathematics, plot, verdict};
 use crate::base::words::{grouped, joined};
+use crate::base::{Fallible, Limit, Limits, Meter};
 use crate::check::{Checked, Verdict};
 use crate::explore::Sheet;
 use crate::file::{Body, Lemma, LemmaFile};
+use crate::typing::Statement;
 
 const MOST_ROWS: usize = 500;
 const MOST_COLUMNS: usize = 64;
 
 pub struct Section<'a> {
     pub file: &'a LemmaFile,
-    pub lemmas: Vec<(&'a Lemma, &'a Checked)>,
+    pub lemmas: Vec<(&'a Lemma, &'a Checked, &'a Statement)>,
     pub sheets: Vec<&'a Sheet>,
 }
 
@@ -53,7 +56,7 @@ fn paragraph(class: &str, text: Option<&String>) -> String {
 }
 
 /// `problems` are errors in the input, as plain text.
-pub fn page(sections: &[Section<'_>], problems: &[String]) -> String {
+pub fn page(sections: &[Section<'_>], problems: &[String], limits: &Limits) -> Fallible<String> {
     let title = if let [only] = sections {
         heading(only.file)
     } else {
@@ -80,21 +83,24 @@ pub fn page(sections: &[Section<'_>], problems: &[String]) -> String {
                 .lemmas
                 .iter()
                 .enumerate()
-                .map(|(place, (written, checked))| {
-                    lemma(&format!("f{index}-{place}"), written, checked, file)
+                .map(|(place, (written, checked, typed))| {
+                    lemma(&format!("f{index}-{place}"), written, typed, checked, file)
                 }),
         );
     }
     if sections.iter().any(|section| !section.sheets.is_empty()) {
         html += "<h2>Tables</h2>\n";
-        html.extend(sections.iter().flat_map(|section| {
-            section
-                .sheets
-                .iter()
-                .map(|sheet| table(section.file, sheet))
-        }));
     }
-    html + "</body>\n</html>\n"
+    for section in sections {
+        for sheet in &section.sheets {
+            html += &table(section.file, sheet, &mut Meter::new(limits))?;
+        }
+    }
+    // A page that was interrupted must not replace the old one.
+    if limits.interrupted.load(Ordering::Relaxed) {
+        return Err(Limit::Interrupt.into());
+    }
+    Ok(html + "</body>\n</html>\n")
 }
 
 fn summary(sections: &[Section<'_>], problems: &[String]) -> String {
@@ -131,7 +137,7 @@ fn summary(sections: &[Section<'_>], problems: &[String]) -> String {
                 .map(count)
                 .concat()
         );
-        for (place, (_, checked)) in section
+        for (place, (_, checked, _)) in section
             .lemmas
             .iter()
             .enumerate()
@@ -196,7 +202,13 @@ fn declarations(file: &LemmaFile) -> String {
         .map_or(String::new(), |text| format!("<pre>{}</pre>\n", xml(&text)))
 }
 
-fn lemma(id: &str, lemma: &Lemma, checked: &Checked, file: &LemmaFile) -> String {
+fn lemma(
+    id: &str,
+    lemma: &Lemma,
+    typed: &Statement,
+    checked: &Checked,
+    file: &LemmaFile,
+) -> String {
     let scope = &lemma.scope;
     let statement = (scope.variables.iter().map(|variable| {
         format!(
@@ -280,15 +292,16 @@ fn lemma(id: &str, lemma: &Lemma, checked: &Checked, file: &LemmaFile) -> String
         if checked.is_ok() { "met" } else { "unmet" },
         xml(&lemma.name),
         paragraph("says", lemma.says.as_ref()),
-        mathematics::sentence(lemma, &file.module),
+        mathematics::sentence(lemma, typed, &file.module),
         xml(&joined(statement, "\n"))
     )
 }
 
-fn table(file: &LemmaFile, sheet: &Sheet) -> String {
-    let cells = Cells::of(sheet);
-    let row = |row: &Vec<String>, tag: &str| {
-        let cell = |(cell, &is_numeric): (&String, &bool)| {
+fn table(file: &LemmaFile, sheet: &Sheet, meter: &mut Meter) -> Fallible<String> {
+    let cells = Cells::of(sheet, meter)?;
+    let headings: Vec<&str> = cells.headings.iter().map(String::as_str).collect();
+    let row = |row: &[&str], tag: &str| {
+        let cell = |(cell, &is_numeric): (&&str, &bool)| {
             format!(
                 "<{tag}{}>{}</{tag}>",
                 if is_numeric { " class=\"number\"" } else { "" },
@@ -317,7 +330,7 @@ fn table(file: &LemmaFile, sheet: &Sheet) -> String {
             cells.headings.len()
         )
     });
-    format!(
+    Ok(format!(
         "<article class=\"table\">\n<h3>{} <small class=\"note\">{}</small></h3>\n{}<div class=\"scroll\"><table>\n<thead>{}</thead>\n{body}</table></div>\n{}</article>\n",
         xml(&sheet.name),
         heading(file),
@@ -326,7 +339,7 @@ fn table(file: &LemmaFile, sheet: &Sheet) -> String {
             "",
             1
         ),
-        row(&cells.headings, "th"),
+        row(&headings, "th"),
         paragraph("note", cut.as_ref())
-    )
+    ))
 }

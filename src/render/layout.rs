@@ -85,10 +85,11 @@ impl Layout {
         }
         let outcome = |node: usize| -> Word { graph.nodes[node].worth.outcome };
         let routes = routes(graph, &nodes, &depths, meter)?;
-        let mut arrows: Vec<Arrow> = routes
-            .iter()
-            .map(|route| arrow(route, &nodes, outcome(route.to) == P))
-            .collect();
+        let mut arrows: Vec<Arrow> = Vec::with_capacity(routes.len());
+        for route in &routes {
+            meter.check_clock()?;
+            arrows.push(arrow(route, &nodes, outcome(route.to) == P));
+        }
         // Winning moves are drawn last, over the rest.
         arrows.sort_by_key(|arrow| arrow.is_winning);
 
@@ -163,6 +164,7 @@ fn routes(
         });
     }
     for ((depth, gap), mut crossings) in gaps {
+        meter.check_clock()?;
         let side =
             |node: &usize, sign: f64| nodes[*node].0[0] + sign * (nodes[*node].1 / 2.0 + CLEARANCE);
         let left = graph.layers[depth][..gap]
@@ -240,7 +242,8 @@ fn arrow(route: &Route, nodes: &[(PagePoint, f64)], is_winning: bool) -> Arrow {
             other,
         ]
     };
-    let (mut curves, mut at) = (Vec::new(), start);
+    let mut curves = Vec::with_capacity(2 * route.crossings.len() + 1);
+    let mut at = start;
     for &[x, y] in &route.crossings {
         curves.push(between(at, [x, y - half], [at != start, true]));
         at = [x, y + half];

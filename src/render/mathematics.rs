@@ -1,13 +1,39 @@
-//! A lemma's statement as a sentence of mathematics, in HTML. The parentheses are those that were typed.
+//! A lemma's statement as a sentence of mathematics, in HTML.
+//!
+//! An operator is written for the types of its operands. The parentheses are those that were typed, and more
+//! wherever the language has a rule of precedence that mathematics lacks.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::escape::xml;
 use crate::base::words::joined;
 use crate::file::{Binding, Lemma, Module};
 use crate::syntax::{Binary, ClauseTree, Comparison, Generator, Name, Node, Tree};
+use crate::typing::{Expr, Statement};
+use crate::value::Type;
+
+/// By the identity of an expression's span.
+type Types<'a> = FxHashMap<(usize, Range<usize>), &'a Type>;
 
 struct Typesetter<'a> {
     /// A file's own function is not the built-in one of the same name.
-    module: &'a std::sync::Arc<Module>,
+    module: &'a Arc<Module>,
+    types: Types<'a>,
+}
+
+/// Where several expressions share a span, the outermost is the one that was written.
+fn types_in(statement: &Statement) -> Types<'_> {
+    let abbreviations = statement.abbreviations.iter().map(|each| &each.1);
+    let mut waiting: Vec<&Expr> = statement.exprs().chain(abbreviations).collect();
+    let mut types = Types::default();
+    while let Some(expr) = waiting.pop() {
+        types.entry(expr.span.identity()).or_insert(&expr.ty);
+        waiting.extend(expr.children());
+    }
+    types
 }
 
 fn variable(name: &str) -> String {
@@ -26,40 +52,94 @@ fn listed_in_words(items: Vec<String>) -> String {
     }
 }
 
-fn is_set(tree: &Tree) -> bool {
-    matches!(tree.ungrouped().node, Node::Set(_) | Node::SetOf(_))
+fn is_connective(operator: Binary) -> bool {
+    matches!(
+        operator,
+        Binary::Iff | Binary::Implies | Binary::Or | Binary::And
+    )
+}
+
+/// Whether it joins or negates conditions.
+fn is_compound(tree: &Tree) -> bool {
+    match tree.node {
+        Node::Binary(operator, ..) => is_connective(operator),
+        Node::Not(_) => true,
+        _ => false,
+    }
+}
+
+/// Whether every reader takes `operand` as a whole, beside an operator on numbers or conditions.
+fn binds_plainly(operand: &Tree, outer: Binary) -> bool {
+    use Binary::*;
+    let inner = match operand.node {
+        Node::Binary(inner, ..) => inner,
+        Node::Not(_) => return false,
+        Node::Negate(_) => return !matches!(outer, Remainder | Mod),
+        _ => return true,
+    };
+    match (inner, outer) {
+        // These are written with a raised exponent, or between floor brackets.
+        (Power | FloorDivide | ShiftRight, _) => true,
+        (Add | Subtract | Multiply | Divide, Add | Subtract) => true,
+        (Multiply, Multiply | Divide | FloorDivide | ShiftLeft | ShiftRight) => true,
+        (Or | And | BitOr | Xor | BitAnd, _) => inner == outer,
+        _ => false,
+    }
 }
 
 fn operator(operator: Binary) -> &'static str {
     match operator {
-        Binary::Iff => " if and only if ",
-        Binary::Implies => " ⇒ ",
-        Binary::Or => " or ",
-        Binary::And => " and ",
-        Binary::BitOr => " | ",
-        Binary::Xor => " ⊕ ",
-        Binary::BitAnd => " &amp; ",
-        Binary::ShiftLeft => " ≪ ",
-        Binary::ShiftRight => " ≫ ",
-        Binary::Add => " + ",
-        Binary::Subtract => " − ",
-        Binary::Multiply => " · ",
-        Binary::Divide | Binary::FloorDivide => " / ",
-        Binary::Remainder | Binary::Mod => " mod ",
-        Binary::Power => " ^ ",
+        Binary::Iff => "if and only if",
+        Binary::Implies => "⇒",
+        Binary::Or => "or",
+        Binary::And => "and",
+        // A bar would say "divides".
+        Binary::BitOr => "bitor",
+        Binary::Xor => "⊕",
+        Binary::BitAnd => "&amp;",
+        Binary::Add => "+",
+        Binary::Subtract => "−",
+        Binary::Multiply | Binary::ShiftLeft => "·",
+        Binary::Divide | Binary::FloorDivide | Binary::ShiftRight => "/",
+        Binary::Remainder | Binary::Mod => "mod",
+        Binary::Power => "^",
     }
 }
 
-fn relation(comparison: Comparison) -> &'static str {
-    match comparison {
-        Comparison::Equal => "=",
-        Comparison::NotEqual => "≠",
-        Comparison::Less => "&lt;",
-        Comparison::LessOrEqual => "≤",
-        Comparison::Greater => "&gt;",
-        Comparison::GreaterOrEqual => "≥",
-        Comparison::In => "∈",
-        Comparison::NotIn => "∉",
+/// What an operator is between sets, or between lists or strings. `None` if it keeps its usual sign.
+fn collection_operator(operator: Binary) -> Option<&'static str> {
+    match operator {
+        Binary::BitOr => Some("∪"),
+        Binary::BitAnd => Some("∩"),
+        Binary::Xor => Some("△"),
+        Binary::Subtract => Some("∖"),
+        Binary::Add => Some("++"),
+        _ => None,
+    }
+}
+
+/// `right` is the type of the right side.
+fn relation(comparison: Comparison, right: &Type) -> &'static str {
+    use Comparison::*;
+    match (comparison, right) {
+        (Equal, _) => "=",
+        (NotEqual, _) => "≠",
+        (Less, Type::Set(_)) => "⊊",
+        (LessOrEqual, Type::Set(_)) => "⊆",
+        (Greater, Type::Set(_)) => "⊋",
+        (GreaterOrEqual, Type::Set(_)) => "⊇",
+        (Less, Type::List(_) | Type::Text) => "&lt;<sub>lex</sub>",
+        (LessOrEqual, Type::List(_) | Type::Text) => "≤<sub>lex</sub>",
+        (Greater, Type::List(_) | Type::Text) => "&gt;<sub>lex</sub>",
+        (GreaterOrEqual, Type::List(_) | Type::Text) => "≥<sub>lex</sub>",
+        (Less, _) => "&lt;",
+        (LessOrEqual, _) => "≤",
+        (Greater, _) => "&gt;",
+        (GreaterOrEqual, _) => "≥",
+        (In, Type::Text) => "occurs in",
+        (NotIn, Type::Text) => "does not occur in",
+        (In, _) => "∈",
+        (NotIn, _) => "∉",
     }
 }
 
@@ -73,6 +153,65 @@ impl Typesetter<'_> {
             .find(&name.text)
             .is_none()
             .then_some((&name.text, arguments))
+    }
+
+    fn type_of(&self, tree: &Tree) -> &Type {
+        let found = self.types.get(&tree.ungrouped().span.identity());
+        found.copied().unwrap_or(&Type::Never)
+    }
+
+    fn is_collection(&self, tree: &Tree) -> bool {
+        let ty = self.type_of(tree);
+        ty.item().is_some() || *ty == Type::Text
+    }
+
+    /// In parentheses, unless it is plain without them.
+    fn operand(&self, tree: &Tree, is_plain: bool) -> String {
+        if is_plain {
+            self.term(tree)
+        } else {
+            format!("({})", self.term(tree))
+        }
+    }
+
+    fn binary(&self, kind: Binary, left: &Tree, right: &Tree) -> String {
+        let on_collections = self.is_collection(left) || self.is_collection(right);
+        if on_collections && let Some(symbol) = collection_operator(kind) {
+            let [left, right] = [left, right].map(|side| match side.node {
+                Node::Binary(inner, ..) => {
+                    self.operand(side, inner == kind || inner == Binary::Multiply)
+                }
+                _ => self.term(side),
+            });
+            return format!("{left} {symbol} {right}");
+        }
+        let symbol = operator(kind);
+        let side = |side: &Tree| match side.node {
+            Node::Binary(inner, ..) if is_connective(kind) && !is_connective(inner) => {
+                self.term(side)
+            }
+            _ => self.operand(side, binds_plainly(side, kind)),
+        };
+        let exponent = || format!("<sup>{}</sup>", self.statement(right.ungrouped()));
+        match kind {
+            Binary::Multiply if on_collections => {
+                let mut sides = [left, right];
+                sides.sort_by_key(|side| !self.is_collection(side));
+                format!("repeat({}, {})", self.term(sides[0]), self.term(sides[1]))
+            }
+            Binary::Power => self.term(left) + &exponent(),
+            Binary::ShiftLeft => format!("{} {symbol} 2{}", side(left), exponent()),
+            Binary::ShiftRight => format!("⌊{} {symbol} 2{}⌋", side(left), exponent()),
+            Binary::FloorDivide => format!("⌊{} {symbol} {}⌋", side(left), side(right)),
+            _ => format!("{} {symbol} {}", side(left), side(right)),
+        }
+    }
+
+    fn link(&self, comparison: Comparison, side: &Tree) -> String {
+        // `a = b mod m` would be a congruence.
+        let is_plain = !matches!(side.node, Node::Binary(Binary::Remainder | Binary::Mod, ..));
+        let symbol = relation(comparison, self.type_of(side));
+        format!(" {symbol} {}", self.operand(side, is_plain))
     }
 
     fn each(&self, trees: &[Tree]) -> String {
@@ -162,10 +301,10 @@ impl Typesetter<'_> {
         };
         match (self.built_in(tree).map_or("", |(name, _)| name), generator) {
             ("all" | "any", Some(_)) => format!("({})", self.statement(tree)),
-            (_, Some(generator)) => {
+            (built_in, Some(generator)) => {
                 let symbol = [("xor", "⨁"), ("sum", "∑"), ("product", "∏")]
                     .iter()
-                    .find(|pair| pair.0 == name)
+                    .find(|pair| pair.0 == built_in)
                     .map_or(xml(name), |pair| pair.1.to_owned());
                 format!(
                     "{symbol}({} : {})",
@@ -217,9 +356,10 @@ impl Typesetter<'_> {
             Node::Set(items) => format!("{{{}}}", self.each(items)),
             Node::ListOf(generator) => format!("[{}]", of(generator)),
             Node::SetOf(generator) => format!("{{{}}}", of(generator)),
+            // With an ellipsis, `{0, 2…8}` would be the even numbers.
             Node::Range(low, high) => {
                 format!(
-                    "{}…{}",
+                    "{}..{}",
                     self.term(low),
                     high.as_ref()
                         .map(|high| self.term(high))
@@ -228,7 +368,7 @@ impl Typesetter<'_> {
             }
             Node::Call(name, arguments) => self.call(tree, &name.text, arguments),
             Node::Index(list, index) => {
-                format!("{}<sub>{}</sub>", self.term(list), self.term(index))
+                format!("{}[{}]", self.term(list), self.term(index))
             }
             Node::Slice(list, bounds) => {
                 let bounds = bounds.iter().map(|bound| {
@@ -246,45 +386,33 @@ impl Typesetter<'_> {
             }
             Node::Negate(operand) => format!("−{}", self.term(operand)),
             Node::Star(heap) => format!("∗{}", self.term(heap)),
-            Node::Not(operand) => format!("not {}", self.term(operand)),
-            Node::Binary(Binary::Power, base, exponent) => {
-                format!(
-                    "{}<sup>{}</sup>",
-                    self.term(base),
-                    self.term(exponent.ungrouped())
-                )
+            Node::Not(operand) => {
+                let is_plain = !matches!(operand.node, Node::Binary(..) | Node::Chain(..));
+                format!("not {}", self.operand(operand, is_plain))
             }
-            Node::Binary(Binary::FloorDivide, left, right) => {
-                format!("⌊{} / {}⌋", self.term(left), self.term(right))
-            }
-            Node::Binary(kind @ (Binary::BitOr | Binary::BitAnd), left, right)
-                if is_set(left) || is_set(right) =>
-            {
-                let symbol = if *kind == Binary::BitOr { '∪' } else { '∩' };
-                format!("{} {symbol} {}", self.term(left), self.term(right))
-            }
-            Node::Binary(kind, left, right) => {
-                format!("{}{}{}", self.term(left), operator(*kind), self.term(right))
-            }
+            Node::Binary(kind, left, right) => self.binary(*kind, left, right),
             Node::Chain(first, links) => {
-                let links = links.iter().map(|(comparison, side)| {
-                    format!(" {} {}", relation(*comparison), self.term(side))
-                });
+                let links = links
+                    .iter()
+                    .map(|(comparison, side)| self.link(*comparison, side));
                 self.term(first) + &links.collect::<String>()
             }
-            Node::Conditional(parts) => {
-                format!(
-                    "{} if {}, else {}",
-                    self.term(&parts[1]),
-                    self.term(&parts[0]),
-                    self.term(&parts[2])
-                )
-            }
+            Node::Conditional(_) => format!("({})", self.statement(tree)),
         }
     }
 
-    /// A condition that stands alone, where a quantifier needs no parentheses.
+    /// A condition that stands alone, where a quantifier or an `if` needs no parentheses.
     fn statement(&self, tree: &Tree) -> String {
+        if let Node::Conditional(parts) = &tree.node {
+            let [condition, then, otherwise] = &**parts;
+            // A quantifier at the end would seem to cover the whole.
+            let otherwise = match otherwise.node {
+                Node::Conditional(_) => self.statement(otherwise),
+                _ => self.operand(otherwise, !is_compound(otherwise)),
+            };
+            let then = self.operand(then, !is_compound(then));
+            return format!("{then} if {}, else {otherwise}", self.term(condition));
+        }
         match self.built_in(tree) {
             Some((
                 kind @ ("all" | "any"),
@@ -298,7 +426,7 @@ impl Typesetter<'_> {
                 let quantifier = if kind == "all" { "for all" } else { "for some" };
                 format!(
                     "{} {quantifier} {}",
-                    self.term(&generator.element),
+                    self.operand(&generator.element, !is_compound(&generator.element)),
                     self.clauses(generator)
                 )
             }
@@ -307,8 +435,9 @@ impl Typesetter<'_> {
     }
 }
 
-pub fn sentence(lemma: &Lemma, module: &std::sync::Arc<Module>) -> String {
-    let setter = Typesetter { module };
+pub fn sentence(lemma: &Lemma, typed: &Statement, module: &Arc<Module>) -> String {
+    let types = types_in(typed);
+    let setter = Typesetter { module, types };
     let scope = &lemma.scope;
     let alike = scope
         .variables
@@ -320,10 +449,9 @@ pub fn sentence(lemma: &Lemma, module: &std::sync::Arc<Module>) -> String {
         )
     };
     let premises = joined(
-        scope
-            .premises
-            .iter()
-            .map(|(_, premise)| setter.term(premise)),
+        scope.premises.iter().map(|(_, premise)| {
+            setter.operand(premise, scope.premises.len() == 1 || !is_compound(premise))
+        }),
         " and ",
     );
     let mut text = match (joined(alike.map(ranging), " and all "), premises) {
@@ -338,11 +466,14 @@ pub fn sentence(lemma: &Lemma, module: &std::sync::Arc<Module>) -> String {
     );
     if !scope.abbreviations.is_empty() {
         let each = scope.abbreviations.iter().map(|each| {
-            format!(
-                "{} = {}",
-                variable(&each.name.text),
-                setter.term(&each.value)
-            )
+            let is_condition =
+                is_compound(&each.value) || matches!(each.value.node, Node::Chain(..));
+            let link = if is_condition {
+                format!(" = ({})", setter.term(&each.value))
+            } else {
+                setter.link(Comparison::Equal, &each.value)
+            };
+            variable(&each.name.text) + &link
         });
         text += &format!(", where {}", listed_in_words(each.collect()));
     }

@@ -1,13 +1,16 @@
 //! Tables as text, Markdown, CSV, LaTeX and OEIS b-files.
 
-use std::io::{self, Write};
-
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::escape;
+use crate::base::words::joined;
+use crate::base::{Fallible, Meter, Stop};
 use crate::explore::{Row, Sheet};
 use crate::value::Type;
+
+/// What a column takes beside its cells: its heading, its width, and its place in an index.
+const COLUMN_BYTES: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -19,19 +22,21 @@ pub enum Format {
 }
 
 /// A table as it is laid out: a grid has a column for each value of its second variable.
-pub struct Cells {
+pub struct Cells<'a> {
     pub headings: Row,
     pub is_numeric: Vec<bool>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<Vec<&'a str>>,
 }
 
-/// Writes rows as they come. Text columns are as wide as the widest cell so far.
-pub struct TableWriter<'a> {
-    out: &'a mut dyn Write,
+/// Sets rows as they come. Text columns are as wide as the widest cell so far.
+pub struct Columns {
     format: Format,
     widths: Vec<usize>,
     is_numeric: Vec<bool>,
 }
+
+/// Takes each piece of a table's text.
+pub type Emit<'a, E> = dyn FnMut(&str, &mut Meter) -> Result<(), E> + 'a;
 
 /// The distinct values in a column: numbers ascending, and anything else as it first comes.
 pub fn distinct(sheet: &Sheet, column: usize) -> (Vec<&str>, FxHashMap<&str, usize>) {
@@ -49,8 +54,15 @@ pub fn distinct(sheet: &Sheet, column: usize) -> (Vec<&str>, FxHashMap<&str, usi
     (values, places)
 }
 
-impl Cells {
-    pub fn of(sheet: &Sheet) -> Cells {
+/// Claims the memory of a layout. A grid has a cell for every pair of values, however few of them it fills.
+fn claim_cells(rows: usize, columns: usize, meter: &mut Meter) -> Fallible<()> {
+    let row_bytes = size_of::<Vec<&str>>() + size_of::<&str>() * columns;
+    meter.claim(rows.saturating_mul(row_bytes))?;
+    meter.claim(columns.saturating_mul(COLUMN_BYTES))
+}
+
+impl<'a> Cells<'a> {
+    pub fn of(sheet: &'a Sheet, meter: &mut Meter) -> Fallible<Cells<'a>> {
         // Binary numerals line up on the right, as numbers do.
         let is_numeric = |column: usize| {
             sheet.types[column] == Type::Number
@@ -61,27 +73,31 @@ impl Cells {
                         .all(|row| row[column].bytes().all(|byte| byte.is_ascii_digit()))
         };
         if !sheet.is_grid {
-            return Cells {
+            claim_cells(sheet.rows.len(), sheet.types.len(), meter)?;
+            let rows = sheet.rows.iter();
+            return Ok(Cells {
                 headings: sheet.headings.clone(),
                 is_numeric: (0..sheet.types.len()).map(is_numeric).collect(),
-                rows: sheet.rows.clone(),
-            };
+                rows: rows
+                    .map(|row| row.iter().map(String::as_str).collect())
+                    .collect(),
+            });
         }
         let (downs, down_places) = distinct(sheet, 0);
         let (acrosses, across_places) = distinct(sheet, 1);
-        let blank = |first: &&str| {
-            [first.to_string()]
-                .into_iter()
-                .chain(vec![String::new(); acrosses.len()])
-                .collect::<Row>()
-        };
-        let mut rows: Vec<Row> = downs.iter().map(blank).collect();
+        claim_cells(downs.len(), 1 + acrosses.len(), meter)?;
+        let mut rows: Vec<Vec<&str>> = Vec::with_capacity(downs.len());
+        for down in downs {
+            meter.check_clock()?;
+            let mut row = vec![""; 1 + acrosses.len()];
+            row[0] = down;
+            rows.push(row);
+        }
         for row in &sheet.rows {
-            rows[down_places[row[0].as_str()]][1 + across_places[row[1].as_str()]]
-                .clone_from(&row[2]);
+            rows[down_places[row[0].as_str()]][1 + across_places[row[1].as_str()]] = &row[2];
         }
         let corner = format!("{} \\ {}", sheet.headings[0], sheet.headings[1]);
-        Cells {
+        Ok(Cells {
             headings: [corner]
                 .into_iter()
                 .chain(acrosses.iter().map(|value| value.to_string()))
@@ -91,160 +107,169 @@ impl Cells {
                 .chain(vec![true; acrosses.len()])
                 .collect(),
             rows,
+        })
+    }
+
+    /// Writes the heading and the rows so far. More rows may follow, and then the foot.
+    pub fn begin<E: From<Box<Stop>>>(
+        &self,
+        format: Format,
+        meter: &mut Meter,
+        emit: &mut Emit<'_, E>,
+    ) -> Result<Columns, E> {
+        let mut columns = Columns {
+            format,
+            widths: self.headings.iter().map(|cell| cell.width()).collect(),
+            is_numeric: self.is_numeric.clone(),
+        };
+        for row in &self.rows {
+            meter.check_clock()?;
+            for (cell, width) in row.iter().zip(&mut columns.widths) {
+                *width = cell.width().max(*width);
+            }
         }
+        emit(&columns.head(&self.headings), meter)?;
+        for row in &self.rows {
+            meter.check_clock()?;
+            emit(&columns.line(row), meter)?;
+        }
+        Ok(columns)
+    }
+
+    pub fn write<E: From<Box<Stop>>>(
+        &self,
+        format: Format,
+        meter: &mut Meter,
+        emit: &mut Emit<'_, E>,
+    ) -> Result<(), E> {
+        let columns = self.begin(format, meter, emit)?;
+        emit(columns.foot(), meter)
     }
 }
 
-impl<'a> TableWriter<'a> {
-    /// Writes the heading and the rows so far.
-    pub fn begin(
-        cells: &Cells,
-        format: Format,
-        out: &'a mut dyn Write,
-    ) -> io::Result<TableWriter<'a>> {
-        let width = |column: usize| {
-            cells
-                .rows
-                .iter()
-                .chain([&cells.headings])
-                .map(|row| row[column].width())
-                .max()
-                .unwrap_or(0)
-        };
-        let mut writer = TableWriter {
-            out,
-            format,
-            widths: (0..cells.headings.len()).map(width).collect(),
-            is_numeric: cells.is_numeric.clone(),
-        };
-        let by_kind = |numeric: &str, other: &str| {
-            cells
-                .is_numeric
-                .iter()
-                .map(|&is| if is { numeric } else { other })
-                .collect::<String>()
-        };
-        if format == Format::Latex {
-            writeln!(
-                writer.out,
-                "\\begin{{tabular}}{{{}}}\n\\hline",
-                by_kind("r", "l")
-            )?;
-        }
-        if format != Format::Bfile {
-            writer.row(&cells.headings)?;
-        }
-        match format {
-            Format::Text => writer.row(
-                &writer
-                    .widths
-                    .iter()
-                    .map(|&width| "-".repeat(width))
-                    .collect::<Row>(),
-            )?,
-            Format::Markdown => writeln!(writer.out, "|{}", by_kind(" ---: |", " --- |"))?,
-            Format::Latex => writeln!(writer.out, "\\hline")?,
-            Format::Csv | Format::Bfile => {}
-        }
-        cells.rows.iter().try_for_each(|row| writer.row(row))?;
-        Ok(writer)
-    }
-
-    pub fn row(&mut self, row: &[String]) -> io::Result<()> {
-        let escaped = |escape: fn(&str) -> String, separator: &str| {
-            row.iter()
-                .map(|cell| escape(cell))
-                .collect::<Vec<_>>()
-                .join(separator)
+impl Columns {
+    fn head(&mut self, headings: &[String]) -> String {
+        let names = self.line(headings);
+        let by_kind = |numeric: &str, other: &str| -> String {
+            let kinds = self.is_numeric.iter();
+            kinds.map(|&is| if is { numeric } else { other }).collect()
         };
         match self.format {
-            Format::Markdown => writeln!(self.out, "| {} |", escaped(escape::markdown, " | ")),
-            Format::Csv => writeln!(self.out, "{}", escaped(escape::csv, ",")),
-            Format::Latex => writeln!(self.out, "{} \\\\", escaped(escape::latex, " & ")),
-            Format::Bfile => writeln!(self.out, "{}", row.join(" ")),
+            Format::Text => {
+                let rules: Row = self.widths.iter().map(|&width| "-".repeat(width)).collect();
+                names + &self.line(&rules)
+            }
+            Format::Markdown => format!("{names}|{}\n", by_kind(" ---: |", " --- |")),
+            Format::Latex => format!(
+                "\\begin{{tabular}}{{{}}}\n\\hline\n{names}\\hline\n",
+                by_kind("r", "l")
+            ),
+            Format::Csv => names,
+            Format::Bfile => String::new(),
+        }
+    }
+
+    pub fn line(&mut self, row: &[impl AsRef<str>]) -> String {
+        let cells = || row.iter().map(|cell| -> &str { cell.as_ref() });
+        match self.format {
+            Format::Markdown => format!("| {} |\n", joined(cells().map(escape::markdown), " | ")),
+            Format::Csv => joined(cells().map(escape::csv), ",") + "\n",
+            Format::Latex => joined(cells().map(escape::latex), " & ") + " \\\\\n",
+            Format::Bfile => joined(cells(), " ") + "\n",
             Format::Text => {
                 let mut line = String::new();
                 for ((cell, width), &is_numeric) in
-                    row.iter().zip(&mut self.widths).zip(&self.is_numeric)
+                    cells().zip(&mut self.widths).zip(&self.is_numeric)
                 {
                     *width = cell.width().max(*width);
                     let padding = " ".repeat(*width - cell.width());
                     line.extend(if is_numeric {
-                        [&padding, cell.as_str(), "  "]
+                        [padding.as_str(), cell, "  "]
                     } else {
-                        [cell.as_str(), &padding, "  "]
+                        [cell, padding.as_str(), "  "]
                     });
                 }
-                writeln!(self.out, "{}", line.trim_end())
+                line.truncate(line.trim_end().len());
+                line + "\n"
             }
         }
     }
 
-    pub fn end(self) -> io::Result<()> {
+    pub fn foot(&self) -> &'static str {
         if self.format == Format::Latex {
-            writeln!(self.out, "\\hline\n\\end{{tabular}}")
+            "\\hline\n\\end{tabular}\n"
         } else {
-            Ok(())
+            ""
         }
     }
 }
 
 /// The textbook layout, with rows and columns exchanged. LaTeX gets it in bands that fit a page.
-pub fn write_across(sheet: &Sheet, format: Format, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_across<E: From<Box<Stop>>>(
+    sheet: &Sheet,
+    format: Format,
+    meter: &mut Meter,
+    emit: &mut Emit<'_, E>,
+) -> Result<(), E> {
     /// In characters, of which the space between two columns takes about three.
     const PAGE_WIDTH: usize = 64;
-    let mut cells = Cells::of(sheet);
+    let cells = Cells::of(sheet, meter)?;
+    claim_cells(cells.headings.len(), 1 + cells.rows.len(), meter)?;
+    let corner = joined(sheet.headings.iter().take(2).rev(), " \\ ");
+    let mut headings: Vec<&str> = cells.headings.iter().map(String::as_str).collect();
     if sheet.is_grid {
-        cells.headings[0] = format!("{} \\ {}", sheet.headings[1], sheet.headings[0]);
+        headings[0] = &corner;
     }
-    let width = |row: &Row| 3 + row.iter().map(|cell| cell.width()).max().unwrap_or(0);
+    let width = |row: &Vec<&str>| 3 + row.iter().map(|cell| cell.width()).max().unwrap_or(0);
     let per_band = match (format, cells.rows.iter().map(width).max()) {
         (Format::Latex, Some(widest)) => {
-            (PAGE_WIDTH.saturating_sub(width(&cells.headings)) / widest).max(1)
+            (PAGE_WIDTH.saturating_sub(width(&headings)) / widest).max(1)
         }
         _ => usize::MAX,
     };
     for (index, band) in cells.rows.chunks(per_band).enumerate() {
-        let line = |column: usize| {
-            [&cells.headings]
-                .into_iter()
-                .chain(band)
-                .map(|row| row[column].clone())
-                .collect::<Row>()
+        let lines = || [&headings].into_iter().chain(band);
+        let mut turned = Cells {
+            headings: lines().map(|row| row[0].to_owned()).collect(),
+            is_numeric: (0..=band.len()).map(|place| place > 0).collect(),
+            rows: Vec::new(),
         };
-        let is_numeric = (0..=band.len()).map(|place| place > 0).collect();
-        let turned = Cells {
-            headings: line(0),
-            is_numeric,
-            rows: (1..cells.headings.len()).map(line).collect(),
-        };
-        if index > 0 {
-            writeln!(out, "\n\\medskip")?;
+        for column in 1..headings.len() {
+            meter.check_clock()?;
+            turned.rows.push(lines().map(|row| row[column]).collect());
         }
-        TableWriter::begin(&turned, format, out)?.end()?;
+        if index > 0 {
+            emit("\n\\medskip\n", meter)?;
+        }
+        turned.write(format, meter, emit)?;
     }
     Ok(())
 }
 
-/// A table's name as its format writes a caption or a comment.
-pub fn caption(name: &str, format: Format) -> String {
+/// A table's name, to stand above it among others. `None` where a file can hold only one table.
+pub fn caption(name: &str, format: Format) -> Option<String> {
     match format {
-        Format::Text => format!("{name}\n\n"),
-        Format::Markdown => format!("### {}\n\n", escape::markdown(name)),
-        Format::Csv => format!("{}\n", escape::csv(name)),
-        Format::Latex => format!("\\paragraph{{{}}}\n", escape::latex(name)),
-        Format::Bfile => format!("# {}\n", name.replace('\n', " ")),
+        Format::Text => Some(format!("{name}\n\n")),
+        Format::Markdown => Some(format!("### {}\n\n", escape::markdown(name))),
+        Format::Latex => Some(format!("\\paragraph{{{}}}\n", escape::latex(name))),
+        Format::Csv | Format::Bfile => None,
     }
 }
 
 /// The text of a table's snapshot.
-pub fn snapshot(sheet: &Sheet) -> String {
-    let title = if sheet.is_grid {
-        format!("{}: {}", sheet.name, sheet.headings[2])
+pub fn snapshot(sheet: &Sheet, meter: &mut Meter) -> Fallible<String> {
+    /// The text, and the stored one or the file that is held beside it.
+    const COPIES: usize = 3;
+    let mut text = if sheet.is_grid {
+        format!("{}: {}\n\n", sheet.name, sheet.headings[2])
     } else {
-        sheet.name.clone()
+        format!("{}\n\n", sheet.name)
     };
-    let mut text = caption(&title, Format::Text).into_bytes();
-    let _ = TableWriter::begin(&Cells::of(sheet), Format::Text, &mut text);
-    String::from_utf8_lossy(&text).into_owned()
+    let mut keep = |piece: &str, meter: &mut Meter| -> Fallible<()> {
+        meter.claim(COPIES * piece.len())?;
+        text.push_str(piece);
+        Ok(())
+    };
+    Cells::of(sheet, meter)?.write(Format::Text, meter, &mut keep)?;
+    Ok(text)
 }

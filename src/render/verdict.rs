@@ -339,6 +339,9 @@ pub fn summary(lemmas: &[&Checked]) -> String {
         0 => "All as expected.".to_owned(),
         unmet => format!("{} not as expected.", grouped(unmet as u64)),
     };
+    if lemmas.is_empty() {
+        return "No lemma was checked.".to_owned();
+    }
     format!(
         "{}: {counts}. {ending}",
         counted(lemmas.len() as u64, "lemma")

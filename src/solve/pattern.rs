@@ -20,17 +20,23 @@ impl Pattern {
 
     /// The shortest pattern that covers at least the last half of the values, four times over.
     pub fn observe(values: &[i64]) -> Option<Pattern> {
+        Pattern::periods_to_try(values).find_map(|period| Pattern::with_period(values, period))
+    }
+
+    pub fn periods_to_try(values: &[i64]) -> std::ops::RangeInclusive<usize> {
+        1..=values.len() / 8
+    }
+
+    pub fn with_period(values: &[i64], period: usize) -> Option<Pattern> {
         let count = values.len();
-        (1..=count / 8).find_map(|period| {
-            let step = |n: usize| values[n + period].wrapping_sub(values[n]);
-            let preperiod = (0..count - 2 * period)
-                .rfind(|&n| step(n) != step(n + period))
-                .map_or(0, |last| last + 1);
-            (preperiod <= count / 2).then(|| Pattern {
-                preperiod,
-                period,
-                steps: (preperiod..preperiod + period).map(step).collect(),
-            })
+        let step = |n: usize| values[n + period].wrapping_sub(values[n]);
+        let preperiod = (0..count - 2 * period)
+            .rfind(|&n| step(n) != step(n + period))
+            .map_or(0, |last| last + 1);
+        (preperiod <= count / 2).then(|| Pattern {
+            preperiod,
+            period,
+            steps: (preperiod..preperiod + period).map(step).collect(),
         })
     }
 }

@@ -5,6 +5,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use crate::base::Diagnostic;
 
 type Found = Result<PathBuf, (String, Diagnostic)>;
@@ -62,15 +64,26 @@ pub fn discover(paths: &[PathBuf]) -> Vec<Found> {
     found
 }
 
+fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot write {}: {error}", path.display()))
+        .help("check that its folder exists, is writable and has room")
+}
+
+/// A temporary file with these contents, in the folder of `target`. It is deleted unless it is persisted.
+fn draft_beside(target: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = target
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
+    fs::metadata(folder)?;
+    let mut draft =
+        tempfile::Builder::new().make_in(folder, |temporary| fs::File::create_new(temporary))?;
+    draft.as_file_mut().write_all(contents)?;
+    Ok(draft)
+}
+
 /// Writes a file whole or not at all: to a temporary file beside it, which then takes its place.
 pub fn write_whole(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
-    if is_yaml(path) {
-        return Err(Diagnostic::new(format!(
-            "{} would be taken for a lemma file",
-            path.display()
-        ))
-        .help("give the output another ending"));
-    }
     let write = || {
         let target = path.canonicalize().unwrap_or(path.to_owned());
         let existing = fs::metadata(path).ok();
@@ -80,23 +93,45 @@ pub fn write_whole(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
         {
             return fs::write(path, contents);
         }
-        let folder = target
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        fs::metadata(folder)?;
-        let mut file = tempfile::Builder::new()
-            .make_in(folder, |temporary| fs::File::create_new(temporary))?;
-        file.write_all(contents)?;
-        existing.map_or(Ok(()), |metadata| {
-            file.as_file().set_permissions(metadata.permissions())
-        })?;
-        file.persist(&target)
-            .map(drop)
-            .map_err(|failure| failure.error)
+        let draft = draft_beside(&target, contents)?;
+        if let Some(metadata) = existing {
+            draft.as_file().set_permissions(metadata.permissions())?;
+        }
+        draft.persist(&target)?;
+        Ok(())
     };
-    write().map_err(|error| {
-        Diagnostic::new(format!("cannot write {}: {error}", path.display()))
-            .help("check that its folder exists and is writable")
-    })
+    write().map_err(|error| cannot_write(path, &error))
+}
+
+/// As `write_whole`, but it never replaces a file.
+pub fn write_new(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
+    if path.symlink_metadata().is_ok() {
+        let message = format!("{} already exists", path.display());
+        return Err(Diagnostic::new(message).help("choose another name"));
+    }
+    draft_beside(path, contents)
+        .and_then(|draft| draft.persist_noclobber(path).map_err(io::Error::from))
+        .map(drop)
+        .map_err(|error| cannot_write(path, &error))
+}
+
+/// Makes the folders that `path` needs, and takes them away again if it then cannot be written.
+pub fn with_folders_of(
+    path: &Path,
+    write: impl FnOnce() -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
+    let folder = path.parent().unwrap_or(path);
+    let missing: Vec<&Path> = folder
+        .ancestors()
+        .take_while(|folder| !folder.exists())
+        .collect();
+    let written = fs::create_dir_all(folder)
+        .map_err(|error| cannot_write(path, &error))
+        .and_then(|()| write());
+    if written.is_err() {
+        for folder in missing {
+            let _ = fs::remove_dir(folder);
+        }
+    }
+    written
 }

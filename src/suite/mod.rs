@@ -10,15 +10,16 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
-pub use files::{discover, write_whole};
+pub use files::{discover, with_folders_of, write_new, write_whole};
 pub use results::{Finished, Outcome, Results, plain_errors};
 
 use self::snapshots::SnapshotCheck;
-use crate::base::{Diagnostic, Stop, catching_panics, with_stack};
+use crate::base::{Diagnostic, Fallible, Stop, catching_panics, with_stack};
 use crate::check::{Prepared, Settings, check_lemma, prepare};
 use crate::eval::Environment;
 use crate::explore::{Sheet, machine_for};
 use crate::file::{Loaded, load_path};
+use crate::render::table;
 
 #[derive(Default)]
 pub struct LoadedFiles {
@@ -28,7 +29,7 @@ pub struct LoadedFiles {
 }
 
 /// A lemma or a table, by its file's index and its own.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Job {
     Lemma(usize, usize),
     Table(usize, usize),
@@ -38,6 +39,14 @@ impl Job {
     pub fn file(self) -> usize {
         let (Job::Lemma(file, _) | Job::Table(file, _)) = self;
         file
+    }
+
+    /// The job at the same place of another file.
+    pub fn in_file(self, file: usize) -> Job {
+        match self {
+            Job::Lemma(_, index) => Job::Lemma(file, index),
+            Job::Table(_, index) => Job::Table(file, index),
+        }
     }
 }
 
@@ -67,7 +76,7 @@ impl LoadedFiles {
 
     /// Finding nothing to check is bad input, so that a wrong path never passes.
     pub fn refuse_if_empty(&mut self, paths: &str) {
-        if self.broken.is_empty() && self.files.iter().all(|file| file.lemmas.is_empty()) {
+        if self.broken.is_empty() && self.jobs().is_empty() {
             let error = Diagnostic::new(format!("no lemma was found in {paths}"))
                 .help("`mexcheck new NAME` writes a first one");
             self.broken.push((paths.to_owned(), vec![error]));
@@ -95,7 +104,7 @@ impl LoadedFiles {
     }
 
     pub fn snapshot_path(&self, job: Job) -> snapshots::SnapshotPath {
-        snapshots::place(Path::new(self.path(job)), self.name(job))
+        snapshots::place(&self.files[job.file()].file, self.name(job))
     }
 
     /// A panic becomes this job's error, so that the other jobs still run and report.
@@ -129,12 +138,14 @@ impl LoadedFiles {
                 settings,
             ))),
             Job::Table(_, index) => {
-                let compute = || {
+                let compute = || -> Fallible<Outcome> {
                     let mut machine = machine_for(&tables[index], &settings.environment);
-                    Sheet::compute(&file.tables[index], &tables[index], &mut machine)
+                    let sheet = Sheet::compute(&file.tables[index], &tables[index], &mut machine)?;
+                    let text = table::snapshot(&sheet, &mut machine.store.meter)?;
+                    Ok(Outcome::Table(sheet, text, SnapshotCheck::NotAsked))
                 };
                 match catching_panics(compute) {
-                    Ok(Ok(sheet)) => Outcome::Table(sheet, SnapshotCheck::NotAsked),
+                    Ok(Ok(outcome)) => outcome,
                     Ok(Err(stop)) => Outcome::BrokenTable(*stop),
                     Err(panic) => Outcome::BrokenTable(Stop::Fault(panic)),
                 }

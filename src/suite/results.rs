@@ -6,15 +6,16 @@ use unicode_width::UnicodeWidthStr;
 use super::snapshots::{self, SnapshotCheck};
 use super::{Job, LoadedFiles};
 use crate::base::words::counted;
-use crate::base::{Diagnostic, Stop};
-use crate::check::{Checked, Status, Verdict};
+use crate::base::{Diagnostic, Fallible, Limits, Stop};
+use crate::check::{Checked, Prepared, Status, Verdict};
 use crate::explore::Sheet;
 use crate::render::verdict::{GREEN, RED, RESET};
-use crate::render::{diagnostic, html, json, junit, table, verdict, without_colour};
+use crate::render::{diagnostic, html, json, junit, verdict, without_colour};
 
 pub enum Outcome {
     Lemma(Box<Checked>),
-    Table(Sheet, SnapshotCheck),
+    /// With its text, as a snapshot holds it.
+    Table(Sheet, String, SnapshotCheck),
     BrokenTable(Stop),
 }
 
@@ -28,6 +29,8 @@ pub struct Finished {
 #[derive(Default)]
 pub struct Results {
     pub finished: Vec<Finished>,
+    /// Under `--watch`, the outcomes in the files that have not changed.
+    pub earlier: Vec<Finished>,
     /// Snapshots that belong to no table.
     pub orphans: Vec<Diagnostic>,
 }
@@ -36,7 +39,8 @@ impl Finished {
     pub fn status(&self) -> Status {
         match &self.outcome {
             Outcome::Lemma(checked) => checked.status(),
-            Outcome::Table(_, SnapshotCheck::Differs(_)) => Status::Unmet,
+            Outcome::Table(.., SnapshotCheck::Differs(_)) => Status::Unmet,
+            Outcome::Table(.., SnapshotCheck::NotSaved(_)) => Status::BadInput,
             Outcome::Table(..) => Status::Met,
             Outcome::BrokenTable(stop) => Status::of_limit(stop.limit()),
         }
@@ -50,20 +54,22 @@ impl Finished {
                 .as_ref()
                 .filter(|_| checked.verdict == Verdict::Error)
                 .map(|trouble| trouble.diagnostic.clone()),
-            Outcome::Table(_, SnapshotCheck::Differs(difference)) => Some(difference.clone()),
+            Outcome::Table(.., SnapshotCheck::Differs(error) | SnapshotCheck::NotSaved(error)) => {
+                Some(error.clone())
+            }
             Outcome::Table(..) => None,
             Outcome::BrokenTable(stop) => Some(stop.clone().into_diagnostic()),
         }
     }
 
     pub fn compare_snapshot(&mut self, suite: &LoadedFiles, updates: bool) {
-        if let Outcome::Table(sheet, comparison) = &mut self.outcome {
-            let (place, text) = (suite.snapshot_path(self.job), table::snapshot(sheet));
+        if let Outcome::Table(_, text, comparison) = &mut self.outcome {
+            let place = suite.snapshot_path(self.job);
             *comparison = if updates {
-                snapshots::update(&place, &text)
-                    .map_or_else(SnapshotCheck::Differs, |()| SnapshotCheck::Matches)
+                snapshots::update(&place, text)
+                    .map_or_else(SnapshotCheck::NotSaved, |()| SnapshotCheck::Matches)
             } else {
-                snapshots::compare(&place, &text)
+                snapshots::compare(&place, text)
             };
         }
     }
@@ -84,6 +90,8 @@ impl Finished {
             .unwrap_or(0);
         let name = suite.name(self.job);
         let padding = " ".repeat(width.saturating_sub(name.width()));
+        let failed =
+            |what: &str| format!("{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} {what}\n");
         match &self.outcome {
             Outcome::Lemma(checked)
                 if is_brief && checked.is_ok() && checked.warnings.is_empty() =>
@@ -97,23 +105,16 @@ impl Finished {
                     .map(|arguments| [command, arguments].concat());
                 verdict::render(checked, width, command.as_deref())
             }
-            Outcome::Table(_, SnapshotCheck::Differs(_)) => {
-                format!(
-                    "{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} does not match its snapshot\n"
-                )
-            }
-            Outcome::Table(sheet, comparison) => {
+            Outcome::Table(.., SnapshotCheck::Differs(_)) => failed("does not match its snapshot"),
+            Outcome::Table(.., SnapshotCheck::NotSaved(_)) => failed("could not be saved"),
+            Outcome::Table(sheet, _, comparison) => {
                 let mut facts = counted(sheet.rows.len() as u64, "row");
                 if let SnapshotCheck::NoSnapshots = comparison {
                     facts = format!("{facts}; {}", snapshots::HOW_TO_START);
                 }
                 format!("{GREEN}ok  {RESET} {name}{padding}  {GREEN}table  {RESET} {facts}\n")
             }
-            Outcome::BrokenTable(_) => {
-                format!(
-                    "{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} could not be computed\n"
-                )
-            }
+            Outcome::BrokenTable(_) => failed("could not be computed"),
         }
     }
 
@@ -251,7 +252,9 @@ impl Results {
             status: Status::Unmet,
             report: plain_errors([error]),
         });
-        let jobs = self.finished.iter().map(|each| junit::TestCase {
+        let mut finished: Vec<&Finished> = self.finished.iter().chain(&self.earlier).collect();
+        finished.sort_by_key(|each| (each.job.file(), each.job));
+        let jobs = finished.into_iter().map(|each| junit::TestCase {
             file: suite.path(each.job),
             name: suite.name(each.job),
             status: each.status(),
@@ -260,14 +263,14 @@ impl Results {
         junit::render(&broken.chain(jobs).chain(orphans).collect::<Vec<_>>())
     }
 
-    pub fn html(&self, suite: &LoadedFiles) -> String {
+    pub fn html(&self, suite: &LoadedFiles, limits: &Limits) -> Fallible<String> {
         let mut problems: Vec<String> = suite.errors().map(|error| plain_errors([error])).collect();
         let mut sections = Vec::new();
         for run in self
             .finished
             .chunk_by(|one, other| one.job.file() == other.job.file())
         {
-            let file = &suite.files[run[0].job.file()].file;
+            let Prepared { file, lemmas, .. } = &suite.files[run[0].job.file()];
             let mut section = html::Section {
                 file,
                 lemmas: Vec::new(),
@@ -276,15 +279,17 @@ impl Results {
             for finished in run {
                 match (&finished.outcome, finished.job) {
                     (Outcome::Lemma(checked), Job::Lemma(_, index)) => {
-                        section.lemmas.push((&file.lemmas[index], checked))
+                        section
+                            .lemmas
+                            .push((&file.lemmas[index], checked, &lemmas[index]))
                     }
-                    (Outcome::Table(sheet, _), _) => section.sheets.push(sheet),
+                    (Outcome::Table(sheet, ..), _) => section.sheets.push(sheet),
                     _ => problems.push(finished.full_text(suite)),
                 }
             }
             sections.push(section);
         }
         sections.sort_by_key(|section| section.file.order.unwrap_or(u64::MAX));
-        html::page(&sections, &problems)
+        html::page(&sections, &problems, limits)
     }
 }

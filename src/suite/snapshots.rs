@@ -4,8 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Job, LoadedFiles, write_whole};
+use encoding_rs::UTF_8;
+
+use super::{Job, LoadedFiles, with_folders_of, write_whole};
 use crate::base::Diagnostic;
+use crate::base::words::joined;
+use crate::file::LemmaFile;
 
 /// `lemmas/a/b.yaml` keeps its table `t` in `snapshots/a__b__t.snap`, beside `lemmas`.
 pub struct SnapshotPath {
@@ -19,13 +23,21 @@ impl SnapshotPath {
     pub fn path(&self) -> PathBuf {
         self.folder.join(format!("{}.snap", self.name))
     }
+
+    /// Whether the folder lists it in just these letters. On most laptops, `exists` ignores their case.
+    fn is_listed(&self) -> bool {
+        let path = self.path();
+        fs::read_dir(&self.folder)
+            .is_ok_and(|entries| entries.flatten().any(|entry| entry.path() == path))
+    }
 }
 
 /// Other characters are spelt in hexadecimal, so that different names stay different and none leaves the folder.
-fn file_name_part(text: &str) -> String {
+fn file_name_part(text: &str, keeps_capitals: bool) -> String {
     text.chars()
         .map(|c| {
-            if c.is_alphanumeric() || c == '-' || c == '_' {
+            let is_plain = c.is_alphanumeric() || c == '-' || c == '_';
+            if is_plain && (keeps_capitals || !c.is_uppercase()) {
                 c.to_string()
             } else {
                 format!("%{:02X}", u32::from(c))
@@ -39,7 +51,23 @@ fn lemmas_folder(path: &Path) -> Option<&Path> {
         .find(|folder| folder.file_name().is_some_and(|name| name == "lemmas"))
 }
 
-pub fn place(file: &Path, table: &str) -> SnapshotPath {
+fn without_case(name: &str) -> impl Iterator<Item = char> {
+    name.chars().flat_map(char::to_lowercase)
+}
+
+/// Tables whose names differ only in case would share a file on most laptops, so their capitals are spelt out.
+/// Where each already has a snapshot of its own, they keep those.
+pub fn place(file: &LemmaFile, table: &str) -> SnapshotPath {
+    let path = Path::new(&file.path);
+    let names = file.tables.iter().map(|each| each.name.as_str());
+    let mut twins =
+        names.filter(|&name| name != table && without_case(name).eq(without_case(table)));
+    let is_listed = |name: &str| spelt_place(path, name, true).is_listed();
+    let keeps_capitals = twins.all(|twin| is_listed(twin) && is_listed(table));
+    spelt_place(path, table, keeps_capitals)
+}
+
+fn spelt_place(file: &Path, table: &str, keeps_capitals: bool) -> SnapshotPath {
     let file = if lemmas_folder(file).is_some() {
         file.to_owned()
     } else {
@@ -52,8 +80,8 @@ pub fn place(file: &Path, table: &str) -> SnapshotPath {
         .with_extension("");
     let parts: Vec<String> = inside
         .iter()
-        .map(|part| file_name_part(&part.to_string_lossy()))
-        .chain([file_name_part(table)])
+        .map(|part| file_name_part(&part.to_string_lossy(), true))
+        .chain([file_name_part(table, keeps_capitals)])
         .collect();
     SnapshotPath {
         folder: root
@@ -76,18 +104,26 @@ pub enum SnapshotCheck {
     NoSnapshots,
     Matches,
     Differs(Diagnostic),
+    /// It was to be rewritten, and the write failed.
+    NotSaved(Diagnostic),
 }
 
+/// The text after the header. insta's own reader misses the header behind a byte order mark.
 pub fn stored(path: &Path) -> Option<String> {
-    Some(
-        insta::Snapshot::from_file(path)
-            .ok()?
-            .as_text()?
-            .to_string(),
-    )
+    let bytes = fs::read(path).ok()?;
+    let (text, ..) = UTF_8.decode(&bytes);
+    let is_rule = |line: &str| line.trim_end() == "---";
+    let mut lines = text.lines();
+    lines.next().filter(|line| is_rule(line))?;
+    lines.find(|line| is_rule(line))?;
+    Some(joined(lines, "\n"))
 }
 
-/// The one judge of snapshots, for `mexcheck check` and for `cargo test`.
+/// The lines that are compared. Editors differ in the spaces that they leave at the ends.
+pub fn lines(text: &str) -> Vec<&str> {
+    text.trim().lines().map(str::trim_end).collect()
+}
+
 pub fn compare(place: &SnapshotPath, table: &str) -> SnapshotCheck {
     let path = place.path();
     if !place.folder.is_dir() || !place.is_in_course && !path.exists() {
@@ -102,27 +138,38 @@ pub fn compare(place: &SnapshotPath, table: &str) -> SnapshotCheck {
             .help(HOW_TO_UPDATE),
         );
     };
-    let [old, new] =
-        [&snapshot, table].map(|text| text.trim().lines().map(str::trim_end).collect::<Vec<_>>());
+    let (old, new) = (lines(&snapshot), lines(table));
     let changed = (0..old.len().max(new.len()))
         .filter(|&line| old.get(line) != new.get(line))
         .take(3);
-    let lines: String = changed
+    let difference: String = changed
         .flat_map(|line| [('-', old.get(line)), ('+', new.get(line))])
         .filter_map(|(sign, text)| Some(format!("\n{sign} {}", text?)))
         .collect();
-    if lines.is_empty() {
+    if difference.is_empty() {
         return SnapshotCheck::Matches;
     }
     SnapshotCheck::Differs(
-        Diagnostic::new(format!("the table differs from {}{lines}", path.display()))
-            .help(HOW_TO_UPDATE),
+        Diagnostic::new(format!(
+            "the table differs from {}{difference}",
+            path.display()
+        ))
+        .help(HOW_TO_UPDATE),
     )
+}
+
+/// Of two places that differ at most in the case of their letters.
+fn is_clash(one: &SnapshotPath, other: &SnapshotPath, will_update: bool) -> bool {
+    if one.path() == other.path() {
+        return will_update || other.is_in_course || other.path().exists();
+    }
+    let is_in_use = will_update || one.path().exists() || other.path().exists();
+    is_in_use && !(one.is_listed() && other.is_listed())
 }
 
 /// Refuses each file that has a table whose snapshot an earlier table has too.
 pub fn refuse_clashes(suite: &mut LoadedFiles, will_update: bool) {
-    let mut owners: HashMap<PathBuf, Job> = HashMap::new();
+    let mut owners: HashMap<String, Job> = HashMap::new();
     let mut clashes: Vec<(usize, Diagnostic)> = Vec::new();
     for job in suite
         .jobs()
@@ -130,8 +177,9 @@ pub fn refuse_clashes(suite: &mut LoadedFiles, will_update: bool) {
         .filter(|job| matches!(job, Job::Table(..)))
     {
         let place = suite.snapshot_path(job);
-        let owner = *owners.entry(place.path()).or_insert(job);
-        if owner != job && (place.is_in_course || will_update || place.path().exists()) {
+        let on_a_laptop = place.path().to_string_lossy().to_lowercase();
+        let owner = *owners.entry(on_a_laptop).or_insert(job);
+        if owner != job && is_clash(&suite.snapshot_path(owner), &place, will_update) {
             let [first, second] =
                 [owner, job].map(|job| format!("`{}` of {}", suite.name(job), suite.path(job)));
             let message = format!(
@@ -156,12 +204,9 @@ pub fn update(place: &SnapshotPath, table: &str) -> Result<(), Diagnostic> {
     if let SnapshotCheck::Matches = compare(place, table) {
         return Ok(());
     }
-    // If the folder cannot be made, the write says so.
-    let _ = fs::create_dir_all(&place.folder);
-    write_whole(
-        &place.path(),
-        format!("---\nsource: mexcheck\n---\n{}\n", table.trim_end()).as_bytes(),
-    )
+    let path = place.path();
+    let contents = format!("---\nsource: mexcheck\n---\n{}\n", table.trim_end());
+    with_folders_of(&path, || write_whole(&path, contents.as_bytes()))
 }
 
 /// An error for the snapshots that belong to no table, if `root` is a whole `lemmas` folder.
