@@ -123,6 +123,11 @@ pub const PROBE_PART: u64 = 2;
 /// One stride of a scan through all the splits of a heap.
 pub const SCAN_SPLITS: u64 = 16;
 
+// Audits
+pub const AUDIT_POSITION: u64 = 300;
+/// Keeping an option and finding its value, beside making it.
+pub const AUDIT_OPTION: u64 = 30;
+
 // Cases
 pub const CASE: u64 = 60;
 /// Finding the domain of a variable.

@@ -267,6 +267,18 @@ pub trait Metered: Sized {
         with_work_limit(self, UNLIMITED, step)
     }
 
+    /// Runs a step that has `work` of its own, which no budget pays for. Returns how much of that it used.
+    fn off_the_meter<T>(&mut self, work: u64, step: impl FnOnce(&mut Self) -> T) -> (T, u64) {
+        let meter = self.meter();
+        let before = (meter.work, meter.work_reported, meter.next_checkpoint);
+        let owed = meter.work_owed.take();
+        let result = with_work_limit(self, before.0 + work, step);
+        let meter = self.meter();
+        let used = meter.work - before.0 + meter.work_owed.replace(owed);
+        (meter.work, meter.work_reported, meter.next_checkpoint) = before;
+        (result, used.min(work))
+    }
+
     /// Runs one level of a recursion that users control, within the limits on depth and memory.
     #[inline]
     fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {

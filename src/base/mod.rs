@@ -15,7 +15,7 @@ pub use cycle::find_cycle;
 pub use diagnostic::{Diagnostic, nearest};
 pub use meter::{Budget, Limits, Meter, Metered, UNLIMITED, work_for_effort};
 pub use source::{Source, Span};
-pub use stop::{Fallible, Limit, Stop, fault, overflow};
+pub use stop::{Fallible, Limit, Stop, fault, internal_error, overflow};
 
 /// Enough native stack for the deepest single expression.
 const STACK_RESERVE: usize = 2 << 20;
@@ -26,10 +26,14 @@ pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, step)
 }
 
-/// Runs a job on a stack that is deep enough. If it panics, the error says so.
+/// Runs a job on a stack that is deep enough. If it panics, or fails an audit, the error says so.
 pub fn catching_panics<T>(job: impl FnOnce() -> T) -> Result<T, Diagnostic> {
     // A job owns all that it changes, so nothing half-changed outlives it.
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| with_stack(job))).map_err(|panic| {
+        if let Some(stop::InternalError(what)) = panic.downcast_ref() {
+            return Diagnostic::new(format!("INTERNAL ERROR: {what}"))
+                .help("this is a bug in mexcheck; trust no result of this run, and report it");
+        }
         let formatted = panic.downcast_ref::<String>().map(String::as_str);
         let message = formatted
             .or(panic.downcast_ref::<&str>().copied())

@@ -1,5 +1,7 @@
 //! Why a computation ended without a value.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 use std::fmt;
 
 use super::words::grouped;
@@ -45,6 +47,18 @@ pub fn overflow<T>() -> Fallible<T> {
     )))
 }
 
+/// What an audit unwinds with. `catching_panics` makes it the job's error.
+pub(super) struct InternalError(pub String);
+
+/// Ends the job, because mexcheck has caught itself in a wrong result. It is no `Stop`, so that nothing can skip it.
+#[cold]
+pub fn internal_error(what: String) -> ! {
+    if cfg!(panic = "abort") {
+        panic!("INTERNAL ERROR: {what}");
+    }
+    std::panic::resume_unwind(Box::new(InternalError(what)))
+}
+
 impl Stop {
     /// Points at `span`, unless a place in the user's own text is known already.
     #[cold]
@@ -61,7 +75,7 @@ impl Stop {
     pub fn limit(&self) -> Option<Limit> {
         match self {
             Stop::Limit(limit) => Some(*limit),
-            _ => None,
+            Stop::Fault(_) | Stop::Overflow(_) => None,
         }
     }
 

@@ -40,6 +40,13 @@ pub fn check_lemma(
     let mut helpers: Vec<Helper<'_>> = Vec::new();
     for (used, statement) in lemma.all_used().into_iter().zip(&statement.used) {
         let checked = check_with_helpers(path, &used.lemma, statement, &helpers, settings);
+        if checked.has_internal_error() {
+            return Checked {
+                name: lemma.name.clone(),
+                expect: lemma.expect,
+                ..checked
+            };
+        }
         helpers.push(Helper {
             lemma: &used.lemma,
             statement,

@@ -180,6 +180,13 @@ impl Skipped {
 }
 
 impl Checked {
+    /// Whether mexcheck caught a bug of its own. No verdict that rests on the same run may stand.
+    pub fn has_internal_error(&self) -> bool {
+        let is_internal =
+            |trouble: &Trouble| trouble.diagnostic.message.starts_with("INTERNAL ERROR");
+        self.trouble.as_ref().is_some_and(is_internal)
+    }
+
     pub fn status(&self) -> Status {
         match (self.verdict, self.expect) {
             (Verdict::Error, _) => Status::BadInput,

@@ -93,8 +93,8 @@ impl CheckCommand {
                 .into());
         };
         let file = &self.suite.files[file].file;
-        let checked = replay::run_case(file, &file.lemmas[index], case, &self.settings)?;
-        let arguments = replay::arguments(file, &file.lemmas[index], &checked, &self.settings);
+        let mut checked = replay::run_case(file, &file.lemmas[index], case, &self.settings)?;
+        let arguments = replay::arguments(file, &file.lemmas[index], &mut checked, &self.settings);
         Ok(Finished {
             job,
             outcome: Outcome::Lemma(Box::new(checked)),

@@ -16,7 +16,7 @@ use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command};
 use self::terminal::{complain, print};
-use crate::base::{Diagnostic, Stop, with_stack};
+use crate::base::{Diagnostic, Stop, catching_panics};
 use crate::check::Status;
 use crate::library::library;
 use crate::render;
@@ -67,7 +67,9 @@ impl From<std::io::Error> for Failure {
 }
 
 pub fn main() -> ExitCode {
-    let status = with_stack(|| run(Arguments::parse().command)).unwrap_or_else(|failure| {
+    let done = catching_panics(|| run(Arguments::parse().command));
+    let done = done.unwrap_or_else(|error| Err(error.into()));
+    let status = done.unwrap_or_else(|failure| {
         failure.errors.iter().for_each(complain);
         failure.status
     });

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `ops/` | Pure operations on numbers, fractions and collections |
 //! | `runtime/` | The state of a run: frames, memo tables, solved positions |
-//! | `games/` | Options, sums, conventions of play, and theorems that give values |
+//! | `games/` | Options, sums, conventions of play, theorems that give values, and the audit of every shortcut |
 //! | `compile/` | Typed expressions to closures |
 //! | `fast/` | Ways to run a move rule that change no value |
 //! | `rules.rs`, `program.rs`, `conditions.rs`, `move_names.rs` | Whole games, programs, statements and names to closures |

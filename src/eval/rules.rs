@@ -1,5 +1,7 @@
 //! Compiles a game's rules, each by the fastest way that suits it.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 use super::compile::{Compiler, LoopMode, weight};
 use super::runtime::{GameCode, Step, uses_fast_paths};
 use crate::base::cost;
@@ -19,6 +21,7 @@ impl Compiler<'_> {
         } else {
             &[]
         };
+        let mut shortcuts = Vec::from_iter(game.theorem.as_ref().map(|theorem| theorem.name));
         GameCode {
             requires: game
                 .requires
@@ -26,7 +29,7 @@ impl Compiler<'_> {
                 .map(|condition| (self.charged(condition), condition.span.text())),
             rules: rules
                 .iter()
-                .map(|(rule, span)| (self.rule(rule), span.clone()))
+                .map(|(rule, span)| (self.rule(rule, &mut shortcuts), span.clone()))
                 .collect(),
             theorem: game.theorem.as_ref().map(|theorem| GameTheorem {
                 name: theorem.name,
@@ -45,11 +48,12 @@ impl Compiler<'_> {
             endings: game.endings.map(|condition| self.charged(condition)),
             is_numeric: signature.is_numeric(),
             has_shortcut: game.theorem.is_some() || signature.native.is_some(),
+            shortcuts,
             vertices: vertices.iter().cloned().zip(0..).collect(),
         }
     }
 
-    fn plain_rule(&mut self, clauses: &[Clause], element: &Expr) -> Step {
+    pub(super) fn plain_rule(&mut self, clauses: &[Clause], element: &Expr) -> Step {
         let emit = self.emit(element);
         self.clauses(
             clauses,
@@ -59,7 +63,19 @@ impl Compiler<'_> {
         )
     }
 
-    fn rule(&mut self, rule: &Loop) -> Step {
+    /// `clauses` are a rule's last `for` and what follows it.
+    fn fast_loop(&mut self, clauses: &[Clause], element: &Expr) -> Option<(&'static str, Step)> {
+        if let Some(step) = self.list_loop(clauses, element) {
+            return Some(("lists", step));
+        }
+        if let Some(step) = self.take_away(clauses, element) {
+            return Some(("take-away loops", step));
+        }
+        Some(("batches, lanes and lines", self.batched(clauses, element)?))
+    }
+
+    /// Adds the name of the fast path that it takes to `shortcuts`.
+    fn rule(&mut self, rule: &Loop, shortcuts: &mut Vec<&'static str>) -> Step {
         if !uses_fast_paths() {
             return self.plain_rule(&rule.clauses, &rule.element);
         }
@@ -70,11 +86,13 @@ impl Compiler<'_> {
             .rposition(|clause| matches!(clause, Clause::For(..)))
             .unwrap_or(0);
         let (outer, inner) = rule.clauses.split_at(last_loop);
-        let step = self.list_loop(inner, &rule.element).unwrap_or_else(|| {
-            let one_by_one = self.plain_rule(inner, &rule.element);
-            let over_lists = self.take_away(inner, &rule.element, one_by_one);
-            self.batched(inner, &rule.element, over_lists)
-        });
+        let step = match self.fast_loop(inner, &rule.element) {
+            Some((name, fast)) => {
+                shortcuts.extend((!shortcuts.contains(&name)).then_some(name));
+                fast
+            }
+            None => self.plain_rule(inner, &rule.element),
+        };
         let has_loop = matches!(inner.first(), Some(Clause::For(..)));
         self.clauses(
             outer,

@@ -140,7 +140,7 @@ games:
     theorem:
       name: Wythoff's theorem
       function: wythoff_is_p
-      is_p: min(a, b) == floor_phi(abs(a - b))
+      is_p: abs(a - b) <= min(a, b) and min(a, b) == floor_phi(abs(a - b))
       tries: wythoff(x, y)
         for d in {abs(a - b)} | {k for h in [a, b] for j in [floor_phi(h) - h, 2*h - floor_phi(h)] for k in j-1..j+1 if k >= 0}
         for x, y in [[floor_phi(d), floor_phi(d) + d], [floor_phi(d) + d, floor_phi(d)]]
@@ -158,9 +158,10 @@ games:
     theorem:
       name: Nivasch's theorem
       function: euclid_value
-      grundy: abs(a*a - b*b) // (a*b)
-      tries: euclid(x, y) for low in [min(a, b)] for r in [(max(a, b) - 1) % low + 1] for m in [r, r + low] if m < max(a, b)
-        for x, y in [[m, b] if a > b else [a, m]]
+      # The floor of |a/b - b/a|, in a form that cannot overflow.
+      grundy: max(a, b) // min(a, b) - (1 if (max(a, b) % min(a, b)) / min(a, b) < min(a, b) / max(a, b) else 0)
+      tries: euclid(x, y) for low in [min(a, b)] for k in 0..1 if k < (max(a, b) - 1) // low
+        for m in [(max(a, b) - 1) % low + 1 + k*low] for x, y in [[m, b] if a > b else [a, m]]
 
   fibonacci_nim(n, q):
     about: Take k chips, from 1 to the quota q. The next quota is 2k.
@@ -213,7 +214,7 @@ games:
     theorem:
       name: Welter's theorem
       function: welter_value
-      grundy: xor(coins) xor xor(2*low_bit(a - b) - 1 for a in coins for b in coins if b < a)
+      grundy: xor(coins) xor xor(2*(low_bit(a - b) - 1) + 1 for a in coins for b in coins if b < a)
 
   turning_turtles(heads):
     about: Turn a head to tails, and at most one coin to its left over. Places are numbered from 1.
@@ -239,7 +240,7 @@ games:
       name: coin-turning theorem
       function: mock_turtles_value
       parts: mock_turtles({h}) for h in heads
-      grundy: xor(2*h - 1 - popcount(h - 1) % 2 for h in heads)
+      grundy: xor(2*(h - 1) + 1 - popcount(h - 1) % 2 for h in heads)
 
   ruler(heads):
     about: Turn over a run of coins whose rightmost is a head. Places are numbered from 1.

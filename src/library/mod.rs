@@ -1,5 +1,7 @@
 //! The games that come with mexcheck, written in the lemma language and embedded.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 use std::sync::{Arc, OnceLock};
 
 use crate::base::{Source, Span};

@@ -38,6 +38,17 @@ impl BitGame {
         }
     }
 
+    pub fn options(&self, position: u64) -> Vec<u64> {
+        let mut options = Vec::new();
+        append_options(&self.moves, position, &mut options);
+        options
+    }
+
+    pub fn solved(&self, position: u64, is_misere: bool) -> Option<u64> {
+        let value = self.values[usize::from(is_misere)].get(&position);
+        value.copied().map(u64::from)
+    }
+
     /// `None` if play can go round in a cycle. After that, or an error, the game must not be asked again.
     pub fn value(
         &mut self,

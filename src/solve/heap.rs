@@ -254,5 +254,6 @@ fn values_of_pairs(values: &[u32], total: usize, most: usize) -> impl Iterator<I
     (1..=most).map(move |part| values[part] ^ values[total - part])
 }
 
+mod definition;
 #[cfg(test)]
 mod tests;

@@ -100,9 +100,9 @@ impl LoadedFiles {
 
     /// A panic becomes this job's error, so that the other jobs still run and report.
     pub fn run_one(&self, job: Job, settings: &Settings) -> Finished {
-        let outcome = self.outcome(job, settings);
+        let mut outcome = self.outcome(job, settings);
         let file = &self.files[job.file()].file;
-        let replay = match (&outcome, job) {
+        let replay = match (&mut outcome, job) {
             (Outcome::Lemma(checked), Job::Lemma(_, index)) => {
                 with_stack(|| replay::arguments(file, &file.lemmas[index], checked, settings))
             }

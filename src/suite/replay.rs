@@ -52,7 +52,7 @@ type Diagnostics = Vec<Diagnostic>;
 pub fn arguments(
     file: &LemmaFile,
     lemma: &Lemma,
-    checked: &Checked,
+    checked: &mut Checked,
     settings: &Settings,
 ) -> Option<Vec<String>> {
     let found = checked
@@ -74,8 +74,13 @@ pub fn arguments(
             .is_some_and(|again| again.case == found.case && again.sides == found.sides)
     };
     let is_short = case.iter().map(String::len).sum::<usize>() <= LONGEST_CASE;
-    let reads_back =
-        is_plain || is_short && run_case(file, lemma, &case, settings).is_ok_and(fails_alike);
+    let replayed = (is_short && !is_plain).then(|| run_case(file, lemma, &case, settings));
+    let mut replayed = replayed.and_then(Result::ok);
+    if let Some(broken) = replayed.take_if(|replayed| replayed.has_internal_error()) {
+        *checked = broken;
+        return None;
+    }
+    let reads_back = is_plain || replayed.is_some_and(fails_alike);
     let mut arguments = Vec::new();
     if reads_back {
         arguments.extend(

@@ -8,6 +8,7 @@ mod docs;
 mod draws;
 mod escaping;
 mod expressions;
+mod fail_closed;
 mod fast_paths;
 mod files;
 mod games;

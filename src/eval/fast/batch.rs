@@ -1,13 +1,25 @@
 //! Runs a rule's innermost loop over numbers many rounds at a time.
 //!
-//! It only reads values that are solved already. A solved position was checked when it was made, so no check is
-//! skipped. Every other round, and every loop that might fail or overflow, goes to the ordinary code.
+//! **It keeps** the value of each option that is solved already, read from its game's grid.
+//!
+//! **It forgets** which positions those options were, and the order of the rounds. It does not make them, so it does not
+//! check them.
+//!
+//! **That is safe** because:
+//! - The solver wants only the set of the values, and no other sink comes here.
+//! - A position in a grid was checked when it was made. A cell that is not solved holds a mark, and that round goes to
+//!   the ordinary code, with all its clauses.
+//! - Guards are applied in their order, each to the rounds that passed those before it. A binding counts as a guard, so
+//!   its faults are not lost. If any formula may fail in any round, all those rounds go to the ordinary code.
+//! - The xor of several summands is taken only under the sum theorem, which is then recorded.
+//! - The last round less the first fits in a word, so every step between two rounds does.
 
 use std::ops::Range;
 
 use super::lane_formulas::LaneExpr;
 use super::lanes::{Column, Rounds};
 use super::lines::{LineRule, Stretch};
+use crate::base::width::narrow;
 use crate::base::{Fallible, cost};
 use crate::domain::{Domain, Extent};
 use crate::eval::compile::{Compiler, LoopMode, summands, weight};
@@ -45,18 +57,17 @@ struct Batch {
 }
 
 impl Compiler<'_> {
-    /// `clauses` are a rule's last `for` and what follows it. `ordinary` runs them one round at a time.
-    pub fn batched(&mut self, clauses: &[Clause], element: &Expr, ordinary: Step) -> Step {
+    /// `clauses` are a rule's last `for` and what follows it. `None` if the rule is not of this kind.
+    pub fn batched(&mut self, clauses: &[Clause], element: &Expr) -> Option<Step> {
         let Some(Clause::For(_, source)) = clauses.first() else {
-            return ordinary;
+            return None;
         };
         let Kind::Op(Op::Domain(kind @ (DomainOp::Range | DomainOp::Stepped)), ends) = &source.kind
         else {
-            return ordinary;
+            return None;
         };
-        let Some(batch) = self.batch(clauses, element) else {
-            return ordinary;
-        };
+        let batch = self.batch(clauses, element)?;
+        let ordinary = self.plain_rule(clauses, element);
         let is_plain_range = matches!(kind, DomainOp::Range) && batch.guards.is_empty();
         let plain_ends = if is_plain_range {
             self.each(ends)
@@ -64,7 +75,7 @@ impl Compiler<'_> {
             Vec::new()
         };
         let domain = self.domain(source);
-        Box::new(move |machine| {
+        Some(Box::new(move |machine| {
             let Sink::Solver(play) = machine.solving.sink else {
                 return ordinary(machine);
             };
@@ -77,14 +88,15 @@ impl Compiler<'_> {
             };
             let needs_sum_theorem = batch.summands.len() > 1;
             if !SUITABLE_STEPS.contains(&(steps as Word))
+                || numbers.step.checked_mul(steps as Word).is_none()
                 || needs_sum_theorem && play != Play::Theorems
             {
                 return ordinary(machine);
             }
-            let rounds = Rounds::progression(numbers.low, numbers.step, steps as usize + 1);
+            let rounds = Rounds::progression(numbers.low, numbers.step, narrow(steps + 1));
             batch.run(rounds, &batch.guards, play, machine)?;
             Ok(true)
-        })
+        }))
     }
 
     fn batch(&mut self, clauses: &[Clause], element: &Expr) -> Option<Batch> {
@@ -100,7 +112,8 @@ impl Compiler<'_> {
                     guards.push(LaneExpr::Always(Box::new(self.formula(value, &bound)?)));
                     bound.push((target.slot, Some(value)));
                 }
-                _ => self.guard(clause.expr(), &bound, &mut guards)?,
+                Clause::If(condition) => self.guard(condition, &bound, &mut guards)?,
+                Clause::For(..) => return None,
             }
         }
         let summands: Vec<Summand> = summands(element)
@@ -170,7 +183,7 @@ impl Batch {
             return Ok(false);
         };
         let first = rounds.at(0);
-        let last = rounds.at(steps as usize);
+        let last = rounds.at(rounds.len() - 1);
         line.take(Stretch { first, last, steps }, play, machine)
     }
 
@@ -321,19 +334,21 @@ fn gather(indices: &Column, cells: &[u32], values: &mut [u64]) -> u64 {
     };
     match *indices {
         Column::Linear { first, step: 1 } => {
-            for (value, &cell) in values.iter_mut().zip(&cells[first as usize..]) {
+            for (value, &cell) in values.iter_mut().zip(&cells[narrow::<usize>(first)..]) {
                 add(value, cell);
             }
         }
         Column::Linear { first, step: -1 } => {
-            let cells = &cells[first as usize + 1 - values.len()..=first as usize];
+            let last: usize = narrow(first);
+            let cells = &cells[last + 1 - values.len()..=last];
             for (value, &cell) in values.iter_mut().zip(cells.iter().rev()) {
                 add(value, cell);
             }
         }
         Column::Linear { first, step } => {
             for (value, at) in values.iter_mut().zip(0..) {
-                add(value, cells[(first + at * step) as usize]);
+                let index: Word = first + at * step;
+                add(value, cells[narrow::<usize>(index)]);
             }
         }
         Column::Listed { ref numbers, .. } => {

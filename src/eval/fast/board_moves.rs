@@ -1,15 +1,27 @@
 //! Unrolls a game's rules, for one size of board, into a table of moves on bits.
 //!
-//! A condition or a move looks at a few cells, and which ones can be told from its form. Every content of those
-//! cells is tried, in the ordinary evaluator. So the table says just what the rules say, on every board.
+//! **It keeps**, for each clause and each move, the cells that it may read or change, which are told from its form. Every
+//! content of those cells is then tried, in the ordinary evaluator.
+//!
+//! **It forgets** the other cells. One board, in which they are empty or hold the first symbol, stands for all.
+//!
+//! **That is safe** if no cell that matters is missed:
+//! - The board may be read only by index, slice, membership or a set operation, at places that are the same on every
+//!   board. Both branches of an `if` count, and every round of a loop, even one that stops early.
+//! - A new board must be the old one with some cells rewritten, and of the same length. The other cells pass through.
+//! - A variable that holds a cell is either bound case by case, or only compared. So it never picks a cell.
+//! - No rule asks about a game, so the table holds under every basis.
+//! - Any other use of the board is `Unsuited`. So is any fault, whether in a case or in finding the places: it may
+//!   belong to a round that is never reached, or to an infinite domain that `first` would cut short.
 
 use rustc_hash::FxHashMap;
 
+use crate::base::width::narrow;
 use crate::base::{Stop, cost};
 use crate::eval::ops::collections::slice_plan;
 use crate::eval::runtime::{Code, Machine};
 use crate::solve::BitMove;
-use crate::typing::{Arithmetic, Clause, CollectionOp, Expr, GameOp, Kind, Op, Rules, Slot};
+use crate::typing::{Arithmetic, Clause, CollectionOp, Expr, Fold, GameOp, Kind, Op, Rules, Slot};
 use crate::value::{GameId, Position, Store, Type, Word};
 
 const MOST_MOVES: usize = 2_000;
@@ -45,7 +57,7 @@ impl BoardShape<'_> {
 
     /// The items must be persisted. `None` if they are no such board, or the board is too large for a word.
     pub fn encode(self, items: &[Word]) -> Option<u64> {
-        if self.cells * self.cell_bits() > u64::BITS as usize
+        if self.cells.saturating_mul(self.cell_bits()) > u64::BITS as usize
             || !self.is_set && items.len() != self.cells
         {
             return None;
@@ -71,7 +83,7 @@ impl BoardShape<'_> {
             if self.is_set {
                 (state == 1).then(|| self.symbols[cell])
             } else {
-                Some(self.symbols[state as usize])
+                Some(self.symbols[narrow::<usize>(state)])
             }
         })
     }
@@ -123,8 +135,10 @@ pub fn tabulate(
         return Err(Unsuited::Form);
     };
     // A value that is asked for inside a rule may rest on a theorem, and a table serves every basis.
-    let asks_of_games =
-        |expr: &Expr| matches!(expr.kind, Kind::Op(Op::Game(op), _) if op != GameOp::Add);
+    let asks_of_games = |expr: &Expr| {
+        matches!(expr.kind, Kind::Op(Op::Game(op), _) if op != GameOp::Add)
+            || matches!(expr.kind, Kind::Fold(Fold::WinsBy, _))
+    };
     let bodies = program.functions.iter().map(|function| &function.body);
     let has_call = rules
         .iter()
@@ -184,36 +198,26 @@ impl Unroller<'_> {
 
     /// Whether it is the same on every board. The length of a list is.
     fn is_fixed(&self, expr: &Expr) -> bool {
-        match &expr.kind {
-            Kind::Op(Op::Collection(CollectionOp::Len), list) if self.is_board(&list[0]) => {
-                !self.shape.is_set
-            }
-            _ => {
-                !self.is_board(expr)
-                    && expr
-                        .children()
-                        .into_iter()
-                        .all(|child| self.is_fixed(child))
-            }
+        if let Kind::Op(Op::Collection(CollectionOp::Len), list) = &expr.kind
+            && self.is_board(&list[0])
+        {
+            return !self.shape.is_set;
         }
+        let mut children = expr.children().into_iter();
+        !self.is_board(expr) && children.all(|child| self.is_fixed(child))
     }
 
-    /// The value of an expression that must be the same on every board. `None` if it has a fault: what reads it has
-    /// one too, unless it is never reached.
-    fn fixed(&mut self, expr: &Expr) -> Unrolled<Option<Word>> {
+    /// The value of an expression that must be the same on every board.
+    fn fixed(&mut self, expr: &Expr) -> Unrolled<Word> {
         if !self.is_fixed(expr) {
             return Err(Unsuited::Form);
         }
-        match self.run(expr, Known::default()) {
-            Err(Unsuited::Stopped(stop)) if stop.limit().is_none() => Ok(None),
-            result => result.map(Some),
-        }
+        self.run(expr, Known::default())
     }
 
     fn fixed_items(&mut self, expr: &Expr) -> Unrolled<Vec<Word>> {
-        Ok(self
-            .fixed(expr)?
-            .map_or(Vec::new(), |list| self.machine.store.items(list).to_vec()))
+        let list = self.fixed(expr)?;
+        Ok(self.machine.store.items(list).to_vec())
     }
 
     /// The cells of these members of a set. One that has no cell is never there.
@@ -229,14 +233,14 @@ impl Unroller<'_> {
         Ok(cells)
     }
 
+    /// An index beyond the list reads no cell: it is the same fault on every board, which a case meets if a move does.
     fn cell_at(&mut self, index: &Expr) -> Unrolled<u64> {
         let length = self.shape.cells as Word;
-        let index = self
-            .fixed(index)?
-            .filter(|index| (-length..length).contains(index));
-        Ok(index.map_or(0, |index| {
-            self.shape.mask(index.rem_euclid(length) as usize)
-        }))
+        let index = self.fixed(index)?;
+        if !(-length..length).contains(&index) {
+            return Ok(0);
+        }
+        Ok(self.shape.mask(narrow(index.rem_euclid(length))))
     }
 
     /// The places that a slice of the board takes, if the expression is one.
@@ -249,12 +253,12 @@ impl Unroller<'_> {
         }
         let mut bounds = [None; 3];
         for place in (0..3).filter(|&place| written[place]) {
-            bounds[place] = Some(self.fixed(&operands[1 + place])?.ok_or(Unsuited::Form)?);
+            bounds[place] = Some(self.fixed(&operands[1 + place])?);
         }
         let (start, count, step) = slice_plan(self.shape.cells, bounds)?;
         Ok(Some(
             (0..count as Word)
-                .map(|index| (start + index * step) as usize)
+                .map(|index| narrow(start + index * step))
                 .collect(),
         ))
     }
@@ -281,7 +285,7 @@ impl Unroller<'_> {
             }
             Kind::Op(Op::In, operands) if self.is_board(&operands[1]) && is_set => {
                 let member = self.fixed(&operands[0])?;
-                self.cells_of(member)
+                self.cells_of([member])
             }
             Kind::Op(
                 Op::Collection(
@@ -299,15 +303,21 @@ impl Unroller<'_> {
                 if !self.is_fixed(&parts[0]) && !only_compares(&parts[1], *slot) {
                     return Err(Unsuited::Form);
                 } else if self.is_fixed(&parts[0]) {
-                    let Some(value) = self.fixed(&parts[0])? else {
-                        return Ok(0);
-                    };
+                    let value = self.fixed(&parts[0])?;
                     self.machine.set(*slot, value);
                 }
                 Ok(self.reads(&parts[0])? | self.reads(&parts[1])?)
             }
+            // It is the board itself, since any other variable is fixed.
             Kind::Slot(_) => Err(Unsuited::Form),
-            _ => expr
+            // These bind nothing, and see the board only through their operands.
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::Fail(..)
+            | Kind::If(_)
+            | Kind::Op(..)
+            | Kind::Call(..)
+            | Kind::Make(..) => expr
                 .children()
                 .into_iter()
                 .try_fold(0, |cells, child| Ok(cells | self.reads(child)?)),
@@ -322,7 +332,7 @@ impl Unroller<'_> {
             Clause::If(condition) => {
                 return Ok(self.reads(condition)? | self.reads_in_loop(rest, element)?);
             }
-            Clause::Let(_, value) => Vec::from_iter(self.fixed(value)?),
+            Clause::Let(_, value) => vec![self.fixed(value)?],
             Clause::For(_, source) => self.fixed_items(source)?,
         };
         values.into_iter().try_fold(0, |cells, value| {
@@ -348,7 +358,16 @@ impl Unroller<'_> {
             Kind::Op(Op::Collection(CollectionOp::Concatenate), _) if !self.shape.is_set => {
                 self.touches_in_pieces(expr, &mut 0)
             }
-            _ => Err(Unsuited::Form),
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::Slot(_)
+            | Kind::Let(..)
+            | Kind::If(_)
+            | Kind::Op(..)
+            | Kind::Fold(..)
+            | Kind::Call(..)
+            | Kind::Make(..)
+            | Kind::Fail(..) => Err(Unsuited::Form),
         }
     }
 
@@ -491,6 +510,14 @@ fn only_compares(expr: &Expr, slot: Slot) -> bool {
             .iter()
             .all(|side| is_slot(side) || !side.contains(&is_slot)),
         Kind::If(parts) => parts.iter().all(|part| only_compares(part, slot)),
-        _ => !expr.contains(&is_slot),
+        Kind::Constant(_)
+        | Kind::Text(_)
+        | Kind::Slot(_)
+        | Kind::Let(..)
+        | Kind::Op(..)
+        | Kind::Fold(..)
+        | Kind::Call(..)
+        | Kind::Make(..)
+        | Kind::Fail(..) => !expr.contains(&is_slot),
     }
 }

@@ -1,11 +1,21 @@
 //! Solves a game on one set, or on one list of fixed length, as a game on a word of bits.
 //!
-//! Whatever is out of the ordinary (an error in a rule, a cycle, a board that outgrows the word) gives `None`, and
-//! the plain solver then does the work or reports the fault.
+//! **It keeps** a table of moves for each game, size of board and choice of the other arguments, and the values of the
+//! words that it has solved, apart for normal and misère play.
+//!
+//! **It forgets** the positions: none is made or checked, and none enters the solver's tables.
+//!
+//! **That is safe** because the game has no `requires`, no theorem and no way to a draw, and no move changes the other
+//! arguments. So a word stands for one position, whose value is the mex rule on the table's moves. A board with a symbol
+//! that the table lacks gets a new table. Whatever else is out of the ordinary (a fault in a rule, a cycle, a board that
+//! outgrows the word) gives `None`, and the plain solver then does the work or reports the fault. A table whose solving
+//! was cut short is dropped.
+
+use std::collections::BTreeSet;
 
 use super::board_moves::{BoardShape, Unsuited, tabulate};
 use crate::base::{Fallible, Limit};
-use crate::eval::runtime::{BoardGame, Machine, Play, uses_fast_paths};
+use crate::eval::runtime::{Account, BoardGame, Machine, Path, Play, uses_fast_paths};
 use crate::solve::BitGame;
 use crate::typing::Rules;
 use crate::value::{GameId, Position, Shape, Store, Type, Word};
@@ -33,6 +43,7 @@ pub fn solve_as_board(
     let fixed = other_arguments(machine, game, position, slot)?;
     let board = machine.store.argument(position, slot);
     let is_set = is_set(machine, game, slot);
+    let start = machine.store.meter.work();
     let (mut known, word) = match take_known_board(machine, game, &fixed, board, is_set) {
         Some(found) => found,
         None if Store::len(board) < FEWEST_CELLS => return Ok(None),
@@ -49,8 +60,54 @@ pub fn solve_as_board(
     else {
         return Ok(give_up(machine, game));
     };
+    if machine.credit(Path::Boards, start, Account::Asked) {
+        machine.audit_plays(Path::Boards, position, &|machine, position| {
+            check_board(machine, &known, slot, position, play)
+        })?;
+    }
     machine.kernels.boards.push(known);
     Ok(Some(value))
+}
+
+/// The audit of one position: the table gives the options that the rules do, and the value is their mex.
+fn check_board(
+    machine: &mut Machine,
+    known: &BoardGame,
+    slot: usize,
+    position: Position,
+    play: Play,
+) -> Fallible<Vec<Position>> {
+    let shape = BoardShape {
+        is_set: is_set(machine, known.game, slot),
+        cells: known.cells,
+        symbols: &known.symbols,
+    };
+    let word_of = |machine: &mut Machine, each: Position| -> Fallible<u64> {
+        let is_alike = machine.store.shape(each) == Shape::Game(known.game)
+            && other_arguments(machine, known.game, each, slot)? == known.fixed;
+        let word =
+            is_alike.then(|| shape.encode(machine.store.items(machine.store.argument(each, slot))));
+        Ok(word
+            .flatten()
+            .unwrap_or_else(|| machine.mismatch(position, "an option is no such board")))
+    };
+    let moves = machine.interpreted_options(position, play)?;
+    let options: Vec<Position> = moves.iter().map(|option| option.0).collect();
+    let mut words = BTreeSet::new();
+    for &option in &options {
+        words.insert(word_of(machine, option)?);
+    }
+    let word = word_of(machine, position)?;
+    if words != BTreeSet::from_iter(known.bits.options(word)) {
+        machine.mismatch(position, "it gives other options");
+    }
+    let value_of = |word: u64| {
+        let value = known.bits.solved(word, play == Play::Misere);
+        value.unwrap_or_else(|| machine.mismatch(position, "it never solved one of the options"))
+    };
+    let of_options: Vec<u64> = words.into_iter().map(value_of).collect();
+    machine.check_mex(position, play, value_of(word), &of_options);
+    Ok(options)
 }
 
 fn is_set(machine: &Machine, game: GameId, slot: usize) -> bool {
@@ -163,7 +220,7 @@ fn new_board(
             }
             Err(Unsuited::NewSymbol(symbol)) => symbols.push(symbol),
             Err(Unsuited::Stopped(stop)) if stop.limit().is_some() => return Err(stop),
-            Err(_) => return Ok(None),
+            Err(Unsuited::Form | Unsuited::Stopped(_)) => return Ok(None),
         }
     };
     match machine.within(TABULATING_WORK, attempt) {

@@ -1,10 +1,19 @@
 //! The expressions of a rule that can be worked out for all the rounds of its loop at once.
+//!
+//! **It keeps** the arithmetic, comparisons and conditionals that depend on the loop's variable, with each later binding
+//! written out where it is read. A part that does not depend on it stays ordinary code, and is run once.
+//!
+//! **It forgets** types, and how often each part would be evaluated.
+//!
+//! **That is safe** because only numbers, truths and outcomes are let in, whose order is that of their words. A string's
+//! is not. No part calls a definition or touches a game, so it has no effect but its value or its fault.
 
 use crate::base::cost;
 use crate::eval::compile::{Compiler, is_plain};
 use crate::eval::ops::numbers;
 use crate::eval::runtime::Code;
 use crate::typing::{Arithmetic, Comparison, Expr, Kind, Measure, Op, Slot};
+use crate::value::Type;
 
 pub enum LaneExpr {
     Round,
@@ -25,7 +34,8 @@ impl Compiler<'_> {
     pub(super) fn formula(&mut self, expr: &Expr, bound: &Bound<'_>) -> Option<LaneExpr> {
         const MOST_DEFINED: usize = 4;
         let binding = |slot: Slot| bound.iter().find(|each| each.0 == slot);
-        if bound.len() > MOST_DEFINED || !expr.ty.is_scalar() || !is_plain(expr) {
+        let is_ordered_as_a_word = matches!(expr.ty, Type::Number | Type::Truth | Type::Outcome);
+        if bound.len() > MOST_DEFINED || !is_ordered_as_a_word || !is_plain(expr) {
             return None;
         } else if !expr
             .free_slots()
@@ -58,7 +68,14 @@ impl Compiler<'_> {
                 let otherwise = self.formula(&parts[2], bound)?;
                 LaneExpr::If(Box::new([condition, then, otherwise]))
             }
-            _ => return None,
+            Kind::Constant(_)
+            | Kind::Text(_)
+            | Kind::Let(..)
+            | Kind::Op(..)
+            | Kind::Fold(..)
+            | Kind::Call(..)
+            | Kind::Make(..)
+            | Kind::Fail(..) => return None,
         })
     }
 
@@ -69,14 +86,14 @@ impl Compiler<'_> {
         bound: &Bound<'_>,
         guards: &mut Vec<LaneExpr>,
     ) -> Option<()> {
-        match &condition.kind {
-            Kind::If(parts) if parts[2].constant() == Some(0) => parts[..2]
-                .iter()
-                .try_for_each(|part| self.guard(part, bound, guards)),
-            _ => self
-                .formula(condition, bound)
-                .map(|guard| guards.push(guard)),
+        if let Kind::If(parts) = &condition.kind
+            && parts[2].constant() == Some(0)
+        {
+            self.guard(&parts[0], bound, guards)?;
+            return self.guard(&parts[1], bound, guards);
         }
+        guards.push(self.formula(condition, bound)?);
+        Some(())
     }
 }
 
@@ -93,7 +110,11 @@ impl LaneExpr {
                         .iter()
                         .any(|operand| matches!(operand, LaneExpr::Fixed(_)))
             }
-            _ => false,
+            LaneExpr::Arithmetic(..)
+            | LaneExpr::Compare(..)
+            | LaneExpr::Measure(..)
+            | LaneExpr::If(_)
+            | LaneExpr::Always(_) => false,
         }
     }
 
@@ -112,7 +133,7 @@ impl LaneExpr {
                 2 * numbers::measure_work(*measure) + operand.work()
             }
             LaneExpr::If(parts) => cost::LANE + parts.iter().map(LaneExpr::work).sum::<u64>(),
-            _ => cost::LANE,
+            LaneExpr::Round | LaneExpr::Fixed(_) | LaneExpr::Always(_) => cost::LANE,
         }
     }
 }

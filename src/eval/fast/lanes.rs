@@ -1,9 +1,21 @@
 //! Arithmetic on all the rounds of a loop at once.
 //!
-//! A column that is linear in the round stays a formula. Any other is listed as 32-bit numbers, with bounds that
-//! show beforehand whether an operation can overflow or fail. If it might, the answer is `None`.
+//! **It keeps** a formula's value in every round: as a first number and a step if it is linear in the round, and
+//! otherwise as a list of 32-bit numbers with their bounds.
+//!
+//! **It forgets** which round would fail and why, and that only one branch of an `if` runs.
+//!
+//! **That is safe** because the answer is either exact in every round, or `None`:
+//! - A linear column is monotone, so it overflows nowhere if it does not at its ends.
+//! - A sum, difference or product of lists is extreme at the corners of their bounds, which must fit in 32 bits. Bit
+//!   operations and divisions are quick only where no operand is negative, and no divisor 0. All else is worked out by
+//!   the evaluator's own arithmetic, number by number.
+//! - A fault in a branch that would not run gives `None` too, which costs only time.
+//! - An order between two lines changes at most once, and a line's remainders repeat with the modulus. So such a guard
+//!   leaves progressions.
 
 use super::lane_formulas::LaneExpr;
+use crate::base::width::{low_half, narrow};
 use crate::eval::ops::numbers;
 use crate::eval::runtime::Machine;
 use crate::typing::{Arithmetic, Comparison};
@@ -84,10 +96,10 @@ impl Column {
             Column::Linear { first, step } => (fits(low) && fits(high)).then(|| {
                 let mut numbers = machine.kernels.spare_lists.pop().unwrap_or_default();
                 numbers.clear();
-                numbers.extend(
-                    (0..count as i32)
-                        .map(|at| (first as i32).wrapping_add(at.wrapping_mul(step as i32))),
-                );
+                // Every number fits, so arithmetic modulo 2^32 gives it.
+                let [first, step] = [first, step].map(|number| low_half(number as u64) as i32);
+                let places = 0..narrow::<i32>(count);
+                numbers.extend(places.map(|at| first.wrapping_add(at.wrapping_mul(step))));
                 numbers
             }),
         }
@@ -177,9 +189,9 @@ impl Rounds {
         let rest = |at: Word| (first.rem_euclid(modulus) + at * step.rem_euclid(modulus)) % modulus;
         let passing = (0..modulus).filter(|&at| numbers::compare(*comparison, rest(at), target));
         let classes: Vec<Rounds> = passing
-            .map(|at| self.every(at as usize, modulus as usize, self.count))
+            .map(|at| self.every(narrow(at), narrow(modulus), self.count))
             .collect();
-        (classes.len() <= 1 || self.count >= FEWEST_IN_A_CLASS * modulus as usize)
+        (classes.len() <= 1 || self.count >= FEWEST_IN_A_CLASS * narrow::<usize>(modulus))
             .then_some(classes)
     }
 
@@ -191,7 +203,11 @@ impl Rounds {
                     .linear(value, machine)
                     .map(|_| self.piece(0, self.count));
             }
-            _ => return None,
+            LaneExpr::Round
+            | LaneExpr::Fixed(_)
+            | LaneExpr::Arithmetic(..)
+            | LaneExpr::Measure(..)
+            | LaneExpr::If(_) => return None,
         };
         let (first, step) = self.linear(left, machine)?;
         let (target, target_step) = self.linear(right, machine)?;
@@ -289,7 +305,7 @@ impl Rounds {
                         high: *high,
                     }
                 }
-                linear => linear.clone(),
+                linear @ Column::Linear { .. } => linear.clone(),
             }),
             LaneExpr::Fixed(code) => {
                 let value = machine.with_scratch(|machine| code.run(machine));
@@ -343,7 +359,7 @@ impl Rounds {
         right: Column,
         machine: &mut Machine,
     ) -> Option<Column> {
-        use Arithmetic::{Add, And, Divide, Max, Min, Multiply, Or, Remainder, Subtract, Xor};
+        use Arithmetic::*;
         let exact = |a: Word, b: Word| numbers::arithmetic(operator, a, b).ok();
         if let (Some((a, a_step)), Some((b, b_step))) = (left.as_linear(), right.as_linear()) {
             let step = match (operator, a_step, b_step) {
@@ -372,6 +388,7 @@ impl Rounds {
         let is_safe = || corners.iter().all(|&(a, b)| exact(a, b).is_some_and(fits));
         let is_natural = a_low >= 0 && b_low >= 0;
         // A float quotient of 31-bit numbers is never rounded up to the next whole number.
+        #[expect(clippy::cast_possible_truncation, reason = "it rounds down")]
         let quotient = |a: i32, b: i32| (f64::from(a) / f64::from(b)) as i32;
         Some(listed(match operator {
             Add if is_safe() => zip_with(left, right, machine, i32::wrapping_add),
@@ -386,7 +403,8 @@ impl Rounds {
             Remainder if is_natural && b_low > 0 => zip_with(left, right, machine, |a, b| {
                 a.wrapping_sub(quotient(a, b).wrapping_mul(b))
             }),
-            _ => {
+            Add | Subtract | Multiply | Divide | Remainder | Power | Or | Xor | And | ShiftLeft
+            | ShiftRight | Gcd | Lcm | Bit | Valuation | NimProduct => {
                 for (a, &b) in left.iter_mut().zip(&right) {
                     *a = exact((*a).into(), b.into())?.try_into().ok()?;
                 }

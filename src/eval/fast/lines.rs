@@ -1,7 +1,16 @@
 //! Hands the options of a rule that runs along a line to the solver's windows.
 //!
-//! Packing is linear, and what lies between two packed positions packs too. So the words of the options are a
-//! progression, which its two ends fix.
+//! **It keeps** the first option and the last, from the ordinary code for their arguments.
+//!
+//! **It forgets** the options between them. The window keeps only the set of their values.
+//!
+//! **That is safe** because:
+//! - Every part of an argument is linear in the loop's variable, so it cannot overflow, or leave the range that packs,
+//!   between two rounds where it does not. Packing is linear too, so the words of the options are a progression.
+//! - The rounds are equally spaced and have passed every guard, and the rule binds nothing else.
+//! - A window is taken only if every position in it is solved, and so was checked when it was made. Its key fixes the
+//!   word at each place, and the table that is read. A solved value never changes.
+//! - A fault at either end sends the rounds to the ordinary code, which meets it again.
 
 use std::cell::Cell;
 use std::ops::Range;

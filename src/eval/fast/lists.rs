@@ -1,7 +1,13 @@
 //! Runs a rule such as `game(replace(xs, i, xs[i] - k)) for k in 1..xs[i]` without building each list.
 //!
-//! If every item of the list is linear in the loop's variable, the first and the last list fix all those between.
-//! Those that are positions already were checked when they were made. The rest go to the ordinary code.
+//! **It keeps** the list of the first round and that of the last, as exact keys, and every option in its order.
+//!
+//! **It forgets** the lists between them, and does not check a position that it finds.
+//!
+//! **That is safe** because the length of the list is fixed, and each item is linear in the loop's variable. So an item
+//! lies between its two ends, where it fits its field of the key, and the keys are a progression. An exact key belongs to
+//! one position, which was checked when it was made. A key that is not found, a hashed key, or a fault at either end
+//! leaves the round to the ordinary code.
 
 use crate::base::{Fallible, cost};
 use crate::eval::compile::{Compiler, weight};
@@ -29,10 +35,25 @@ fn is_linear(expr: &Expr, slot: Slot) -> bool {
                 Op::Collection(CollectionOp::Literal | CollectionOp::Concatenate) => true,
                 Op::Arithmetic(Arithmetic::Multiply) => operands.iter().any(is_fixed),
                 Op::Collection(CollectionOp::Replace) => is_fixed(&operands[1]),
-                _ => false,
+                Op::Arithmetic(_)
+                | Op::Collection(_)
+                | Op::Measure(_)
+                | Op::Fraction(_)
+                | Op::Compare(_)
+                | Op::In
+                | Op::Domain(_)
+                | Op::Game(_) => false,
             }
         }
-        _ => false,
+        Kind::Constant(_)
+        | Kind::Text(_)
+        | Kind::Let(..)
+        | Kind::If(_)
+        | Kind::Op(..)
+        | Kind::Fold(..)
+        | Kind::Call(..)
+        | Kind::Make(..)
+        | Kind::Fail(..) => false,
     }
 }
 
@@ -76,7 +97,7 @@ impl Compiler<'_> {
 impl ListLoop {
     fn run(&self, low: Word, high: Word, machine: &mut Machine) -> Fallible<bool> {
         let is_long = high.saturating_sub(low) >= 2 && machine.solving.sink != Sink::Probe;
-        let line = if is_long {
+        let line = if is_long && !machine.auditing.is_running() {
             machine
                 .with_scratch(|machine| self.line(low, high, machine))
                 .ok()

@@ -1,6 +1,12 @@
 //! Runs a take-away rule, `game(n - k) for k in … if k <= n`, over any list or set of takes, in one tight loop.
 //!
-//! It only reads values that are solved already. Every other take goes to the ordinary code.
+//! **It keeps** the takes, from the ordinary code, and the value of each option that is solved already.
+//!
+//! **It forgets** which positions those options were. It does not make them, so it does not check them.
+//!
+//! **That is safe** because the solver wants only the values, and no other sink comes here. The heap and the bounds are
+//! constants or other variables, so they cannot fail or change. A solved position was checked when it was made. A take that
+//! overflows, leaves a negative heap or is not solved goes to the ordinary code, with its guards.
 
 use crate::base::{Fallible, cost};
 use crate::eval::compile::{Compiler, LoopMode, weight};
@@ -43,7 +49,15 @@ impl Fixed {
         match expr.kind {
             Kind::Constant(number) => Some(Fixed::Constant(number)),
             Kind::Slot(slot) if slot != take => Some(Fixed::Slot(slot)),
-            _ => None,
+            Kind::Slot(_)
+            | Kind::Text(_)
+            | Kind::Let(..)
+            | Kind::If(_)
+            | Kind::Op(..)
+            | Kind::Fold(..)
+            | Kind::Call(..)
+            | Kind::Make(..)
+            | Kind::Fail(..) => None,
         }
     }
 
@@ -83,20 +97,28 @@ fn guards_of(condition: &Expr, take: Slot) -> Option<Vec<Guard>> {
                 bound: Fixed::of(bound, take)?,
             }])
         }
-        _ => None,
+        Kind::Constant(_)
+        | Kind::Slot(_)
+        | Kind::Text(_)
+        | Kind::Let(..)
+        | Kind::If(_)
+        | Kind::Op(..)
+        | Kind::Fold(..)
+        | Kind::Call(..)
+        | Kind::Make(..)
+        | Kind::Fail(..) => None,
     }
 }
 
 impl Compiler<'_> {
-    /// `clauses` are a rule's last `for` and what follows it. `ordinary` runs them one round at a time.
-    pub fn take_away(&mut self, clauses: &[Clause], element: &Expr, ordinary: Step) -> Step {
-        let Some(rule) = self.take_away_rule(clauses, element) else {
-            return ordinary;
-        };
-        Box::new(move |machine| match machine.solving.sink {
+    /// `clauses` are a rule's last `for` and what follows it. `None` if the rule is not of this kind.
+    pub fn take_away(&mut self, clauses: &[Clause], element: &Expr) -> Option<Step> {
+        let rule = self.take_away_rule(clauses, element)?;
+        let ordinary = self.plain_rule(clauses, element);
+        Some(Box::new(move |machine| match machine.solving.sink {
             Sink::Solver(play) => rule.run(play, machine).map(|()| true),
-            _ => ordinary(machine),
-        })
+            Sink::Stage | Sink::Probe | Sink::Audit(_) => ordinary(machine),
+        }))
     }
 
     fn take_away_rule(&mut self, clauses: &[Clause], element: &Expr) -> Option<TakeAway> {

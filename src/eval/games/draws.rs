@@ -5,8 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::width::narrow;
 use crate::base::{Fallible, Limit, Metered, Stop, cost};
-use crate::eval::runtime::{Machine, Play};
+use crate::eval::runtime::{Account, Machine, Path, Play};
 use crate::solve::Label;
 use crate::solve::retrograde::{Adjacency, generalised_values, label_backwards, label_draws};
 use crate::typing::Convention;
@@ -19,11 +20,20 @@ const POSITION_BYTES: usize = 120;
 const MOVE_BYTES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Sought {
+pub(super) enum Sought {
     Outcome,
     MisereOutcome,
     Remoteness,
     Value,
+}
+
+impl Sought {
+    pub(super) fn convention(self) -> Convention {
+        match self {
+            Sought::MisereOutcome => Convention::Misere,
+            Sought::Outcome | Sought::Remoteness | Sought::Value => Convention::Normal,
+        }
+    }
 }
 
 /// The positions within reach of the first, nearest first. Those beyond `labels` are not explored yet.
@@ -45,7 +55,7 @@ impl Region {
         *self.index.entry(position).or_insert_with(|| {
             self.positions.push(position);
             self.depths.push(depth);
-            self.positions.len() as u32 - 1
+            narrow(self.positions.len() - 1)
         })
     }
 
@@ -84,11 +94,7 @@ impl Machine {
         if let Some(&label) = self.solving.labels[wanted as usize].get(&position) {
             return Ok(Some(label));
         }
-        let convention = if wanted == Sought::MisereOutcome {
-            Convention::Misere
-        } else {
-            Convention::Normal
-        };
+        let convention = wanted.convention();
         if wanted != Sought::Remoteness && !self.may_draw(position) {
             return Ok(Some(Label::at_end(self.outcome(position, convention)?)));
         }
@@ -100,7 +106,7 @@ impl Machine {
         Ok(ending.map(Label::at_end))
     }
 
-    fn with_sorted_summands(&mut self, position: Position) -> Fallible<Position> {
+    pub(super) fn with_sorted_summands(&mut self, position: Position) -> Fallible<Position> {
         if !position.is_sum() {
             return Ok(position);
         }
@@ -116,7 +122,7 @@ impl Machine {
         let positions_before = region.positions.len();
         let moves_before = region.moves.len();
         if label.is_none() {
-            for part in self.store.parts(position) {
+            for part in self.components(position) {
                 if !self.is_endless(part) {
                     self.solve(part, Play::Acyclic)?;
                 }
@@ -144,10 +150,11 @@ impl Machine {
             label = (Store::len(options) == 0).then_some(Label::at_end(without_a_move));
         }
         let moves = region.moves.len() - moves_before;
-        region.move_counts.push(moves as u32);
+        region.move_counts.push(narrow(moves));
         region.labels.push(label);
-        let bytes =
-            POSITION_BYTES * (region.positions.len() - positions_before) + MOVE_BYTES * moves;
+        let bytes = POSITION_BYTES
+            .saturating_mul(region.positions.len() - positions_before)
+            .saturating_add(MOVE_BYTES.saturating_mul(moves));
         self.store.meter.claim(bytes)?;
         region.bytes += bytes;
         self.store
@@ -162,6 +169,9 @@ impl Machine {
         wanted: Sought,
         mut conclude: impl FnMut(&mut Machine, &Region) -> Fallible<Option<T>>,
     ) -> Fallible<T> {
+        if self.auditing.is_running() {
+            return Err(Limit::Effort.into());
+        }
         let mut region = Region::default();
         region.vertex(root, 0);
         let mut search = |machine: &mut Machine| loop {
@@ -186,7 +196,8 @@ impl Machine {
         if let Some(&label) = self.solving.labels[wanted as usize].get(&root) {
             return Ok(label);
         }
-        self.explore(root, wanted, |machine, region| {
+        let start = self.store.meter.work();
+        let label = self.explore(root, wanted, |machine, region| {
             let moves = region.adjacency();
             let mut labels = region.labels.clone();
             let predecessors = moves.reversed();
@@ -217,7 +228,11 @@ impl Machine {
                 }
             }
             Ok(known.get(&root).copied())
-        })
+        })?;
+        if self.credit(Path::Retrograde, start, Account::Asked) {
+            self.audit_label(root, wanted)?;
+        }
+        Ok(label)
     }
 
     pub(in crate::eval) fn outcome_with_draws(
@@ -281,7 +296,8 @@ impl Machine {
         {
             return Ok(None);
         }
-        self.explore(root, Sought::Value, |machine, region| {
+        let start = self.store.meter.work();
+        let value = self.explore(root, Sought::Value, |machine, region| {
             if region.unknown().next().is_some() {
                 return Ok(None);
             }
@@ -298,6 +314,10 @@ impl Machine {
                 known.insert(position, value);
             }
             Ok(Some(values[0]))
-        })
+        })?;
+        if self.credit(Path::Retrograde, start, Account::Asked) {
+            self.audit_generalised_value(root)?;
+        }
+        Ok(value)
     }
 }

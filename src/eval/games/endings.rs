@@ -1,25 +1,53 @@
 //! How play in a game may end, beside a loss for the player who cannot move.
+//!
+//! Sums and `unordered` only wrap other positions, so every question about endings goes through `find_component`.
 
 use crate::base::words::shortened;
 use crate::base::{Fallible, fault, with_stack};
 use crate::eval::runtime::{Code, Machine};
 use crate::file::Endings;
-use crate::value::{D, N, P, Position, Shape, Word};
+use crate::value::{D, N, P, Position, Shape, Type, Word};
 
 impl Machine {
-    fn endings(&self, position: Position) -> Option<&Endings<Code>> {
-        let Shape::Game(game) = self.store.shape(position) else {
-            return None;
+    /// The first of the positions that are in play at once to pass the test. Each is a game's own, with its endings,
+    /// or a `game([…])`, which ends only for want of a move: its options are not in play yet.
+    fn find_component(
+        &self,
+        position: Position,
+        test: &mut impl FnMut(Position, Option<&Endings<Code>>) -> bool,
+    ) -> Option<Position> {
+        let endings = match self.store.shape(position) {
+            Shape::Game(game) => Some(&self.compiled.games[game.0 as usize].endings),
+            Shape::Options => None,
+            // A sum holds no sum, and `unordered` holds no `unordered`, so this is at most three deep.
+            Shape::Sum | Shape::Unordered => {
+                let mut members = self.store.items(self.store.members(position)).iter();
+                return members.find_map(|&member| self.find_component(Position(member), test));
+            }
         };
-        Some(&self.compiled.games[game.0 as usize].endings)
+        test(position, endings).then_some(position)
+    }
+
+    fn component_that(
+        &self,
+        position: Position,
+        test: impl Fn(&Endings<Code>) -> bool,
+    ) -> Option<Position> {
+        self.find_component(position, &mut |_, endings| endings.is_some_and(&test))
+    }
+
+    pub(in crate::eval) fn components(&self, position: Position) -> Vec<Position> {
+        let mut components = Vec::new();
+        self.find_component(position, &mut |component, _| {
+            components.push(component);
+            false
+        });
+        components
     }
 
     pub(in crate::eval) fn is_endless(&self, position: Position) -> bool {
-        let is_endless = |part: &Position| {
-            self.endings(*part)
-                .is_some_and(|endings| endings.is_endless)
-        };
-        self.compiled.program.has_draws && self.store.parts(position).iter().any(is_endless)
+        self.component_that(position, |endings| endings.is_endless)
+            .is_some()
     }
 
     /// Whether the position needs the retrograde solver.
@@ -28,26 +56,49 @@ impl Machine {
         self.compiled.program.has_draws && self.holds_game_that_may_draw(position)
     }
 
+    /// Play may reach any position that stands within this one, even as an argument of a game.
     fn holds_game_that_may_draw(&mut self, position: Position) -> bool {
-        if let Shape::Game(game) = self.store.shape(position) {
-            return self.compiled.may_draw[game.0 as usize];
+        let mut inner = Vec::new();
+        match self.store.shape(position) {
+            Shape::Game(game) if self.compiled.may_draw[game.0 as usize] => return true,
+            Shape::Game(game) => {
+                for (index, ty) in self.store.signature(game).parameters.iter().enumerate() {
+                    if *ty.innermost() == Type::Position {
+                        self.add_positions(self.store.argument(position, index), ty, &mut inner);
+                    }
+                }
+            }
+            Shape::Sum | Shape::Options | Shape::Unordered => {
+                inner.extend(self.store.items(self.store.members(position)));
+            }
+        }
+        if inner.is_empty() {
+            return false;
         } else if let Some(&known) = self.solving.may_draw.get(&position) {
             return known;
         }
-        let members = self.store.items(self.store.members(position)).to_vec();
         let may_draw = with_stack(|| {
-            members
+            inner
                 .into_iter()
                 .any(|member| self.holds_game_that_may_draw(Position(member)))
         });
         *self.solving.may_draw.entry(position).or_insert(may_draw)
     }
 
-    /// Whether play in the position's own game ends only with a loss for the player to move.
+    /// `value` is a position, or a collection of them to any depth.
+    fn add_positions(&self, value: Word, ty: &Type, positions: &mut Vec<Word>) {
+        let Some(item) = ty.item() else {
+            return positions.push(value);
+        };
+        for &each in self.store.items(value) {
+            self.add_positions(each, item, positions);
+        }
+    }
+
+    /// Whether play in each of the position's own games ends only with a loss for the player to move.
     pub fn keeps_normal_ending(&self, position: Position) -> bool {
-        !self
-            .endings(position)
-            .is_some_and(Endings::has_other_results)
+        self.component_that(position, Endings::has_other_results)
+            .is_none()
     }
 
     /// Values, sums and misère play all rest on the rule that the last move decides.
@@ -56,9 +107,9 @@ impl Machine {
         position: Position,
         lacks: &str,
     ) -> Fallible<()> {
-        if self.keeps_normal_ending(position) {
+        let Some(position) = self.component_that(position, Endings::has_other_results) else {
             return Ok(());
-        }
+        };
         let name = shortened(&self.store.show_position(position), 100);
         let message = format!(
             "{name} has no {lacks}: its game has `wins` or `draws`, so the last move does not decide it"
@@ -68,10 +119,23 @@ impl Machine {
 
     /// The result for the player to move, if a condition of the game says that play is over.
     pub(in crate::eval) fn ending(&mut self, position: Position) -> Fallible<Option<Word>> {
-        let (Shape::Game(game), compiled) = (self.store.shape(position), self.compiled.clone())
-        else {
-            return Ok(None);
+        if let Shape::Game(_) = self.store.shape(position) {
+            return self.ending_of_component(position);
+        }
+        match self.components(position)[..] {
+            [alone] => self.ending_of_component(alone),
+            // A summand where `loses` holds has no move, and play goes on in the others.
+            _ => self.refuse_other_results(position, "sums").map(|()| None),
+        }
+    }
+
+    pub(super) fn ending_of_component(&mut self, position: Position) -> Fallible<Option<Word>> {
+        let game = match self.store.shape(position) {
+            Shape::Game(game) => game,
+            Shape::Options => return Ok(None),
+            Shape::Sum | Shape::Unordered => unreachable!("a component wraps nothing"),
         };
+        let compiled = self.compiled.clone();
         let Endings {
             wins, loses, draws, ..
         } = &compiled.games[game.0 as usize].endings;

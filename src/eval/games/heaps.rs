@@ -46,7 +46,16 @@ impl Machine {
                     arguments[1] = self.store.list(sizes)?;
                 }
                 Some(Native::TwoHeaps) => arguments.sort_unstable(),
-                _ => {}
+                None
+                | Some(
+                    Native::Subtraction
+                    | Native::Octal
+                    | Native::Named(_)
+                    | Native::GrundysGame
+                    | Native::Laskers
+                    | Native::Chomp
+                    | Native::Cram,
+                ) => {}
             }
             let is_zero = arguments == [0] && self.store.signature(game).is_numeric();
             let is_empty = self.store.is_empty_heap(part)

@@ -1,5 +1,8 @@
 //! What the machine knows of games: their positions, their options and their values.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
+mod audit;
 mod draws;
 mod endings;
 mod heaps;

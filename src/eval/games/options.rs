@@ -91,6 +91,7 @@ impl Machine {
             }
             let options = self.listed_options(part)?;
             let is_pair = count == 2
+                && !self.compiled.program.has_draws
                 && matches!(self.solving.sink, Sink::Solver(play) if play != Play::Theorems);
             let other = Position(self.store.items(parts)[count - 1 - index]);
             self.offer_each(options, |machine, option| {
@@ -195,13 +196,22 @@ impl Machine {
         match self.solving.sink {
             Sink::Probe => return Ok(false),
             Sink::Stage => self.store.stage(option.0)?,
-            Sink::Solver(_) if option.is_sum() => return self.offer_summands(option),
+            Sink::Solver(_) | Sink::Audit(_) if option.is_sum() => {
+                return self.offer_summands(option);
+            }
+            Sink::Audit(_) => self.offer_to_audit(Move(option, None))?,
             Sink::Solver(_) => self
                 .store
                 .meter
                 .push(&mut self.solving.solver.options.moves, Move(option, None))?,
         }
         Ok(true)
+    }
+
+    #[inline(never)]
+    fn offer_to_audit(&mut self, option: Move) -> Fallible<()> {
+        self.store.meter.spend(cost::AUDIT_OPTION)?;
+        self.store.meter.push(&mut self.auditing.options, option)
     }
 
     fn offer_summands(&mut self, sum: Position) -> Fallible<bool> {
@@ -228,11 +238,14 @@ impl Machine {
     /// Offers the sum of the summands staged since `mark`.
     #[inline]
     pub(in crate::eval) fn offer_sum(&mut self, mark: usize) -> Fallible<bool> {
-        let Sink::Solver(play) = self.solving.sink else {
+        let (Sink::Solver(play) | Sink::Audit(play)) = self.solving.sink else {
             let sum = self.store.finish_sum(mark)?;
             return self.offer(sum);
         };
         let option = self.sum_as_move(mark, play)?;
+        if matches!(self.solving.sink, Sink::Audit(_)) {
+            return self.offer_to_audit(option).map(|()| true);
+        }
         self.store
             .meter
             .push(&mut self.solving.solver.options.moves, option)
@@ -249,7 +262,12 @@ impl Machine {
             self.store.unstage(mark);
             return Ok(Move(first, Some(rest)));
         }
-        // Sorting the summands and dropping finished ones leaves the game graph as it is.
+        // Sorting the summands and dropping finished ones leaves the game graph as it is, unless one is won or drawn.
+        if self.compiled.program.has_draws && play.gives_values() {
+            for &part in self.store.staged(mark) {
+                self.refuse_other_results(Position(part), "sums")?;
+            }
+        }
         let mut index = 0;
         while let Some(&part) = self.store.staged(mark).get(index) {
             if self.is_terminal(Position(part))? {

@@ -1,8 +1,8 @@
 //! Connects the machine to the solver, in each way of playing.
 
 use crate::base::words::{joined, shortened};
-use crate::base::{Diagnostic, Fallible, Meter, Metered, Stop, cost, fault};
-use crate::eval::runtime::{Machine, Play, Sink};
+use crate::base::{Diagnostic, Fallible, Limit, Meter, Metered, Stop, cost, fault};
+use crate::eval::runtime::{Account, Machine, Path, Play, Sink};
 use crate::file::{Basis, TheoremKind};
 use crate::solve::{Combine, Expander, Move, Options, Solver, ValueTable};
 use crate::typing::Convention;
@@ -87,14 +87,36 @@ impl Machine {
         let starts = (moves.len(), values.len());
         let scratch = self.store.scratch_mark();
         let lines = self.kernels.lines.mark();
+        let start = self.store.meter.work();
         let sent = self.send_options(position, Sink::Solver(play));
         self.store.free_scratch(scratch);
-        if self.kernels.lines.mark() == lines {
+        self.auditing
+            .allowance(Path::Rules)
+            .earn(cost::SOLVE_POSITION);
+        let is_audited = self.credit(Path::Rules, start, Account::Samples);
+        if self.kernels.lines.mark() == lines && !is_audited {
             return sent.map(|_| None);
         }
+        let given = is_audited.then(|| self.options_given(lines, starts));
         let value = sent.and_then(|_| self.mex_with_lines(lines, starts, play));
         self.kernels.lines.release(lines);
+        if let (Some(given), Ok(value)) = (given, &value) {
+            self.audit_options(position, play, given, *value)?;
+        }
         value
+    }
+
+    /// The moves and the values that the solver has been given for one position.
+    #[cold]
+    fn options_given(
+        &self,
+        lines: usize,
+        (first_move, first_value): (usize, usize),
+    ) -> (Vec<Move>, Vec<u64>) {
+        let Options { moves, values } = &self.solving.solver.options;
+        let values = values[first_value..].iter().copied();
+        let values = values.chain(self.kernels.lines.values(lines));
+        (moves[first_move..].to_vec(), values.collect())
     }
 
     fn mex_with_lines(
@@ -103,6 +125,9 @@ impl Machine {
         (first_move, first_value): (usize, usize),
         play: Play,
     ) -> Fallible<Option<u64>> {
+        if self.kernels.lines.mark() == lines {
+            return Ok(None);
+        }
         let table = &self.solving.tables[play as usize];
         let Options { moves, values } = &mut self.solving.solver.options;
         let value_of = |&Move(first, second): &Move| {
@@ -141,7 +166,7 @@ impl Machine {
         if convention == Convention::Misere
             && self.basis() == Basis::Theorems
             && let Some(nim) = self.as_one_nim(&self.store.parts(position))?
-            && let Some(value) = self.by_theorem(nim, TheoremKind::MisereGrundy)?
+            && let Some(value) = self.by_audited_theorem(nim, TheoremKind::MisereGrundy)?
         {
             return Ok(value as u64);
         }
@@ -154,10 +179,7 @@ impl Machine {
         } else {
             "value"
         };
-        self.store
-            .parts(position)
-            .into_iter()
-            .try_for_each(|part| self.refuse_other_results(part, lacks))?;
+        self.refuse_other_results(position, lacks)?;
         if convention == Convention::Misere {
             return self.solve(position, Play::Misere);
         }
@@ -184,7 +206,7 @@ impl Machine {
             return Ok(None);
         }
         Ok(self
-            .by_theorem(position, TheoremKind::IsP)?
+            .by_audited_theorem(position, TheoremKind::IsP)?
             .map(|truth| truth != 0))
     }
 
@@ -236,6 +258,10 @@ impl Machine {
         if let Some(value) = self.solving.tables[play as usize].value(position) {
             return Ok(value);
         }
+        if self.auditing.is_running() {
+            // What an audit solved would be remembered, without the assumptions that it rests on.
+            return Err(Limit::Effort.into());
+        }
         self.deeper(|machine| {
             // A packed position has only numbers, and so no board.
             if !position.is_packed()
@@ -243,7 +269,12 @@ impl Machine {
             {
                 return Ok(value);
             }
-            Solver::solve(&mut Playing { machine, play }, position)
+            let start = machine.store.meter.work();
+            let value = Solver::solve(&mut Playing { machine, play }, position)?;
+            if play.gives_values() && machine.credit(Path::Solver, start, Account::Asked) {
+                machine.audit_value(Path::Solver, position, play, value)?;
+            }
+            Ok(value)
         })
     }
 }

@@ -211,7 +211,7 @@ impl Machine {
                 machine.store.meter.spend(work)
             })?;
             Store::check_length(found.len() as u128)?;
-            let new_bytes = FOLLOWER_BYTES * (found.len() - count);
+            let new_bytes = FOLLOWER_BYTES.saturating_mul(found.len() - count);
             self.store.meter.claim(new_bytes)?;
             bytes += new_bytes;
             next += 1;
@@ -228,6 +228,7 @@ impl Machine {
     pub fn as_tree(&mut self, root: Position) -> Fallible<Position> {
         let mut by_height = Vec::new();
         for position in self.followers(root, usize::MAX)? {
+            self.refuse_other_results(position, "form as a `game([…])`")?;
             by_height.push((self.solve(position, Play::Birthday)?, position));
         }
         by_height.sort_unstable();

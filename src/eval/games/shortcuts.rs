@@ -1,11 +1,12 @@
 //! Values by theorem and by kernel. Only play under `from: theorems` comes here.
 
+use crate::base::width::saturated;
 use crate::base::{Fallible, cost, fault};
-use crate::eval::runtime::{Assumption, Machine, uses_fast_paths};
+use crate::eval::runtime::{Account, Assumption, HeapGame, Machine, Path, Play, uses_fast_paths};
 use crate::file::TheoremKind;
 use crate::solve::period::Period;
 use crate::solve::{ChompTable, Combine, CramTable, HeapRule, HeapValues, Move, OctalCode};
-use crate::value::{Native, Position, Shape, Store, Type, Word};
+use crate::value::{GameId, Native, Position, Shape, Store, Type, Word};
 
 /// A subtraction set whose members are all beyond this visits few of the heaps below it, so the solver does better.
 const LARGEST_DENSE_TAKE: Word = 1 << 22;
@@ -25,7 +26,7 @@ pub fn heap_rule(store: &Store, rule: Word, ty: &Type) -> Fallible<HeapRule> {
         store
             .items(rule)
             .iter()
-            .map(|&take| take as usize)
+            .map(|&take| saturated(take as u64))
             .collect(),
     ))
 }
@@ -40,17 +41,27 @@ impl Machine {
         }
     }
 
+    /// The positions whose values add up to this one's, if it is a sum or a theorem splits it.
+    pub(super) fn parts_of_equal_worth(
+        &mut self,
+        position: Position,
+    ) -> Fallible<Option<Vec<Position>>> {
+        Ok(match self.store.shape(position) {
+            Shape::Sum => Some(self.store.parts(position)),
+            Shape::Unordered => Some(vec![self.store.inside(position)]),
+            Shape::Options => None,
+            Shape::Game(_) => self
+                .by_theorem(position, TheoremKind::Worth)?
+                .map(|sum| vec![Position(sum)]),
+        })
+    }
+
     pub(in crate::eval) fn shortcut(&mut self, position: Position) -> Fallible<Option<Combine>> {
-        let parts = match self.store.shape(position) {
-            Shape::Sum => self.store.parts(position),
-            Shape::Unordered => vec![self.store.inside(position)],
-            _ if let Some(value) = self.known_value(position)? => {
-                return Ok(Some(Combine::Known(value)));
-            }
-            _ if let Some(sum) = self.by_theorem(position, TheoremKind::Worth)? => {
-                vec![Position(sum)]
-            }
-            _ => return Ok(None),
+        if let Some(value) = self.known_value(position)? {
+            return Ok(Some(Combine::Known(value)));
+        }
+        let Some(parts) = self.parts_of_equal_worth(position)? else {
+            return Ok(None);
         };
         if parts.len() > 1 {
             self.assumptions.insert(Assumption::SumTheorem);
@@ -63,37 +74,100 @@ impl Machine {
         Ok(Some(Combine::Xor))
     }
 
+    /// The way to a position's value that may need no search of its options.
+    #[inline]
+    fn path_to_value(&self, position: Position) -> Path {
+        match self.store.native(position) {
+            None | Some(Native::Nim | Native::Moore | Native::Laskers | Native::TwoHeaps) => {
+                Path::Theorems
+            }
+            Some(Native::Cram) => Path::Cram,
+            Some(Native::Chomp) => Path::Chomp,
+            Some(Native::Subtraction | Native::Octal | Native::Named(_) | Native::GrundysGame) => {
+                Path::Heaps
+            }
+        }
+    }
+
     pub(in crate::eval) fn known_value(&mut self, position: Position) -> Fallible<Option<u64>> {
+        let path = self.path_to_value(position);
+        let mut start = self.store.meter.work();
+        let value = if path == Path::Heaps {
+            let value = self.heap_value(position)?;
+            // It has credited its own work.
+            start = self.store.meter.work();
+            value
+        } else if path == Path::Chomp {
+            self.chomp_value(position)?
+        } else {
+            self.value_at_hand(position)?
+        };
+        let Some(value) = value else {
+            return Ok(None);
+        };
+        // A value that is only looked up costs the path nothing on the meter.
+        self.auditing.allowance(path).earn(cost::ASK_VALUE);
+        if self.credit(path, start, Account::Asked) {
+            self.audit_value(path, position, Play::Theorems, value)?;
+        }
+        Ok(Some(value))
+    }
+
+    /// As `known_value`, but it computes no heaps and no table of Chomp.
+    pub(super) fn value_at_hand(&mut self, position: Position) -> Fallible<Option<u64>> {
         match self.store.native(position) {
             None | Some(Native::Moore | Native::Laskers | Native::TwoHeaps) => Ok(self
                 .by_theorem(position, TheoremKind::Grundy)?
                 .map(|value| value as u64)),
-            Some(Native::Cram) => self.cram_value(position),
             Some(Native::Nim) => {
                 self.assumptions.insert(Assumption::NimTheorem);
-                Ok(Some(
-                    self.store
-                        .items(self.store.argument(position, 0))
-                        .iter()
-                        .fold(0, |sum, &heap| sum ^ heap as u64),
-                ))
+                let heaps = self.store.items(self.store.argument(position, 0));
+                Ok(Some(heaps.iter().fold(0, |sum, &heap| sum ^ heap as u64)))
             }
-            Some(Native::Chomp) => self.chomp_value(position),
-            Some(_) => {
-                let Some((index, heap)) = self.heap_game(position)? else {
-                    return Ok(None);
-                };
-                let (value, used_period) =
-                    self.kernels.heaps[index].value(heap, &mut self.store.meter)?;
-                if self.kernels.heaps[index].rule().splits() {
-                    self.assumptions.insert(Assumption::SumTheorem);
-                }
-                if used_period {
-                    self.assumptions.insert(Assumption::ProvedPeriod);
-                }
-                Ok(Some(value.into()))
+            Some(Native::Cram) => self.cram_value(position),
+            Some(Native::Chomp) => {
+                let rows = self.store.items(self.store.argument(position, 0));
+                let table = self.kernels.chomp.as_ref();
+                Ok(table.and_then(|table| table.value(rows)))
+            }
+            Some(Native::Subtraction | Native::Octal | Native::Named(_) | Native::GrundysGame) => {
+                self.computed_heap_value(position)
             }
         }
+    }
+
+    fn heap_value(&mut self, position: Position) -> Fallible<Option<u64>> {
+        let Some((index, heap)) = self.heap_game(position)? else {
+            return Ok(None);
+        };
+        let start = self.store.meter.work();
+        let values = &mut self.kernels.heaps[index].values;
+        let (value, used_period) = values.value(heap, &mut self.store.meter)?;
+        if values.rule().splits() {
+            self.assumptions.insert(Assumption::SumTheorem);
+        }
+        if used_period {
+            self.assumptions.insert(Assumption::ProvedPeriod);
+        }
+        if self.store.meter.work() > start && self.credit(Path::Heaps, start, Account::Samples) {
+            self.audit_heaps(index)?;
+        }
+        Ok(Some(value.into()))
+    }
+
+    fn computed_heap_value(&mut self, position: Position) -> Fallible<Option<u64>> {
+        let Some((game, rule, heap)) = self.heap_arguments(position) else {
+            return Ok(None);
+        };
+        let Some(&index) = self.kernels.heap_of_game.get(&(game.0, rule)) else {
+            return Ok(None);
+        };
+        let values = &mut self.kernels.heaps[index].values;
+        let meter = &mut self.store.meter;
+        if heap >= values.known().len() as Word && values.period(0, meter)?.is_none() {
+            return Ok(None);
+        }
+        Ok(Some(values.value(heap, meter)?.0.into()))
     }
 
     fn cram_value(&mut self, position: Position) -> Fallible<Option<u64>> {
@@ -116,15 +190,10 @@ impl Machine {
     }
 
     fn chomp_value(&mut self, position: Position) -> Fallible<Option<u64>> {
-        let rows = self.store.items(self.store.argument(position, 0)).to_vec();
-        if let Some(value) = self
-            .kernels
-            .chomp
-            .as_ref()
-            .and_then(|table| table.value(&rows))
-        {
+        if let Some(value) = self.value_at_hand(position)? {
             return Ok(Some(value));
         }
+        let rows = self.store.items(self.store.argument(position, 0)).to_vec();
         if !ChompTable::suits(&rows) {
             return Ok(None);
         }
@@ -146,47 +215,84 @@ impl Machine {
             .heap_index
             .entry(rule)
             .or_insert_with_key(|rule| {
-                self.kernels.heaps.push(HeapValues::new(rule.clone()));
+                self.kernels.heaps.push(HeapGame {
+                    values: HeapValues::new(rule.clone()),
+                    example: None,
+                    audited: 0,
+                });
                 self.kernels.heaps.len() - 1
             }))
     }
 
+    /// For one heap of a library heap game: the game, the argument that picks its rule or else 0, and the size.
+    #[inline]
+    fn heap_arguments(&self, position: Position) -> Option<(GameId, Word, Word)> {
+        let Shape::Game(game) = self.store.shape(position) else {
+            return None;
+        };
+        let argument = |index: usize| self.store.argument(position, index);
+        match self.store.signature(game).native? {
+            Native::Subtraction | Native::Octal => Some((game, argument(0), argument(1))),
+            Native::Named(_) | Native::GrundysGame => Some((game, 0, argument(0))),
+            Native::Nim
+            | Native::Laskers
+            | Native::Chomp
+            | Native::Moore
+            | Native::Cram
+            | Native::TwoHeaps => None,
+        }
+    }
+
+    /// A heap of another size, in the same game.
+    pub(super) fn heap_like(&mut self, example: Position, heap: Word) -> Fallible<Position> {
+        let Some((game, rule, _)) = self.heap_arguments(example) else {
+            unreachable!("an example is a heap")
+        };
+        let count = self.store.signature(game).parameters.len();
+        self.make(game, &[rule, heap][2 - count..])
+    }
+
     /// For one heap of a library heap game: its entry in `heaps`, and its size.
-    fn heap_game(&mut self, position: Position) -> Fallible<Option<(usize, usize)>> {
-        let (Shape::Game(game), Some(native)) =
-            (self.store.shape(position), self.store.native(position))
-        else {
+    fn heap_game(&mut self, position: Position) -> Fallible<Option<(usize, Word)>> {
+        let Some((game, rule, heap)) = self.heap_arguments(position) else {
             return Ok(None);
         };
-        let (rule, heap) = match native {
-            Native::Subtraction | Native::Octal => (
-                self.store.argument(position, 0),
-                self.store.argument(position, 1),
-            ),
-            Native::Named(_) | Native::GrundysGame => (0, self.store.argument(position, 0)),
-            _ => return Ok(None),
-        };
         if let Some(&index) = self.kernels.heap_of_game.get(&(game.0, rule)) {
-            return Ok(Some((index, heap as usize)));
+            return Ok(Some((index, heap)));
         }
-        let heap_rule = match native {
-            Native::Named(code) => HeapRule::octal(&OctalCode::parse(code)?),
-            Native::GrundysGame => HeapRule::grundys_game(),
-            Native::Subtraction if self.store.items(rule).first() > Some(&LARGEST_DENSE_TAKE) => {
+        let signature = self.store.signature(game);
+        let heap_rule = match signature.native {
+            Some(Native::Named(code)) => HeapRule::octal(&OctalCode::parse(code)?),
+            Some(Native::GrundysGame) => HeapRule::grundys_game(),
+            Some(Native::Subtraction)
+                if self.store.items(rule).first() > Some(&LARGEST_DENSE_TAKE) =>
+            {
                 return Ok(None);
             }
-            _ => heap_rule(&self.store, rule, &self.store.signature(game).parameters[0])?,
+            Some(Native::Subtraction | Native::Octal) => {
+                heap_rule(&self.store, rule, &signature.parameters[0])?
+            }
+            None
+            | Some(
+                Native::Nim
+                | Native::Laskers
+                | Native::Chomp
+                | Native::Moore
+                | Native::Cram
+                | Native::TwoHeaps,
+            ) => return Ok(None),
         };
         let index = self.heap_entry(heap_rule)?;
+        self.kernels.heaps[index].example = Some(position);
         self.kernels.heap_of_game.insert((game.0, rule), index);
-        Ok(Some((index, heap as usize)))
+        Ok(Some((index, heap)))
     }
 
     /// The rule and the size of one heap of a library heap game.
-    pub fn as_heap(&mut self, position: Position) -> Fallible<Option<(HeapRule, usize)>> {
+    pub fn as_heap(&mut self, position: Position) -> Fallible<Option<(HeapRule, Word)>> {
         Ok(self
             .heap_game(position)?
-            .map(|(index, heap)| (self.kernels.heaps[index].rule().clone(), heap)))
+            .map(|(index, heap)| (self.kernels.heaps[index].values.rule().clone(), heap)))
     }
 
     /// The least period of a rule's values, if the first `heaps` of them prove it, and the values so far.
@@ -195,9 +301,14 @@ impl Machine {
             self.assumptions.insert(Assumption::SumTheorem);
         }
         let index = self.heap_entry(rule)?;
-        Ok((
-            self.kernels.heaps[index].period(heaps, &mut self.store.meter)?,
-            self.kernels.heaps[index].known(),
-        ))
+        let start = self.store.meter.work();
+        let period = self.kernels.heaps[index]
+            .values
+            .period(heaps, &mut self.store.meter);
+        // Values that were computed before a limit stay, and a later call audits them.
+        if self.credit(Path::Heaps, start, Account::Samples) && period.is_ok() {
+            self.audit_heaps(index)?;
+        }
+        Ok((period?, self.kernels.heaps[index].values.known()))
     }
 }

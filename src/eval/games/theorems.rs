@@ -1,7 +1,8 @@
 //! Applies the theorems that stand beside the library's games.
 
-use crate::base::{Fallible, Metered, Stop};
-use crate::eval::runtime::{Assumption, Code, Machine, Sink, Step};
+use crate::base::words::shortened;
+use crate::base::{Diagnostic, Fallible, Metered, Stop};
+use crate::eval::runtime::{Account, Assumption, Code, Machine, Path, Sink, Step};
 use crate::file::{Basis, GameTheorem, TheoremKind};
 use crate::typing::Convention;
 use crate::value::{Native, Position, Shape, Word};
@@ -19,7 +20,7 @@ impl<E, R> GameTheorem<E, R> {
 }
 
 impl Machine {
-    /// Runs a piece of the position's theorem. There is none `from: definition`, or where the formula overflows.
+    /// Runs a piece of the position's theorem. There is none `from: definition`.
     fn with_theorem<T>(
         &mut self,
         position: Position,
@@ -40,9 +41,36 @@ impl Machine {
             machine.at_position(game, position, |machine| apply(theorem, machine))
         };
         match self.with_scratch(|machine| machine.deeper(run)) {
-            Err(stop) if matches!(*stop, Stop::Overflow(_)) => Ok(None),
+            Err(stop) if matches!(*stop, Stop::Overflow(_)) => {
+                Err(self.overflow_in(theorem.name, position))
+            }
             result => result,
         }
+    }
+
+    /// No search could finish where the numbers are this large.
+    #[cold]
+    fn overflow_in(&self, theorem: &str, position: Position) -> Box<Stop> {
+        let position = shortened(&self.store.show_position(position), 200);
+        let message = format!(
+            "overflow: at {position}, the library's theorem ({theorem}) needs a number that does not fit in 64 bits"
+        );
+        let help = "use smaller numbers; `mexcheck games` shows the formula";
+        Box::new(Stop::Overflow(Diagnostic::new(message).help(help)))
+    }
+
+    /// For a theorem that gives outcomes, or misère values. `known_value` audits the others.
+    pub(in crate::eval) fn by_audited_theorem(
+        &mut self,
+        position: Position,
+        kind: TheoremKind,
+    ) -> Fallible<Option<Word>> {
+        let start = self.store.meter.work();
+        let result = self.by_theorem(position, kind)?;
+        if result.is_some() && self.credit(Path::Theorems, start, Account::Asked) {
+            self.audit_formula(position, kind)?;
+        }
+        Ok(result)
     }
 
     /// The value of the formula, if the position has a theorem of this kind.
@@ -86,7 +114,8 @@ impl Machine {
         position: Position,
         convention: Convention,
     ) -> Fallible<Option<Vec<Position>>> {
-        self.with_theorem(position, |theorem, machine| {
+        let start = self.store.meter.work();
+        let found = self.with_theorem(position, |theorem, machine| {
             let Some(rule) = theorem
                 .tries
                 .as_ref()
@@ -95,8 +124,15 @@ impl Machine {
                 return Ok(None);
             };
             machine.assumptions.insert(Assumption::OfGame(theorem.name));
-            machine.listed_by(rule).map(Some)
-        })
+            Ok(Some((machine.listed_by(rule)?, theorem.gives)))
+        })?;
+        let Some((tries, kind)) = found else {
+            return Ok(None);
+        };
+        if self.credit(Path::Theorems, start, Account::Asked) {
+            self.audit_tries(position, kind, &tries)?;
+        }
+        Ok(Some(tries))
     }
 
     /// Positions whose values add up to this one's: the position itself, if no theorem splits it.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::solve::{BitGame, ChompTable, CramTable, HeapRule, HeapValues, Lines};
-use crate::value::{GameId, Word};
+use crate::value::{GameId, Position, Word};
 
 /// `MEXCHECK_FAST_PATHS=off` leaves every move to the plain solver, so that the two can be compared.
 pub fn uses_fast_paths() -> bool {
@@ -25,9 +25,17 @@ pub struct BoardGame {
     pub bits: BitGame,
 }
 
+pub struct HeapGame {
+    pub values: HeapValues,
+    /// A heap of a library game with this rule, whose moves the audit can interpret.
+    pub example: Option<Position>,
+    /// How many values there were at the latest audit.
+    pub audited: usize,
+}
+
 #[derive(Default)]
 pub struct Kernels {
-    pub heaps: Vec<HeapValues>,
+    pub heaps: Vec<HeapGame>,
     pub heap_index: FxHashMap<HeapRule, usize>,
     /// The entry of `heaps` for a game and its rule argument.
     pub heap_of_game: FxHashMap<(u32, Word), usize>,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::assumptions::Assumptions;
+use super::auditing::Auditing;
 use super::frames::Frames;
 use super::kernels::Kernels;
 use super::memo::Memo;
@@ -91,6 +92,8 @@ pub struct GameCode {
     pub is_numeric: bool,
     /// Whether a theorem or a kernel may know its values.
     pub has_shortcut: bool,
+    /// The names of its theorem and of the fast paths of its rules.
+    pub shortcuts: Vec<&'static str>,
     /// Each vertex's index, by its name or its number in decimal.
     pub vertices: FxHashMap<String, usize>,
 }
@@ -107,6 +110,7 @@ pub struct Machine {
     pub(in crate::eval) constants: Vec<Option<Word>>,
     pub(in crate::eval) solving: Solving,
     pub(in crate::eval) kernels: Kernels,
+    pub(in crate::eval) auditing: Auditing,
     pub universals: Universals,
     pub assumptions: Assumptions,
     /// How the strategy of the latest `wins_by` was beaten, if it was.
@@ -144,6 +148,7 @@ impl Machine {
             constants: Vec::new(),
             solving: Solving::default(),
             kernels: Kernels::default(),
+            auditing: Auditing::default(),
             universals: Universals::default(),
             assumptions: Assumptions::default(),
             defeat: None,

@@ -1,6 +1,9 @@
 //! The state of one run, in parts that know nothing of each other, and the machine that holds them.
 
+#![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
+
 mod assumptions;
+mod auditing;
 mod frames;
 mod kernels;
 mod machine;
@@ -9,8 +12,9 @@ mod solving;
 mod universals;
 
 pub use assumptions::Assumption;
+pub use auditing::{Account, Path};
 pub use frames::Frames;
-pub use kernels::{BoardGame, uses_fast_paths};
+pub use kernels::{BoardGame, HeapGame, uses_fast_paths};
 pub use machine::{Code, Compiled, DomainCode, ForeignRules, GameCode, Machine, Step};
 pub use solving::{Defeat, DefeatEnd, Play, Sink};
 pub use universals::Universals;

@@ -32,6 +32,8 @@ pub enum Sink {
     /// Nowhere: the rules stop at their first option.
     Probe,
     Solver(Play),
+    /// To the audit, one by one, in the form that the solver would have them.
+    Audit(Play),
 }
 
 #[derive(Default)]
