@@ -4,6 +4,9 @@
 //! Recursion starts from the type `Never`, and the program is typed again until no type grows.
 
 mod builtins;
+#[cfg(test)]
+#[path = "../../tests/product/differential/coverage.rs"]
+mod coverage;
 mod expressions;
 mod form;
 mod games;

@@ -1,4 +1,4 @@
-//! Random well-typed expressions and games.
+//! Random choices, and the arithmetic and games that the naive evaluator can read.
 //!
 //! A generator is a list of choices, and where the list ends every choice is the first. So quickcheck shrinks whatever
 //! is made from it, by shrinking the list.
@@ -8,6 +8,7 @@ use quickcheck::{Arbitrary, Gen};
 use super::naive::{Expr, Rule};
 
 const CHOICES: usize = 300;
+const FEW_CHOICES: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Generator {
@@ -51,45 +52,26 @@ impl Generator {
         }
     }
 
-    /// There may be up to 256 numbers to choose from.
-    pub fn between(&mut self, low: i128, high: i128) -> i128 {
+    fn byte(&mut self) -> i128 {
         self.made += 1;
-        low + i128::from(self.choices.get(self.made - 1).copied().unwrap_or(0)) % (high - low + 1)
+        self.choices.get(self.made - 1).copied().unwrap_or(0).into()
+    }
+
+    pub fn between(&mut self, low: i128, high: i128) -> i128 {
+        low + self.byte() % (high - low + 1)
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.between(0, choices.len() as i128 - 1) as usize]
+        // With one byte, the early choices of a long list would be far likelier than the late.
+        let mut draw = self.byte();
+        if choices.len() > FEW_CHOICES {
+            draw += 256 * self.byte();
+        }
+        choices[draw as usize % choices.len()]
     }
 
     pub fn one_in(&mut self, chances: i128) -> bool {
         self.between(1, chances) == chances
-    }
-
-    /// Fills each `<<name>>` of a template with one of that name's rows, and those in turn. A row is `name: text`.
-    /// Once `depth` is spent, only a name's first `simple_rows` are used.
-    pub fn expand(
-        &mut self,
-        template: &str,
-        grammar: &str,
-        depth: u32,
-        simple_rows: usize,
-    ) -> String {
-        let Some((before, rest)) = template.split_once("<<") else {
-            return template.to_owned();
-        };
-        let (name, after) = rest.split_once(">>").unwrap();
-        let rows = grammar
-            .lines()
-            .filter_map(|row| row.trim().strip_prefix(name)?.strip_prefix(": "));
-        let rows: Vec<&str> = rows
-            .take(if depth == 0 { simple_rows } else { usize::MAX })
-            .collect();
-        let row = self.pick(&rows);
-        let filled = self.expand(row, grammar, depth.saturating_sub(1), simple_rows);
-        format!(
-            "{before}{filled}{}",
-            self.expand(after, grammar, depth, simple_rows)
-        )
     }
 
     fn constant(&mut self, low: i128, high: i128) -> Expr {

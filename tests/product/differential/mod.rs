@@ -4,12 +4,14 @@
 //! comparison with brute force tests all three. `MEXCHECK_TEST_SEED` gives other cases, and `MEXCHECK_TEST_SCALE`
 //! that many times as many.
 
-mod abstractions;
+mod agreement;
+mod beyond;
 mod claims;
 mod domains;
 mod far_out;
 mod games;
 mod generate;
+mod grammar;
 mod naive;
 mod pinned;
 
@@ -44,6 +46,7 @@ fn repeat(count: u64, experiment: Experiment, least_percentages: &[(&str, u64)])
     }
     let seed = setting("MEXCHECK_TEST_SEED");
     let count = count * setting("MEXCHECK_TEST_SCALE");
+    println!("seed {seed}");
     EXPERIMENT.set(experiment);
     QuickCheck::new()
         .rng(Gen::from_size_and_seed(100, seed))
@@ -51,7 +54,7 @@ fn repeat(count: u64, experiment: Experiment, least_percentages: &[(&str, u64)])
         .max_tests(count)
         .quickcheck(property as fn(Generator));
     let outcomes = OUTCOMES.take();
-    println!("seed {seed}: {outcomes:?}");
+    println!("{outcomes:?}");
     for (outcome, percentage) in least_percentages {
         assert!(
             outcomes

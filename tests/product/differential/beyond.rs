@@ -1,0 +1,98 @@
+//! Random claims about all numbers, lists, sets, graphs and games. The tests get only a trivial case, so the prover
+//! stands alone. What it says is then held against far cases: big numbers, long lists, and games of high value.
+
+use serde_json::Value;
+
+use super::generate::Generator;
+use super::grammar::Sample;
+use super::{check, repeat, verdict};
+
+const PROVING_EFFORT: f64 = 0.1;
+const FAR_EFFORT: f64 = 0.5;
+
+fn over_everything(sample: &Sample) -> (Value, String) {
+    let [everything, near, _, claim] = sample.parts();
+    let yaml = format!(
+        "{}for: {{{everything}}}\nexhaustive: {{{near}}}\nsamples: 0\nclaim: |\n  {claim}",
+        sample.declarations
+    );
+    check(&yaml, PROVING_EFFORT)
+}
+
+fn over_far_cases(sample: &Sample) -> (Value, String) {
+    let [_, _, far, claim] = sample.parts();
+    let yaml = format!(
+        "{}for: {{{far}}}\nsamples: 0\nclaim: |\n  {claim}",
+        sample.declarations
+    );
+    check(&yaml, FAR_EFFORT)
+}
+
+/// A proof also shows that the claim is defined, though over numbers that cannot overflow.
+fn confirm_far_out(sample: &Sample, proof_context: &str) -> String {
+    let (far, context) = over_far_cases(sample);
+    let has_overflowed = far["trouble"].to_string().contains("overflow");
+    match &verdict(&far)[..] {
+        "proved" => "confirmed".to_owned(),
+        "tested" | "inconclusive" => "out of reach".to_owned(),
+        "error" if has_overflowed => "out of reach".to_owned(),
+        _ => panic!("{proof_context}\n{context}"),
+    }
+}
+
+/// A refutation needs no check here: mexcheck replays it, and a replay that holds is an INTERNAL ERROR.
+fn claim_of_kind(generator: &mut Generator, wanted: &str) -> String {
+    let depth = generator.between(2, 3) as u32;
+    let sample = Sample::new(generator, wanted, depth);
+    let (lemma, context) = over_everything(&sample);
+    match &verdict(&lemma)[..] {
+        "proved" => confirm_far_out(&sample, &context),
+        other => other.to_owned(),
+    }
+}
+
+#[test]
+fn what_is_proved_of_all_lists_holds_of_long_ones() {
+    let experiment = |generator: &mut Generator| claim_of_kind(generator, "on lists claim");
+    repeat(300, experiment, &[("confirmed", 8), ("refuted", 8)]);
+}
+
+#[test]
+fn what_is_proved_of_all_games_holds_of_games_with_higher_options() {
+    let experiment = |generator: &mut Generator| claim_of_kind(generator, "on games claim");
+    repeat(100, experiment, &[("confirmed", 8), ("refuted", 8)]);
+}
+
+#[test]
+fn what_is_proved_of_other_domains_holds_of_their_large_members() {
+    let experiment = |generator: &mut Generator| claim_of_kind(generator, "on others claim");
+    repeat(150, experiment, &[("confirmed", 8), ("refuted", 8)]);
+}
+
+#[test]
+fn a_rule_that_changes_only_in_long_lists_is_noticed() {
+    let experiment = |generator: &mut Generator| claim_of_kind(generator, "late rule");
+    repeat(16, experiment, &[("confirmed", 20), ("tested", 20)]);
+}
+
+/// A law is true wherever it is defined, whatever stands in its holes.
+#[test]
+fn no_law_is_refuted() {
+    let experiment = |generator: &mut Generator| {
+        let wanted = generator.pick(&["on others law", "on lists law", "on games law"]);
+        let sample = Sample::new(generator, wanted, 2);
+        let (lemma, context) = over_everything(&sample);
+        assert_ne!(verdict(&lemma), "refuted", "{context}");
+        if verdict(&lemma) == "proved" {
+            return confirm_far_out(&sample, &context);
+        }
+        let (far, context) = over_far_cases(&sample);
+        assert_ne!(verdict(&far), "refuted", "{context}");
+        format!("{} far out", verdict(&far))
+    };
+    repeat(
+        150,
+        experiment,
+        &[("confirmed", 10), ("proved far out", 10)],
+    );
+}
