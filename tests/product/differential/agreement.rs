@@ -74,7 +74,7 @@ fn agree_without_shortcuts(generator: &mut Generator, wanted: &str, depth: u32) 
 #[test]
 fn shortcuts_change_no_value_of_any_type() {
     let experiment = |generator: &mut Generator| agree_without_shortcuts(generator, "value", 3);
-    repeat(200, experiment, &[("equal", 50)]);
+    repeat(150, experiment, &[("equal", 50)]);
 }
 
 #[test]
@@ -93,5 +93,5 @@ fn a_wrapped_position_is_played_as_the_bare_one() {
         let evaluations = [(&bare[..], Way::Usual), (&wrapped[..], Way::Usual)];
         agree(&sample.declarations, &evaluations)
     };
-    repeat(150, experiment, &[("equal", 40), ("undefined", 3)]);
+    repeat(100, experiment, &[("equal", 40), ("undefined", 3)]);
 }

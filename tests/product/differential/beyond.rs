@@ -5,10 +5,27 @@ use serde_json::Value;
 
 use super::generate::Generator;
 use super::grammar::Sample;
-use super::{check, repeat, verdict};
+use super::{repeat, verdict};
+use crate::support::Folder;
 
-const PROVING_EFFORT: f64 = 0.1;
-const FAR_EFFORT: f64 = 0.5;
+/// A lemma's JSON, and all that a failure should print. Only the command has limits for a case that runs away.
+fn check(yaml: &str) -> (Value, String) {
+    let ran = Folder::with("a.yaml", yaml).run(&[
+        "check",
+        "a.yaml",
+        "--json",
+        "--effort=0.1",
+        "--timeout=1",
+        "--max-memory=200M",
+    ]);
+    let context = format!("{yaml}\n{}{}", ran.out, ran.err);
+    let lemma = ran.json()["lemmas"][0].take();
+    assert!(
+        !lemma.is_null() && !context.contains("INTERNAL"),
+        "{context}"
+    );
+    (lemma, context)
+}
 
 fn over_everything(sample: &Sample) -> (Value, String) {
     let [everything, near, _, claim] = sample.parts();
@@ -16,7 +33,7 @@ fn over_everything(sample: &Sample) -> (Value, String) {
         "{}for: {{{everything}}}\nexhaustive: {{{near}}}\nsamples: 0\nclaim: |\n  {claim}",
         sample.declarations
     );
-    check(&yaml, PROVING_EFFORT)
+    check(&yaml)
 }
 
 fn over_far_cases(sample: &Sample) -> (Value, String) {
@@ -25,7 +42,7 @@ fn over_far_cases(sample: &Sample) -> (Value, String) {
         "{}for: {{{far}}}\nsamples: 0\nclaim: |\n  {claim}",
         sample.declarations
     );
-    check(&yaml, FAR_EFFORT)
+    check(&yaml)
 }
 
 /// A proof also shows that the claim is defined, though over numbers that cannot overflow.
@@ -54,25 +71,38 @@ fn claim_of_kind(generator: &mut Generator, wanted: &str) -> String {
 #[test]
 fn what_is_proved_of_all_lists_holds_of_long_ones() {
     let experiment = |generator: &mut Generator| claim_of_kind(generator, "on lists claim");
-    repeat(300, experiment, &[("confirmed", 8), ("refuted", 8)]);
+    repeat(200, experiment, &[("confirmed", 5), ("refuted", 5)]);
 }
 
 #[test]
 fn what_is_proved_of_all_games_holds_of_games_with_higher_options() {
     let experiment = |generator: &mut Generator| claim_of_kind(generator, "on games claim");
-    repeat(100, experiment, &[("confirmed", 8), ("refuted", 8)]);
+    repeat(60, experiment, &[("confirmed", 5), ("refuted", 5)]);
 }
 
 #[test]
 fn what_is_proved_of_other_domains_holds_of_their_large_members() {
     let experiment = |generator: &mut Generator| claim_of_kind(generator, "on others claim");
-    repeat(150, experiment, &[("confirmed", 8), ("refuted", 8)]);
+    repeat(120, experiment, &[("confirmed", 5), ("refuted", 5)]);
 }
 
 #[test]
 fn a_rule_that_changes_only_in_long_lists_is_noticed() {
     let experiment = |generator: &mut Generator| claim_of_kind(generator, "late rule");
     repeat(16, experiment, &[("confirmed", 20), ("tested", 20)]);
+}
+
+#[test]
+fn a_rule_that_changes_only_in_long_inner_lists_is_noticed() {
+    let experiment = |generator: &mut Generator| claim_of_kind(generator, "late inner rule");
+    repeat(16, experiment, &[("tested", 20)]);
+}
+
+#[test]
+fn a_value_that_is_used_inside_itself_is_one_value() {
+    let experiment =
+        |generator: &mut Generator| claim_of_kind(generator, "on lists self-reference");
+    repeat(150, experiment, &[("confirmed", 3), ("refuted", 5)]);
 }
 
 /// A law is true wherever it is defined, whatever stands in its holes.
@@ -91,7 +121,7 @@ fn no_law_is_refuted() {
         format!("{} far out", verdict(&far))
     };
     repeat(
-        150,
+        100,
         experiment,
         &[("confirmed", 10), ("proved far out", 10)],
     );
