@@ -49,3 +49,14 @@ lemmas:
       - outcome(nim(1, 3)) == N and outcome(nim(1, 5, 7)) == N
       - outcome(nim(1, 3) + nim(1, 5, 7)) == N
       - outcome(nim(1, 3) + nim(1, 3)) == P
+
+tables:
+  - name: a-game-plus-itself
+    from: definition
+    for:
+      G: '[*0, *1, *2, *5, nim(1, 3), nim(1, 2, 3), kayles(5), grundys_game(8), chomp(2, 3), wythoff(2, 3)]'
+    columns:
+      g(G): grundy(G)
+      outcome of G: outcome(G)
+      g(G + G): grundy(G + G)
+      outcome of G + G: outcome(G + G)

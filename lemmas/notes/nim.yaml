@@ -166,6 +166,21 @@ tables:
       value: grundy(nim(a, b, c))
       outcome: outcome(nim(a, b, c))
 
+  - name: sums-reached
+    from: definition
+    for:
+      a: 0..3
+      b: a..4
+      c: b..5
+    where:
+      s: xor(a, b, c)
+      reached: sums_after_a_move([a, b, c])
+    columns:
+      nim-sum: s
+      reached by a move: reached
+      all smaller ones: set(0..s-1) <= reached
+      its own: s in reached
+
   - name: worked-in-binary
     for:
       s: [7]

@@ -201,6 +201,17 @@ tables:
     columns:
       value: grundy(grundys_game(n))
 
+  - name: values-of-sums
+    from: definition
+    for:
+      G: '[*0, *1, *3, nim(1, 4), even_odd(7), grundys_game(8), chomp(2, 3)]'
+      H: '[*1, *2, nim(2, 4), grundys_game(5), chomp(2, 2)]'
+    columns:
+      g(G): grundy(G)
+      g(H): grundy(H)
+      g(G) xor g(H): grundy(G) xor grundy(H)
+      g(G + H): grundy(G + H)
+
   - name: outcomes-of-sums
     from: definition
     for:
