@@ -121,6 +121,19 @@ pub fn explain(input: &Input, flags: &ExplainFlags) -> Done {
     })
 }
 
+fn too_many_positions(count: usize, is_exact: bool, most: usize) -> Diagnostic {
+    let message = format!(
+        "this graph has {}{} positions, too many to read (the limit is {most})",
+        if is_exact { "" } else { "more than " },
+        grouped(count as u64)
+    );
+    let help = format!(
+        "allow it with --max-positions {count}{}; `unordered(…)` merges positions that differ only in order",
+        if is_exact { "" } else { " or more" }
+    );
+    Diagnostic::new(message).help(help)
+}
+
 pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done {
     let draw: fn(&explore::GameGraph, &mut Meter) -> Fallible<String> = match ending(output)
         .as_str()
@@ -136,28 +149,23 @@ pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done
             );
         }
     };
+    let is_tex = ending(output) == "tex";
     let drawn = on_positions(input, None, |positions, machine| {
-        Ok(
-            match explore::game_graph(positions[0], convention(is_misere), most, machine)? {
-                Ok(drawn) => Ok((draw(&drawn, &mut machine.store.meter)?, drawn)),
-                Err(too_many) => Err(too_many),
-            },
-        )
+        let drawn = match explore::game_graph(positions[0], convention(is_misere), most, machine)? {
+            Ok(drawn) => drawn,
+            Err((count, is_exact)) => return Ok(Err(too_many_positions(count, is_exact, most))),
+        };
+        if is_tex && let Some(refusal) = graph::tex_refusal(&drawn) {
+            return Ok(Err(refusal));
+        }
+        Ok(Ok((draw(&drawn, &mut machine.store.meter)?, drawn)))
     })?;
-    let (picture, drawn) = drawn.map_err(|(count, is_exact)| {
-        let message = format!(
-            "this graph has {}{} positions, too many to read (the limit is {most})",
-            if is_exact { "" } else { "more than " },
-            grouped(count as u64)
-        );
-        let help = format!(
-            "allow it with --max-positions {count}{}; `unordered(…)` merges positions that differ only in order",
-            if is_exact { "" } else { " or more" }
-        );
-        Failure { errors: vec![Diagnostic::new(message).help(help)], status: Status::Limited }
+    let (picture, drawn) = drawn.map_err(|refusal| Failure {
+        errors: vec![refusal],
+        status: Status::Limited,
     })?;
     write_whole(output, picture.as_bytes())?;
-    if ending(output) == "tex" && graph::is_wider_than_a_page(&drawn) {
+    if is_tex && graph::is_wider_than_a_page(&drawn) {
         note(
             "The picture is scaled down to the text width. `unordered(…)` merges positions that differ only in order.\n",
         );

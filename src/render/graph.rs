@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::escape::{dot as dot_text, latex, xml};
 use super::layout::{Layout, NODE_HEIGHT, PagePoint, layer_width};
-use crate::base::words::{joined, shortened};
-use crate::base::{Fallible, Meter};
+use crate::base::words::{counted, joined, shortened};
+use crate::base::{Diagnostic, Fallible, Meter};
 use crate::explore::{GameGraph, Worth};
 use crate::typing::Convention;
 use crate::value::{D, P, outcome_name};
@@ -156,17 +156,53 @@ pub fn dot(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     Ok(dot + "}\n")
 }
 
+/// Why TeX could not set the picture, if it could not.
+pub fn tex_refusal(graph: &GameGraph) -> Option<Diagnostic> {
+    /// TeX has 5,000,000 words of memory, of which LaTeX and TikZ take nearly two fifths.
+    const FREE_WORDS: usize = 2_500_000;
+    /// These are a little above what pdfTeX uses.
+    const NODE_WORDS: usize = 1_000;
+    const LETTER_WORDS: usize = 10;
+    const ARROW_WORDS: usize = 100;
+    const WORDS_FOR_EACH_LAYER_SPANNED: usize = 160;
+    /// A longer one may be wider than any length in TeX.
+    const LONGEST_LABEL: usize = 1_000;
+    let mut depths = vec![0_usize; graph.nodes.len()];
+    for (depth, layer) in graph.layers.iter().enumerate() {
+        layer.iter().for_each(|&node| depths[node] = depth);
+    }
+    let letters = || graph.nodes.iter().map(|node| latex(&node.label).len());
+    let of_nodes = letters().map(|letters| NODE_WORDS + LETTER_WORDS * letters);
+    let spans = graph
+        .arrows()
+        .map(|(from, to)| depths[from].abs_diff(depths[to]));
+    let of_arrows = spans.map(|span| ARROW_WORDS + WORDS_FOR_EACH_LAYER_SPANNED * span);
+    let message = if of_nodes.chain(of_arrows).fold(0, usize::saturating_add) > FREE_WORDS {
+        format!(
+            "this graph has {} between {}, too many for TeX's memory",
+            counted(graph.arrows().count() as u64, "move"),
+            counted(graph.nodes.len() as u64, "position")
+        )
+    } else if letters().any(|letters| letters > LONGEST_LABEL) {
+        "a position of this graph is too long for TeX to set on one line".to_owned()
+    } else {
+        return None;
+    };
+    Some(Diagnostic::new(message).help("draw a smaller position, or write .svg or .dot"))
+}
+
 pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     /// TeX has no length beyond 16,383 pt.
     const LARGEST: f64 = 12_000.0;
-    /// Opens two boxes, which shrink the picture to the width and then to the height of the text if it needs that.
+    /// Shrinks box 0 to the width and then to the height of the text, if it needs that. The picture is set in a box
+    /// first, since a macro's argument is copied several times in TeX's memory.
     const SHRINK_TO_FIT: &str = "\\resizebox{!}{\\ifdim\\height>.95\\textheight .95\\textheight\\else\\height\\fi}{%\n\
-        \\resizebox{\\ifdim\\width>.99\\linewidth .99\\linewidth\\else\\width\\fi}{!}{";
+        \\resizebox{\\ifdim\\width>.99\\linewidth .99\\linewidth\\else\\width\\fi}{!}{\\box0}}";
     let layout = Layout::new(graph, 0.0, 0.0, meter)?;
     let unit = TIKZ_UNIT.min(LARGEST / layout.size[0].max(layout.size[1]));
     let at = |[x, y]: PagePoint| format!("({:.1}pt,{:.1}pt)", x * unit, -y * unit);
     let mut tikz = format!(
-        "% Needs \\usepackage{{tikz}}. {KEY}\n\\noindent{SHRINK_TO_FIT}%\n\\begin{{tikzpicture}}[>=stealth,\n  position/.style={{draw, rounded corners, fill=white, align=center, \
+        "% Needs \\usepackage{{tikz}}. {KEY}\n\\noindent{{\\setbox0\\hbox{{%\n\\begin{{tikzpicture}}[>=stealth,\n  position/.style={{draw, rounded corners, fill=white, align=center, \
          font=\\scriptsize, inner sep=2pt, minimum height={:.1}pt}},\n  P/.style={{position, double, fill=blue!10}},\n  \
          move/.style={{->, gray}},\n  win/.style={{->, very thick, red!75!black}}]\n",
         NODE_HEIGHT * unit
@@ -178,9 +214,10 @@ pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
         latex(&title(graph))
     );
     for arrow in &layout.arrows {
+        meter.check_clock()?;
         let curve = |curve: &[PagePoint; 3]| {
             format!(
-                " .. controls {} and {} .. {}",
+                "\n    .. controls {} and {} .. {}",
                 at(curve[0]),
                 at(curve[1]),
                 at(curve[2])
@@ -205,5 +242,5 @@ pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
             value_label(node.worth)
         );
     }
-    Ok(tikz + "\\end{tikzpicture}}}\n")
+    Ok(tikz + "\\end{tikzpicture}}%\n" + SHRINK_TO_FIT + "}\n")
 }

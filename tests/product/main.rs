@@ -17,6 +17,8 @@ mod hints;
 mod limits;
 mod messages;
 mod misreadings;
+#[cfg(unix)]
+mod outputs;
 mod promises;
 mod proofs;
 mod properties;
