@@ -19,6 +19,8 @@ mod limits;
 mod messages;
 mod misreadings;
 mod partial_knowledge;
+#[cfg(unix)]
+mod outputs;
 mod promises;
 mod proofs;
 mod properties;
