@@ -18,7 +18,7 @@ const MOST_COLUMNS: usize = 64;
 
 pub struct Section<'a> {
     pub file: &'a LemmaFile,
-    pub lemmas: Vec<(&'a Lemma, &'a Checked, &'a Statement)>,
+    pub lemmas: Vec<(&'a Lemma, &'a Checked, Statement)>,
     pub sheets: Vec<&'a Sheet>,
 }
 

@@ -18,9 +18,9 @@ mod hints;
 mod limits;
 mod messages;
 mod misreadings;
-mod partial_knowledge;
 #[cfg(unix)]
 mod outputs;
+mod partial_knowledge;
 mod promises;
 mod proofs;
 mod properties;
