@@ -19,6 +19,7 @@ mod domain;
 mod eval;
 mod explore;
 mod file;
+mod fit;
 mod library;
 mod prove;
 mod render;

@@ -20,7 +20,7 @@ pub struct Expr {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Constant(Word),
     Text(Arc<str>),
@@ -40,13 +40,13 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FunctionId(pub usize);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Loop {
     pub clauses: Vec<Clause>,
     pub element: Expr,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Clause {
     /// Several targets unpack each item.
     For(Vec<Target>, Expr),
@@ -54,7 +54,7 @@ pub enum Clause {
     If(Expr),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     pub name: String,
     pub slot: Slot,
@@ -237,6 +237,8 @@ pub struct Function {
     pub body: Expr,
     /// Every cycle of calls passes through a function with this mark.
     pub is_recursive: bool,
+    /// Whether its name means nothing outside: it is a `where`, or a helper of the library.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Debug, Default)]

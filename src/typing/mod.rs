@@ -3,6 +3,7 @@
 //! A definition is typed once for each list of argument types. A game has one list, the join of all its uses.
 //! Recursion starts from the type `Never`, and the program is typed again until no type grows.
 
+mod building;
 mod builtins;
 #[cfg(test)]
 #[path = "../../tests/product/differential/coverage.rs"]
@@ -15,9 +16,11 @@ mod hints;
 mod names;
 mod operators;
 mod pairs;
+mod printing;
+mod rewriting;
 mod statement;
 mod strings;
 mod typer;
 
 pub use form::*;
-pub use statement::{Request, Statement, Variable, check_declarations, type_statement};
+pub use statement::{Claim, Request, Statement, Variable, check_declarations, type_statement};

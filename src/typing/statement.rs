@@ -18,6 +18,7 @@ pub struct Request<'a> {
 }
 
 /// The variables take the first slots of one frame, which every expression here shares.
+#[derive(Clone)]
 pub struct Statement {
     pub program: Arc<Program>,
     pub frame: usize,
@@ -33,6 +34,71 @@ pub struct Statement {
 }
 
 impl Statement {
+    /// That `claim` holds wherever `premise` does. Each variable comes with its domain, in the order of their slots.
+    pub fn new(
+        program: &Arc<Program>,
+        variables: &[(Target, Expr)],
+        premise: &Expr,
+        claim: &Expr,
+    ) -> Statement {
+        let slots: Vec<Expr> = variables.iter().map(|(target, _)| target.read()).collect();
+        let variable = |(target, domain): &(Target, Expr)| Variable {
+            name: target.name.clone(),
+            ty: target.ty.clone(),
+            domain: domain.applied(&slots),
+            span: domain.span.clone(),
+            exhaustive: None,
+            random: None,
+            witness: None,
+        };
+        let conjuncts = premise.conjuncts().into_iter();
+        let mut statement = Statement {
+            program: program.clone(),
+            frame: 0,
+            basis: Basis::Definition,
+            variables: variables.iter().map(variable).collect(),
+            premises: conjuncts
+                .map(|each| (slots.len(), each.applied(&slots)))
+                .collect(),
+            abbreviations: Vec::new(),
+            claims: vec![Claim {
+                premise: None,
+                conclusion: claim.applied(&slots),
+                span: claim.span.clone(),
+            }],
+            columns: Vec::new(),
+            used: Vec::new(),
+        };
+        statement.frame = statement
+            .own_exprs()
+            .map(Expr::frame)
+            .fold(slots.len(), usize::max);
+        statement
+    }
+
+    /// Its variables, for reading and for printing.
+    pub fn targets(&self) -> Vec<Target> {
+        let target = |(slot, variable): (Slot, &Variable)| {
+            Target::new(&variable.name, slot, variable.ty.clone())
+        };
+        self.variables.iter().enumerate().map(target).collect()
+    }
+
+    /// An expression in its variables, in the language.
+    pub fn print(&self, expr: &Expr) -> String {
+        self.program.print(expr, &self.targets())
+    }
+
+    /// Its claims, premises and domains.
+    pub fn own_exprs(&self) -> impl Iterator<Item = &Expr> {
+        let claims = self
+            .claims
+            .iter()
+            .flat_map(|claim| claim.premise.iter().chain([&claim.conclusion]));
+        claims
+            .chain(self.premises.iter().map(|premise| &premise.1))
+            .chain(self.variables.iter().map(|variable| &variable.domain))
+    }
     /// Its own expressions, and those of its program's definitions and rules.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let rules = self.program.games.iter().flat_map(|game| {
@@ -42,17 +108,13 @@ impl Statement {
                 &[]
             }
         });
-        (self
-            .claims
-            .iter()
-            .flat_map(|claim| claim.premise.iter().chain([&claim.conclusion])))
-        .chain(self.premises.iter().map(|premise| &premise.1))
-        .chain(self.variables.iter().map(|variable| &variable.domain))
-        .chain(self.program.functions.iter().map(|function| &function.body))
-        .chain(rules.flat_map(|(rule, _)| rule.exprs()))
+        self.own_exprs()
+            .chain(self.program.functions.iter().map(|function| &function.body))
+            .chain(rules.flat_map(|(rule, _)| rule.exprs()))
     }
 }
 
+#[derive(Clone)]
 pub struct Variable {
     pub name: String,
     pub ty: Type,
@@ -64,11 +126,21 @@ pub struct Variable {
     pub witness: Option<Expr>,
 }
 
+#[derive(Clone)]
 pub struct Claim {
     /// The left side of an outermost `implies`.
     pub premise: Option<Expr>,
     pub conclusion: Expr,
     pub span: Span,
+}
+
+impl Claim {
+    pub fn whole(&self) -> Expr {
+        match &self.premise {
+            Some(premise) => premise.implies(&self.conclusion),
+            None => self.conclusion.clone(),
+        }
+    }
 }
 
 impl<'a> Request<'a> {

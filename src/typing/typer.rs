@@ -202,6 +202,7 @@ impl<'a> Typer<'a> {
         }
         let id = FunctionId(self.program.functions.len());
         self.functions.insert(key.clone(), (id, false));
+        let is_private = name.starts_with('_') && span.is_in_library();
         let name = name.to_owned();
         let parameters = key.1.clone();
         self.program.functions.push(Function {
@@ -210,6 +211,7 @@ impl<'a> Typer<'a> {
             frame: 0,
             body: Expr::number(0, span),
             is_recursive: false,
+            is_hidden: is_private || frame.scope.is_some(),
         });
         let (mut body, slots) = self.in_frame(frame, body);
         let is_recursive = self.program.functions[id.0].is_recursive;
