@@ -1,16 +1,17 @@
 //! Checks one lemma: the lemmas that it uses, the prover, the tests, and then the verdict.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::cases::{Cases, Ending};
 use super::report::{Checked, Trouble, Verdict};
 use super::search::{SearchPlan, search};
-use super::trial::{Told, Trial};
+use super::trial::Trial;
 use super::verdict::{CaseRun, Conclusion, Evidence, TestEvidence, conclude, halted};
 use crate::base::{Meter, catching_panics, work_for_effort};
 use crate::eval::{Environment, Machine};
 use crate::file::{Expect, Lemma};
-use crate::prove::{Finding, Method, Problem};
+use crate::prove::{Derivation, Finding, Obstacle, Problem};
 use crate::typing::Statement;
 
 const GLANCE_WORK: u64 = 2_000_000;
@@ -34,7 +35,6 @@ impl Settings {
 /// A lemma that another uses, once it is checked.
 struct Helper<'a> {
     lemma: &'a Lemma,
-    statement: &'a Statement,
     checked: Checked,
 }
 
@@ -56,7 +56,6 @@ pub fn check_lemma(
         }
         helpers.push(Helper {
             lemma: &used.lemma,
-            statement,
             checked,
         });
     }
@@ -119,54 +118,31 @@ fn ask_prover(
     helpers: &[&Helper<'_>],
     settings: &Settings,
     started: Instant,
-) -> Told {
+) -> Finding {
     let mut work = work_for_effort(settings.effort);
     if work > WORK_ON_A_FALSE_CLAIM && fails_at_a_glance(statement, settings, started) {
         work = WORK_ON_A_FALSE_CLAIM;
     }
-    let solve = |helpers: &[&Statement]| {
-        let problem = Problem {
+    let solve = |used: &[Arc<Derivation>]| {
+        let environment = &settings.environment;
+        Problem {
             statement,
-            helpers,
-            environment: &settings.environment,
+            used,
+            environment,
             work,
             started,
-        };
-        problem.solve()
-    };
-    // What the other methods show of a game, the prover finds again without help.
-    let has_laws = |helper: &&&Helper<'_>| {
-        helper
-            .checked
-            .proof
-            .as_ref()
-            .is_some_and(|proof| proof.method == Method::Induction)
-    };
-    let with_laws: Vec<&Statement> = helpers
-        .iter()
-        .filter(has_laws)
-        .map(|helper| helper.statement)
-        .collect();
-    let finding = match solve(&with_laws) {
-        Finding::Open { obstacle, .. } if !with_laws.is_empty() && !obstacle.is_final() => {
-            solve(&[])
         }
+        .solve()
+    };
+    let named =
+        |Helper { checked, .. }: &&Helper<'_>| Some(checked.proof.as_ref()?.named(&checked.name));
+    let used: Vec<Arc<Derivation>> = helpers.iter().filter_map(named).collect();
+    // The laws of other lemmas may be in the way: they can need the other numeration, or too many totals.
+    let may_do_alone =
+        |obstacle: &Obstacle| !obstacle.is_final() || matches!(obstacle, Obstacle::WrongNumeration);
+    match solve(&used) {
+        Finding::Open { obstacle, .. } if !used.is_empty() && may_do_alone(&obstacle) => solve(&[]),
         finding => finding,
-    };
-    match finding {
-        Finding::Open { obstacle, suspects } => Told::Open(obstacle, suspects),
-        Finding::Decided(theorem) => {
-            let mut proof = theorem.proof().clone();
-            for (place, Helper { checked, .. }) in helpers.iter().enumerate() {
-                proof
-                    .steps
-                    .insert(place, format!("uses `{}`, which is proved", checked.name));
-                proof
-                    .assumes
-                    .extend(checked.proof.iter().flat_map(|own| &own.assumes));
-            }
-            Told::Decided(theorem.statement().clone(), proof)
-        }
     }
 }
 
@@ -207,8 +183,8 @@ pub(super) fn run(
     statement: &Statement,
     settings: &Settings,
     started: Instant,
-    prove: impl FnOnce() -> Option<Told>,
-    gather: impl FnOnce(&mut Trial<'_>, Option<Told>) -> Evidence,
+    prove: impl FnOnce() -> Option<Finding>,
+    gather: impl FnOnce(&mut Trial<'_>, Option<Finding>) -> Evidence,
 ) -> Checked {
     let mut report = Checked {
         file: path.to_owned(),

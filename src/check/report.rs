@@ -1,11 +1,14 @@
 //! What a check found.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use crate::base::{Diagnostic, Limit, Stop};
 use crate::eval::Assumption;
 use crate::file::{Basis, Expect};
-use crate::prove::{Method, Proof};
+use crate::prove::{Derivation, Method};
+
+pub type Proof = Arc<Derivation>;
 
 /// How a lemma fared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -205,7 +208,7 @@ impl Checked {
 
     /// Every shortcut that the run used.
     pub fn assumes(&self) -> BTreeSet<Assumption> {
-        let of_the_proof = self.proof.iter().flat_map(|proof| &proof.assumes);
+        let of_the_proof = self.proof.iter().flat_map(|proof| proof.assumes());
         self.tests_assume
             .iter()
             .chain(of_the_proof)
@@ -221,6 +224,6 @@ impl Checked {
     pub fn argument(&self) -> Option<&Proof> {
         self.proof
             .as_ref()
-            .filter(|proof| proof.method != Method::Exhaustion)
+            .filter(|proof| proof.method() != Method::Exhaustion)
     }
 }

@@ -2,10 +2,7 @@
 //!
 //! A case's level is the greatest size of its variables. So the cases up to a level fill a box that can be named.
 //!
-//! `for` is exhausted just when three things hold, and [`Search::is_exhausted`] alone says so:
-//! - at the last level, no domain that was met had a larger member;
-//! - wherever an `exhaustive` domain stood in for a variable's own, it held all of that;
-//! - no case was skipped.
+//! It keeps the tally from which the kernel tells whether `for` is exhausted.
 
 use std::borrow::Cow;
 
@@ -16,6 +13,7 @@ use crate::base::{Budget, Fallible, Limit, Span, Stop, UNLIMITED, cost, fault};
 use crate::domain::{Domain, Extent, Numbers, Walk};
 use crate::eval::{Judgement, Machine};
 use crate::file::Basis;
+use crate::prove::Tally;
 use crate::value::Word;
 
 const MOST_SKIPPED: u64 = 1_000;
@@ -48,8 +46,7 @@ pub struct Searched {
     pub from_definition: Option<Coverage>,
     /// The cases that ran, whether they met the premises or not.
     pub visited: u64,
-    /// Whether every case of `for` ran.
-    pub is_exhausted: bool,
+    pub tally: Tally,
     /// Whether the cases that ran are the very first of `for`, with none left out.
     pub is_from_the_start: bool,
     /// The last level that ran with nothing skipped.
@@ -187,8 +184,13 @@ pub fn search(cases: &Cases<'_>, plan: &SearchPlan, machine: &mut Machine) -> Se
 }
 
 impl Search<'_> {
-    fn is_exhausted(&self) -> bool {
-        self.has_run_last_level && !self.has_left_out_scope && self.skipped.count == 0
+    fn tally(&self) -> Tally {
+        Tally {
+            held: self.counted,
+            others: self.skipped.count + u64::from(self.ending.is_some()),
+            has_run_last_level: self.has_run_last_level,
+            has_left_out_cases: self.has_left_out_scope,
+        }
     }
 
     /// Runs the next level. False if the search stopped inside it.
@@ -322,7 +324,7 @@ impl Search<'_> {
         Searched {
             coverage: self.coverage(machine),
             visited: self.visited,
-            is_exhausted: self.is_exhausted(),
+            tally: self.tally(),
             is_from_the_start,
             last_clean: self.last_clean,
             from_definition: self.from_definition,

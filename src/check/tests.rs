@@ -3,14 +3,14 @@
 use std::time::Instant;
 
 use super::lemma::run;
-use super::trial::{Told, Trial};
+use super::trial::Trial;
 use super::verdict::{CaseRun, Evidence, ProverEvidence};
 use super::*;
 use crate::base::{Limits, Source, UNLIMITED};
 use crate::eval::Environment;
 use crate::file::load_source;
 use crate::library::library;
-use crate::prove::{Case, Decision, Finding, Obstacle, Problem, Proof};
+use crate::prove::{Case, Decision, Finding, Obstacle, Problem};
 
 fn settings() -> Settings {
     let environment = Environment {
@@ -30,35 +30,38 @@ fn about_n(rest: &str) -> Prepared {
     prepare(load_source(&source), &library()).unwrap_or_else(|errors| panic!("{errors:?}"))
 }
 
-fn finding(claim: &str) -> Told {
+fn finding(claim: &str) -> Finding {
     let prepared = about_n(&format!("claim: {claim}"));
     let environment = settings().environment;
     let problem = Problem {
         statement: &prepared.lemma(0),
-        helpers: &[],
+        used: &[],
         environment: &environment,
         work: UNLIMITED / 4,
         started: Instant::now(),
     };
-    let Finding::Decided(theorem) = problem.solve() else {
-        panic!("`{claim}` is linear")
-    };
-    Told::Decided(theorem.statement().clone(), theorem.proof().clone())
+    problem.solve()
 }
 
 /// The counterexample to a claim that is false, and its proof.
 fn refutation(claim: &str) -> (Case, Proof) {
-    let Told::Decided(Decision::Fails { case, .. }, proof) = finding(claim) else {
+    let Finding::Decided(proof) = finding(claim) else {
+        panic!("`{claim}` is linear")
+    };
+    let Decision::Fails { case, .. } = proof.decision().clone() else {
         panic!("`{claim}` is false")
     };
     (case, proof)
 }
 
-fn suspecting(suspects: &[Case]) -> Told {
-    Told::Open(Obstacle::TooLarge("a gap"), suspects.to_vec())
+fn suspecting(suspects: &[Case]) -> Finding {
+    Finding::Open {
+        obstacle: Obstacle::TooLarge("a gap"),
+        suspects: suspects.to_vec(),
+    }
 }
 
-fn unknown() -> Told {
+fn unknown() -> Finding {
     suspecting(&[])
 }
 
@@ -79,7 +82,7 @@ fn check_by(
     )
 }
 
-fn check_told(rest: &str, told: Told) -> Checked {
+fn check_told(rest: &str, told: Finding) -> Checked {
     check_by(rest, &settings(), |trial| trial.gather(Some(told)))
 }
 
@@ -150,19 +153,9 @@ fn a_true_finding_stands() {
 
 #[test]
 fn a_counterexample_that_may_not_be_least_gives_way_to_one_that_was_found() {
-    let (case, proof) = refutation("n != 2**50");
-    let told = |claim: &str| {
-        gist(check_told(
-            claim,
-            Told::Decided(
-                Decision::Fails {
-                    case: case.clone(),
-                    is_least: false,
-                },
-                proof.clone(),
-            ),
-        ))
-    };
+    // The gap at 7 hides whether an earlier case fails.
+    let (_, proof) = refutation("n != 2**50 and (n != 7 or 1 // 0 == 0)");
+    let told = |claim: &str| gist(check_told(claim, Finding::Decided(proof.clone())));
     assert_eq!(told("claim: n < 3"), "n=3 Search smallest");
     assert_eq!(told("claim: n < 2**40"), "n=1099511627776 Random");
     assert_eq!(

@@ -11,7 +11,7 @@ use crate::base::words::{counted, joined};
 use crate::base::{Diagnostic, Fallible, Metered, UNLIMITED};
 use crate::eval::{Judgement, Machine};
 use crate::file::{Basis, Lemma};
-use crate::prove::{Case, Comparisons, Decision, Method, Obstacle, Proof};
+use crate::prove::{Case, Decision, Finding, Obstacle, prove_by_exhaustion};
 use crate::typing::{Expr, Fold, GameOp, Kind, Op, Statement};
 use crate::value::Type;
 
@@ -25,13 +25,6 @@ const REPLAY_SHARE: u64 = 50;
 const SUSPECT_SHARE: u64 = 5;
 /// The tests run beside a decided claim too, with this much of their usual effort.
 const CROSS_CHECK_SHARE: u64 = 15;
-
-/// What the prover says, as plain data.
-#[derive(Clone)]
-pub enum Told {
-    Decided(Decision, Proof),
-    Open(Obstacle, Vec<Case>),
-}
 
 pub struct Trial<'a> {
     pub cases: Cases<'a>,
@@ -63,8 +56,8 @@ fn has_shortcuts(statement: &Statement) -> bool {
 }
 
 impl Trial<'_> {
-    pub fn gather(&mut self, told: Option<Told>) -> Evidence {
-        let is_decided = matches!(told, Some(Told::Decided(..)));
+    pub fn gather(&mut self, told: Option<Finding>) -> Evidence {
+        let is_decided = matches!(told, Some(Finding::Decided(_)));
         let percent = if is_decided { CROSS_CHECK_SHARE } else { 100 };
         let total = case_count(&self.cases, &mut self.machine).filter(|_| !is_decided);
         let (tests, progress) = self.test(share(self.work, percent), total);
@@ -154,7 +147,7 @@ impl Trial<'_> {
         let mut ending = searched.ending;
         let mut origin = Origin::Search;
         let samples = self.lemma.samples.unwrap_or(DEFAULT_SAMPLES);
-        if ending.is_none() && !searched.is_exhausted && samples > 0 {
+        if ending.is_none() && !searched.tally.is_complete() && samples > 0 {
             let work = share(work, RANDOM_SHARE)
                 .saturating_mul((samples / DEFAULT_SAMPLES).max(1))
                 .min(UNLIMITED / 4);
@@ -171,15 +164,10 @@ impl Trial<'_> {
         }
         let exhaustive = &self.report.exhaustive;
         let random = &self.report.random;
-        let exhaustion = || Proof {
-            method: Method::Exhaustion,
-            steps: Vec::new(),
-            assumes: self.machine.assumptions.listed(),
-            compared: Comparisons::default(),
-        };
+        let assumes = self.machine.assumptions.listed();
         let mut tests = TestEvidence {
             counted: exhaustive.cases + exhaustive.beyond + random.cases,
-            exhaustion: (searched.is_exhausted && ending.is_none()).then(exhaustion),
+            exhaustion: prove_by_exhaustion(statement, searched.tally, assumes),
             first_skipped: exhaustive
                 .skipped
                 .first
@@ -187,7 +175,8 @@ impl Trial<'_> {
                 .or(random.skipped.first.clone()),
             ..TestEvidence::default()
         };
-        let is_cut_short = ending.is_none() && !searched.is_exhausted && searched.is_from_the_start;
+        let is_cut_short =
+            ending.is_none() && !searched.tally.is_complete() && searched.is_from_the_start;
         let progress = total
             .filter(|_| is_cut_short)
             .and_then(|total| share_that_ran(total, searched.visited));
@@ -249,28 +238,34 @@ impl Trial<'_> {
     /// Runs the cases that the prover names, unless the tests have made that needless.
     fn follow_up(
         &mut self,
-        told: Told,
+        told: Finding,
         tests: &TestEvidence,
         progress: Option<String>,
     ) -> ProverEvidence {
         match told {
-            Told::Decided(Decision::Holds { has_case }, proof) => {
-                ProverEvidence::Holds { proof, has_case }
-            }
-            Told::Decided(Decision::Vacuous, _) => ProverEvidence::Vacuous,
-            Told::Decided(Decision::Fails { case, is_least }, proof) => {
-                let is_as_good = |found: &Counterexample| found.is_smallest || !is_least;
-                let needs_replay = tests.trouble.is_none()
-                    && !tests.counterexample.as_ref().is_some_and(is_as_good);
-                ProverEvidence::Fails {
-                    proof,
-                    counterexample: self.as_named_by_prover(&case, is_least),
-                    replay: needs_replay
-                        .then(|| self.run_provers_case(&case, is_least, REPLAY_SHARE)),
+            Finding::Decided(proof) => match proof.decision().clone() {
+                Decision::Holds { has_case } => ProverEvidence::Holds { proof, has_case },
+                Decision::Vacuous => ProverEvidence::Vacuous,
+                Decision::Fails { case, is_least } => {
+                    let is_as_good = |found: &Counterexample| found.is_smallest || !is_least;
+                    let needs_replay = tests.trouble.is_none()
+                        && !tests.counterexample.as_ref().is_some_and(is_as_good);
+                    ProverEvidence::Fails {
+                        proof,
+                        counterexample: self.as_named_by_prover(&case, is_least),
+                        replay: needs_replay
+                            .then(|| self.run_provers_case(&case, is_least, REPLAY_SHARE)),
+                    }
                 }
-            }
-            Told::Open(Obstacle::Disagreement(what), _) => ProverEvidence::Broken(what),
-            Told::Open(obstacle, mut suspects) => {
+            },
+            Finding::Open {
+                obstacle: Obstacle::Disagreement(what),
+                ..
+            } => ProverEvidence::Broken(what),
+            Finding::Open {
+                obstacle,
+                mut suspects,
+            } => {
                 let is_settled = tests.trouble.is_some()
                     || tests.counterexample.is_some()
                     || tests.exhaustion.is_some();

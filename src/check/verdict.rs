@@ -1,8 +1,7 @@
 //! The verdict, as a pure function of what the search, the samples and the prover found.
 
-use super::report::{Assignment, Counterexample, Trouble};
+use super::report::{Assignment, Counterexample, Proof, Trouble};
 use crate::base::{Diagnostic, Limit};
-use crate::prove::Proof;
 
 /// What came of running one given case.
 #[derive(Clone, Debug)]

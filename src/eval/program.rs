@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::compile::Compiler;
 use super::fast::solve_as_board;
-use super::runtime::{Compiled, ForeignRules, Machine};
+use super::runtime::{Code, Compiled, ForeignRules, Machine};
 use crate::base::{Fallible, Limits, Meter};
 use crate::file::Module;
 use crate::typing::{Expr, Kind, Op, Program, Rules, Slot, Statement, TypedGame};
@@ -127,6 +127,13 @@ impl Machine {
             }
         }
         found.into_iter().collect()
+    }
+
+    /// Runs compiled code in a frame of its own, whose first slots hold the arguments.
+    pub fn run_on(&mut self, code: &Code, frame: usize, arguments: &[Word]) -> Fallible<Word> {
+        let base = self.frames.slots.len();
+        self.frames.slots.extend_from_slice(arguments);
+        self.in_frame(base, frame, |machine| code.run(machine))
     }
 
     /// Evaluates an expression from any frame, given the slots that it reads.

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use super::pattern_text::pattern_formula;
 use crate::base::{Fallible, Limit, Meter, Metered, Source, Stop, UNLIMITED, fault};
-use crate::check::{Checked, Settings, Verdict, check_lemma};
+use crate::check::{Checked, Proof, Settings, Verdict, check_lemma};
 use crate::domain::{Domain, Numbers};
 use crate::eval::{Assumption, Machine};
-use crate::file::{Basis, Lemma, Module, Table};
-use crate::solve::HeapRule;
+use crate::file::{Lemma, Module, Table};
+use crate::prove::{periodic_rule, prove_period};
 use crate::solve::Pattern;
 use crate::syntax::parse_expression;
-use crate::typing::{Convention, Expr, GameOp, Kind, Op, Request, Statement, type_statement};
-use crate::value::{Position, Type, Word};
+use crate::typing::{Convention, Expr, GameOp, Op, Request, Statement, type_statement};
+use crate::value::{Type, Word};
 
 /// How many values are looked at where no theorem applies, unless a limit is given.
 const OBSERVED_VALUES: usize = 1 << 14;
@@ -22,8 +22,7 @@ pub struct FoundPeriod {
     /// The preperiod counts from `first`.
     pub pattern: Option<Pattern>,
     pub first: Word,
-    /// What a reader can check of the proof, if there is one.
-    pub proof: Option<Vec<String>>,
+    pub proof: Option<Proof>,
     pub assumes: BTreeSet<Assumption>,
     pub values: Vec<i64>,
     pub ty: Type,
@@ -75,40 +74,10 @@ pub(super) fn observe(values: &[i64], meter: &Meter) -> Fallible<Option<Pattern>
     Ok(None)
 }
 
-/// The rule, if the expression is the value of one heap of size n, directly or through definitions.
-fn heap_rule(
-    expr: &Expr,
-    statement: &Statement,
-    machine: &mut Machine,
-) -> Fallible<Option<HeapRule>> {
-    let is_variable = |expr: &Expr| matches!(expr.kind, Kind::Slot(0));
-    match &expr.kind {
-        Kind::Call(id, arguments) if matches!(&arguments[..], [only] if is_variable(only)) => {
-            let function = &statement.program.functions[id.0];
-            if function.is_recursive || function.frame > statement.frame {
-                Ok(None)
-            } else {
-                heap_rule(&function.body, statement, machine)
-            }
-        }
-        Kind::Op(Op::Game(GameOp::Grundy(Convention::Normal)), operands) => match &operands[0].kind
-        {
-            Kind::Make(game, arguments)
-                if statement.program.signatures[game.0 as usize]
-                    .native
-                    .is_some()
-                    && arguments.split_last().is_some_and(|(heap, rule)| {
-                        is_variable(heap) && rule.iter().all(|each| each.free_slots().is_empty())
-                    }) =>
-            {
-                machine.set(0, 0);
-                let empty = Position(machine.evaluate(&operands[0])?);
-                Ok(machine.as_heap(empty)?.map(|heap| heap.0))
-            }
-            _ => Ok(None),
-        },
-        _ => Ok(None),
-    }
+/// The position, if the expression is the value of one, directly or through definitions.
+fn valued_position(statement: &Statement) -> Option<Expr> {
+    let value = statement.program.inlined(&statement.columns[0], &|_| true);
+    Some(value.operands_of(Op::Game(GameOp::Grundy(Convention::Normal)))?[0].clone())
 }
 
 /// With a `limit` it looks at that many values, whatever they cost. Without one it spends `work`.
@@ -118,11 +87,12 @@ pub fn find_period(
     work: u64,
     machine: &mut Machine,
 ) -> Fallible<FoundPeriod> {
-    let rule = if machine.basis() == Basis::Theorems {
-        heap_rule(&statement.columns[0], statement, machine)?
-    } else {
-        None
-    };
+    let position = valued_position(statement);
+    let rule = position
+        .as_ref()
+        .map(|position| periodic_rule(machine, position))
+        .transpose()?
+        .flatten();
     let starts_at_zero = sequence(statement, 0, machine)?.0 == 0;
     let allowance = |share: u64| {
         if limit.is_some() {
@@ -131,7 +101,7 @@ pub fn find_period(
             work / share
         }
     };
-    if let Some(rule) = rule.filter(|rule| rule.window().is_some() && starts_at_zero) {
+    if let Some((rule, position)) = rule.zip(position).filter(|_| starts_at_zero) {
         machine.within(allowance(1), |machine| {
             machine
                 .period(rule.clone(), limit.unwrap_or(usize::MAX))
@@ -152,7 +122,7 @@ pub fn find_period(
                 proved => proved,
             },
             first: 0,
-            proof: proof.map(|found| vec![found.describe_window()]),
+            proof: prove_period(&statement.program, machine, &position, 0)?,
             assumes: rule
                 .splits()
                 .then_some(Assumption::SumTheorem)
@@ -216,7 +186,7 @@ impl FoundPeriod {
         let checked = check_lemma("", &lemma, &statement, settings);
         match (checked.verdict, checked.argument()) {
             (Verdict::Proved, Some(proof)) => {
-                (self.proof, self.assumes) = (Some(proof.steps.clone()), proof.assumes.clone());
+                (self.proof, self.assumes) = (Some(proof.clone()), proof.assumes().clone());
             }
             (Verdict::Refuted, _) => self.pattern = None,
             _ => {}

@@ -18,11 +18,15 @@ mod kernel;
 mod lower;
 mod search;
 
+use std::sync::Arc;
 use std::time::Instant;
 
-pub use kernel::{Case, Decision, Method, Proof, Theorem};
-pub use lower::Comparisons;
-pub use obstacle::Obstacle;
+pub use kernel::{
+    Case, Decision, Derivation, GameLaw, Method, Rule, Tally, Window, WindowTheorem, periodic_rule,
+    prove_by_exhaustion, prove_period,
+};
+pub use lower::{Comparisons, Question, Scale, Typical, Witness};
+pub use obstacle::{Forgotten, Obstacle};
 
 use self::automata::Numeration;
 use self::kernel::{decide, decide_by_periods};
@@ -42,8 +46,9 @@ const LEAST_GUARD_WORK: u64 = 20_000_000;
 /// Each range that turns out to hold exponents costs one more attempt.
 const MOST_ATTEMPTS: usize = 8;
 
+#[derive(Clone)]
 pub enum Finding {
-    Decided(Theorem<Decision>),
+    Decided(Arc<Derivation>),
     /// What stood in the way, and cases that the prover could not vouch for.
     Open {
         obstacle: Obstacle,
@@ -62,8 +67,8 @@ impl From<Obstacle> for Finding {
 
 pub struct Problem<'a> {
     pub statement: &'a Statement,
-    /// Lemmas that are proved, and typed in the same program. Their laws are found again, and serve this one.
-    pub helpers: &'a [&'a Statement],
+    /// Proofs in the same program, whose laws serve this one.
+    pub used: &'a [Arc<Derivation>],
     pub environment: &'a Environment,
     /// Periods may take this much work, and so may automata under each guide.
     pub work: u64,
@@ -72,16 +77,12 @@ pub struct Problem<'a> {
 
 impl Problem<'_> {
     pub fn solve(&self) -> Finding {
-        // Every method takes "not P" for N.
-        if self.statement.program.has_draws {
-            return Obstacle::Draws.into();
-        }
         stacker::grow(STACK_BYTES, || {
             let by_periods = self.machine().with_budget(self.work, |machine| {
                 decide_by_periods(self.statement, machine)
             });
             match by_periods {
-                Ok(Some(theorem)) => Finding::Decided(theorem),
+                Ok(Some(derivation)) => Finding::Decided(derivation),
                 Err(obstacle)
                     if obstacle.is_final() || matches!(obstacle, Obstacle::NoPeriod { .. }) =>
                 {
@@ -125,7 +126,9 @@ impl Problem<'_> {
         let mut exponent_ranges = Default::default();
         let mut before_splitting: Option<Finding> = None;
         for _ in 0..MOST_ATTEMPTS {
-            let mut workspace = Workspace::new(&self.statement.program, self.machine(), numeration);
+            let mut workspace =
+                Workspace::new(&self.statement.program, || self.machine(), numeration);
+            workspace.guard_work = (self.work / GUARD_FRACTION).max(LEAST_GUARD_WORK);
             (workspace.splits_cases, workspace.exponent_ranges) = (splits_cases, exponent_ranges);
             let exponent_count = workspace.exponent_ranges.len();
             let finding = budget
@@ -154,8 +157,11 @@ impl Problem<'_> {
         before_splitting.unwrap_or(Obstacle::TooLarge("it has too many exponents").into())
     }
 
+    /// The laws that it takes over, and then itself.
     fn statements(&self) -> impl Iterator<Item = &Statement> {
-        self.helpers.iter().copied().chain([self.statement])
+        let steps = self.used.iter().flat_map(Derivation::steps);
+        let laws = steps.filter(|step| step.law().is_some_and(GameLaw::is_of_positions));
+        laws.map(|law| law.statement()).chain([self.statement])
     }
 
     fn features(&self, workspace: &mut Workspace<'_>, guide: Guide) -> Attempt<Features> {
@@ -175,17 +181,13 @@ impl Problem<'_> {
     fn attempt(&self, workspace: &mut Workspace<'_>, guide: Guide) -> Attempt<Finding> {
         let features = self.features(workspace, guide)?;
         workspace.set_features(features)?;
-        let mut search = LawSearch::new(self.machine(), guide);
-        for statement in self.statements() {
-            search.gather(workspace, statement)?;
+        let mut search = LawSearch::new(self.statement, guide);
+        for lemma in self.used {
+            search.take_over(workspace, lemma)?;
         }
-        match decide(
-            workspace,
-            &search.theorems,
-            self.statement,
-            (self.work / GUARD_FRACTION).max(LEAST_GUARD_WORK),
-        )? {
-            Ok(theorem) => Ok(Finding::Decided(theorem)),
+        search.gather(workspace)?;
+        match decide(workspace, &search.known, self.statement, self.used)? {
+            Ok(derivation) => Ok(Finding::Decided(derivation)),
             Err(lemma) => self.left_open(workspace, &lemma, search.obstacle),
         }
     }

@@ -16,7 +16,6 @@ pub enum Obstacle {
     },
     /// The claim needs digits of the other numeration.
     WrongNumeration,
-    Draws,
     /// A bound of the prover's own, which no effort lifts.
     TooLarge(&'static str),
     NoFormula {
@@ -29,6 +28,9 @@ pub enum Obstacle {
     },
     NoTermination {
         game: String,
+    },
+    NoStrategy {
+        name: String,
     },
     NoPeriod {
         game: String,
@@ -61,6 +63,7 @@ pub enum Unsupported {
     Recursion,
     NoDescent,
     MisereSum,
+    Endings,
     GameStructure,
     NoMoveRules,
     Domain,
@@ -153,6 +156,9 @@ impl Unsupported {
             Unsupported::MisereSum => {
                 "asks about a misère sum, whose value does not follow from its parts"
             }
+            Unsupported::Endings => {
+                "needs a value, a sum or misère play, and a game in play has `wins`, `draws` or `endless`"
+            }
             Unsupported::GameStructure => {
                 "needs more of a game than its values, its outcomes and its options"
             }
@@ -184,12 +190,6 @@ impl fmt::Display for Obstacle {
                     "it needs both binary and Zeckendorf digits, and no automaton reads both"
                 )
             }
-            Obstacle::Draws => {
-                write!(
-                    out,
-                    "no proof method covers `D`, `endless`, `wins` or `draws`; a finite `for` can be exhausted"
-                )
-            }
             Obstacle::TooLarge(what) => write!(out, "{what}"),
             Obstacle::NoFormula { subject } => {
                 write!(
@@ -206,6 +206,12 @@ impl fmt::Display for Obstacle {
                 write!(
                     out,
                     "no measure was found that shows every play of {game} to be defined and to end"
+                )
+            }
+            Obstacle::NoStrategy { name } => {
+                write!(
+                    out,
+                    "`{name}` could not be shown to move from every N-position to a P-position"
                 )
             }
             Obstacle::NoPeriod { game, heaps } => {

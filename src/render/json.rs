@@ -46,7 +46,7 @@ pub fn lemma(checked: &Checked) -> Value {
         "verdict": checked.verdict.as_str(),
         "ok": checked.is_ok(),
         "assumes": names(&checked.assumes()),
-        "proof": checked.proof.as_ref().map(|proof| json!({"method": proof.method.to_string(), "details": proof.steps, "assumes": names(&proof.assumes), "compared": proof.compared.made})),
+        "proof": checked.proof.as_ref().map(|proof| json!({"method": proof.method().to_string(), "details": super::derivation::summary(proof), "assumes": names(proof.assumes()), "compared": proof.compared().made})),
         "obstacle": checked.obstacle,
         "exhaustive": {"cases": exhaustive.cases, "range": exhaustive.range, "beyond": exhaustive.beyond, "skipped": exhaustive.skipped.count},
         "definition": checked.from_definition.as_ref().map(|reached| json!({"cases": reached.cases, "range": reached.range})),

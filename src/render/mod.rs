@@ -1,5 +1,6 @@
 //! Data to text, JSON, LaTeX, SVG and HTML. Text is coloured; whoever prints it strips the colour if need be.
 
+mod derivation;
 pub mod diagnostic;
 mod escape;
 pub mod graph;

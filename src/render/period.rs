@@ -1,7 +1,9 @@
 //! A period, in words.
 
+use super::derivation;
 use crate::base::words::{grouped, joined, shortened};
 use crate::explore::FoundPeriod;
+use crate::prove::Rule;
 
 pub fn describe(found: &FoundPeriod) -> String {
     let count = grouped(found.values.len() as u64);
@@ -19,7 +21,11 @@ pub fn describe(found: &FoundPeriod) -> String {
         ),
     };
     let status = match &found.proof {
-        Some(steps) => {
+        Some(proof) => {
+            let steps = &match proof.rule() {
+                Rule::Window { window, .. } => vec![window.found.describe_window()],
+                _ => derivation::summary(proof),
+            };
             let assumes = (!found.assumes.is_empty())
                 .then(|| format!("assumes {}", joined(&found.assumes, ", ")));
             let steps = if steps.is_empty() {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::derivation;
 use super::escape::shell;
 use crate::base::Limit;
 use crate::base::words::{counted, grouped, joined, shortened};
@@ -101,9 +102,8 @@ pub fn assumptions(checked: &Checked) -> Option<String> {
         .argument()
         .filter(|_| checked.verdict == Verdict::Proved)
     {
-        Some(proof) => {
-            (!proof.assumes.is_empty()).then(|| format!("assumes {}", joined(&proof.assumes, ", ")))
-        }
+        Some(proof) => (!proof.assumes().is_empty())
+            .then(|| format!("assumes {}", joined(proof.assumes(), ", "))),
         None => shortcuts_of_tests(checked, &checked.assumes()),
     };
     shortcuts
@@ -158,7 +158,7 @@ pub fn finding(checked: &Checked) -> String {
     } else if let Some(why) = &checked.trouble {
         trouble(why)
     } else if let Some(proof) = checked.argument() {
-        format!("by {}", proof.method)
+        format!("by {}", proof.method())
     } else if checked.verdict != Verdict::Proved {
         tests(checked, true)
     } else if checked.exhaustive.range.is_empty() {
@@ -196,7 +196,7 @@ pub fn details(checked: &Checked) -> Vec<String> {
         lines.extend(lines_of_counterexample(found));
     }
     if let Some(proof) = checked.argument() {
-        lines.extend_from_slice(&proof.steps);
+        lines.extend(derivation::summary(proof));
         if checked.verdict == Verdict::Proved {
             let mut line = format!("also tested: {}", tests(checked, true));
             if let Some(shortcuts) = shortcuts_of_tests(checked, &checked.tests_assume) {
@@ -256,7 +256,7 @@ pub fn render_briefly(checked: &Checked, width: usize) -> String {
             format!("as expected, at {}", assignment(&found.case)),
             BTreeSet::new(),
         ),
-        (_, Some(proof), _) => (format!("by {}", proof.method), proof.assumes.clone()),
+        (_, Some(proof), _) => (format!("by {}", proof.method()), proof.assumes().clone()),
         (Verdict::Proved, ..) if checked.exhaustive.range.is_empty() => {
             (finding(checked), checked.assumes())
         }

@@ -232,6 +232,7 @@ pub struct Program {
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: String,
+    pub parameter_names: Vec<String>,
     pub parameters: Vec<Type>,
     pub frame: usize,
     pub body: Expr,
@@ -259,6 +260,16 @@ pub enum Rules {
     Moves(Vec<(Loop, Span)>),
     Graph(Arc<Graph>),
     Foreign(usize),
+}
+
+impl Rules {
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let rules = match self {
+            Rules::Moves(rules) => &rules[..],
+            Rules::Graph(_) | Rules::Foreign(_) => &[],
+        };
+        rules.iter().flat_map(|(rule, _)| rule.exprs())
+    }
 }
 
 impl Default for Rules {

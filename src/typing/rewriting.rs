@@ -260,9 +260,8 @@ impl Program {
             }
             if let Kind::Make(game, _) = expr.kind
                 && !std::mem::replace(&mut has_seen_game[game.0 as usize], true)
-                && let Rules::Moves(rules) = &self.games[game.0 as usize].rules
             {
-                waiting.extend(rules.iter().flat_map(|(rule, _)| rule.exprs()));
+                waiting.extend(self.games[game.0 as usize].rules.exprs());
             }
         }
         false

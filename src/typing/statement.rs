@@ -101,16 +101,14 @@ impl Statement {
     }
     /// Its own expressions, and those of its program's definitions and rules.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        let rules = self.program.games.iter().flat_map(|game| {
-            if let Rules::Moves(rules) = &game.rules {
-                &rules[..]
-            } else {
-                &[]
-            }
-        });
+        let rules = self
+            .program
+            .games
+            .iter()
+            .flat_map(|game| game.rules.exprs());
         self.own_exprs()
             .chain(self.program.functions.iter().map(|function| &function.body))
-            .chain(rules.flat_map(|(rule, _)| rule.exprs()))
+            .chain(rules)
     }
 }
 

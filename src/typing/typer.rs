@@ -207,6 +207,11 @@ impl<'a> Typer<'a> {
         let parameters = key.1.clone();
         self.program.functions.push(Function {
             name,
+            parameter_names: frame
+                .locals
+                .iter()
+                .map(|local| local.name.clone())
+                .collect(),
             parameters,
             frame: 0,
             body: Expr::number(0, span),

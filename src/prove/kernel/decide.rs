@@ -4,30 +4,19 @@
 //! least only if no earlier case is in any doubt. Either way, the lowering is compared with the evaluator before a
 //! theorem is made.
 
-use super::theorem::{Method, Theorem, laws_of};
+use std::sync::Arc;
+
+use super::derivation::{Case, Decision, Derivation, Rule};
+use super::game_law::{ProvedLaw, laws_of, premises_on};
 use crate::base::{Limit, Metered};
 use crate::prove::automata::Point;
 use crate::prove::formula::{Formula, Term, Var};
 use crate::prove::lower::{
-    CaseClass, Comparisons, Instance, Law, LoweredLemma, Translation, Witness, Workspace,
-    compare_with_evaluator, lower_lemma,
+    CaseClass, Comparisons, Instance, LoweredLemma, Translation, Workspace, compare_with_evaluator,
+    lower_lemma,
 };
-use crate::prove::obstacle::{Attempt, Forgotten, Obstacle};
+use crate::prove::obstacle::{Attempt, Obstacle};
 use crate::typing::Statement;
-
-/// A value for each of a lemma's variables.
-pub type Case = Vec<Witness>;
-
-/// What can be proved of a lemma.
-#[derive(Clone, Debug)]
-pub enum Decision {
-    /// It is defined and true in every case. If `has_case` is false, it is not known whether any meets the premises.
-    Holds { has_case: bool },
-    /// It is defined and false in this case.
-    Fails { case: Case, is_least: bool },
-    /// No case meets the premises.
-    Vacuous,
-}
 
 /// A case's place in the order of cases: its largest size, and then each size in turn.
 type Rank = Vec<i128>;
@@ -140,7 +129,7 @@ fn decision_on(workspace: &mut Workspace<'_>, lemma: &LoweredLemma) -> Attempt<O
 /// Compares the lemma, and all that its laws rest on, with the evaluator. With no work for that, there is no theorem.
 fn guard(
     workspace: &mut Workspace<'_>,
-    known: &[Theorem<Law>],
+    known: &[ProvedLaw],
     statement: &Statement,
     lemma: &LoweredLemma,
     decision: &Decision,
@@ -154,7 +143,7 @@ fn guard(
     };
     let probes = lemma.findings.probes.as_slice().into();
     let mut translations = vec![Translation { probes, defined }];
-    translations.extend(known.iter().filter_map(Theorem::translation).cloned());
+    translations.extend(known.iter().flat_map(ProvedLaw::translations).cloned());
     let constants = workspace.machine.constants_in(statement.exprs());
     let constants: Vec<i128> = constants
         .into_iter()
@@ -167,49 +156,37 @@ fn guard(
     Ok(compared)
 }
 
-fn last_step(forgotten: Option<Forgotten>) -> Option<&'static str> {
-    match forgotten? {
-        Forgotten::Games => Some(
-            "the claim follows for all games, since each has an option of every lower value, and none of its own",
-        ),
-        Forgotten::Lists => Some(
-            "the claim follows for lists of any length, by induction on the totals that a list can have",
-        ),
-        Forgotten::Remainder | Forgotten::Exponent | Forgotten::Values => None,
-    }
-}
-
-/// If nothing can be proved, the lowered lemma is returned. The comparison with the evaluator may take `guard_work`.
+/// If nothing can be proved, the lowered lemma is returned. The `used` lemmas are premises, whether needed or not.
 pub fn decide(
     workspace: &mut Workspace<'_>,
-    known: &[Theorem<Law>],
+    known: &[ProvedLaw],
     statement: &Statement,
-    guard_work: u64,
-) -> Attempt<Result<Theorem<Decision>, LoweredLemma>> {
+    used: &[Arc<Derivation>],
+) -> Attempt<Result<Arc<Derivation>, LoweredLemma>> {
     let lemma = lower_lemma(workspace, &laws_of(known), statement)?;
     let Some(decision) = decision_on(workspace, &lemma)? else {
         return Ok(Err(lemma));
     };
     // The guard's evaluations may use shortcuts that the proof does not, so these are read first.
-    let mut assumes = workspace.machine.assumptions.listed();
+    let assumes = workspace.machine.assumptions.listed();
     let compared = workspace.beyond_budget(|workspace| {
-        workspace.with_budget(guard_work, |workspace| {
+        workspace.with_budget(workspace.guard_work, |workspace| {
             guard(workspace, known, statement, &lemma, &decision)
         })
     })?;
 
-    let mut steps = Vec::new();
-    let mut method = Method::Automata;
-    for proof in known.iter().map(Theorem::proof) {
-        steps.extend_from_slice(&proof.steps);
-        assumes.extend(&proof.assumes);
-        if proof.method == Method::Induction {
-            method = Method::Induction;
-        }
-    }
-    if let Decision::Holds { .. } = decision {
-        steps.extend(last_step(lemma.findings.forgotten).map(str::to_owned));
-    }
-    let theorem = Theorem::new(decision, method, steps);
-    Ok(Ok(theorem.assuming(assumes).guarded_by(compared)))
+    let premises = [used, &premises_on(known, &lemma.findings.asked)].concat();
+    let derivation = Derivation::new(
+        statement,
+        Rule::Automata {
+            forgets: lemma.findings.forgotten,
+        },
+        premises,
+    );
+    Ok(Ok(Arc::new(
+        derivation
+            .deciding(decision)
+            .assuming(assumes)
+            .guarded_by(compared),
+    )))
 }

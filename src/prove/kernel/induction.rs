@@ -1,83 +1,88 @@
-//! The rule of induction on play: a formula that obeys the defining rule gives a game's values.
+//! The rule of induction on play: a law that follows from itself one move down holds of the whole region.
 //!
-//! Play from the region ends, so take a position at which the formula gives a wrong result, but at none of whose
-//! followers it does. The defining rule, fed with the formula's results one move down, gives the true result there.
-//! The check shows that the formula agrees with that, so there is no such position.
+//! Play from the region ends, so take a position at which the law fails, but at none of whose followers it does. The
+//! law is then right about every option, so the defining rule allows the position's true result. The check shows
+//! that the law holds of every result that the defining rule allows. So there is no such position.
 //!
-//! The formula may be silent at some positions. The defining rule then uses only what it does say.
+//! A law is any condition on the result: a formula for the value or the outcome, a bound, or one that is silent in
+//! places. It may give the value as a power of two, since the mex rule only needs the values' order.
 
+use std::sync::Arc;
+
+use super::derivation::{Derivation, Rule};
+use super::game_law::{GameLaw, ProvedLaw, as_law, laws_of, premises_on};
 use super::termination::Termination;
-use super::theorem::{Method, Theorem, laws_of};
-use crate::prove::formula::{Formula, Relation, Var};
-use crate::prove::lower::{Law, Question, Subject, Workspace, mex_rule};
-use crate::prove::obstacle::{Attempt, Obstacle};
+use crate::prove::formula::{Formula, Relation};
+use crate::prove::lower::{Question, Subject, Workspace, mex_rule, read_law};
+use crate::prove::obstacle::Attempt;
+use crate::typing::Expr;
 
-/// A guess at a law.
-#[derive(Clone)]
-pub struct Candidate {
-    /// Of the subject's arguments, and then the result.
-    pub relation: Relation,
-    /// What a reader is told, if it is proved.
-    pub steps: Vec<String>,
-}
-
-/// For one family: where its candidate may disobey the defining rule, and what that rule gives.
+/// For one family: where its law may not follow, and the results that the defining rule allows. It refutes nothing.
 pub struct Rejection {
     pub failing: Formula,
     pub by_the_rule: Relation,
 }
 
-/// A candidate's relation must be a property of its arguments alone.
-pub(super) fn require_closed(workspace: &mut Workspace<'_>, relation: &Relation) -> Attempt<()> {
-    let is_closed = workspace.is_closed(&relation.body, &relation.formals)?;
-    is_closed.then_some(()).ok_or(Obstacle::TooLarge(
-        "a guessed formula depends on more than a position",
-    ))
-}
-
-/// There is one candidate for each family of the termination theorem, in its order.
+/// There is one guess for each region of the termination theorem, in its order.
 pub fn prove_by_induction(
     workspace: &mut Workspace<'_>,
-    known: &[Theorem<Law>],
-    termination: &Theorem<Termination>,
+    known: &[ProvedLaw],
+    termination: &Termination,
     question: Question,
-    candidates: &[Candidate],
-) -> Attempt<Result<Vec<Theorem<Law>>, Vec<Rejection>>> {
-    let regions = &termination.statement().regions;
-    let rules = &termination.statement().rules;
-    assert_eq!(candidates.len(), regions.len());
-    let mut hypotheses = Vec::new();
-    for ((family, region), candidate) in regions.iter().zip(candidates) {
-        let mut formals = workspace.family(*family).formals.clone();
-        formals.push(Var::fresh());
-        let within_region = candidate.relation.at(formals.clone()).and(region);
-        let relation = Relation::new(formals, within_region);
-        require_closed(workspace, &relation)?;
-        hypotheses.push(Law {
-            subject: Subject::Family(*family),
-            question,
-            relation,
-        });
+    guesses: &[Expr],
+) -> Attempt<Result<Vec<ProvedLaw>, Vec<Rejection>>> {
+    let regions = termination.regions();
+    assert_eq!(guesses.len(), regions.len());
+    let laws = laws_of(known);
+    let (mut readings, mut hypotheses, mut stated) = (Vec::new(), Vec::new(), Vec::new());
+    for ((region, measure), guess) in regions.iter().zip(termination.measures()).zip(guesses) {
+        let asked = (Subject::Family(region.family), question);
+        let reading = read_law(workspace, &laws, asked, &region.positions, guess)?;
+        hypotheses.push(as_law(workspace, asked, &region.positions, &reading)?);
+        stated.push(GameLaw::new(
+            workspace,
+            asked,
+            &region.condition,
+            measure,
+            guess,
+        ));
+        readings.push(reading);
     }
 
-    let laws = laws_of(known).with(&hypotheses);
-    let mut rejections = Vec::new();
-    for (place, &(family, _)) in regions.iter().enumerate() {
-        let rule = mex_rule(workspace, &laws, family, &rules[place], question)?;
+    let laws = laws.with(&hypotheses);
+    let (mut rejections, mut asked) = (Vec::new(), Vec::new());
+    for (region, reading) in regions.iter().zip(&readings) {
+        let rule = mex_rule(workspace, &laws, region.family, &region.moves, question)?;
         rejections.push(Rejection {
-            failing: rule.failing(&hypotheses[place].relation),
+            failing: rule.failing(&region.positions, &reading.may_fail),
             by_the_rule: rule.as_relation(),
         });
+        asked.extend(rule.asked.iter().chain(&reading.asked));
     }
     let failing = Formula::any(rejections.iter().map(|rejection| rejection.failing.clone()));
     if workspace.is_satisfiable(&failing)? {
         return Ok(Err(rejections));
     }
 
-    let mut theorems = Vec::new();
-    for (place, law) in hypotheses.into_iter().enumerate() {
-        let theorem = Theorem::new(law, Method::Induction, candidates[place].steps.clone());
-        theorems.push(theorem.resting_on(rules[place].translation.clone()));
+    let premises = premises_on(known, &asked);
+    let mut proved = Vec::new();
+    for (place, (law, reading)) in hypotheses.into_iter().zip(readings).enumerate() {
+        let mut partners = stated.clone();
+        let own = partners.remove(place);
+        let statement = own.statement(workspace.program);
+        let derivation = Derivation::new(
+            &statement,
+            Rule::Induction { law: own, partners },
+            premises.clone(),
+        );
+        let derivation = derivation.assuming(workspace.machine.assumptions.listed());
+        let region = &regions[place];
+        let translations = vec![
+            region.moves.translation.clone(),
+            region.translation.clone(),
+            reading.translation,
+        ];
+        proved.push(ProvedLaw::new(law, Arc::new(derivation), translations));
     }
-    Ok(Ok(theorems))
+    Ok(Ok(proved))
 }

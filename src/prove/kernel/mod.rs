@@ -1,23 +1,31 @@
-//! The only code that can make a [`Theorem`]: five rules, each in a file that opens with why it is sound.
+//! The only code that can make a [`Derivation`]: a few rules, each in a file that opens with why it is sound.
 //!
-//! The rules take guesses as plain data, and check them. They trust the lowering and the automata.
+//! The rules take guesses as typed expressions, and lower and check them. They trust the lowering and the automata.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-mod theorem;
+mod derivation;
+mod game_law;
 
 mod decide;
+mod exhaustion;
 mod induction;
 mod period;
+mod strategy;
 mod structural;
 mod termination;
 mod trends;
+mod window;
 
-pub use decide::{Case, Decision, decide, least_point};
-pub use induction::{Candidate, Rejection, prove_by_induction};
-pub use period::{decide_by_periods, law_by_period};
-pub use structural::prove_by_structure;
+pub use decide::{decide, least_point};
+pub use derivation::{Case, Decision, Derivation, Method, Rule, Window, WindowTheorem};
+pub use exhaustion::{Tally, prove_by_exhaustion};
+pub use game_law::{GameLaw, ProvedLaw, laws_of, recall};
+pub use induction::{Rejection, prove_by_induction};
+pub use period::decide_by_periods;
+pub use strategy::prove_strategy;
+pub use structural::{StructuralGuess, prove_by_structure};
 pub use termination::{
-    Component, RankPlace, Ranking, Termination, TerminationFlaw, prove_termination,
+    ClosedRegions, Place, Termination, prove_closed, prove_termination, read_measure,
 };
-pub use theorem::{Method, Proof, Theorem, laws_of};
+pub use window::{law_by_period, periodic_rule, prove_by_window, prove_period};

@@ -1,61 +1,20 @@
-//! The rule of periods: a heap game whose values repeat over a long enough window repeats for ever.
-//!
-//! If a whole claim then repeats in one variable from some point on, the cases up to the end of its first period
-//! stand for all, and they are run. Other variables must be finite, and are taken value by value.
+//! The rule of repetition: if a whole claim repeats in one variable from some point on, the cases up to the end of its
+//! first period stand for all, and they are run. Other variables must be finite, and are taken value by value.
 
-use super::decide::Decision;
-use super::theorem::{Method, Theorem};
-use super::trends::{Affine, Cycle, NO_REPEAT, Trend, TrendFinder, periodic_rule, proved_period};
-use crate::base::words::{counted, joined};
+use std::sync::Arc;
+
+use super::derivation::{self, Decision, Derivation, Repetition, Rule};
+use super::trends::{Affine, Cycle, NO_REPEAT, Trend, TrendFinder};
 use crate::domain::{Domain, Extent, Numbers, Walk};
 use crate::eval::{Assumption, Conditions, Judgement, Machine};
 use crate::file::Basis;
-use crate::prove::formula::{Relation, Term, Var};
-use crate::prove::lower::{FamilyId, Law, Question, Subject, Witness, Workspace};
+use crate::prove::lower::Witness;
 use crate::prove::obstacle::{Attempt, Obstacle};
 use crate::typing::{DomainOp, Kind, Op, Slot, Statement, Variable};
-use crate::value::{Position, Type, Word};
+use crate::value::{Type, Word};
 
 const MOST_CASES: i128 = 1 << 22;
 const MOST_ASSIGNMENTS: usize = 1 << 16;
-/// Automata for longer tables cost more than a lemma's budget.
-const LONGEST_TABLE: usize = 2_000;
-const MOST_PERIODS_SHOWN: usize = 3;
-
-/// The law of a family that is one heap of a library game with a period. `None` for any other family.
-pub fn law_by_period(workspace: &mut Workspace<'_>, id: FamilyId) -> Attempt<Option<Theorem<Law>>> {
-    let family = workspace.family(id);
-    let empty = workspace.member_of(id, &[0]);
-    let title = family.title.clone();
-    let is_one_heap = family.is_one_heap();
-    let machine = &mut workspace.machine;
-    let Some(empty) = empty.filter(|_| is_one_heap && machine.basis() == Basis::Theorems) else {
-        return Ok(None);
-    };
-    let Ok(empty) = machine.with_scratch(|machine| empty.to_word(&Type::Position, machine)) else {
-        return Ok(None);
-    };
-    let Some(rule) = periodic_rule(machine, Position(empty))? else {
-        return Ok(None);
-    };
-    let (found, values, step) = proved_period(machine, rule, &title)?;
-    if values.len() > LONGEST_TABLE {
-        return Err(Obstacle::TooLarge(
-            "the period of a game in it is too long for automata",
-        ));
-    }
-    let heap = Var::fresh();
-    let result = Var::fresh();
-    let place =
-        Term::from(heap).place_in_first_period(found.preperiod as i128, found.period as i128);
-    let relation = Relation::new([heap, result], place.look_up(&values).equals(result));
-    let law = Law {
-        subject: Subject::Family(id),
-        question: Question::NORMAL_VALUE,
-        relation,
-    };
-    Ok(Some(Theorem::new(law, Method::Period, vec![step])))
-}
 
 /// The first variable whose range is written with no end, or else the last that is a number.
 fn repeating_variable(statement: &Statement) -> Option<Slot> {
@@ -192,43 +151,6 @@ fn first_periods(
     Ok(found)
 }
 
-fn steps_of(
-    mut periods: Vec<String>,
-    first_periods: &[FirstPeriod],
-    statement: &Statement,
-    repeating: Slot,
-) -> Vec<String> {
-    let last_step = if let [FirstPeriod { cycle, heaps, .. }] = first_periods {
-        format!(
-            "so the claim repeats with period {} from {}, and is decided by the cases up to {}",
-            cycle.period,
-            cycle.start,
-            heaps.end()
-        )
-    } else {
-        let others = statement
-            .variables
-            .iter()
-            .enumerate()
-            .filter(|&(slot, _)| slot != repeating);
-        format!(
-            "so for each of the {} of {} the claim repeats in {}, and is decided by its first period",
-            counted(first_periods.len() as u64, "value"),
-            joined(others.map(|(_, variable)| &variable.name), ", "),
-            statement.variables[repeating].name
-        )
-    };
-    if periods.len() > MOST_PERIODS_SHOWN + 1 {
-        let hidden = periods.split_off(MOST_PERIODS_SHOWN).len();
-        periods.push(format!(
-            "and likewise {}",
-            counted(hidden as u64, "more game")
-        ));
-    }
-    periods.push(last_step);
-    periods
-}
-
 /// Runs the cases that stand for all. `None` if one fails whose values cannot be handed on.
 fn run_first_periods(
     first_periods: &[FirstPeriod],
@@ -269,10 +191,10 @@ fn failure_here(statement: &Statement, machine: &Machine) -> Option<Decision> {
 pub fn decide_by_periods(
     statement: &Statement,
     machine: &mut Machine,
-) -> Attempt<Option<Theorem<Decision>>> {
+) -> Attempt<Option<Arc<Derivation>>> {
     let games = &statement.program.signatures;
     let has_library_game = games.iter().any(|game| game.native.is_some());
-    if statement.basis == Basis::Definition || !has_library_game {
+    if statement.basis == Basis::Definition || !has_library_game || statement.program.has_draws {
         return Ok(None);
     }
     let Some(repeating) = repeating_variable(statement) else {
@@ -281,15 +203,15 @@ pub fn decide_by_periods(
     let mut finder = TrendFinder {
         program: &statement.program,
         machine,
-        steps: Vec::new(),
+        windows: Vec::new(),
         uses_sums: false,
     };
     let first_periods = match first_periods(&mut finder, statement, repeating) {
         Err(obstacle @ Obstacle::NoPeriod { .. }) => return Err(obstacle),
-        Ok(first_periods) if !finder.steps.is_empty() => first_periods,
+        Ok(first_periods) if !finder.windows.is_empty() => first_periods,
         _ => return Ok(None),
     };
-    let (steps, uses_sums) = (finder.steps, finder.uses_sums);
+    let (windows, uses_sums) = (finder.windows, finder.uses_sums);
     let Some(decision) = run_first_periods(&first_periods, statement, repeating, machine)? else {
         return Ok(None);
     };
@@ -299,7 +221,17 @@ pub fn decide_by_periods(
     }
     // The periods are part of this proof, not premises of it.
     assumes.remove(&Assumption::ProvedPeriod);
-    let steps = steps_of(steps, &first_periods, statement, repeating);
-    let theorem = Theorem::new(decision, Method::Period, steps);
-    Ok(Some(theorem.assuming(assumes)))
+    let run = |FirstPeriod { cycle, heaps, .. }: &FirstPeriod| derivation::FirstPeriod {
+        start: cycle.start,
+        period: cycle.period,
+        last: *heaps.end(),
+    };
+    let repetition = Repetition {
+        variable: repeating,
+        runs: first_periods.iter().map(run).collect(),
+    };
+    let derivation = Derivation::new(statement, Rule::Repetition(repetition), windows);
+    Ok(Some(Arc::new(
+        derivation.deciding(decision).assuming(assumes),
+    )))
 }

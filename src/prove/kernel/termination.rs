@@ -1,206 +1,224 @@
-//! The rule of termination: every play from a region of positions is defined, and ends.
+//! The rules of closure and termination: every play from a region of positions is defined, and ends.
 //!
-//! It checks, at every position of the region, that the rules run without a fault, and that each summand of each
-//! option either lies in the region and has a lower rank, or is covered by a law that is proved already. Ranks are
-//! tuples of natural numbers, and lists of one length, in dictionary order. That order has no endless descent. A move
-//! may split a position, but only in finitely many parts of lower rank, so by König's lemma play still ends.
+//! A region is closed if, at each of its positions, the rules run without a fault, and each summand of each option
+//! either lies in the region or is covered by a law that is proved already. Play then ends if each such summand in the
+//! region has a lower measure. Measures are tuples of natural numbers, and lists of one length, in dictionary order.
+//! That order has no endless descent. A move may split a position, but only in finitely many parts of lower measure,
+//! so by König's lemma play still ends.
 
 use std::rc::Rc;
 
-use super::theorem::{Method, Theorem, laws_of};
-use crate::prove::formula::{Formula, Relation, Term};
+use super::game_law::{ProvedLaw, laws_of, surely_meeting};
+use crate::prove::formula::{Formula, Relation, Term, Var};
 use crate::prove::lower::{
-    FamilyId, Law, Laws, ListComparer, ListEnd, MoveTarget, Moves, Subject, Workspace, moves_of,
+    FamilyId, ListComparer, ListEnd, MoveTarget, Moves, Subject, Translation, Workspace, moves_of,
+    read_number,
 };
 use crate::prove::obstacle::Attempt;
+use crate::typing::{CollectionOp, Expr, Op};
+use crate::value::Type;
 
+/// The positions of one family that a theorem is about, and their rules.
 #[derive(Clone)]
-pub enum Component {
-    /// `max(constant + Σ weight * number, 0)`. Weights beyond a family's numbers are ignored.
-    Linear { constant: i128, weights: Vec<i128> },
-    /// The greatest of the numbers.
-    Greatest,
-    /// The position's list, in dictionary order from one end.
-    List(ListEnd),
+pub struct Region {
+    pub family: FamilyId,
+    pub condition: Expr,
+    /// Of the family's own formals.
+    pub positions: Relation,
+    pub moves: Rc<Moves>,
+    pub(super) translation: Translation,
 }
 
-/// Components that are compared in turn. After them comes the family's place in `order`.
+/// Only `prove_closed` makes one.
 #[derive(Clone)]
-pub struct Ranking {
-    pub components: Vec<Component>,
-    pub order: Vec<FamilyId>,
-}
+pub struct ClosedRegions(Vec<Region>);
 
-/// Each family's region is a formula in its formals.
+/// Only `prove_termination` makes one.
 #[derive(Clone)]
 pub struct Termination {
-    pub regions: Vec<(FamilyId, Formula)>,
-    pub ranking: Ranking,
-    /// The rules of each family. The kernel fills them in.
-    pub rules: Vec<Rc<Moves>>,
+    closed: ClosedRegions,
+    measures: Vec<Vec<Expr>>,
 }
 
-pub enum TerminationFlaw {
-    /// Some move does not lower the rank.
-    Rises,
-    /// For each family: its region, and the part of it from which a move leads to nothing that is covered.
-    Escapes(Vec<[Formula; 2]>),
-}
+/// For each family, the positions of its region at which a check fails.
+pub type Flaws = Vec<Formula>;
 
-/// One place of a position's rank.
-pub enum RankPlace {
+/// One place of a position's measure.
+#[derive(Clone)]
+pub enum Place {
     Number(Term),
     List(ListEnd),
 }
 
-impl Component {
-    fn of(&self, numbers: &[Term]) -> RankPlace {
-        match self {
-            Component::Linear { constant, weights } => {
-                let mut sum = Term::from(*constant);
-                for (number, &weight) in numbers.iter().zip(weights) {
-                    sum = sum.plus_times(number, weight);
-                }
-                // The numbers of a position are natural, so only these can take the sum below 0.
-                if *constant < 0 || weights.iter().any(|&weight| weight < 0) {
-                    sum = sum.greater(&0.into());
-                }
-                RankPlace::Number(sum)
-            }
-            Component::Greatest => {
-                let greater = |most: Term, number: &Term| most.greater(number);
-                RankPlace::Number(numbers.iter().fold(Term::default(), greater))
-            }
-            Component::List(end) => RankPlace::List(*end),
-        }
+impl ClosedRegions {
+    pub fn regions(&self) -> &[Region] {
+        &self.0
     }
 }
 
-impl Ranking {
-    pub fn rank(&self, family: FamilyId, numbers: &[Term]) -> Vec<RankPlace> {
-        let of_component = |component: &Component| component.of(numbers);
-        let mut rank: Vec<RankPlace> = self.components.iter().map(of_component).collect();
-        let place = self.order.iter().position(|&ranked| ranked == family);
-        rank.push(RankPlace::Number((place.unwrap_or(0) as i128).into()));
-        rank
+impl Termination {
+    pub fn regions(&self) -> &[Region] {
+        self.closed.regions()
+    }
+
+    pub fn measures(&self) -> &[Vec<Expr>] {
+        &self.measures
     }
 }
 
-/// The positions of one family that the theorem is about, and their rules.
-struct Region {
+fn unless_flawed<T>(
+    workspace: &mut Workspace<'_>,
+    flaws: Flaws,
+    theorem: T,
+) -> Attempt<Result<T, Flaws>> {
+    let is_flawed = workspace.is_satisfiable(&Formula::any(flaws.clone()))?;
+    Ok(if is_flawed { Err(flaws) } else { Ok(theorem) })
+}
+
+/// Each guess is a condition on the typical position of its family.
+pub fn prove_closed(
+    workspace: &mut Workspace<'_>,
+    known: &[ProvedLaw],
+    guesses: &[(FamilyId, Expr)],
+) -> Attempt<Result<ClosedRegions, Flaws>> {
+    let laws = laws_of(known);
+    let (mut regions, mut undecided) = (Vec::new(), Vec::new());
+    for (place, (family, condition)) in guesses.iter().enumerate() {
+        assert!(
+            guesses[..place].iter().all(|earlier| earlier.0 != *family),
+            "a family has one region"
+        );
+        let (moves, _) = moves_of(workspace, &laws, *family)?;
+        let (sure, reading) = surely_meeting(workspace, Subject::Family(*family), condition)?;
+        undecided.push(
+            reading
+                .may_hold
+                .body
+                .and(&reading.may_fail.body)
+                .and(&moves.exists),
+        );
+        regions.push(Region {
+            family: *family,
+            condition: condition.clone(),
+            positions: Relation::new(sure.formals, sure.body.and(&moves.exists)),
+            moves,
+            translation: reading.translation,
+        });
+    }
+    let inside: Vec<_> = regions
+        .iter()
+        .map(|region| (region.family, region.positions.clone()))
+        .collect();
+    let mut flaws = Vec::new();
+    for (region, undecided) in regions.iter().zip(undecided) {
+        let escaping = region
+            .moves
+            .escaping(workspace, &laws, region.family, &inside)?;
+        let is_flawed = (!&region.moves.translation.defined).or(&escaping);
+        flaws.push(undecided.or(&region.positions.body.and(&is_flawed)));
+    }
+    unless_flawed(workspace, flaws, ClosedRegions(regions))
+}
+
+/// A measure at the typical position of a family. `None` if some component is neither a number nor the list.
+pub fn read_measure(
+    workspace: &mut Workspace<'_>,
     family: FamilyId,
-    positions: Relation,
-    moves: Rc<Moves>,
+    measure: &[Expr],
+) -> Attempt<Option<Vec<Place>>> {
+    let variables = workspace.family(family).typical.variables.clone();
+    let is_the_list = |expr: &Expr| {
+        variables
+            .iter()
+            .any(|own| own.ty != Type::Number && own.read() == *expr)
+    };
+    let mut places = Vec::new();
+    for component in measure {
+        let unreversed = component.operands_of(Op::Collection(CollectionOp::Reversed));
+        places.push(if component.ty == Type::Number {
+            read_number(workspace, Subject::Family(family), component)?.map(Place::Number)
+        } else if unreversed.is_some_and(|list| is_the_list(&list[0])) {
+            Some(Place::List(ListEnd::Last))
+        } else {
+            is_the_list(component).then_some(Place::List(ListEnd::First))
+        });
+    }
+    Ok(places.into_iter().collect())
+}
+
+/// A term in a family's formals, at a position of that family. It is natural there.
+fn at_target(term: &Term, formals: &[Var], target: &MoveTarget) -> Term {
+    let argument = |var: Var| {
+        let place = formals.iter().position(|&formal| formal == var)?;
+        Some(target.arguments[place].clone())
+    };
+    term.substituted(argument).unwrap_or_else(|| {
+        let value = Var::fresh();
+        Relation::new([formals, &[value]].concat(), term.equals(value)).value_at(&target.arguments)
+    })
 }
 
 impl Region {
-    /// The proposed positions that exist, and whose rules have no fault.
-    fn new(
-        workspace: &mut Workspace<'_>,
-        laws: &Laws,
-        family: FamilyId,
-        proposed: Formula,
-    ) -> Attempt<Region> {
-        let (moves, _) = moves_of(workspace, laws, family)?;
-        let formals = workspace.family(family).formals.clone();
-        let positions = if workspace.is_closed(&proposed, &formals)? {
-            proposed.and(&moves.translation.defined)
-        } else {
-            false.into()
-        };
-        Ok(Region {
-            family,
-            positions: Relation::new(formals, positions),
-            moves,
-        })
-    }
-
-    /// The positions with a move, to a family that has a region, that may not lower the rank.
+    /// The positions whose measure is negative, or that have a move into a region that may not lower it.
     fn rising(
         &self,
         workspace: &mut Workspace<'_>,
-        regions: &[Region],
-        ranking: &Ranking,
+        before: &[Place],
+        regions: &[(&Region, Vec<Place>)],
     ) -> Attempt<Formula> {
-        let before = ranking.rank(self.family, &workspace.family(self.family).terms());
         let falls = |target: &MoveTarget, compare_lists: &mut ListComparer<'_>| {
-            if region_of(target, regions).is_none() {
+            let Some((region, after)) = regions
+                .iter()
+                .find(|(region, _)| region.family == target.family)
+            else {
                 return Ok(true.into());
-            }
-            let after = ranking.rank(target.family, &target.arguments);
+            };
             let mut places = Vec::new();
-            for pair in after.iter().zip(&before) {
+            for pair in after.iter().zip(before) {
                 places.push(match pair {
-                    (RankPlace::Number(after), RankPlace::Number(before)) => {
+                    (Place::Number(after), Place::Number(before)) => {
+                        let after = at_target(after, &region.positions.formals, target);
                         (after.is_below(before), after.equals(before))
                     }
-                    (RankPlace::List(end), _) | (_, RankPlace::List(end)) => compare_lists(*end)?,
+                    (Place::List(end), Place::List(same)) if end == same => compare_lists(*end)?,
+                    _ => (false.into(), false.into()),
                 });
             }
             Ok(Formula::in_dictionary_order(places))
         };
-        let rising = self.moves.failing(workspace, self.family, falls)?;
-        Ok(rising.and(&self.positions.body))
-    }
-
-    /// The positions with a move to something that is neither in a region nor covered by a law.
-    fn escaping(
-        &self,
-        workspace: &mut Workspace<'_>,
-        regions: &[Region],
-        laws: &Laws,
-    ) -> Attempt<Formula> {
-        let is_covered = |target: &MoveTarget, _: &mut ListComparer<'_>| {
-            if let Some(region) = region_of(target, regions) {
-                return Ok(region.positions.at(&target.arguments));
-            }
-            let is_its_own = |law: &&Law| law.subject == Subject::Family(target.family);
-            let own_laws = laws.0.iter().filter(is_its_own);
-            Ok(Formula::any(
-                own_laws.map(|law| law.is_known_at(&target.arguments)),
-            ))
+        let is_negative = |place: &Place| match place {
+            Place::Number(number) => number.is_negative(),
+            Place::List(_) => false.into(),
         };
-        let escaping = self.moves.failing(workspace, self.family, is_covered)?;
-        Ok(escaping.and(&self.positions.body))
+        let rising = self.moves.failing(workspace, self.family, falls)?;
+        Ok(self
+            .positions
+            .body
+            .and(&Formula::any(before.iter().map(is_negative)).or(&rising)))
     }
 }
 
-fn region_of<'r>(target: &MoveTarget, regions: &'r [Region]) -> Option<&'r Region> {
-    regions.iter().find(|region| region.family == target.family)
-}
-
+/// There is one measure for each region, in its order.
 pub fn prove_termination(
     workspace: &mut Workspace<'_>,
-    known: &[Theorem<Law>],
-    guess: Termination,
-) -> Attempt<Result<Theorem<Termination>, TerminationFlaw>> {
-    let laws = laws_of(known);
-    let mut regions = Vec::new();
-    for (family, proposed) in guess.regions {
-        regions.push(Region::new(workspace, &laws, family, proposed)?);
-    }
-    for region in &regions {
-        let rising = region.rising(workspace, &regions, &guess.ranking)?;
-        if workspace.is_satisfiable(&rising)? {
-            return Ok(Err(TerminationFlaw::Rises));
+    closed: &ClosedRegions,
+    measures: &[Vec<Expr>],
+) -> Attempt<Result<Termination, Flaws>> {
+    assert_eq!(measures.len(), closed.0.len());
+    let mut measured = Vec::new();
+    for (region, measure) in closed.0.iter().zip(measures) {
+        match read_measure(workspace, region.family, measure)? {
+            Some(places) if places.len() == measures[0].len() => measured.push((region, places)),
+            Some(_) | None => return Ok(Err(vec![true.into(); measures.len()])),
         }
     }
-    let mut escapes = Vec::new();
-    for region in &regions {
-        let escaping = region.escaping(workspace, &regions, &laws)?;
-        escapes.push([region.positions.body.clone(), escaping]);
+    let mut flaws = Vec::new();
+    for (region, places) in &measured {
+        flaws.push(region.rising(workspace, places, &measured)?);
     }
-    let escaping = Formula::any(escapes.iter().map(|[_, escaping]| escaping.clone()));
-    if workspace.is_satisfiable(&escaping)? {
-        return Ok(Err(TerminationFlaw::Escapes(escapes)));
-    }
-
-    let rules = regions.iter().map(|region| region.moves.clone()).collect();
-    let as_formula = |region: Region| (region.family, region.positions.body);
-    let statement = Termination {
-        regions: regions.into_iter().map(as_formula).collect(),
-        ranking: guess.ranking,
-        rules,
+    let termination = Termination {
+        closed: closed.clone(),
+        measures: measures.to_vec(),
     };
-    Ok(Ok(Theorem::new(statement, Method::Induction, Vec::new())))
+    unless_flawed(workspace, flaws, termination)
 }

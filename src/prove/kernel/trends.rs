@@ -3,20 +3,23 @@
 //! An expression whose inputs all repeat does so too, since it is a function of them. The other cases are few, and
 //! each stands in `combine` with its reason.
 
-use crate::base::words::joined;
-use crate::base::{Limit, Metered, cost, with_stack};
+use std::sync::Arc;
+
+use super::derivation::{Derivation, Rule};
+use super::window::{is_in_reach, no_period, periodic_rule, prove_period};
+use crate::base::{Metered, cost, with_stack};
 use crate::eval::Machine;
 use crate::eval::numbers::gcd;
+use crate::prove::lower::Witness;
 use crate::prove::obstacle::{Attempt, Obstacle};
-use crate::solve::HeapRule;
 use crate::solve::period::Period;
 use crate::typing::{
-    Arithmetic, Clause, Convention, Expr, FunctionId, GameOp, Kind, Op, Program, Slot,
+    Arithmetic, Clause, Convention, Expr, FunctionId, GameOp, Kind, Op, Program, Slot, Target,
 };
-use crate::value::{GameId, Native, Position, Store, Word};
+use crate::value::{GameId, Native, Store, Type, Word};
 
 const LONGEST_PERIOD: i128 = 1 << 26;
-const LONGEST_WINDOW: usize = 1 << 26;
+const MOST_WINDOWS_RECALLED: usize = 64;
 pub const NO_REPEAT: Obstacle = Obstacle::TooLarge("the claim does not repeat");
 
 #[derive(Clone, Copy)]
@@ -46,50 +49,11 @@ pub struct Cycle {
 const STEADY: Cycle = Cycle::steady_from(i128::MIN);
 
 pub struct TrendFinder<'a> {
-    pub program: &'a Program,
+    pub program: &'a Arc<Program>,
     pub machine: &'a mut Machine,
-    /// The periods that were used, in words.
-    pub steps: Vec<String>,
+    /// The proofs of the periods that were used.
+    pub windows: Vec<Arc<Derivation>>,
     pub uses_sums: bool,
-}
-
-/// The rule of a heap of a library game, if a periodicity theorem covers it.
-/// A rule that takes a huge number of chips has a window that no run could fill, and is left to induction.
-pub fn periodic_rule(machine: &mut Machine, heap: Position) -> Attempt<Option<HeapRule>> {
-    let Some((rule, _)) = machine.as_heap(heap)? else {
-        return Ok(None);
-    };
-    let shortest_window = rule.window().map(|window| window.end(0, 1));
-    let is_in_reach = shortest_window.is_some_and(|end| end <= LONGEST_WINDOW);
-    Ok(is_in_reach.then_some(rule))
-}
-
-/// A rule's period, its values up to the end of the first, and the step that tells a reader.
-pub fn proved_period(
-    machine: &mut Machine,
-    rule: HeapRule,
-    title: &str,
-) -> Attempt<(Period, Vec<i128>, String)> {
-    match machine.period(rule.clone(), usize::MAX) {
-        Ok((Some(found), values)) => {
-            let Period {
-                preperiod, period, ..
-            } = found;
-            let values = values[..preperiod + period].iter().copied().map(i128::from);
-            let window = found.describe_window();
-            let step = format!("{title} has period {period} from {preperiod}: {window}");
-            Ok((found, values.collect(), step))
-        }
-        Err(stop) if stop.limit() != Some(Limit::Effort) => Err(stop.into()),
-        _ => {
-            let count_values =
-                |machine: &mut Machine| machine.period(rule, 0).map(|(_, values)| values.len());
-            Err(Obstacle::NoPeriod {
-                game: title.to_owned(),
-                heaps: machine.beyond_budget(count_values)? as u64,
-            })
-        }
-    }
 }
 
 impl Cycle {
@@ -373,6 +337,42 @@ impl TrendFinder<'_> {
         }
     }
 
+    fn period_of(&mut self, position: &Expr, heap: Target) -> Attempt<Period> {
+        let period_in = |derivation: &Arc<Derivation>| {
+            let Rule::Window { window, .. } = derivation.rule() else {
+                return None;
+            };
+            (window.position == *position).then_some(window.found)
+        };
+        // The latest is the likeliest, and there may be one for each of many assignments.
+        if let Some(found) = self
+            .windows
+            .iter()
+            .rev()
+            .take(MOST_WINDOWS_RECALLED)
+            .find_map(period_in)
+        {
+            return Ok(found);
+        }
+        let rule = periodic_rule(self.machine, position)?
+            .filter(is_in_reach)
+            .ok_or(NO_REPEAT)?;
+        match prove_period(self.program, self.machine, position, usize::MAX).map_err(Obstacle::from)
+        {
+            Ok(Some(derivation)) => {
+                let found = period_in(&derivation).ok_or(NO_REPEAT);
+                self.windows.push(derivation);
+                found
+            }
+            Err(obstacle) if !obstacle.is_lack_of_effort() => Err(obstacle),
+            Ok(None) | Err(_) => Err(no_period(
+                self.machine,
+                rule,
+                &self.program.print(position, &[heap]),
+            )),
+        }
+    }
+
     /// A heap that grows with n, in a library game whose rule is fixed.
     fn heap(&mut self, game: GameId, arguments: &[Trend]) -> Attempt<Trend> {
         let signature = &self.program.signatures[game.0 as usize];
@@ -386,21 +386,21 @@ impl TrendFinder<'_> {
         if !is_heap_game || size.slope < 0 {
             return Err(NO_REPEAT);
         }
-        let (mut words, mut shown) = (Vec::new(), Vec::new());
+        let heap = Target::new("n", 0, Type::Number);
+        let mut fixed = Vec::new();
         for (argument, ty) in rule_arguments.iter().zip(&signature.parameters) {
             let word = argument.as_constant().ok_or(NO_REPEAT)?;
-            words.push(word);
-            shown.push(self.machine.store.show(word, ty));
+            let witness = Witness::of_plain(&self.machine.store, word, ty);
+            fixed.push(
+                witness
+                    .and_then(|witness| witness.to_expr(ty))
+                    .ok_or(NO_REPEAT)?,
+            );
         }
-        words.push(0);
-        shown.push("n".to_owned());
-        let title = format!("{}({})", signature.name, joined(shown, ", "));
-        let empty = self.machine.make(game, &words)?;
-        let rule = periodic_rule(self.machine, empty)?.ok_or(NO_REPEAT)?;
-        let (found, _, step) = proved_period(self.machine, rule, &title)?;
-        if !self.steps.contains(&step) {
-            self.steps.push(step);
-        }
+        let found = self.period_of(
+            &Expr::position(game, [fixed, vec![heap.read()]].concat()),
+            heap,
+        )?;
         let in_period = size.past(found.preperiod as i128 - 1);
         Ok(Trend::Heaps(in_period.with_period(found.period as i128)?))
     }

@@ -11,7 +11,7 @@
 //! -d..2d - 1, so adding or taking d once gives its remainder.
 
 use super::lowerer::Lowerer;
-use super::scope::Meaning;
+use super::scope::{Meaning, Unknown};
 use super::symbolic::{Collection, Exponent, Symbolic};
 use crate::base::width::narrow;
 use crate::prove::formula::{Formula, Predicate, Term, Var};
@@ -196,6 +196,10 @@ impl Lowerer<'_, '_> {
         let exponent = match (exponent, exponent.as_constant()) {
             (Symbolic::Exponent(exponent), _) => exponent.clone(),
             (_, Some(constant)) => Exponent::of_constant(constant)?,
+            // With its law, a value may turn out to be an exponent.
+            _ if !self.findings.wanted.is_empty() && self.is_unanswered(exponent) => {
+                return self.gap()?.term();
+            }
             _ => {
                 // The next lowering stores the variables of these ranges as powers.
                 let workspace = &mut *self.workspace;
@@ -213,6 +217,17 @@ impl Lowerer<'_, '_> {
             self.gap_where(&power.equals(0));
         }
         Ok(power)
+    }
+
+    fn is_unanswered(&self, value: &Symbolic) -> bool {
+        let Symbolic::Number(term) = value else {
+            return false;
+        };
+        let is_in_it = |unknown: &Unknown| {
+            matches!(unknown.meaning, Meaning::Answer(_))
+                && term.atoms.contains_key(&unknown.vars[0])
+        };
+        self.scope.unknowns().iter().any(is_in_it)
     }
 
     fn remainder_by_variable(&mut self, dividend: &Term, divisor: &Term) -> Attempt<Term> {

@@ -20,7 +20,7 @@ use crate::base::width::narrow;
 use crate::prove::formula::{Formula, Predicate, Term};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
 use crate::typing::Comparison;
-use crate::value::Type;
+use crate::value::{N, P, Type};
 
 const MOST_ONES_COMPARED: i128 = 1_000;
 
@@ -155,6 +155,12 @@ impl Lowerer<'_, '_> {
         self.in_each_case(left, right, |lowerer, left, right| match (left, right) {
             (Symbolic::Number(left), Symbolic::Number(right)) => Ok(left.equals(right).into()),
             (Symbolic::Truth(left), Symbolic::Truth(right)) => Ok(left.iff(right)),
+            // An outcome that may be D is a number, and any other is true if it is N.
+            (Symbolic::Number(outcome), Symbolic::Truth(is_n))
+            | (Symbolic::Truth(is_n), Symbolic::Number(outcome)) => {
+                let [p, n] = [P, N].map(|word| outcome.equals(i128::from(word)).into());
+                Ok(is_n.select(&n, &p))
+            }
             (Symbolic::Text(left), Symbolic::Text(right)) => Ok((left == right).into()),
             (Symbolic::Position(left), Symbolic::Position(right)) => lowerer.same(left, right),
             _ if ty.item().is_none() => Ok(lowerer

@@ -75,6 +75,10 @@ impl Condition {
         Condition::all(vec![self.clone(), other.clone()])
     }
 
+    pub fn or(&self, other: &Condition) -> Condition {
+        Condition::any(vec![self.clone(), other.clone()])
+    }
+
     pub fn negated(&self) -> Condition {
         match self.as_exact() {
             Some(exact) => (!exact).into(),

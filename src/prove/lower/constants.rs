@@ -21,7 +21,7 @@ use crate::base::{Stop, width, with_stack};
 use crate::prove::formula::{Formula, Term};
 use crate::prove::obstacle::{Attempt, Obstacle, Unsupported, unsupported};
 use crate::typing::{Expr, Slot};
-use crate::value::{Position, Shape, Store, Type, Word};
+use crate::value::{D, Position, Shape, Store, Type, Word};
 
 /// Reads a symbolic value in one real case. Without a case, it reads only what is plainly constant.
 struct InstanceReader<'r, 'a> {
@@ -225,6 +225,7 @@ impl ConstantReader<'_> {
                 i128::from(store.items(word)[0]).into(),
                 store.items(word)[1].into(),
             ),
+            Type::Outcome if word == D => Symbolic::number(i128::from(D)),
             Type::Truth | Type::Outcome => Symbolic::truth(word != 0),
             Type::Text => Symbolic::Text(store.text(word).clone()),
             Type::Position if store.shape(Position(word)) == Shape::Unordered => {

@@ -24,10 +24,6 @@ const MOST_PROBED_NODES: usize = 100_000;
 /// An unrolled loop lowers one expression many times.
 const MOST_PROBES_OF_ONE_EXPRESSION: usize = 3;
 
-fn node_count(expr: &Expr) -> usize {
-    1 + expr.children().into_iter().map(node_count).sum::<usize>()
-}
-
 impl Lowerer<'_, '_> {
     pub fn condition(&mut self, expr: &Expr, frame: &mut Frame) -> Attempt<Condition> {
         self.value(expr, frame)?.condition()
@@ -62,11 +58,11 @@ impl Lowerer<'_, '_> {
         if is_leaf
             || is_plain
             || findings.probed_nodes > MOST_PROBED_NODES
-            || copies.count() >= MOST_PROBES_OF_ONE_EXPRESSION
+            || !expr.span.is_nowhere() && copies.count() >= MOST_PROBES_OF_ONE_EXPRESSION
         {
             return;
         }
-        findings.probed_nodes += node_count(expr) + frame.len();
+        findings.probed_nodes += expr.node_count() + frame.len();
         findings.probes.push(Probe {
             expr: expr.clone(),
             frame: frame.clone(),
@@ -200,10 +196,13 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// A recursion on games needs a law. Any other is unrolled, for as long as its lists get shorter.
+    /// A recursion on games or numbers needs a law. Any other is unrolled, for as long as its lists get shorter.
     fn call(&mut self, id: FunctionId, arguments: Vec<Symbolic>) -> Attempt<Symbolic> {
         let function = &self.workspace.program.functions[id.0];
-        if function.is_recursive && function.parameters.contains(&Type::Position) {
+        let types = &function.parameters;
+        let needs_law =
+            types.contains(&Type::Position) || types.iter().all(|ty| *ty == Type::Number);
+        if function.is_recursive && needs_law {
             return self.call_by_law(id, &arguments);
         }
         let length = |value: &Symbolic| {

@@ -11,14 +11,17 @@
 //! list's items, the greatest is a recipe, lowered anew for each comparison so that no variable is bound inside itself.
 
 use super::condition::Condition;
+use super::families::Subject;
+use super::laws::Question;
 use super::lowerer::Lowerer;
+use super::positions::summands;
 use super::scope::BinderKind;
 use super::symbolic::{
     Collection, Comprehension, Count, Fidelity, Frame, LONGEST_CONSTANT, Summand, Symbolic,
 };
 use crate::prove::formula::{Formula, Relation, Term, Totalling, Var};
 use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
-use crate::typing::{Arithmetic, Fold, FractionOp, Loop};
+use crate::typing::{Arithmetic, Clause, Fold, FractionOp, Kind, Loop};
 use crate::value::Type;
 
 fn are_in_order(comprehensions: &[Comprehension]) -> bool {
@@ -54,6 +57,11 @@ impl Lowerer<'_, '_> {
         } else {
             wanted
         };
+        if fold == Fold::WinsBy {
+            return self.wins_by(looped, frame);
+        } else if fold == Fold::Sum && *ty == Type::Position {
+            self.workspace.require_normal_endings()?;
+        }
         // This records the loop's gaps, even if the result is only a recipe.
         let items = self.loop_comprehensions(&looped.clauses, &looped.element, frame, wanted)?;
         let recipe = |is_set: bool| {
@@ -118,6 +126,25 @@ impl Lowerer<'_, '_> {
                 |lowerer, so_far, item| lowerer.arithmetic(operator, &so_far, &item),
             ),
         }
+    }
+
+    /// It is known only by a law, which also shows that the strategy is defined wherever it is asked.
+    fn wins_by(&mut self, looped: &Loop, frame: &mut Frame) -> Attempt<Symbolic> {
+        let ([Clause::Let(_, start)], Kind::Call(strategy, _)) =
+            (&looped.clauses[..], &looped.element.kind)
+        else {
+            return unsupported(Unsupported::Function);
+        };
+        let start = self.value(start, frame)?;
+        self.for_each_case(vec![start], &mut |lowerer, start| {
+            let sum @ [Summand::Made(..)] = summands(&start[0])? else {
+                return unsupported(Unsupported::GameStructure);
+            };
+            let target = lowerer.family_of(sum)?;
+            let subject = Subject::Strategy(*strategy, target.family);
+            let wins = lowerer.ask(subject, Question::NORMAL_VALUE.outcome(), &target.arguments)?;
+            Ok(Symbolic::truth(wins.equals(1)))
+        })
     }
 
     /// A truth counts as 1 or 0.

@@ -1,52 +1,59 @@
 //! Values and outcomes of positions, from laws.
 //!
 //! A named game's value comes only from a law, with a gap where the laws are silent. A law also says that play from
-//! there ends without a fault. If only the outcome has a law, the value is an unknown that is 0 just at P-positions.
+//! there ends without a fault. Where the laws allow several results, the value is an unknown that is one of them.
 //! Two such unknowns are one only if their arguments are the same terms and fix the position, as a list's totals do
 //! not. With no law at all, there is a gap wherever the value is asked for.
 //!
 //! `game(options)` obeys the mex rule, and has misère value 1 if it has no option. The value of a sum comes from the
 //! law of the sum, applied from left to right: xor is not assumed. A sum of any length is a total only if that law is
-//! xor everywhere. Misère values do not fix that of a sum, so that is refused.
+//! xor everywhere. Misère values do not fix that of a sum, so a misère sum of named games is a family of its own.
+//! A game from which `wins` or `draws` can be reached has only an outcome, alone and in normal play. An outcome is a
+//! truth, unless it may be D: then it is a number.
 
 use super::condition::Condition;
-use super::families::{Question, Subject};
+use super::families::Subject;
+use super::laws::{Question, Scale};
 use super::lowerer::Lowerer;
 use super::positions::summands;
-use super::scope::{Answer, Meaning};
-use super::symbolic::{Fidelity, Summand, Symbolic};
+use super::scope::{Answer, Meaning, Unknown};
+use super::symbolic::{Exponent, Fidelity, Summand, Symbolic};
+use super::workspace::MoveTarget;
 use crate::prove::formula::{Formula, Term, Totalling, Var};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
 use crate::typing::Convention;
+use crate::value::P;
+use crate::value::Type;
+
+/// A misère sum of more games has too many numbers for automata.
+const MOST_MISERE_PARTS: usize = 3;
 
 impl Lowerer<'_, '_> {
-    /// What the laws give, with a gap where they give nothing. With no law at all, it is an unknown.
+    /// The result by the laws, with a gap where they are silent.
     pub fn ask(
         &mut self,
         subject: Subject,
         question: Question,
         arguments: &[Term],
     ) -> Attempt<Term> {
-        self.findings.has_asked_for_law = true;
-        if let Some(relation) = self.laws.relation(subject, question) {
-            let answer = relation.value_at(arguments);
-            self.gap_where(&!Formula::for_some(|result| {
-                relation.at(arguments.iter().chain([result]))
-            }));
-            return Ok(answer);
+        self.note_asking(subject);
+        let known = self.laws.knowledge(subject, question);
+        if let Some(function) = self.laws.function(subject, question) {
+            let is_silent = !function.speaks_at(arguments);
+            let is_all_that_is_known = known.as_ref().is_some_and(|known| known.is_function);
+            if is_all_that_is_known || !self.may_be(&is_silent)? {
+                self.gap_where(&is_silent);
+                return Ok(function.relation.value_at(arguments));
+            }
         }
         self.want(subject, question);
-        let outcome = match self.laws.relation(subject, question.outcome()) {
-            Some(_) => Some(self.ask(subject, question.outcome(), arguments)?),
-            None => {
-                self.gap_where(&true.into());
-                None
-            }
-        };
         self.forget(Forgotten::Values);
+        let is_silent = known
+            .as_ref()
+            .map_or(true.into(), |known| !known.speaks_at(arguments));
+        self.gap_where(&is_silent);
         // Two lists with the same totals may differ in value. That matters only once the unknown is relied on.
-        let is_fixed_by_arguments = outcome.is_none()
-            || !matches!(subject, Subject::Family(id) if self.workspace.family(id).has_list());
+        let is_fixed_by_arguments = known.is_none() || self.is_fixed_by_formals(subject);
         if is_fixed_by_arguments
             && let Some(earlier) = self.earlier_answer(subject, question, arguments)
         {
@@ -58,42 +65,98 @@ impl Lowerer<'_, '_> {
             self.scope.innermost_variable()
         };
         let var = Var::fresh();
-        let facts = outcome.map_or(true.into(), |outcome| {
-            outcome.equals(0).iff(&Term::from(var).equals(0))
-        });
+        let facts = known.map_or(true.into(), |known| known.allows(arguments, &var.into()));
         let answer = Answer {
             subject,
+            question,
             arguments: arguments.to_vec(),
-            values: vec![(question.convention, var)],
         };
         self.add_unknown(home, vec![var], &facts, Meaning::Answer(answer));
         Ok(var.into())
     }
 
-    /// The unknown that stands for the same value already.
+    fn is_fixed_by_formals(&self, subject: Subject) -> bool {
+        match subject {
+            Subject::Family(id) | Subject::Strategy(_, id) => !self.workspace.family(id).has_list(),
+            Subject::Definition(id) => !self.workspace.program.functions[id.0]
+                .parameters
+                .contains(&Type::Position),
+            Subject::Sum => false,
+        }
+    }
+
+    /// The unknown that stands for the same result already.
     fn earlier_answer(
         &self,
         subject: Subject,
         question: Question,
         arguments: &[Term],
     ) -> Option<Var> {
-        for unknown in self.scope.unknowns() {
-            if let Meaning::Answer(earlier) = unknown.meaning
-                && earlier.subject == subject
-                && earlier.arguments == arguments
-                && let [(convention, var)] = earlier.values[..]
-                && convention == question.convention
-            {
-                return Some(var);
+        let is_it = |unknown: &Unknown| {
+            matches!(&unknown.meaning, Meaning::Answer(earlier)
+if (earlier.subject, earlier.question) == (subject, question) && earlier.arguments == arguments)
+        };
+        let earlier = self.scope.unknowns().into_iter().find(is_it)?;
+        Some(earlier.vars[0])
+    }
+
+    fn ask_of_family(&mut self, target: &MoveTarget, question: Question) -> Attempt<Term> {
+        let position = &self.workspace.family(target.family).typical.position;
+        self.workspace.require_answer(position, question)?;
+        self.ask(Subject::Family(target.family), question, &target.arguments)
+    }
+
+    /// `grundy(position)`, which is an exponent if that is how its law gives it.
+    pub fn value_or_exponent(
+        &mut self,
+        position: &Symbolic,
+        convention: Convention,
+    ) -> Attempt<Symbolic> {
+        let power = Question {
+            convention,
+            scale: Scale::Power,
+        };
+        let has_powers = self.laws.0.iter().any(|law| law.question == power);
+        if has_powers && let sum @ [Summand::Made(..)] = summands(position)? {
+            let target = self.family_of(sum)?;
+            let has_function = |question| {
+                self.laws
+                    .function(Subject::Family(target.family), question)
+                    .is_some()
+            };
+            if has_function(power) && !has_function(power.value()) {
+                let power = self.ask_of_family(&target, power)?;
+                return Ok(Symbolic::Exponent(Exponent { power, offset: 0 }));
             }
         }
-        None
+        self.grundy(position, convention).map(Symbolic::Number)
+    }
+
+    /// `outcome(position)`
+    pub fn outcome(&mut self, position: &Symbolic, convention: Convention) -> Attempt<Symbolic> {
+        if self.workspace.program.has_draws
+            && let sum @ [Summand::Made(..)] = summands(position)?
+        {
+            let target = self.family_of(sum)?;
+            if self
+                .workspace
+                .may_draw(&self.workspace.family(target.family).typical.position)
+            {
+                let question = Question {
+                    convention,
+                    scale: Scale::Outcome,
+                };
+                return self.ask_of_family(&target, question).map(Symbolic::Number);
+            }
+        }
+        self.is_n_position(position, convention)
+            .map(Symbolic::Truth)
     }
 
     pub fn grundy(&mut self, position: &Symbolic, convention: Convention) -> Attempt<Term> {
         let question = Question {
             convention,
-            is_outcome: false,
+            scale: Scale::Value,
         };
         let mut of_sum = |lowerer: &mut Self, sum: Vec<Symbolic>| {
             lowerer
@@ -105,24 +168,23 @@ impl Lowerer<'_, '_> {
     }
 
     pub fn is_p_position(&mut self, position: &Symbolic) -> Attempt<Condition> {
-        Ok(self.is_n_position(position, Convention::Normal)?.negated())
+        let outcome = self.outcome(position, Convention::Normal)?;
+        self.equal(&outcome, &Symbolic::truth(P != 0), &Type::Outcome)
     }
 
-    pub fn is_n_position(
-        &mut self,
-        position: &Symbolic,
-        convention: Convention,
-    ) -> Attempt<Condition> {
+    /// Of a position that cannot be drawn.
+    fn is_n_position(&mut self, position: &Symbolic, convention: Convention) -> Attempt<Condition> {
         let mut of_sum = |lowerer: &mut Self, sum: Vec<Symbolic>| {
             let sum = summands(&sum[0])?;
             let [Summand::Listed(options)] = sum else {
                 let question = Question {
                     convention,
-                    is_outcome: true,
+                    scale: Scale::Outcome,
                 };
                 let value = lowerer.value_of_sum(sum, question)?;
                 return Ok(Symbolic::truth(value.at_least(1)));
             };
+            lowerer.workspace.require_normal_endings()?;
             let options = lowerer.members(options)?;
             let mut wins = vec![lowerer.any(&options, |lowerer, option| {
                 Ok(lowerer.is_n_position(option, convention)?.negated())
@@ -140,7 +202,16 @@ impl Lowerer<'_, '_> {
     fn value_of_sum(&mut self, sum: &[Summand], question: Question) -> Attempt<Term> {
         match sum {
             [only] => self.value_of_summand(only, question),
-            _ if question.convention == Convention::Misere => unsupported(Unsupported::MisereSum),
+            _ if question.convention == Convention::Misere => {
+                let are_named = sum
+                    .iter()
+                    .all(|summand| matches!(summand, Summand::Made(..)));
+                if !are_named || sum.len() > MOST_MISERE_PARTS {
+                    return unsupported(Unsupported::MisereSum);
+                }
+                let target = self.family_of(sum)?;
+                self.ask_of_family(&target, question)
+            }
             [earlier @ .., last] => {
                 let values = [
                     self.value_of_sum(earlier, question.value())?,
@@ -156,9 +227,9 @@ impl Lowerer<'_, '_> {
         let convention = question.convention;
         match summand {
             Summand::Abstract(game) => Ok(game.value_in(convention).into()),
-            Summand::Made(game, arguments) => {
-                let target = self.family_of(*game, arguments)?;
-                self.ask(Subject::Family(target.family), question, &target.arguments)
+            Summand::Made(..) => {
+                let target = self.family_of(std::slice::from_ref(summand))?;
+                self.ask_of_family(&target, question)
             }
             Summand::Listed(options) => {
                 let options = self.members(options)?;
@@ -180,12 +251,15 @@ impl Lowerer<'_, '_> {
 
     /// The law of the sum, folded over a list. Totals can do that only if the law is xor, so there is a gap if not.
     fn value_of_several(&mut self, positions: &Symbolic) -> Attempt<Term> {
-        self.findings.has_asked_for_law = true;
+        self.note_asking(Subject::Sum);
         let [left, right] = [Var::fresh(), Var::fresh()];
-        let is_xor = match self.laws.relation(Subject::Sum, Question::NORMAL_VALUE) {
+        let is_xor = match self.laws.function(Subject::Sum, Question::NORMAL_VALUE) {
             Some(law) => {
                 let xor = Term::from(left).xor(&right.into());
-                Formula::for_all(&[left, right], law.at([left.into(), right.into(), xor]))
+                Formula::for_all(
+                    &[left, right],
+                    law.allows(&[left.into(), right.into()], &xor),
+                )
             }
             None => {
                 self.want(Subject::Sum, Question::NORMAL_VALUE);

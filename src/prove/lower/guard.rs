@@ -16,14 +16,14 @@ use crate::base::{Metered, Stop};
 use crate::domain::Dice;
 use crate::prove::formula::{Formula, Var};
 use crate::prove::obstacle::{Attempt, Obstacle};
-use crate::typing::Expr;
+use crate::typing::{Expr, Target};
 
 /// The digits of each number of a case, round by round.
 const DIGITS: [u32; 4] = [2, 5, 20, 58];
 /// A list or a game has many more ways to be special than a number has.
 const ROUNDS_WITH_LISTS_OR_GAMES: usize = 64;
 /// The work of one evaluation. A far case of a loop or a game costs more, and is left out.
-const EVALUATION_WORK: u64 = 100_000;
+pub(super) const EVALUATION_WORK: u64 = 100_000;
 /// One round of one expression may take this fraction of the work that is left.
 const WORK_FRACTION: u64 = 4;
 const LONGEST_SHOWN: usize = 200;
@@ -169,7 +169,7 @@ fn compare_at(workspace: &mut Workspace<'_>, probe: &Probe, instance: &Instance)
     let Some(slots) = workspace.slot_words(expr, frame, Some(instance))? else {
         return Ok(false);
     };
-    let machine = &mut workspace.machine;
+    let (program, machine) = (workspace.program, &mut workspace.machine);
     let evaluated = machine.within(EVALUATION_WORK, |machine| {
         let value = machine.evaluate_with(expr, frame.len(), &slots)?;
         machine.store.persist(value, &expr.ty)
@@ -190,10 +190,17 @@ fn compare_at(workspace: &mut Workspace<'_>, probe: &Probe, instance: &Instance)
     };
     let inputs = slots.iter().zip(expr.free_slots());
     let inputs = inputs.map(|((_, word), (_, ty))| machine.store.show(*word, &ty));
+    let unnamed = |(slot, ty)| Target::new(&format!("v{slot}"), slot, ty);
+    let text = match expr.span.is_nowhere() {
+        true => program.print(
+            expr,
+            &Vec::from_iter(expr.free_slots().into_iter().map(unnamed)),
+        ),
+        false => expr.span.text(),
+    };
     let mut message = format!(
-        "with its variables at {}, `{}` is {} for the prover, but {found} for the evaluator",
+        "with its variables at {}, `{text}` is {} for the prover, but {found} for the evaluator",
         shortened(&joined(inputs, ", "), LONGEST_SHOWN),
-        expr.span.text(),
         lowered.text(&expr.ty, machine)
     );
     if let Symbolic::Truth(condition) = &probe.value {

@@ -15,7 +15,7 @@ use std::rc::Rc;
 use super::abstractions::ListVariable;
 use super::comprehensions::LONGEST_UNROLLED;
 use super::condition::Condition;
-use super::families::Laws;
+use super::laws::Laws;
 use super::lowerer::{Findings, Lowerer, TOO_MANY_CASES, frame_of};
 use super::scope::{Binder, LoweringScope, Unknown};
 use super::symbolic::{Collection, Fidelity, Frame, Symbolic};
@@ -34,8 +34,6 @@ pub struct CaseClass {
     pub sizes: Option<Vec<Term>>,
     /// Within `for`, and perhaps meeting the premises.
     pub domain: Formula,
-    /// Where the claim may hold, inside the domain or not.
-    pub may_hold: Formula,
     /// Where some claim may apply, and where one may fail.
     pub counted: Formula,
     pub failing: Formula,
@@ -200,7 +198,6 @@ impl Lowerer<'_, '_> {
             surely_failing: self
                 .scope
                 .surely_reached(&(!&all_hold.possibly).and(&!&gaps)),
-            may_hold: all_hold.possibly,
             gaps,
             scope: self.scope.clone(),
         })

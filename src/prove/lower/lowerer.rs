@@ -12,8 +12,10 @@
 use std::rc::Rc;
 
 use super::condition::Condition;
-use super::families::{Laws, Question, Subject, WantedLaws};
+use super::families::Subject;
 use super::guard::Probe;
+use super::laws::{Laws, Question, WantedLaws};
+use super::recursion::Descent;
 use super::scope::{Binder, LoweringScope, Meaning, Unknown};
 use super::symbolic::{Frame, LARGEST_VALUE, NO_VALUE, Symbolic};
 use super::workspace::Workspace;
@@ -30,7 +32,8 @@ pub const TOO_MANY_CASES: Obstacle = Obstacle::TooLarge("it splits into too many
 pub struct Findings {
     /// The laws that it would have used, had they been there.
     pub wanted: WantedLaws,
-    pub(super) has_asked_for_law: bool,
+    /// The subjects whose laws it asked for, whether they were there or not.
+    pub asked: Vec<Subject>,
     /// The first thing that it modelled only in part. It words a message, and no verdict depends on it.
     pub forgotten: Option<Forgotten>,
     pub probes: Vec<Probe>,
@@ -47,8 +50,7 @@ pub struct Lowerer<'w, 'a> {
     pub calls: Vec<(FunctionId, usize)>,
     /// How many of a game's own expressions are being lowered, one inside the other.
     pub rule_depth: usize,
-    /// The definition whose law is the induction hypothesis, and the arguments at which it is being proved.
-    pub induction: Option<(FunctionId, Vec<Symbolic>)>,
+    pub descent: Option<Descent>,
 }
 
 pub fn frame_of(values: Vec<Symbolic>, size: usize) -> Frame {
@@ -73,7 +75,7 @@ impl<'w, 'a> Lowerer<'w, 'a> {
             findings: Findings::default(),
             calls: Vec::new(),
             rule_depth: 0,
-            induction: None,
+            descent: None,
         }
     }
 
@@ -151,6 +153,12 @@ impl<'w, 'a> Lowerer<'w, 'a> {
 
     pub fn forget(&mut self, what: Forgotten) {
         self.findings.forgotten.get_or_insert(what);
+    }
+
+    pub fn note_asking(&mut self, subject: Subject) {
+        if !self.findings.asked.contains(&subject) {
+            self.findings.asked.push(subject);
+        }
     }
 
     pub fn want(&mut self, subject: Subject, question: Question) {

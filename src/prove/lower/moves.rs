@@ -12,15 +12,18 @@
 use std::rc::Rc;
 
 use super::abstractions::Sequence;
-use super::families::{FamilyId, Laws, WantedLaws};
+use super::condition::Condition;
+use super::families::FamilyId;
+use super::families::Subject;
 use super::guard::Translation;
+use super::laws::{Laws, WantedLaws};
 use super::lowerer::Lowerer;
 use super::positions::summands;
 use super::scope::{Binder, LoweringScope};
 use super::symbolic::{Comprehension, Summand, Symbolic};
 use super::workspace::{MoveTarget, Moves, Workspace};
-use crate::prove::formula::{Formula, Term};
-use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
+use crate::prove::formula::{Formula, Relation, Term};
+use crate::prove::obstacle::Attempt;
 
 /// The end of a list from which its places count in dictionary order.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,7 +50,7 @@ pub fn moves_of(
     );
     let findings = lowerer.findings;
     // Rules that use a law are right only if that law is, so they are lowered anew each time.
-    if !findings.has_asked_for_law {
+    if findings.asked.is_empty() {
         workspace.moves.insert(family, moves.clone());
     }
     Ok((moves, findings.wanted))
@@ -55,12 +58,20 @@ pub fn moves_of(
 
 impl Lowerer<'_, '_> {
     fn moves(&mut self, family: FamilyId) -> Attempt<Moves> {
-        let game = self.workspace.family(family).game;
         let formals = self.workspace.family(family).formals.clone();
-        let arguments = self.enter_family(family)?;
-        let is_allowed = self.meets_requirement(game, &arguments)?;
-        let is_allowed = self.exactly(&is_allowed);
-        self.extend_case([Binder::filter(is_allowed)]);
+        let (sum, _) = self.enter_family(family)?;
+        let mut endings = [false.into(), false.into()];
+        for summand in &sum {
+            let Summand::Made(game, arguments) = summand else {
+                unreachable!("a family is of named games");
+            };
+            let is_allowed = self.meets_requirement(*game, arguments)?;
+            let is_allowed = self.exactly(&is_allowed);
+            self.extend_case([Binder::filter(is_allowed)]);
+            // A sum is made only of games that end normally.
+            endings = self.endings(*game, arguments)?;
+        }
+        let [wins, draws]: [Condition; 2] = endings;
         // The facts about remainders are left out. A move keeps them true, but that does not follow from them.
         let filters = self
             .scope
@@ -73,12 +84,12 @@ impl Lowerer<'_, '_> {
             binders,
             item,
             fidelity,
-        } in self.options(&[Summand::Made(game, arguments)])?
+        } in self.options(&sum)?
         {
             let targets = self.within(&binders, |lowerer| {
                 lowerer
                     .may_be(&true.into())?
-                    .then(|| lowerer.targets(&item))
+                    .then(|| lowerer.targets(&item, sum.len() > 1))
                     .transpose()
             })?;
             options.extend(targets.map(|item| Comprehension {
@@ -96,22 +107,22 @@ impl Lowerer<'_, '_> {
             list: self.scope.lists().pop(),
             scope: self.scope.clone(),
             options,
+            wins,
+            draws,
+            exists: may_exist,
+            asked: self.findings.asked.clone(),
             translation,
         })
     }
 
-    fn targets(&mut self, option: &Symbolic) -> Attempt<Vec<MoveTarget>> {
-        let mut targets = Vec::new();
-        for summand in summands(option)? {
-            match summand {
-                Summand::Made(game, arguments) => targets.push(self.family_of(*game, arguments)?),
-                Summand::Listed(options)
-                    if options.items().is_ok_and(|options| options.is_empty()) => {}
-                Summand::Listed(_) | Summand::Abstract(_) | Summand::Several(_) => {
-                    return unsupported(Unsupported::GameStructure);
-                }
-            }
-        }
+    /// One for each summand or, if the sum `is_kept_whole`, one for all.
+    fn targets(&mut self, option: &Symbolic, is_kept_whole: bool) -> Attempt<Vec<MoveTarget>> {
+        let has_no_move = |summand: &Summand| matches!(summand, Summand::Listed(options) if options.items().is_ok_and(|options| options.is_empty()));
+        let mut sum = summands(option)?.to_vec();
+        sum.retain(|summand| !has_no_move(summand));
+        let size = if is_kept_whole { sum.len().max(1) } else { 1 };
+        let targets = sum.chunks(size).map(|parts| self.family_of(parts));
+        let targets = targets.collect::<Attempt<Vec<_>>>()?;
         // Each of a target's numbers must have a value, or conditions on it would be false for no reason.
         for number in targets
             .iter()
@@ -171,7 +182,47 @@ impl Moves {
     }
 
     pub fn splits(&self) -> bool {
-        self.options.iter().any(|option| option.item.len() > 1)
+        self.most_parts() > 1
+    }
+
+    pub fn most_parts(&self) -> usize {
+        let counts = self.options.iter().map(|option| option.item.len());
+        counts.max().unwrap_or(0)
+    }
+
+    /// The formals from which a move may lead to a position that is in none of the regions, and that no law covers.
+    pub fn escaping(
+        &self,
+        workspace: &mut Workspace<'_>,
+        laws: &Laws,
+        family: FamilyId,
+        regions: &[(FamilyId, Relation)],
+    ) -> Attempt<Formula> {
+        self.failing(workspace, family, |target, _| {
+            Ok(
+                match regions.iter().find(|(own, _)| *own == target.family) {
+                    Some((_, region)) => region.at(&target.arguments),
+                    None => laws.covers(Subject::Family(target.family), &target.arguments),
+                },
+            )
+        })
+    }
+
+    /// That some option is a sum of just so many heaps, of these sizes. Each summand must have one number.
+    pub fn lead_to(&self, workspace: &mut Workspace<'_>, heaps: &[Term]) -> Attempt<Condition> {
+        let no_laws = Laws::default();
+        Lowerer::new(workspace, &no_laws, self.scope.clone()).any(&self.options, |_, targets| {
+            let is_heap = |(target, heap): (&MoveTarget, &Term)| target.arguments[0].equals(heap);
+            let are_the_heaps = Formula::all(targets.iter().zip(heaps).map(is_heap));
+            Ok(Formula::from(targets.len() == heaps.len())
+                .and(&are_the_heaps)
+                .into())
+        })
+    }
+
+    /// Whether the rules brought in a number that the formals do not fix.
+    pub fn has_unknowns(&self) -> bool {
+        !self.scope.unknowns().is_empty()
     }
 
     /// The formals for which some summand of some option may fail a test.

@@ -2,7 +2,7 @@
 //!
 //! A position is its summands, in order, as in the evaluator. Making one has a gap where a number in it may be
 //! negative, at any depth, or its requirement may fail. Its options come from the game's own rules, and a game with
-//! none, such as a graph, is refused. `loses` needs no care here: typing has made it a guard on every rule. Options are
+//! none, such as a graph, is refused. Typing has made each ending a guard on every rule. Options are
 //! kept as members only, so two moves may give one option.
 //!
 //! An option of an abstract game is a new abstract game, tied to it by the mex rule. An abstract game that is not a
@@ -18,7 +18,7 @@ use super::lowerer::{Lowerer, frame_of};
 use super::scope::{Binder, BinderKind};
 use super::symbolic::{Collection, Comprehension, Fidelity, Summand, Symbolic};
 use crate::prove::obstacle::{Attempt, Obstacle, Unsupported, unsupported};
-use crate::typing::{CollectionOp, GameOp, Rules};
+use crate::typing::{CollectionOp, Expr, GameOp, Rules};
 use crate::value::{GameId, Native, Type};
 
 const DEEPEST_RULE: usize = 6;
@@ -115,6 +115,23 @@ impl Lowerer<'_, '_> {
         })
     }
 
+    /// Where play is over with a win for the player to move, and where with a draw.
+    pub fn endings(&mut self, game: GameId, arguments: &[Symbolic]) -> Attempt<[Condition; 2]> {
+        let typed = &self.workspace.program.games[game.0 as usize];
+        let mut holds = |ending: &Option<Expr>| match ending {
+            Some(ending) => self.in_rules(|lowerer| {
+                lowerer.condition(ending, &mut frame_of(arguments.to_vec(), typed.frame))
+            }),
+            None => Ok(false.into()),
+        };
+        let wins = holds(&typed.endings.wins)?;
+        let loses = holds(&typed.endings.loses)?;
+        let draws = holds(&typed.endings.draws)?;
+        self.gap_where(&wins.and(&loses).possibly);
+        let is_drawn = draws.and(&wins.or(&loses).negated());
+        Ok([wins, is_drawn])
+    }
+
     pub fn add(left: &Symbolic, right: &Symbolic) -> Attempt<Symbolic> {
         Ok(Symbolic::Position(
             [summands(left)?, summands(right)?].concat(),
@@ -147,6 +164,9 @@ impl Lowerer<'_, '_> {
         let Rules::Moves(rules) = &typed.rules else {
             return unsupported(Unsupported::NoMoveRules);
         };
+        if typed.endings.has_other_results() {
+            self.endings(*game, arguments)?;
+        }
         let mut options = Vec::new();
         for (rule, _) in rules {
             let frame = &mut frame_of(arguments.clone(), typed.frame);
@@ -198,12 +218,16 @@ impl Lowerer<'_, '_> {
     pub fn game_operation(&mut self, op: GameOp, operands: &[Symbolic]) -> Attempt<Symbolic> {
         let position = &operands[0];
         Ok(match op {
-            GameOp::Add => Self::add(position, &operands[1])?,
-            GameOp::FromOptions => Summand::Listed(Box::new(position.clone())).into(),
-            GameOp::Grundy(convention) => Symbolic::Number(self.grundy(position, convention)?),
-            GameOp::Outcome(convention) => {
-                Symbolic::Truth(self.is_n_position(position, convention)?)
+            GameOp::Add => {
+                self.workspace.require_normal_endings()?;
+                Self::add(position, &operands[1])?
             }
+            GameOp::FromOptions => {
+                self.workspace.require_normal_endings()?;
+                Summand::Listed(Box::new(position.clone())).into()
+            }
+            GameOp::Grundy(convention) => self.value_or_exponent(position, convention)?,
+            GameOp::Outcome(convention) => self.outcome(position, convention)?,
             GameOp::IsTerminal => Symbolic::Truth(self.is_terminal(summands(position)?)?),
             GameOp::Parts => Symbolic::Items(
                 summands(position)?

@@ -1,8 +1,9 @@
-//! Calls of definitions that recurse on the options of games.
+//! Calls of definitions that recurse on the options of games, or on numbers.
 //!
 //! Such a call is never unfolded. Its result comes from a law, which also says that the call ends, and there is a gap
-//! where the laws are silent. While that law is being proved, it may be used only on arguments that are smaller: each
-//! is unchanged or a follower, and one is a follower. The games end, so the sum of their birthdays falls.
+//! where the laws are silent. While that law is being proved, it may be used only on arguments that are smaller. Each
+//! game must be unchanged or a follower. Either one is a follower, and the sum of their birthdays falls, or a measure
+//! of the arguments falls in dictionary order and stays natural.
 //!
 //! Of a game that is passed in, only its three numbers are kept. That is safe because the law was proved for every game
 //! with those numbers. A position that is not abstract already keeps only its value, whose law shows that it ends. A
@@ -11,13 +12,14 @@
 use std::rc::Rc;
 
 use super::abstractions::AbstractGame;
-use super::families::{Question, Subject};
+use super::families::Subject;
+use super::laws::Question;
 use super::lowerer::Lowerer;
-use super::scope::{Answer, Meaning};
+use super::scope::Meaning;
 use super::symbolic::{Summand, Symbolic};
 use crate::prove::formula::{Formula, Term};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
-use crate::typing::{Convention, FunctionId};
+use crate::typing::{Convention, Expr, FunctionId, Kind};
 use crate::value::Type;
 
 fn as_abstract(value: &Symbolic) -> Option<&Rc<AbstractGame>> {
@@ -31,27 +33,57 @@ fn as_abstract(value: &Symbolic) -> Option<&Rc<AbstractGame>> {
     }
 }
 
-fn is_smaller(arguments: &[Symbolic], formals: &[Symbolic]) -> bool {
-    let mut has_option = false;
-    for (argument, formal) in arguments.iter().zip(formals) {
-        match (as_abstract(argument), as_abstract(formal), argument, formal) {
-            (Some(game), Some(formal), ..) if game.descends_from(formal) => has_option = true,
-            (Some(game), Some(formal), ..) if Rc::ptr_eq(game, formal) => {}
-            (_, _, Symbolic::Number(number), Symbolic::Number(formal)) if number == formal => {}
-            _ => return false,
-        }
-    }
-    has_option
+/// The definition whose law is the induction hypothesis, and the arguments at which it is being proved.
+#[derive(Clone)]
+pub struct Descent {
+    pub id: FunctionId,
+    pub arguments: Vec<Symbolic>,
+    /// Numbers, in the definition's parameters.
+    pub measure: Vec<Expr>,
 }
 
 impl Lowerer<'_, '_> {
-    pub fn call_by_law(&mut self, id: FunctionId, arguments: &[Symbolic]) -> Attempt<Symbolic> {
-        if self
-            .induction
-            .as_ref()
-            .is_some_and(|(own, formals)| *own == id && !is_smaller(arguments, formals))
-        {
+    /// Leaves a gap where a call's arguments may not be smaller than those of the descent.
+    fn require_descent(&mut self, descent: &Descent, arguments: &[Symbolic]) -> Attempt<()> {
+        let mut has_follower = false;
+        for (argument, own) in arguments.iter().zip(&descent.arguments) {
+            match (as_abstract(argument), as_abstract(own)) {
+                (Some(game), Some(own)) if game.descends_from(own) => has_follower = true,
+                (Some(game), Some(own)) if Rc::ptr_eq(game, own) => {}
+                (_, Some(_)) => return unsupported(Unsupported::NoDescent),
+                (_, None) => {}
+            }
+        }
+        if has_follower {
+            return Ok(());
+        } else if descent.measure.is_empty() {
             return unsupported(Unsupported::NoDescent);
+        }
+        let mut places = Vec::new();
+        for component in &descent.measure {
+            let after = self.guessed_value(component, arguments)?.term()?;
+            let before = self.guessed_value(component, &descent.arguments)?.term()?;
+            places.push((
+                after.is_below(&before).and(&!after.is_negative()),
+                after.equals(&before),
+            ));
+        }
+        self.gap_where(&!Formula::in_dictionary_order(places));
+        Ok(())
+    }
+
+    pub fn call_by_law(&mut self, id: FunctionId, arguments: &[Symbolic]) -> Attempt<Symbolic> {
+        // The measure may not lean on the hypothesis that it is to justify.
+        if let Some(descent) = self.descent.clone().filter(|descent| descent.id == id) {
+            let is_a_call = |expr: &Expr| matches!(expr.kind, Kind::Call(..));
+            if descent
+                .measure
+                .iter()
+                .any(|component| component.contains(&is_a_call))
+            {
+                return unsupported(Unsupported::NoDescent);
+            }
+            self.require_descent(&descent, arguments)?;
         }
         let mut numbers = Vec::new();
         for argument in arguments {
@@ -112,39 +144,33 @@ impl Lowerer<'_, '_> {
 
     /// A game of which nothing is known but what the laws say.
     fn game_by_laws(&mut self, subject: Subject, arguments: Vec<Term>) -> Attempt<Symbolic> {
-        self.findings.has_asked_for_law = true;
+        self.note_asking(subject);
         self.forget(Forgotten::Games);
         let game = AbstractGame::new(false, None);
         let mut facts = vec![game.facts()];
         let mut is_known = Vec::new();
         for law in self.laws.0.iter().filter(|law| law.subject == subject) {
             let value = Term::from(game.value_in(law.question.convention));
-            let result = if law.question.is_outcome {
+            let result = if law.question.is_outcome() {
                 value.lesser(&1.into())
             } else {
                 value
             };
-            let applies = law.is_known_at(&arguments);
-            facts.push(applies.implies(&law.relation.at(arguments.iter().chain([&result]))));
+            let applies = law.knowledge.speaks_at(&arguments);
+            facts.push(applies.implies(&law.knowledge.allows(&arguments, &result)));
             is_known.push(applies);
         }
         if is_known.is_empty() {
             self.want(subject, Question::NORMAL_VALUE);
         }
         self.gap_where(&!Formula::any(is_known));
-        let values = [Convention::Normal, Convention::Misere]
-            .map(|convention| (convention, game.value_in(convention)));
-        let home = self.home_of(&arguments)?;
-        let answer = Answer {
-            subject,
-            arguments,
-            values: values.to_vec(),
-        };
+        // Two games with the same numbers may give different results.
+        let home = self.scope.innermost_variable();
         self.add_unknown(
             home,
             game.vars().to_vec(),
             &Formula::all(facts),
-            Meaning::Answer(answer),
+            Meaning::Other,
         );
         Ok(game.into())
     }

@@ -1,90 +1,187 @@
-//! What the definition of a value says, given the values one move down. These are the steps of the inductions.
+//! What the definition of a value allows, given what the laws allow one move down. These are the inductions' steps.
 //!
-//! A rule `gives` a result only on the sure side of each condition. An option at which the laws are silent has no
-//! value: it is neither P nor N, and it stops the mex. So if the laws are right one move down, a result that is given
-//! is true. A formula is `failing` wherever it may give another, for any list or unknown that fits the arguments.
+//! By the mex rule, the value v has two marks: every lower value is some option's, and v is none's. So the rule
+//! `allows` v if for each lower w some possible option may have w, and no sure option can have only v. Of an option at
+//! which the laws are silent, any value is possible and none is sure. If the laws are right one move down, the true
+//! result is thus allowed. Outcomes go likewise, and an ending is their base case.
 //!
 //! The mex rule does not look at the gaps of the moves. The theorem of termination has shown that its region has none.
-//! A structural rule has no such theorem, so it gives nothing in a gap. Its games are arbitrary, and may be sums. The
-//! law of the sum is asked only of options of the sum, and a definition's only of smaller arguments.
+//! A structural rule has no such theorem, so it fails in a gap. Its games are arbitrary, and may be sums. The law of
+//! the sum is asked only of options of the sum, and a definition's only of smaller arguments.
 
-use std::rc::Rc;
-
-use super::abstractions::AbstractGame;
 use super::condition::Condition;
-use super::families::{FamilyId, Law, Laws, Question, Subject, WantedLaws};
-use super::folds::is_mex;
+use super::families::{FamilyId, Subject};
 use super::guard::Translation;
+use super::laws::{Knowledge, Law, Laws, Question, Scale, WantedLaws};
 use super::lowerer::{Lowerer, frame_of};
-use super::scope::{Binder, BinderKind, LoweringScope};
-use super::symbolic::{Collection, Comprehension, Summand, Symbolic};
+use super::readings::Entered;
+use super::recursion::Descent;
+use super::scope::LoweringScope;
+use super::symbolic::{Collection, Summand, Symbolic};
 use super::workspace::{MoveTarget, Moves, Workspace};
 use crate::prove::formula::{Formula, Relation, Term, Var};
 use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
-use crate::typing::{Convention, FunctionId};
-use crate::value::Type;
+use crate::typing::{Convention, Expr, GameOp};
+use crate::value::{D, N, P, Type};
 
-/// The result that the definition surely gives, if the laws are right one move down.
+/// The results that the definition allows, if the laws are right one move down.
 pub struct DefiningRule {
     /// The subject's arguments, and then the result.
     formals: Vec<Var>,
-    gives: Formula,
+    allows: Formula,
+    /// Where the subject may have no result at all.
+    undefined: Formula,
     scope: LoweringScope,
     pub wanted: WantedLaws,
+    pub asked: Vec<Subject>,
     pub translation: Translation,
 }
 
 impl DefiningRule {
-    /// The arguments for which a relation gives some result that the definition may not.
-    pub fn failing(&self, relation: &Relation) -> Formula {
+    /// The arguments in a region at which the definition allows a result for which a law may fail.
+    pub fn failing(&self, region: &Relation, may_fail: &Relation) -> Formula {
         let (arguments, result) = self.formals.split_at(self.formals.len() - 1);
         let is_wrong = Formula::exists(
             result,
-            relation.at(self.formals.iter().copied()).and(&!&self.gives),
+            may_fail.at(self.formals.iter().copied()).and(&self.allows),
         );
+        let is_failing = region
+            .at(arguments.iter().copied())
+            .and(&self.undefined.or(&is_wrong));
         self.scope
-            .projected(self.scope.reached(&is_wrong), arguments)
+            .projected(self.scope.reached(&is_failing), arguments)
     }
 
-    /// The rule itself, as a candidate for a law.
+    /// Of the arguments, and then the result.
     pub fn as_relation(&self) -> Relation {
-        let may_differ = self
+        let allows = self
             .scope
-            .projected(self.scope.reached(&!&self.gives), &self.formals);
-        let may_give = self
-            .scope
-            .projected(self.scope.reached(&self.gives), &self.formals);
-        Relation::new(self.formals.clone(), may_give.and(&!may_differ))
+            .projected(self.scope.reached(&self.allows), &self.formals);
+        Relation::new(self.formals.clone(), allows)
     }
 }
 
-/// An option's value by the laws. Where they are silent it has none, so that no condition on it holds.
-fn value_by_laws(laws: &Laws, targets: &[MoveTarget], question: Question) -> Attempt<Term> {
-    let by_law = |subject: Subject, question: Question, arguments: &[Term]| match laws
-        .relation(subject, question)
-    {
-        Some(relation) => relation.value_at(arguments),
-        None => Term::such_that(|_| false.into()),
+/// What the laws allow of a sum of named games, as a relation of the result alone.
+fn knowledge_of(laws: &Laws, targets: &[MoveTarget], question: Question) -> Attempt<Knowledge> {
+    let var = Var::fresh();
+    let result = Term::from(var);
+    let by_law = |subject: Subject, question: Question| {
+        let silence = Knowledge {
+            relation: Relation::new([], false.into()),
+            is_function: true,
+        };
+        laws.knowledge(subject, question).unwrap_or(silence)
     };
-    match targets {
-        [] => Ok(i128::from(question.convention == Convention::Misere).into()),
-        [only] => Ok(by_law(
-            Subject::Family(only.family),
-            question,
-            &only.arguments,
-        )),
-        _ if question.convention == Convention::Misere => unsupported(Unsupported::MisereSum),
-        [earlier @ .., last] => {
-            let [earlier, last] = [earlier, std::slice::from_ref(last)]
-                .map(|part| value_by_laws(laws, part, question.value()));
-            Ok(by_law(Subject::Sum, question.value(), &[earlier?, last?]))
+    let allows = |law: &Knowledge, arguments: &[Term]| match law.relation.body.as_constant() {
+        Some(false) => false.into(),
+        Some(true) | None => law.allows(arguments, &result),
+    };
+    let (body, is_function) = match (targets, question.convention, question.scale) {
+        ([], convention, scale) => {
+            let of_no_move = scale.zero_and_one()[usize::from(convention == Convention::Misere)];
+            (result.equals(of_no_move), true)
         }
+        ([only], ..) => {
+            let law = by_law(Subject::Family(only.family), question);
+            (allows(&law, &only.arguments), law.is_function)
+        }
+        (_, Convention::Misere, _) => return unsupported(Unsupported::MisereSum),
+        (_, _, Scale::Power) => return unsupported(Unsupported::Exponent),
+        ([earlier @ .., last], ..) => {
+            let left = knowledge_of(laws, earlier, question.value())?;
+            let right = knowledge_of(laws, std::slice::from_ref(last), question.value())?;
+            let sum = by_law(Subject::Sum, question);
+            let with_right = |a: &Term| {
+                Formula::for_some(|b| {
+                    right
+                        .allows(&[], b)
+                        .and(&allows(&sum, &[a.clone(), b.clone()]))
+                })
+            };
+            let body = Formula::for_some(|a| left.allows(&[], a).and(&with_right(a)));
+            (
+                body,
+                left.is_function && right.is_function && sum.is_function,
+            )
+        }
+    };
+    Ok(Knowledge {
+        relation: Relation::new([var], body),
+        is_function,
+    })
+}
+
+impl Lowerer<'_, '_> {
+    /// Whether some option has this result.
+    fn some_option_has(
+        &mut self,
+        moves: &Moves,
+        question: Question,
+        result: &Term,
+    ) -> Attempt<Condition> {
+        self.any(&moves.options, |lowerer, targets| {
+            let known = knowledge_of(lowerer.laws, targets, question)?;
+            let is_allowed = known.allows(&[], result);
+            let is_silent = !known.speaks_at(&[]);
+            if known.is_function && !lowerer.may_be(&is_silent)? {
+                return Ok(is_allowed.into());
+            }
+            let may_be_other =
+                Formula::for_some(|other| known.allows(&[], other).and(&!other.equals(result)));
+            Ok(Condition {
+                surely: is_allowed.and(&!may_be_other),
+                possibly: is_allowed.or(&is_silent),
+            })
+        })
+    }
+
+    fn allowed_by_mex(
+        &mut self,
+        moves: &Moves,
+        question: Question,
+        result: &Term,
+    ) -> Attempt<Formula> {
+        let var = Var::fresh();
+        let value = Term::from(var);
+        let is_taken = self.some_option_has(moves, question, &value)?;
+        let is_lower = value
+            .is_below(result)
+            .and(&question.scale.holds(&value, false));
+        let are_lower_taken = Formula::for_all(&[var], is_lower.implies(&is_taken.possibly));
+        Ok((!is_taken.surely.as_set_of(var).at([result])).and(&are_lower_taken))
+    }
+
+    /// A position that is over has no options, so its ending alone decides.
+    fn allowed_outcome(
+        &mut self,
+        moves: &Moves,
+        question: Question,
+        result: &Term,
+        may_draw: bool,
+    ) -> Attempt<Formula> {
+        let outcome = |word| Term::from(i128::from(word));
+        let wins = self
+            .some_option_has(moves, question, &outcome(P))?
+            .or(&moves.wins);
+        let mut holds_out = moves.draws.clone();
+        if may_draw {
+            holds_out = holds_out.or(&self.some_option_has(moves, question, &outcome(D))?);
+        }
+        Ok(Formula::any([
+            result.equals(outcome(N)).and(&wins.possibly),
+            result
+                .equals(outcome(D))
+                .and(&!&wins.surely)
+                .and(&holds_out.possibly),
+            result
+                .equals(outcome(P))
+                .and(&!&wins.surely)
+                .and(&!&holds_out.surely),
+        ]))
     }
 }
 
 /// The mex rule, or the rule for outcomes, at the positions of a family.
-///
-/// A value needs the values of all options. An N-position needs only one option that is known to be P.
 pub fn mex_rule(
     workspace: &mut Workspace<'_>,
     laws: &Laws,
@@ -92,147 +189,112 @@ pub fn mex_rule(
     moves: &Moves,
     question: Question,
 ) -> Attempt<DefiningRule> {
-    let formals = [workspace.family(family).formals.clone(), vec![Var::fresh()]].concat();
-    let result = Term::from(formals[formals.len() - 1]);
-    let mut lowerer = Lowerer::new(workspace, laws, moves.scope.clone());
-    let has_move = match question.convention {
-        Convention::Normal => None,
-        Convention::Misere => Some(lowerer.any(&moves.options, |_, _| Ok(true.into()))?),
-    };
-    let mut valued = Vec::new();
-    for option in &moves.options {
-        let value = value_by_laws(laws, &option.item, question)?;
-        valued.push(Comprehension {
-            binders: option.binders.clone(),
-            item: value,
-            fidelity: option.fidelity,
-        });
+    let position = workspace.family(family).typical.position.clone();
+    workspace.require_answer(&position, question)?;
+    if moves.splits() {
+        workspace.require_normal_endings()?;
     }
-    let with_moves = if question.is_outcome {
-        let wins = lowerer.any(&valued, |_, value| Ok(value.equals(0).into()))?;
-        let loses = lowerer.all(&valued, |_, value| Ok(value.at_least(1).into()))?;
-        result
-            .equals(1)
-            .and(&wins.surely)
-            .or(&result.equals(0).and(&loses.surely))
-    } else {
-        let var = Var::fresh();
-        let is_taken = lowerer.any(&valued, |_, value| Ok(value.equals(var).into()))?;
-        let are_known = lowerer.all(&valued, |_, value| Ok(value.at_least(0).into()))?;
-        are_known.surely.and(&is_mex(&result, var, &is_taken))
+    let may_draw = workspace.may_draw(&position);
+    let var = Var::fresh();
+    let result = Term::from(var);
+    let formals = [&workspace.family(family).formals[..], &[var]].concat();
+    let mut lowerer = Lowerer::new(workspace, laws, moves.scope.clone());
+    let mut allows = match question.scale {
+        Scale::Outcome => lowerer.allowed_outcome(moves, question, &result, may_draw)?,
+        Scale::Value | Scale::Power => lowerer.allowed_by_mex(moves, question, &result)?,
     };
-    let gives = match has_move {
-        Some(has_move) => {
-            has_move
-                .select(&with_moves.into(), &result.equals(1).into())
-                .surely
-        }
-        None => with_moves,
-    };
+    if question.convention == Convention::Misere {
+        let has_move = lowerer.any(&moves.options, |_, _| Ok(true.into()))?;
+        let is_one = result.equals(question.scale.zero_and_one()[1]);
+        allows = has_move.select(&allows.into(), &is_one.into()).possibly;
+    }
+    let mut asked: Vec<Subject> = moves
+        .targets()
+        .map(|target| Subject::Family(target.family))
+        .collect();
+    asked.extend(moves.splits().then_some(Subject::Sum));
+    asked.extend(&moves.asked);
     Ok(DefiningRule {
         formals,
-        gives,
+        allows: question.scale.holds(&result, may_draw).and(&allows),
+        undefined: false.into(),
         scope: moves.scope.clone(),
         wanted: Vec::new(),
+        asked,
         translation: moves.translation.clone(),
     })
 }
 
-/// The sum, or the body of a recursive definition, on arbitrary games. The `hypothesis` serves for smaller ones.
+/// The sum, or the body of a recursive definition, on arbitrary arguments. The `hypothesis` serves for smaller ones:
+/// those with smaller games, or whose numbers give a lower `measure`.
 pub fn structural_rule(
     workspace: &mut Workspace<'_>,
     laws: &Laws,
     hypothesis: &Law,
+    measure: &[Expr],
 ) -> Attempt<DefiningRule> {
+    let Law {
+        subject, question, ..
+    } = *hypothesis;
     let laws = laws.with(std::slice::from_ref(hypothesis));
+    let ty = workspace.typical(subject).position.ty;
     let mut lowerer = Lowerer::new(workspace, &laws, LoweringScope::new());
-    let (mut formals, body) = match hypothesis.subject {
+    let Entered {
+        mut formals,
+        variables,
+    } = lowerer.enter(subject)?;
+    let body = match subject {
         // Each option of the sum has a smaller summand, and nothing else here asks about a sum.
         Subject::Sum => {
-            let games = [lowerer.enter_any_game(), lowerer.enter_any_game()];
-            let options =
-                Collection::Options(games.iter().cloned().map(Summand::Abstract).collect());
-            (
-                games.iter().map(|game| game.value).collect(),
-                Summand::Listed(Box::new(options.into())).into(),
-            )
+            let Symbolic::Position(sum) = Lowerer::add(&variables[0], &variables[1])? else {
+                return unsupported(Unsupported::GameStructure);
+            };
+            Summand::Listed(Box::new(Collection::Options(sum).into())).into()
         }
-        Subject::Definition(id) => lowerer.body_on_any_games(id)?,
-        Subject::Family(_) => return unsupported(Unsupported::Recursion),
-    };
-    let result = Var::fresh();
-    let convention = hypothesis.question.convention;
-    formals.push(result);
-    let says = |is_n: Condition| {
-        is_n.select(
-            &Term::from(result).equals(1).into(),
-            &Term::from(result).equals(0).into(),
-        )
-        .surely
-    };
-    let is_position = match hypothesis.subject {
         Subject::Definition(id) => {
-            lowerer.workspace.program.functions[id.0].body.ty == Type::Position
+            let function = &lowerer.workspace.program.functions[id.0];
+            let mut frame = frame_of(variables.clone(), function.frame);
+            lowerer.descent = Some(Descent {
+                id,
+                arguments: variables,
+                measure: measure.to_vec(),
+            });
+            lowerer.value(&function.body, &mut frame)?
         }
-        Subject::Sum | Subject::Family(_) => true,
+        Subject::Family(_) | Subject::Strategy(..) => return unsupported(Unsupported::Recursion),
     };
-    let gives = match (is_position, hypothesis.question.is_outcome) {
-        (true, true) => says(lowerer.is_n_position(&body, convention)?),
-        (true, false) => lowerer.grundy(&body, convention)?.equals(result),
-        (false, true) => says(body.condition()?),
-        (false, false) => body.term()?.equals(result),
+    let answer = match (ty, question.scale) {
+        (Type::Position, Scale::Outcome) => {
+            lowerer.game_operation(GameOp::Outcome(question.convention), &[body])?
+        }
+        (Type::Position, Scale::Value) => {
+            Symbolic::Number(lowerer.grundy(&body, question.convention)?)
+        }
+        (Type::Truth | Type::Outcome, Scale::Outcome) | (Type::Number, Scale::Value) => body,
+        _ => return unsupported(Unsupported::Recursion),
     };
-    let defined = !lowerer.take_gaps();
+    let var = Var::fresh();
+    let result = Term::from(var);
+    let allows = if question.is_outcome() {
+        answer
+            .condition()?
+            .select(&result.equals(1).into(), &result.equals(0).into())
+            .possibly
+    } else {
+        answer.term()?.equals(&result)
+    };
+    formals.push(var);
+    let gaps = lowerer.take_gaps();
     Ok(DefiningRule {
         formals,
-        gives: gives.and(&defined),
+        undefined: gaps.or(&!Formula::exists(&[var], allows.clone())),
+        allows,
         translation: Translation {
             probes: lowerer.findings.probes.into(),
-            defined,
+            defined: !gaps,
         },
         scope: lowerer.scope,
         wanted: lowerer.findings.wanted,
+        asked: lowerer.findings.asked,
     })
-}
-
-impl Lowerer<'_, '_> {
-    fn enter_any_game(&mut self) -> Rc<AbstractGame> {
-        let game = AbstractGame::new(false, None);
-        self.extend_case([Binder::new(BinderKind::AnyGame(game.clone()))]);
-        game
-    }
-
-    fn body_on_any_games(&mut self, id: FunctionId) -> Attempt<(Vec<Var>, Symbolic)> {
-        let function = &self.workspace.program.functions[id.0];
-        let mut formals = Vec::new();
-        let mut arguments = Vec::new();
-        for ty in &function.parameters {
-            match ty {
-                Type::Position => {
-                    let game = self.enter_any_game();
-                    formals.extend(game.vars());
-                    arguments.push(game.into());
-                }
-                Type::Number => {
-                    let var = Var::fresh();
-                    self.extend_case([Binder::new(BinderKind::Number(var))]);
-                    formals.push(var);
-                    arguments.push(Symbolic::number(var));
-                }
-                Type::Never
-                | Type::Fraction
-                | Type::Truth
-                | Type::Outcome
-                | Type::Text
-                | Type::Range
-                | Type::List(_)
-                | Type::Set(_) => return unsupported(Unsupported::Recursion),
-            }
-        }
-        self.induction = Some((id, arguments.clone()));
-        Ok((
-            formals,
-            self.value(&function.body, &mut frame_of(arguments, function.frame))?,
-        ))
-    }
 }

@@ -2,24 +2,29 @@
 //!
 //! Numbers are proposed by the automaton of the cases that are wanted. Lists and games are drawn as they really are,
 //! often from the claim's own constants, and their totals and values are then computed. A draw that fails a filter is
-//! dropped. Nothing here can make a proof: a poor draw only loses a comparison.
+//! dropped. Nothing here can make a proof: a poor draw only loses a comparison. Where a law allows several results,
+//! the evaluator's must be among them.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::abstractions::{AbstractGame, ListVariable, Share};
+use super::families::Subject;
+use super::guard::EVALUATION_WORK;
 use super::instance::{Instance, RealList};
-use super::scope::{Binder, BinderKind, ListItem, LoweringScope, Meaning, Unknown};
+use super::laws::Scale;
+use super::scope::{Answer, Binder, BinderKind, ListItem, LoweringScope, Meaning, Unknown};
 use super::witness::Witness;
 use super::workspace::Workspace;
 use crate::base::width::{index, narrow};
 use crate::domain::Dice;
+use crate::eval::Machine;
 use crate::prove::automata::Point;
 use crate::prove::formula::{Formula, Term, Totalling, Var};
-use crate::prove::obstacle::Attempt;
-use crate::typing::Convention;
-use crate::value::{Position, Type};
+use crate::prove::obstacle::{Attempt, Obstacle};
+use crate::typing::{Convention, Expr};
+use crate::value::{Position, Type, Word};
 
 const LONGEST_SHORT_LIST: i128 = 5;
 /// Longer than any list that the tests draw.
@@ -351,7 +356,56 @@ impl Sampler<'_, '_> {
                         _ => 0,
                     })
             }
-            Meaning::Answer(_) | Meaning::Other => None,
+            Meaning::Answer(answer) => self.true_answer(unknown, answer, instance)?,
+            Meaning::Other => None,
         })
+    }
+
+    /// What the evaluator says of a position on numbers. That must be a result that the laws allow.
+    fn true_answer(
+        &mut self,
+        unknown: &Unknown,
+        answer: &Answer,
+        instance: &Instance,
+    ) -> Attempt<Option<i128>> {
+        let Subject::Family(id) = answer.subject else {
+            return Ok(None);
+        };
+        let family = self.workspace.family(id);
+        let Some(count) = family.numbers().map(<[Var]>::len) else {
+            return Ok(None);
+        };
+        let position = family.typical.position.clone();
+        let mut numbers = Vec::new();
+        for argument in &answer.arguments[..count] {
+            let number = instance.number(self.workspace, argument)?;
+            numbers.extend(
+                number
+                    .and_then(|number| Word::try_from(number).ok())
+                    .map(Expr::from),
+            );
+        }
+        if numbers.len() < count {
+            return Ok(None);
+        }
+        let position = position.applied(&numbers);
+        let asked = match answer.question.scale {
+            Scale::Outcome => position.outcome(answer.question.convention),
+            Scale::Value => position.grundy(answer.question.convention),
+            Scale::Power => return Ok(None),
+        };
+        let evaluate = |machine: &mut Machine| machine.evaluate_with(&asked, asked.frame(), &[]);
+        let Ok(Some(result)) = self.workspace.machine.within(EVALUATION_WORK, evaluate) else {
+            return Ok(None);
+        };
+        let mut with_result = instance.clone();
+        with_result.assign(self.workspace, unknown.vars[0], result.into())?;
+        if with_result.truth(self.workspace, &unknown.facts)? == Some(false) {
+            let asked = self.workspace.program.print(&asked, &[]);
+            return Err(Obstacle::Disagreement(format!(
+                "`{asked}` breaks the law that was proved for it"
+            )));
+        }
+        Ok(Some(result.into()))
     }
 }

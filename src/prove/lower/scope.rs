@@ -15,9 +15,9 @@ use std::rc::Rc;
 use super::abstractions::{AbstractGame, ListVariable};
 use super::condition::Condition;
 use super::families::Subject;
+use super::laws::Question;
 use crate::prove::formula::FormulaKind;
 use crate::prove::formula::{Formula, ListTotals, Relation, Term, TotalAt, Var};
-use crate::typing::Convention;
 
 /// One step of a comprehension, or of a lemma's `for`.
 pub struct Binder {
@@ -66,12 +66,12 @@ pub enum Meaning {
     Other,
 }
 
-/// A value for which no law is known.
+/// A result that the laws do not fix.
 #[derive(Clone)]
 pub struct Answer {
     pub subject: Subject,
+    pub question: Question,
     pub arguments: Vec<Term>,
-    pub values: Vec<(Convention, Var)>,
 }
 
 /// An index and the item there. If the index is outside the list, the item means nothing.

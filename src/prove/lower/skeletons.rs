@@ -13,17 +13,15 @@ use std::rc::Rc;
 
 use super::abstractions::{ListKind, ListVariable, Sequence};
 use super::constants::from_word;
-use super::families::{Family, FamilyId, Skeleton};
+use super::families::{Family, FamilyId, Part, Skeleton, Typical};
 use super::lowerer::Lowerer;
 use super::scope::{Binder, BinderKind};
-use super::symbolic::{Collection, LONGEST_CONSTANT, Progression, Symbolic};
-use super::witness::Witness;
+use super::symbolic::{Collection, Progression, Summand, Symbolic};
 use super::workspace::{MoveTarget, Workspace};
-use crate::base::words::joined;
 use crate::prove::formula::{Formula, Relation, Term, Var};
 use crate::prove::obstacle::{Attempt, Obstacle, Unsupported, unsupported};
-use crate::typing::{Expr, Kind, Program, Rules};
-use crate::value::{GameId, Native, Type};
+use crate::typing::{Expr, Kind, Program, Rules, Slot, Target};
+use crate::value::{GameId, Type};
 
 const MOST_FAMILIES: usize = 1_024;
 
@@ -51,99 +49,132 @@ fn is_parameter(program: &Program, game: GameId, place: usize) -> bool {
     any_rule_has(&makes_it) && !any_rule_has(&changes_it)
 }
 
-/// Gives names to the open numbers of a new family.
-struct Namer<'n, 'a> {
-    workspace: &'n mut Workspace<'a>,
-    names: Vec<String>,
-    taken: &'n [String],
+/// Gives a variable to each open place of a new family.
+struct Namer<'n> {
+    program: &'n Program,
+    /// The games' own names, which a place inside an argument does not take.
+    reserved: Vec<String>,
+    variables: Vec<Target>,
+    ordering: Vec<Expr>,
 }
 
-impl Namer<'_, '_> {
-    fn name(&mut self, own: Option<&str>) -> String {
-        let is_free = |name: &String| !self.names.contains(name) && !self.taken.contains(name);
-        let letter = ('a'..='z')
-            .map(String::from)
-            .find(is_free)
-            .unwrap_or_else(|| format!("x{}", self.names.len()));
-        let name = own.map_or(letter, str::to_owned);
-        self.names.push(name.clone());
-        name
+impl Namer<'_> {
+    fn variable(&mut self, own: Option<&String>, ty: Type) -> Expr {
+        let taken: Vec<String> = self
+            .variables
+            .iter()
+            .map(|each| each.name.clone())
+            .collect();
+        let mut letters = ('a'..='z').map(String::from);
+        let letter = letters.find(|name| !taken.contains(name) && !self.reserved.contains(name));
+        let wanted = own.cloned().or(letter).unwrap_or_else(|| "x".to_owned());
+        let target = Target::new(&self.program.free_name(&wanted, &taken), taken.len(), ty);
+        self.variables.push(target.clone());
+        target.read()
     }
 
-    fn text(&mut self, skeleton: &Skeleton, ty: &Type, own: Option<&str>) -> String {
+    fn argument(&mut self, skeleton: &Skeleton, ty: &Type, own: Option<&String>) -> Option<Expr> {
         let item = ty.item().unwrap_or(ty);
-        match skeleton {
-            Skeleton::Number => self.name(own),
-            Skeleton::Fixed(witness) => witness.text(ty, &mut self.workspace.machine),
+        let argument = match skeleton {
+            Skeleton::Number | Skeleton::AnyList => self.variable(own, ty.clone()),
+            Skeleton::Fixed(witness) => witness.to_expr(ty)?,
             Skeleton::List(items) => {
-                format!(
-                    "[{}]",
-                    joined(items.iter().map(|each| self.text(each, item, None)), ", ")
-                )
+                let items = items.iter().map(|each| self.argument(each, item, None));
+                Expr::list(items.collect::<Option<Vec<_>>>()?, item.clone())
             }
             Skeleton::Set(size) => {
-                format!("{{{}}}", joined((0..*size).map(|_| self.name(None)), ", "))
+                let members: Vec<Expr> = (0..*size)
+                    .map(|_| self.variable(None, Type::Number))
+                    .collect();
+                self.ordering
+                    .extend(members.windows(2).map(|pair| pair[0].is_below(&pair[1])));
+                Expr::set(members, Type::Number)
             }
             Skeleton::Range(ends) => {
-                joined(ends.iter().map(|end| self.text(end, item, None)), "..")
+                let low = self.argument(&ends[0], item, None)?;
+                Expr::range(low, Some(self.argument(&ends[1], item, None)?))
             }
-            Skeleton::AnyList => {
-                let list = own.unwrap_or("xs");
-                self.names.push(format!("len({list})"));
-                self.names.extend(
-                    self.workspace
-                        .features
-                        .shares
-                        .iter()
-                        .map(|_| format!("a total of {list}")),
-                );
-                list.to_owned()
+        };
+        Some(Expr {
+            ty: ty.clone(),
+            ..argument
+        })
+    }
+}
+
+/// The typical position of a family, and those of its variables that seem to be parameters.
+fn typical_of(program: &Program, parts: &[Part]) -> Option<(Typical, Vec<Slot>)> {
+    let typed = |part: &Part| &program.games[part.game.0 as usize];
+    let mut namer = Namer {
+        program,
+        reserved: parts
+            .iter()
+            .flat_map(|part| typed(part).parameter_names.clone())
+            .collect(),
+        variables: Vec::new(),
+        ordering: Vec::new(),
+    };
+    let (mut summands, mut requirements, mut parameters) = (Vec::new(), Vec::new(), Vec::new());
+    for part in parts {
+        let types = &program.signatures[part.game.0 as usize].parameters;
+        let mut arguments = Vec::new();
+        for (place, (skeleton, ty)) in part.skeletons.iter().zip(types).enumerate() {
+            let first = namer.variables.len();
+            arguments.push(namer.argument(skeleton, ty, typed(part).parameter_names.get(place))?);
+            if is_parameter(program, part.game, place) {
+                parameters.extend(first..namer.variables.len());
             }
         }
+        requirements.extend(
+            typed(part)
+                .requires
+                .iter()
+                .map(|each| each.applied(&arguments)),
+        );
+        summands.push(Expr::position(part.game, arguments));
     }
+    let typical = Typical {
+        position: summands.into_iter().reduce(|sum, next| sum.beside(next))?,
+        requires: Expr::all_of(requirements),
+        ordering: Expr::all_of(namer.ordering),
+        variables: namer.variables,
+    };
+    Some((typical, parameters))
 }
 
 impl Workspace<'_> {
-    fn add_family(&mut self, game: GameId, skeletons: Vec<Skeleton>) -> Attempt<FamilyId> {
+    pub fn family_with(&mut self, parts: &[Part]) -> Attempt<FamilyId> {
+        let first = self.first_current_family;
+        match self.families[first..]
+            .iter()
+            .position(|family| family.parts == parts)
+        {
+            Some(place) => Ok(FamilyId(first + place)),
+            None => self.add_family(parts),
+        }
+    }
+
+    fn add_family(&mut self, parts: &[Part]) -> Attempt<FamilyId> {
         if self.families.len() >= MOST_FAMILIES {
             return Err(TOO_MANY_FORMS);
         }
-        let program = self.program;
-        let signature = &program.signatures[game.0 as usize];
-        let taken = &program.games[game.0 as usize].parameter_names;
-        let mut namer = Namer {
-            workspace: self,
-            names: Vec::new(),
-            taken,
+        let Some((typical, parameters)) = typical_of(self.program, parts) else {
+            return unsupported(Unsupported::Argument);
         };
-        let mut texts = Vec::new();
-        let mut formals = Vec::new();
-        let mut parameters = Vec::new();
-        for (place, (skeleton, ty)) in skeletons.iter().zip(&signature.parameters).enumerate() {
-            texts.push(namer.text(skeleton, ty, taken.get(place).map(String::as_str)));
-            let opened: Vec<Var> = (formals.len()..namer.names.len())
-                .map(|_| Var::fresh())
-                .collect();
-            if is_parameter(program, game, place) {
-                parameters.extend_from_slice(&opened);
-            }
-            formals.extend(opened);
-        }
-        let names = namer.names;
-        let mut shown = texts.join(", ");
-        if matches!(signature.native, Some(Native::Nim | Native::Chomp)) {
-            shown = shown.replace(['[', ']'], "");
-        }
+        let number_count = |variable: &Target| match variable.ty.item() {
+            Some(_) => 1 + self.features.shares.len(),
+            None => 1,
+        };
+        let opened: usize = typical.variables.iter().map(number_count).sum();
+        let mut formals: Vec<Var> = (0..opened).map(|_| Var::fresh()).collect();
         let mut remainders = Vec::new();
         for modulus in &self.features.moduli {
             let source = self.family(modulus.family);
             let own = |var: Var| {
-                source.formals[..source.names.len()]
-                    .iter()
-                    .position(|&formal| formal == var)
-                    .map(|at| formals[at].into())
+                let place = source.numbers()?.iter().position(|&formal| formal == var)?;
+                Some(formals[place].into())
             };
-            if (source.game, &source.skeletons) == (game, &skeletons)
+            if source.parts == parts
                 && let [Some(dividend), Some(divisor)] = modulus
                     .dividend_and_divisor
                     .each_ref()
@@ -153,55 +184,15 @@ impl Workspace<'_> {
             }
         }
         formals.extend(remainders.iter().map(|_| Var::fresh()));
-        let title = format!("{}({shown})", signature.name);
         self.families.push(Family {
-            game,
-            skeletons,
+            parts: parts.to_vec(),
+            title: self.program.print(&typical.position, &typical.variables),
+            typical,
             formals,
-            names,
             parameters,
             remainders,
-            title,
         });
         Ok(FamilyId(self.families.len() - 1))
-    }
-
-    /// The position of a family with these numbers in its open places. `None` if they do not fix it.
-    pub fn member_of(&self, family: FamilyId, numbers: &[i128]) -> Option<Witness> {
-        let family = self.family(family);
-        let mut numbers = numbers.iter().copied();
-        let arguments = family
-            .skeletons
-            .iter()
-            .map(|each| each.filled(&mut numbers));
-        Some(Witness::Made(
-            family.game,
-            arguments.collect::<Option<_>>()?,
-        ))
-    }
-}
-
-impl Skeleton {
-    fn filled(&self, numbers: &mut dyn Iterator<Item = i128>) -> Option<Witness> {
-        let items = match self {
-            Skeleton::Number => return numbers.next().map(Witness::Number),
-            Skeleton::Fixed(witness) => return Some(witness.clone()),
-            Skeleton::AnyList => return None,
-            Skeleton::List(items) => items.iter().map(|item| item.filled(numbers)).collect(),
-            Skeleton::Set(size) => (0..*size)
-                .map(|_| Skeleton::Number.filled(numbers))
-                .collect(),
-            Skeleton::Range(ends) => {
-                let [Some(Witness::Number(low)), Some(Witness::Number(high))] =
-                    ends.each_ref().map(|end| end.filled(numbers))
-                else {
-                    return None;
-                };
-                (high - low < LONGEST_CONSTANT as i128)
-                    .then(|| (low..=high).map(Witness::Number).collect())
-            }
-        };
-        items.map(Witness::Items)
     }
 }
 
@@ -215,28 +206,24 @@ struct Opened {
 }
 
 impl Lowerer<'_, '_> {
-    pub fn family_of(&mut self, game: GameId, arguments: &[Symbolic]) -> Attempt<MoveTarget> {
+    /// The family of a sum of named games.
+    pub fn family_of(&mut self, sum: &[Summand]) -> Attempt<MoveTarget> {
         let program = self.workspace.program;
         let mut opened = Opened::default();
-        let mut skeletons = Vec::new();
-        for (place, (argument, ty)) in arguments
-            .iter()
-            .zip(&program.signatures[game.0 as usize].parameters)
-            .enumerate()
-        {
-            skeletons.push(self.skeleton(
-                argument,
-                ty,
-                is_parameter(program, game, place),
-                &mut opened,
-            )?);
+        let mut parts = Vec::new();
+        for summand in sum {
+            let &Summand::Made(game, ref arguments) = summand else {
+                return unsupported(Unsupported::GameStructure);
+            };
+            let types = &program.signatures[game.0 as usize].parameters;
+            let mut skeletons = Vec::new();
+            for (place, (argument, ty)) in arguments.iter().zip(types).enumerate() {
+                let is_parameter = is_parameter(program, game, place);
+                skeletons.push(self.skeleton(argument, ty, is_parameter, &mut opened)?);
+            }
+            parts.push(Part { game, skeletons });
         }
-        let first = self.workspace.first_current_family;
-        let is_it = |family: &Family| family.game == game && family.skeletons == skeletons;
-        let id = match self.workspace.families[first..].iter().position(is_it) {
-            Some(place) => FamilyId(first + place),
-            None => self.workspace.add_family(game, skeletons)?,
-        };
+        let id = self.workspace.family_with(&parts)?;
         let family = self.workspace.family(id);
         let argument = |var: Var| {
             family
@@ -325,26 +312,32 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// Makes the case one position of a family, and returns its arguments.
-    pub fn enter_family(&mut self, id: FamilyId) -> Attempt<Vec<Symbolic>> {
+    /// Makes the case one position of a family. Returns its summands, and the value of each of its variables.
+    pub fn enter_family(&mut self, id: FamilyId) -> Attempt<(Vec<Summand>, Vec<Symbolic>)> {
         assert!(
             id.0 >= self.workspace.first_current_family,
             "the family was made with other features"
         );
         let family = self.workspace.family(id);
-        let skeletons = family.skeletons.clone();
+        let parts = family.parts.clone();
         let remainders = family.remainders.clone();
-        let types = &self.workspace.program.signatures[family.game.0 as usize].parameters;
         let mut formals = family.formals.clone().into_iter();
-        let arguments = skeletons
-            .iter()
-            .zip(types)
-            .map(|(skeleton, ty)| self.typical(skeleton, ty, &mut formals))
-            .collect();
+        let (mut sum, mut variables) = (Vec::new(), Vec::new());
+        for Part { game, skeletons } in parts {
+            let types = &self.workspace.program.signatures[game.0 as usize].parameters;
+            let argument =
+                |(skeleton, ty)| self.typical(skeleton, ty, &mut formals, &mut variables);
+            let arguments = skeletons
+                .iter()
+                .zip(types)
+                .map(argument)
+                .collect::<Attempt<_>>()?;
+            sum.push(Summand::Made(game, arguments));
+        }
         for (operands, var) in remainders.iter().zip(formals) {
             self.add_remainder(self.scope.innermost_variable(), var, operands);
         }
-        arguments
+        Ok((sum, variables))
     }
 
     fn typical(
@@ -352,6 +345,7 @@ impl Lowerer<'_, '_> {
         skeleton: &Skeleton,
         ty: &Type,
         formals: &mut dyn Iterator<Item = Var>,
+        variables: &mut Vec<Symbolic>,
     ) -> Attempt<Symbolic> {
         let item = ty.item().unwrap_or(ty);
         let mut next = || formals.next().expect("each open number has a formal");
@@ -359,6 +353,7 @@ impl Lowerer<'_, '_> {
             Skeleton::Number => {
                 let var = next();
                 self.extend_case([Binder::new(BinderKind::Number(var))]);
+                variables.push(Symbolic::number(var));
                 Symbolic::number(var)
             }
             Skeleton::Fixed(witness) => {
@@ -368,12 +363,15 @@ impl Lowerer<'_, '_> {
             Skeleton::List(items) => Symbolic::Items(
                 items
                     .iter()
-                    .map(|each| self.typical(each, item, formals))
+                    .map(|each| self.typical(each, item, formals, variables))
                     .collect::<Attempt<_>>()?,
             ),
             Skeleton::Set(size) => {
                 let members: Vec<Term> = (0..*size)
-                    .map(|_| self.typical(&Skeleton::Number, item, formals)?.term())
+                    .map(|_| {
+                        self.typical(&Skeleton::Number, item, formals, variables)?
+                            .term()
+                    })
                     .collect::<Attempt<_>>()?;
                 self.extend_case([Binder::filter(Formula::all(
                     members.windows(2).map(|pair| pair[0].is_below(&pair[1])),
@@ -381,8 +379,8 @@ impl Lowerer<'_, '_> {
                 Symbolic::Items(members.into_iter().map(Symbolic::Number).collect())
             }
             Skeleton::Range(ends) => {
-                let low = self.typical(&ends[0], item, formals)?;
-                let high = self.typical(&ends[1], item, formals)?;
+                let low = self.typical(&ends[0], item, formals, variables)?;
+                let high = self.typical(&ends[1], item, formals, variables)?;
                 Collection::Range(Progression::between(low.term()?, high.term()?, 1)).into()
             }
             Skeleton::AnyList => {
@@ -390,6 +388,7 @@ impl Lowerer<'_, '_> {
                 let list = ListVariable::new(every_number, ListKind::default(), next());
                 list.add_totals(&self.workspace.features.shares, next);
                 self.extend_case([Binder::new(BinderKind::AnyList(list.clone()))]);
+                variables.push(list.clone().into());
                 list.into()
             }
         })

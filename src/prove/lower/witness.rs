@@ -14,6 +14,7 @@ use crate::base::words::joined;
 use crate::base::{Fallible, overflow};
 use crate::eval::Machine;
 use crate::eval::numbers::gcd;
+use crate::typing::{Expr, Kind};
 use crate::value::{GameId, Position, Store, Type, Word};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +49,49 @@ impl Witness {
                 .map(Witness::Items),
             _ => Some(Witness::Number(word.into())),
         }
+    }
+
+    /// A game's argument, as an expression of this type.
+    pub fn to_expr(&self, ty: &Type) -> Option<Expr> {
+        /// A shorter run of numbers is written out.
+        const SHORTEST_RANGE: usize = 6;
+        let items = match self {
+            Witness::Number(number) => {
+                return Some(Expr::made(
+                    Kind::Constant(Word::try_from(*number).ok()?),
+                    ty.clone(),
+                ));
+            }
+            Witness::Text(text) => return Some(Expr::made(Kind::Text(text.clone()), Type::Text)),
+            Witness::Items(items) => items,
+            Witness::Fraction(..)
+            | Witness::Made(..)
+            | Witness::Sum(_)
+            | Witness::Options(_)
+            | Witness::HeapTree { .. } => return None,
+        };
+        let item = ty.item()?;
+        let items: Vec<Expr> = items
+            .iter()
+            .map(|each| each.to_expr(item))
+            .collect::<Option<_>>()?;
+        let follows = |pair: &[Expr]| {
+            pair[0]
+                .constant()
+                .zip(pair[1].constant())
+                .is_some_and(|(a, b)| a.checked_add(1) == Some(b))
+        };
+        let expr = if items.len() >= SHORTEST_RANGE && items.windows(2).all(follows) {
+            Expr::range(&items[0], items.last().cloned())
+        } else if matches!(ty, Type::List(_)) {
+            Expr::list(items, item.clone())
+        } else {
+            Expr::set(items, item.clone())
+        };
+        Some(Expr {
+            ty: ty.clone(),
+            ..expr
+        })
     }
 
     /// The options of a game that is given by them. Anything else has none.

@@ -10,28 +10,36 @@
 
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abstractions::{ListVariable, Sequence, Share};
-use super::families::{Family, FamilyId, Features};
+use super::condition::Condition;
+use super::families::{Family, FamilyId, Features, Subject};
 use super::guard::Translation;
+use super::laws::Question;
 use super::scope::LoweringScope;
 use super::symbolic::Comprehension;
 use crate::base::{Meter, Metered};
 use crate::eval::Machine;
+use crate::file::{Basis, Endings};
 use crate::prove::automata::{Decider, Decisions, Numeration};
 use crate::prove::formula::{Formula, Term, Totalling, Var};
-use crate::prove::obstacle::Attempt;
-use crate::typing::Program;
+use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
+use crate::typing::{Convention, Expr, Kind, Program};
 
 /// Where a range is written.
 pub type RangePlace = (usize, Range<usize>);
 
 pub struct Workspace<'a> {
-    pub program: &'a Program,
+    pub program: &'a Arc<Program>,
     /// It evaluates constants, and holds the meter.
     pub machine: Machine,
+    /// It computes values by any shortcut, which is therefore no assumption of the proof.
+    solver: Machine,
+    /// The work that each comparison with the evaluator may take, beyond the budget.
+    pub guard_work: u64,
     /// Whether short ranges of a lemma's variables, and its short lists, are taken case by case.
     pub splits_cases: bool,
     /// Whether that would have made a difference so far.
@@ -53,6 +61,13 @@ pub struct Moves {
     pub(super) list: Option<Rc<ListVariable>>,
     /// Each option, as its summands. `game([])` is left out.
     pub(super) options: Vec<Comprehension<Vec<MoveTarget>>>,
+    /// Where play is over with a win for the player to move, and where with a draw.
+    pub(super) wins: Condition,
+    pub(super) draws: Condition,
+    /// The formals for which a position may meet its requirement.
+    pub exists: Formula,
+    /// The subjects whose laws the rules themselves use.
+    pub asked: Vec<Subject>,
     /// It is defined at the formals for which the position exists, and its rules run without a fault.
     pub translation: Translation,
 }
@@ -72,10 +87,18 @@ impl Metered for Workspace<'_> {
 }
 
 impl<'a> Workspace<'a> {
-    pub fn new(program: &'a Program, machine: Machine, numeration: Numeration) -> Workspace<'a> {
+    pub fn new(
+        program: &'a Arc<Program>,
+        new_machine: impl Fn() -> Machine,
+        numeration: Numeration,
+    ) -> Workspace<'a> {
+        let mut solver = new_machine();
+        solver.set_basis(Basis::Theorems);
         Workspace {
             program,
-            machine,
+            machine: new_machine(),
+            solver,
+            guard_work: 0,
             splits_cases: false,
             could_split_cases: false,
             exponent_ranges: FxHashSet::default(),
@@ -85,6 +108,53 @@ impl<'a> Workspace<'a> {
             families: Vec::new(),
             first_current_family: 0,
             moves: FxHashMap::default(),
+        }
+    }
+
+    /// The two machines share one meter, and so one budget and one limit on memory.
+    pub fn with_solver<T>(&mut self, step: impl FnOnce(&mut Machine) -> T) -> T {
+        std::mem::swap(self.solver.meter(), self.machine.meter());
+        let result = step(&mut self.solver);
+        std::mem::swap(self.solver.meter(), self.machine.meter());
+        result
+    }
+
+    /// Whether play from a position may reach a game whose endings pass the test.
+    fn may_reach(&self, position: &Expr, test: fn(&Endings<Expr>) -> bool) -> bool {
+        let games = &self.program.games;
+        let is_such_a_game = |expr: &Expr| matches!(expr.kind, Kind::Make(game, _) if test(&games[game.0 as usize].endings));
+        self.program.has_draws && self.program.leads_to(position, &is_such_a_game)
+    }
+
+    /// Whether a play from the position that ends may end in a draw.
+    pub fn may_draw(&self, position: &Expr) -> bool {
+        self.may_reach(position, |endings| endings.draws.is_some())
+    }
+
+    /// Refuses a question that the evaluator may refuse too, for the endings of some game in play.
+    pub fn require_answer(&self, position: &Expr, question: Question) -> Attempt<()> {
+        let is_misere = question.convention == Convention::Misere;
+        let is_refused = (is_misere || !question.is_outcome())
+            && self.may_reach(position, Endings::has_other_results)
+            || is_misere && self.may_reach(position, |endings| endings.is_endless);
+        if is_refused {
+            unsupported(Unsupported::Endings)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Refuses to put games together, if any game of the program has `wins` or `draws`.
+    pub fn require_normal_endings(&self) -> Attempt<()> {
+        let has_others = self
+            .program
+            .games
+            .iter()
+            .any(|game| game.endings.has_other_results());
+        if has_others {
+            unsupported(Unsupported::Endings)
+        } else {
+            Ok(())
         }
     }
 

@@ -1,20 +1,17 @@
 //! Finds and proves the laws that a lemma asks for, and those that they need in turn.
 
-use super::hints::hint_for;
-use super::oracle::Oracle;
-use crate::base::Metered;
-use crate::base::words::{joined, shortened};
-use crate::eval::Machine;
-use crate::prove::formula::{Relation, Term, Var};
-use crate::prove::kernel::{Candidate, Theorem, laws_of, prove_by_structure};
-use crate::prove::lower::{Law, LoweredLemma, Question, Subject, Workspace, lower_lemma};
-use crate::prove::obstacle::{Attempt, Obstacle};
-use crate::typing::{Convention, FunctionId, Statement};
-use crate::value::Type;
+use std::sync::Arc;
 
-/// A law may let the claim state the next one, so the lemma is lowered again, up to this many times.
+use crate::base::Metered;
+use crate::prove::kernel::{
+    Derivation, ProvedLaw, StructuralGuess, laws_of, prove_by_structure, recall,
+};
+use crate::prove::lower::{Question, Scale, Subject, Workspace, lower_lemma};
+use crate::prove::obstacle::{Attempt, Obstacle};
+use crate::typing::{Arithmetic, Convention, Statement};
+
+/// A law may bring more of the claim within reach, so the lemma is lowered again, up to this many times.
 const MOST_PASSES: usize = 4;
-const LONGEST_QUOTED_CLAIM: usize = 160;
 
 /// Where the guesses of one attempt come from.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,18 +21,13 @@ pub enum Guide {
     Library,
 }
 
-/// The lemma whose laws are being sought, as it is lowered without them.
-pub(super) struct Asker<'a> {
-    pub lemma: &'a LoweredLemma,
-    pub claim: &'a str,
-}
-
-pub struct LawSearch {
-    pub theorems: Vec<Theorem<Law>>,
+pub struct LawSearch<'s> {
+    /// The lemma whose laws are sought.
+    pub(super) statement: &'s Statement,
+    pub known: Vec<ProvedLaw>,
     /// Why the first law that was not found in full was not.
     pub obstacle: Option<Obstacle>,
     tried: Vec<(Subject, Question)>,
-    pub(super) oracle: Oracle,
     pub(super) guide: Guide,
 }
 
@@ -48,56 +40,76 @@ pub(super) fn with_share<T>(
     workspace.with_budget(work, guess)
 }
 
-impl LawSearch {
-    pub fn new(oracle: Machine, guide: Guide) -> LawSearch {
+/// The laws that are found without the claim's help come first, since the claim may state others by them.
+fn urgency(workspace: &Workspace<'_>, (subject, question): (Subject, Question)) -> (u8, bool) {
+    let rank = match subject {
+        Subject::Sum => 0,
+        Subject::Family(family) => {
+            let game = workspace.family(family).parts[0].game;
+            if workspace.program.signatures[game.0 as usize]
+                .native
+                .is_some()
+            {
+                1
+            } else {
+                2
+            }
+        }
+        Subject::Definition(_) => 3,
+        Subject::Strategy(..) => 4,
+    };
+    // A law for values serves for outcomes too.
+    (rank, question.is_outcome())
+}
+
+impl<'s> LawSearch<'s> {
+    pub fn new(statement: &'s Statement, guide: Guide) -> LawSearch<'s> {
         LawSearch {
+            statement,
             guide,
-            theorems: Vec::new(),
+            known: Vec::new(),
             obstacle: None,
             tried: Vec::new(),
-            oracle: Oracle::new(oracle),
         }
     }
 
-    pub fn gather(&mut self, workspace: &mut Workspace<'_>, statement: &Statement) -> Attempt<()> {
-        let claim = shortened(
-            &joined(
-                statement.claims.iter().map(|claim| claim.span.text()),
-                "` with `",
-            ),
-            LONGEST_QUOTED_CLAIM,
-        );
-        for _ in 0..MOST_PASSES {
-            let lemma = lower_lemma(workspace, &laws_of(&self.theorems), statement)?;
-            let mut wanted = lemma.findings.wanted.clone();
-            // The other hints are better once the sum has its law.
-            if wanted.contains(&(Subject::Sum, Question::NORMAL_VALUE))
-                && !self.tried.contains(&(Subject::Sum, Question::NORMAL_VALUE))
+    /// Takes over the laws of a lemma that is proved already.
+    pub fn take_over(
+        &mut self,
+        workspace: &mut Workspace<'_>,
+        lemma: &Arc<Derivation>,
+    ) -> Attempt<()> {
+        for step in lemma.steps() {
+            if !self
+                .known
+                .iter()
+                .any(|known| Arc::ptr_eq(known.derivation(), step))
             {
-                wanted.retain(|asked| asked.0 == Subject::Sum);
+                let law = recall(workspace, &self.known, step)?;
+                self.known.extend(law);
             }
-            // A law for values serves for outcomes too.
-            wanted.sort_by_key(|asked| asked.1.is_outcome);
-            let proved_before = self.theorems.len();
+        }
+        Ok(())
+    }
+
+    pub fn gather(&mut self, workspace: &mut Workspace<'_>) -> Attempt<()> {
+        for _ in 0..MOST_PASSES {
+            let mut wanted = lower_lemma(workspace, &laws_of(&self.known), self.statement)?
+                .findings
+                .wanted;
+            wanted.sort_by_key(|&asked| urgency(workspace, asked));
+            let proved_before = self.known.len();
             for (subject, question) in wanted {
-                self.seek(
-                    workspace,
-                    &Asker {
-                        lemma: &lemma,
-                        claim: &claim,
-                    },
-                    subject,
-                    question,
-                )?;
+                self.seek(workspace, subject, question)?;
             }
-            if self.theorems.len() == proved_before {
+            if self.known.len() == proved_before {
                 break;
             }
         }
         Ok(())
     }
 
-    fn note(&mut self, obstacle: Obstacle) -> Attempt<()> {
+    pub(super) fn note(&mut self, obstacle: Obstacle) -> Attempt<()> {
         if obstacle.is_final() {
             return Err(obstacle);
         }
@@ -105,162 +117,50 @@ impl LawSearch {
         Ok(())
     }
 
+    pub(super) fn has_formula(&self, subject: Subject, question: Question) -> bool {
+        let laws = laws_of(&self.known);
+        let in_powers = question.in_scale(Scale::Power);
+        laws.function(subject, question)
+            .or_else(|| laws.function(subject, in_powers))
+            .is_some()
+    }
+
     pub(super) fn seek(
         &mut self,
         workspace: &mut Workspace<'_>,
-        asker: &Asker<'_>,
         subject: Subject,
         question: Question,
     ) -> Attempt<()> {
-        if self.tried.contains(&(subject, question))
-            || laws_of(&self.theorems)
-                .relation(subject, question)
-                .is_some()
-        {
+        if self.tried.contains(&(subject, question)) || self.has_formula(subject, question) {
             return Ok(());
         }
         self.tried.push((subject, question));
         let result = match subject {
             Subject::Sum => self.seek_for_sum(workspace),
-            Subject::Definition(id) => self.seek_for_definition(workspace, asker, id),
-            Subject::Family(family) => self.seek_for_family(workspace, asker, family, question),
+            Subject::Definition(id) => self.seek_for_definition(workspace, id),
+            Subject::Family(family) => self.seek_for_family(workspace, family, question),
+            Subject::Strategy(strategy, family) => {
+                self.seek_for_strategy(workspace, strategy, family)
+            }
         };
         result.or_else(|obstacle| self.note(obstacle))
     }
 
     fn seek_for_sum(&mut self, workspace: &mut Workspace<'_>) -> Attempt<()> {
-        let [left, right, result] = std::array::from_fn(|_| Var::fresh());
-        let relation = Relation::new(
-            [left, right, result],
-            Term::from(left).xor(&right.into()).equals(result),
-        );
-        let step = "induction on the options of any games G and H: `grundy(G) xor grundy(H)` obeys the mex rule in G + H";
-        let candidate = Candidate {
-            relation,
-            steps: vec![step.to_owned()],
+        let typical = workspace.typical(Subject::Sum);
+        let [left, right] =
+            [0, 1].map(|side| typical.variables[side].read().grundy(Convention::Normal));
+        let guess = StructuralGuess {
+            question: Question::NORMAL_VALUE,
+            region: true.into(),
+            measure: Vec::new(),
+            law: typical
+                .position
+                .grundy(Convention::Normal)
+                .equals(left.with(Arithmetic::Xor, right)),
         };
-        let proved = prove_by_structure(
-            workspace,
-            &self.theorems,
-            Subject::Sum,
-            Question::NORMAL_VALUE,
-            &candidate,
-        )?;
-        self.theorems.extend(proved.ok());
+        let proved = prove_by_structure(workspace, &self.known, Subject::Sum, &guess)?;
+        self.known.extend(proved.ok());
         Ok(())
-    }
-
-    fn definition_candidates(
-        workspace: &Workspace<'_>,
-        asker: &Asker<'_>,
-        id: FunctionId,
-    ) -> Vec<(Question, Candidate)> {
-        let function = &workspace.program.functions[id.0];
-        let subject = Subject::Definition(id);
-        let value = Question::NORMAL_VALUE;
-        let misere = Question {
-            convention: Convention::Misere,
-            ..value
-        };
-        let questions = match function.body.ty {
-            Type::Position => vec![value, value.outcome(), misere, misere.outcome()],
-            Type::Number => vec![value],
-            _ => vec![value.outcome()],
-        };
-        let candidate = |relation: Relation, name: String| Candidate {
-            relation,
-            steps: vec![format!(
-                "induction on the options of the games in `{}`: {name} obeys its definition",
-                function.name
-            )],
-        };
-        let mut candidates = Vec::new();
-        for &question in &questions {
-            let hints = hint_for(asker.lemma, subject, question)
-                .into_iter()
-                .flat_map(|hint| [hint.extended, hint.stated]);
-            candidates.extend(hints.map(|relation| {
-                (
-                    question,
-                    candidate(relation, format!("the claim's formula `{}`", asker.claim)),
-                )
-            }));
-        }
-        let mut formals = Vec::new();
-        let mut sum = Term::default();
-        for ty in &function.parameters {
-            let vars: Vec<Var> = (0..if *ty == Type::Position { 3 } else { 1 })
-                .map(|_| Var::fresh())
-                .collect();
-            sum = if *ty == Type::Position {
-                sum.xor(&vars[0].into())
-            } else {
-                sum
-            };
-            formals.extend(vars);
-        }
-        let result = Var::fresh();
-        formals.push(result);
-        let sum = if questions[0].is_outcome {
-            sum.lesser(&1.into())
-        } else {
-            sum
-        };
-        let blind = candidate(
-            Relation::new(formals, sum.equals(result)),
-            "the xor of their values".to_owned(),
-        );
-        candidates.insert(0, (questions[0], blind));
-        candidates
-    }
-
-    fn seek_for_definition(
-        &mut self,
-        workspace: &mut Workspace<'_>,
-        asker: &Asker<'_>,
-        id: FunctionId,
-    ) -> Attempt<()> {
-        let subject = Subject::Definition(id);
-        let mut obstacle = Obstacle::NoFormula {
-            subject: format!("`{}`", workspace.program.functions[id.0].name),
-        };
-        for (question, candidate) in Self::definition_candidates(workspace, asker, id) {
-            let has_law = laws_of(&self.theorems)
-                .relation(subject, question)
-                .is_some();
-            if has_law || !workspace.is_satisfiable(&candidate.relation.body)? {
-                continue;
-            }
-            // A rejection may name other laws, with which the candidate gets a second try.
-            for _ in 0..2 {
-                match with_share(workspace, |workspace| {
-                    prove_by_structure(workspace, &self.theorems, subject, question, &candidate)
-                }) {
-                    Ok(Ok(theorem)) => self.theorems.push(theorem),
-                    Ok(Err(wanted)) if !wanted.is_empty() => {
-                        wanted.into_iter().try_for_each(|(other, asked)| {
-                            self.seek(workspace, asker, other, asked)
-                        })?;
-                        continue;
-                    }
-                    Ok(Err(_)) => {}
-                    Err(other) if other.is_final() => return Err(other),
-                    Err(other) if matches!(obstacle, Obstacle::NoFormula { .. }) => {
-                        obstacle = other
-                    }
-                    Err(_) => {}
-                }
-                break;
-            }
-        }
-        if self
-            .theorems
-            .iter()
-            .any(|theorem| theorem.statement().subject == subject)
-        {
-            Ok(())
-        } else {
-            Err(obstacle)
-        }
     }
 }

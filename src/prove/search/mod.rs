@@ -1,19 +1,24 @@
-//! Guesses: formulas from the claim, fitted sequences and tables, measures, repairs and suspect cases.
+//! Guesses: regions, measures, laws from the claim or from computed values, repairs and suspect cases.
 //!
-//! Nothing here is trusted. It can only hand plain data to the kernel, so a mistake here loses a proof, and no more.
+//! Nothing here is trusted. It can only hand typed expressions to the kernel, so a mistake here loses a proof, and no
+//! more.
 
-mod hints;
+mod claims;
+mod features;
+mod measures;
 mod oracle;
-mod rankings;
+mod regions;
 mod repairs;
-mod sequences;
+mod sets;
 mod suspects;
-mod tables;
 
+mod definitions;
 mod family_laws;
-mod guesses;
+mod formulas;
 mod laws;
+mod relations;
+mod windows;
 
-pub use hints::{features_of, features_of_library};
+pub use features::{features_of, features_of_library};
 pub use laws::{Guide, LawSearch};
 pub use suspects::suspects_of;

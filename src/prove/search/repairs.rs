@@ -1,218 +1,276 @@
 //! Hands formulas to the kernel, and mends them where they first fail.
 //!
-//! At the failures of least rank every option is right, so the defining rule gives the true result there. A formula
-//! that cannot be mended for good is cut off at that rank, and still proved below it.
+//! At the failures of least measure every option is right, so the defining rule gives the true result there. A formula
+//! that cannot be mended for good is cut off at that measure, and still proved up to it.
 
-use super::guesses::Formulation;
-use super::rankings::{describe, is_ranked_below, least_rank, numeric_rank};
+use super::formulas::{Formulation, constant_of, fit_results, has_exponent, law_of};
+use super::measures::{is_at_most, least_rank};
+use super::sets::{describe, least_member};
 use crate::base::words::joined;
-use crate::prove::formula::Formula;
+use crate::fit::{Sample, tidy};
+use crate::prove::formula::{Formula, Term, Var};
 use crate::prove::kernel::{
-    Candidate, Rejection, Termination, Theorem, laws_of, prove_by_induction,
+    ProvedLaw, Rejection, Termination, laws_of, prove_by_induction, prove_closed, prove_termination,
 };
-use crate::prove::lower::{FamilyId, Law, Question, Subject, Workspace, mex_rule, moves_of};
+use crate::prove::lower::{FamilyId, Laws, Question, Scale, Subject, Workspace, read_condition};
 use crate::prove::obstacle::{Attempt, Obstacle};
-use crate::typing::Convention;
+use crate::typing::{Expr, Target};
+use crate::value::{Type, Word};
 
 pub const MOST_MENDS: usize = 12;
-/// How many moves deep a game is unfolded, where no formula is found.
-const UNFOLDED_MOVES: usize = 3;
+/// Up to so many positions are mended one by one, and more by a formula that is fitted to the first few.
+const MOST_LISTED: usize = 4;
+const FITTED_POSITIONS: usize = 20;
 
 /// The part of a law search that stays the same from one formula to the next.
+#[derive(Clone)]
 pub struct Induction<'a> {
-    pub known: &'a [Theorem<Law>],
-    pub termination: &'a Theorem<Termination>,
+    pub known: &'a [ProvedLaw],
+    pub termination: &'a Termination,
     pub question: Question,
 }
 
 pub struct Repaired {
-    pub theorems: Vec<Theorem<Law>>,
+    pub laws: Vec<ProvedLaw>,
     /// Where the laws end, if they do.
     pub end: Option<Obstacle>,
     /// Whether a value that the claim states had to be mended.
     pub contradicts_claim: bool,
 }
 
-fn position_text(
-    workspace: &mut Workspace<'_>,
-    family: FamilyId,
-    set: &Formula,
-) -> Attempt<String> {
-    let terms = workspace.family(family).terms();
-    let names = workspace.family(family).names.clone();
-    let numbers = workspace.decider().minimise(&mut set.clone(), &terms)?;
-    Ok(joined(
-        names
+fn is_at(variables: &[Target], numbers: &[Word]) -> Expr {
+    Expr::all_of(
+        variables
             .iter()
             .zip(numbers)
-            .map(|(name, number)| format!("{name} = {number}")),
-        ", ",
-    ))
+            .map(|(variable, &number)| variable.read().equals(number)),
+    )
+}
+
+fn is_point(vars: &[Var], numbers: &[Word]) -> Formula {
+    Formula::all(
+        vars.iter()
+            .zip(numbers)
+            .map(|(&var, &number)| Term::from(var).equals(i128::from(number))),
+    )
 }
 
 impl Induction<'_> {
-    fn families(&self) -> impl Iterator<Item = FamilyId> {
-        self.termination
-            .statement()
-            .regions
-            .iter()
-            .map(|region| region.0)
+    pub fn prove(
+        &self,
+        workspace: &mut Workspace<'_>,
+        laws: &[Expr],
+    ) -> Attempt<Result<Vec<ProvedLaw>, Vec<Rejection>>> {
+        prove_by_induction(workspace, self.known, self.termination, self.question, laws)
     }
 
     fn check(
         &self,
         workspace: &mut Workspace<'_>,
         formulations: &[Formulation],
-    ) -> Attempt<Result<Vec<Theorem<Law>>, Vec<Rejection>>> {
-        let rule = match (self.question.is_outcome, self.question.convention) {
-            (false, Convention::Normal) => "the mex rule",
-            (false, Convention::Misere) => "the misère mex rule",
-            (true, Convention::Normal) => "the rule for outcomes",
-            (true, Convention::Misere) => "the rule for misère outcomes",
-        };
-        let candidate = |(family, formulation): (FamilyId, &Formulation)| {
-            let family = workspace.family(family);
-            let measure = describe(&self.termination.statement().ranking, family);
-            let step = format!(
-                "induction on {}, where every move lowers {measure}: {} obeys {rule}",
-                family.title, formulation.name
-            );
-            let mends = formulation.mends.first().map(|first| {
-                let last = formulation
-                    .mends
-                    .last()
-                    .filter(|&last| last != first)
-                    .map(|last| format!(" to {last}"));
-                format!(
-                    "except where the rule mends it, from {first}{}",
-                    last.unwrap_or_default()
-                )
-            });
-            let lines = formulation
-                .lines
-                .iter()
-                .chain(&mends)
-                .map(|line| format!("  {line}"));
-            Candidate {
-                relation: formulation.relation.clone(),
-                steps: [step].into_iter().chain(lines).collect(),
-            }
-        };
-        let candidates: Vec<Candidate> = self.families().zip(formulations).map(candidate).collect();
-        prove_by_induction(
-            workspace,
-            self.known,
-            self.termination,
-            self.question,
-            &candidates,
-        )
+    ) -> Attempt<Result<Vec<ProvedLaw>, Vec<Rejection>>> {
+        let regions = self.termination.regions().iter().zip(formulations);
+        let laws = regions.map(|(region, own)| {
+            law_of(
+                &workspace.family(region.family).typical,
+                self.question,
+                &own.formula,
+            )
+        });
+        let laws: Vec<Expr> = laws.collect();
+        self.prove(workspace, &laws)
     }
 
-    /// Each formulation's relation is in its family's own formals.
+    /// The first positions of a set, each with the least result that the defining rule allows.
+    fn results(
+        &self,
+        workspace: &mut Workspace<'_>,
+        vars: &[Var],
+        set: &Formula,
+        rejection: &Rejection,
+        most: usize,
+    ) -> Attempt<Vec<Sample>> {
+        let rule = &rejection.by_the_rule;
+        let result = &rule.formals[rule.formals.len() - 1..];
+        let mut left = set.clone();
+        let mut samples = Vec::new();
+        while samples.len() < most
+            && let Some(numbers) = least_member(workspace, &left, vars)?
+        {
+            let here = is_point(vars, &numbers);
+            let Some(least) = least_member(workspace, &here.and(&rule.body), result)? else {
+                break;
+            };
+            let value = if self.question.scale == Scale::Power {
+                least[0].max(1).ilog2().into()
+            } else {
+                least[0]
+            };
+            samples.push((numbers, value));
+            left = left.and(&!here);
+        }
+        Ok(samples)
+    }
+
+    /// The formula with the defining rule's results in place of its `wrong` ones, and the first position of those.
+    fn mended(
+        &self,
+        workspace: &mut Workspace<'_>,
+        family: FamilyId,
+        formula: &Expr,
+        wrong: &Formula,
+        rejection: &Rejection,
+    ) -> Attempt<Option<(Expr, Vec<Word>)>> {
+        let own = workspace.family(family);
+        let variables = own.typical.variables.clone();
+        let Some(vars) = own.numbers().map(<[Var]>::to_vec) else {
+            return Ok(None);
+        };
+        let few = self.results(workspace, &vars, wrong, rejection, MOST_LISTED + 1)?;
+        let Some((first, _)) = few.first().cloned() else {
+            return Ok(None);
+        };
+        if few.len() <= MOST_LISTED {
+            let with_exception = |formula: Expr, (numbers, result): &Sample| {
+                is_at(&variables, numbers).select(constant_of(&formula.ty, *result), &formula)
+            };
+            return Ok(Some((
+                tidy(&few.iter().fold(formula.clone(), with_exception)),
+                first,
+            )));
+        }
+        let samples = self.results(workspace, &vars, wrong, rejection, FITTED_POSITIONS)?;
+        let Some(there) = fit_results(workspace, family, &formula.ty, &samples)? else {
+            return Ok(None);
+        };
+        // It does not matter which formula serves where the two agree.
+        let agree = read_condition(
+            workspace,
+            &laws_of(self.known),
+            Subject::Family(family),
+            &there.equals(formula),
+        )?;
+        let cases = describe(workspace, family, wrong, &wrong.or(&agree.may_fail.body))?;
+        Ok(cases.map(|cases| (tidy(&cases.select(there, formula)), first)))
+    }
+
+    /// The same laws, for the positions whose measure is no higher than `bound`.
+    fn cut_off(
+        &self,
+        workspace: &mut Workspace<'_>,
+        formulations: &[Formulation],
+        bound: &[Word],
+    ) -> Attempt<Option<Vec<ProvedLaw>>> {
+        let measures = self.termination.measures();
+        let regions = self.termination.regions().iter().zip(measures);
+        let proposal: Vec<_> = regions
+            .map(|(region, measure)| {
+                (
+                    region.family,
+                    tidy(&region.condition.and(is_at_most(measure, bound))),
+                )
+            })
+            .collect();
+        let Ok(closed) = prove_closed(workspace, self.known, &proposal)? else {
+            return Ok(None);
+        };
+        let Ok(termination) = &prove_termination(workspace, &closed, measures)? else {
+            return Ok(None);
+        };
+        Ok(Induction {
+            termination,
+            ..self.clone()
+        }
+        .check(workspace, formulations)?
+        .ok())
+    }
+
     pub fn prove_with_repairs(
+        &self,
+        workspace: &mut Workspace<'_>,
+        formulations: Vec<Formulation>,
+        most_mends: usize,
+    ) -> Attempt<Option<Repaired>> {
+        let is_exponent = |own: &Formulation| {
+            own.formula.ty == Type::Number && has_exponent(workspace, &own.formula)
+        };
+        if formulations.iter().any(is_exponent) {
+            let in_powers = Induction {
+                question: self.question.in_scale(Scale::Power),
+                ..self.clone()
+            };
+            match in_powers.repair(workspace, formulations.clone(), most_mends) {
+                Ok(None) | Err(Obstacle::Unsupported { .. }) => {}
+                other => return other,
+            }
+        }
+        self.repair(workspace, formulations, most_mends)
+    }
+
+    fn repair(
         &self,
         workspace: &mut Workspace<'_>,
         mut formulations: Vec<Formulation>,
         most_mends: usize,
     ) -> Attempt<Option<Repaired>> {
-        let ranking = &self.termination.statement().ranking;
-        let mut end = None;
         let mut contradicts_claim = false;
-        for mends in 1..=most_mends + 2 {
+        for mends in 1..=most_mends.max(1) {
             let rejections = match self.check(workspace, &formulations)? {
-                Ok(theorems) => {
+                Ok(laws) => {
                     return Ok(Some(Repaired {
-                        theorems,
-                        end,
+                        laws,
+                        end: None,
                         contradicts_claim,
                     }));
                 }
-                Err(rejections) => rejections,
+                Err(rejections) if most_mends > 0 => rejections,
+                Err(_) => break,
             };
-            let failing: Vec<_> = self
-                .families()
-                .zip(&rejections)
-                .map(|(family, rejection)| (family, rejection.failing.clone()))
+            let failing: Vec<Formula> = rejections
+                .iter()
+                .map(|rejection| rejection.failing.clone())
                 .collect();
-            let is_mendable = most_mends > 0 && end.is_none();
-            let first = if is_mendable {
-                least_rank(workspace, ranking, &failing)?
-            } else {
-                None
-            };
-            let Some((bound, place)) = first else { break };
-            let (family, failing) = &failing[place];
-            let Some(rank) = numeric_rank(workspace, ranking, *family) else {
+            let Some((bound, place, wrong)) = least_rank(workspace, self.termination, &failing)?
+            else {
                 break;
             };
-            let wrong = failing.and(&Formula::all(
-                rank.iter()
-                    .zip(&bound)
-                    .map(|(own, &least)| own.equals(least)),
-            ));
-            let position = position_text(workspace, *family, &wrong)?;
-            let mended = &mut formulations[place];
-            let by_the_rule = rejections[place]
-                .by_the_rule
-                .at(mended.relation.formals.clone());
-            mended.relation.body = wrong.select(&by_the_rule, &mended.relation.body);
-            mended.mends.push(position.clone());
-
-            let is_claimed = workspace.is_satisfiable(&wrong.and(&mended.claimed))?;
+            let family = self.termination.regions()[place].family;
+            let Formulation { formula, claimed } = &mut formulations[place];
+            let Some((mended, first)) =
+                self.mended(workspace, family, formula, &wrong, &rejections[place])?
+            else {
+                break;
+            };
+            *formula = mended;
+            let claimed = read_condition(
+                workspace,
+                &Laws::default(),
+                Subject::Family(family),
+                claimed,
+            )?
+            .may_hold;
+            let is_claimed = workspace.is_satisfiable(&wrong.and(&claimed.body))?;
             // A claim that is wrong in one place may be right elsewhere, so it gets one more round.
-            if contradicts_claim || mends >= most_mends {
-                end = Some(Obstacle::FormulaEnds {
-                    subject: workspace.family(*family).title.clone(),
+            if contradicts_claim || mends == most_mends {
+                let own = workspace.family(family);
+                let values = own.typical.variables.iter().zip(first);
+                let position = joined(
+                    values.map(|(variable, number)| format!("{} = {number}", variable.name)),
+                    ", ",
+                );
+                let end = Some(Obstacle::FormulaEnds {
+                    subject: own.title.clone(),
                     position,
                 });
-                self.cut_off_above(workspace, &mut formulations, &bound);
+                let laws = self.cut_off(workspace, &formulations, &bound)?;
+                return Ok(laws.map(|laws| Repaired {
+                    laws,
+                    end,
+                    contradicts_claim: contradicts_claim || is_claimed,
+                }));
             }
-            contradicts_claim |= is_claimed;
+            contradicts_claim = is_claimed;
         }
         Ok(None)
-    }
-
-    fn cut_off_above(
-        &self,
-        workspace: &Workspace<'_>,
-        formulations: &mut [Formulation],
-        bound: &[i128],
-    ) {
-        let mut next = bound.to_vec();
-        if let Some(last) = next.last_mut() {
-            *last += 1;
-        }
-        for (family, formulation) in self.families().zip(formulations) {
-            let rank = numeric_rank(workspace, &self.termination.statement().ranking, family)
-                .unwrap_or_default();
-            formulation.relation.body = formulation
-                .relation
-                .body
-                .and(&is_ranked_below(&rank, &next));
-        }
-    }
-
-    /// The outcomes that a few moves settle: the defining rule, applied again and again to nothing.
-    pub fn unfold(&self, workspace: &mut Workspace<'_>) -> Attempt<Vec<Theorem<Law>>> {
-        let known = laws_of(self.known);
-        let mut settled = Vec::new();
-        for _ in 0..=UNFOLDED_MOVES {
-            let laws = known.with(&std::mem::take(&mut settled));
-            for family in self.families() {
-                let (moves, _) = moves_of(workspace, &known, family)?;
-                let relation =
-                    mex_rule(workspace, &laws, family, &moves, self.question)?.as_relation();
-                settled.push(Law {
-                    subject: Subject::Family(family),
-                    question: self.question,
-                    relation,
-                });
-            }
-        }
-        let name =
-            format!("marking the positions that are won or lost within {UNFOLDED_MOVES} moves");
-        let formulation = |law: Law| Formulation::new(law.relation, name.clone());
-        let formulations: Vec<Formulation> = settled.into_iter().map(formulation).collect();
-        Ok(self.check(workspace, &formulations)?.unwrap_or_default())
     }
 }
