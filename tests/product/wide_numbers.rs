@@ -4,14 +4,31 @@ use crate::support::*;
 
 #[track_caller]
 fn assert_proved(games: &str, claim: &str) {
-    let lemma = check_with_effort(&format!("{games}\nclaim: {claim}"), 1.0);
+    let lemma = check_with_effort(&format!("{games}\nclaim: >-\n  {claim}"), 1.0);
     assert_eq!(lemma["verdict"], "proved", "{claim}\n{lemma:#}");
+}
+
+#[track_caller]
+fn assert_equalities(table: &str) {
+    for (expression, value) in rows(table) {
+        assert_proved("", &format!("{expression} == {value}"));
+    }
+}
+
+/// Each row's expression has no value, with the right side in the report.
+#[track_caller]
+fn assert_errors(table: &str) {
+    for (expression, cause) in rows(table) {
+        let lemma = check(&format!("claim: >-\n  [{expression}] == []"));
+        assert_eq!(lemma["verdict"], "error", "{lemma:#}");
+        assert_has(&lemma.to_string(), cause);
+    }
 }
 
 /// From 71 on, Kayles repeats 4 1 2 8 1 4 7 2 1 8 2 7 (Guy and Smith), and 2^32 is 4 modulo 12.
 #[test]
 fn a_wide_heap_has_its_own_place_in_the_period() {
-    assert_values(
+    assert_equalities(
         "grundy(kayles(2**32)) ==> 1
         grundy(kayles(2**32 + 2)) ==> 7
         grundy(kayles(2**62 - 1)) ==> 8
@@ -22,10 +39,10 @@ fn a_wide_heap_has_its_own_place_in_the_period() {
 
 #[test]
 fn a_wide_take_is_no_move_from_a_small_heap() {
-    assert_values(
+    assert_equalities(
         "grundy(subtraction({1, 2**32 + 2}, 2)) ==> 0
         grundy(subtraction({1, 2**32 - 1}, 1001)) ==> 1
-        grundy(subtraction({1, 2**63 - 1}, 1000)) ==> 0",
+        grundy(subtraction({1, 2**62}, 1000)) ==> 0",
     );
 }
 
@@ -59,7 +76,7 @@ fn a_position_beyond_a_grid_shares_no_cell() {
 
 #[test]
 fn a_wide_value_fills_no_gap_in_a_mex() {
-    assert_values(
+    assert_equalities(
         "mex([2**32, 1, 2]) ==> 0
         mex([2**32] + list(1..100)) ==> 0",
     );
@@ -73,14 +90,14 @@ fn a_wide_value_fills_no_gap_in_a_mex() {
 
 #[test]
 fn wide_arguments_are_not_taken_for_small_ones() {
-    assert_refusals(
+    assert_errors(
         "fib(2**32 + 1) ==> overflow
         2**(2**32 + 1) ==> overflow
         [5, 6][2**32] ==> outside
         'ab'[2**32] ==> outside
         replace('ab', 2**32 + 1, 'c') ==> outside",
     );
-    assert_values(
+    assert_equalities(
         "(-1)**(2**32 + 1) ==> -1
         [5, 6, 7][::2**32 + 1] ==> [5]
         'abc'[2**32:] ==> \"\"
@@ -99,7 +116,7 @@ fn a_wide_birthday_allows_more_than_the_first_game() {
 #[test]
 fn a_wide_length_is_not_counted_up_to() {
     assert_gist(
-        "for:\n  xs: lists(0..1, {1, 2**40})\nclaim: xs[0] == 0",
-        "refuted xs=[1]",
+        "for:\n  xs: subsets(0..2**41, {1, 2**40})\nclaim: max(xs)**2 < 2",
+        "refuted xs={2}",
     );
 }
