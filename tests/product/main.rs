@@ -24,5 +24,7 @@ mod properties;
 mod seeded;
 mod soundness;
 mod spellings;
+mod strings;
 mod support;
 mod verdicts;
+mod wide_numbers;
