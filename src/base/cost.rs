@@ -129,6 +129,11 @@ pub const PROBE_PART: u64 = 2;
 /// One stride of a scan through all the splits of a heap.
 pub const SCAN_SPLITS: u64 = 16;
 
+// Audits
+pub const AUDIT_POSITION: u64 = 300;
+/// Keeping an option and finding its value, beside making it.
+pub const AUDIT_OPTION: u64 = 30;
+
 // Cases
 pub const CASE: u64 = 60;
 /// Finding the domain of a variable.
@@ -151,6 +156,8 @@ pub const GUESS_SAMPLE: u64 = 12;
 // Proofs
 /// Lowering one expression.
 pub const LOWER: u64 = 500;
+/// Each item of its value.
+pub const LOWER_ITEM: u64 = 20;
 /// Setting up an operation on automata, or one round of it.
 pub const AUTOMATON: u64 = 300;
 /// Making one node of a decision diagram.
