@@ -4,21 +4,22 @@ use std::fmt::Write;
 use std::sync::atomic::Ordering;
 
 use super::escape::xml;
+pub use super::mathematics::sentence;
 use super::table::Cells;
-use super::{mathematics, plot, verdict};
+use super::{plot, verdict};
 use crate::base::words::{grouped, joined};
 use crate::base::{Fallible, Limit, Limits, Meter};
 use crate::check::{Checked, Verdict};
 use crate::explore::Sheet;
 use crate::file::{Body, Lemma, LemmaFile};
-use crate::typing::Statement;
 
 const MOST_ROWS: usize = 500;
 const MOST_COLUMNS: usize = 64;
 
 pub struct Section<'a> {
     pub file: &'a LemmaFile,
-    pub lemmas: Vec<(&'a Lemma, &'a Checked, &'a Statement)>,
+    /// Each with its [`sentence`].
+    pub lemmas: Vec<(&'a Lemma, &'a Checked, String)>,
     pub sheets: Vec<&'a Sheet>,
 }
 
@@ -78,15 +79,11 @@ pub fn page(sections: &[Section<'_>], problems: &[String], limits: &Limits) -> F
             paragraph("note", file.source.as_ref())
         );
         html += &declarations(file);
-        html.extend(
-            section
-                .lemmas
-                .iter()
-                .enumerate()
-                .map(|(place, (written, checked, typed))| {
-                    lemma(&format!("f{index}-{place}"), written, typed, checked, file)
-                }),
-        );
+        html.extend(section.lemmas.iter().enumerate().map(
+            |(place, (written, checked, sentence))| {
+                lemma(&format!("f{index}-{place}"), written, sentence, checked)
+            },
+        ));
     }
     if sections.iter().any(|section| !section.sheets.is_empty()) {
         html += "<h2>Tables</h2>\n";
@@ -202,13 +199,7 @@ fn declarations(file: &LemmaFile) -> String {
         .map_or(String::new(), |text| format!("<pre>{}</pre>\n", xml(&text)))
 }
 
-fn lemma(
-    id: &str,
-    lemma: &Lemma,
-    typed: &Statement,
-    checked: &Checked,
-    file: &LemmaFile,
-) -> String {
+fn lemma(id: &str, lemma: &Lemma, sentence: &str, checked: &Checked) -> String {
     let scope = &lemma.scope;
     let statement = (scope.variables.iter().map(|variable| {
         format!(
@@ -292,7 +283,7 @@ fn lemma(
         if checked.is_ok() { "met" } else { "unmet" },
         xml(&lemma.name),
         paragraph("says", lemma.says.as_ref()),
-        mathematics::sentence(lemma, typed, &file.module),
+        sentence,
         xml(&joined(statement, "\n"))
     )
 }

@@ -7,7 +7,7 @@ use super::snapshots::{self, SnapshotCheck};
 use super::{Job, LoadedFiles};
 use crate::base::words::counted;
 use crate::base::{Diagnostic, Fallible, Limits, Stop};
-use crate::check::{Checked, Prepared, Status, Verdict};
+use crate::check::{Checked, Status, Verdict};
 use crate::explore::Sheet;
 use crate::render::verdict::{GREEN, RED, RESET};
 use crate::render::{diagnostic, html, json, junit, verdict, without_colour};
@@ -270,7 +270,8 @@ impl Results {
             .finished
             .chunk_by(|one, other| one.job.file() == other.job.file())
         {
-            let Prepared { file, lemmas, .. } = &suite.files[run[0].job.file()];
+            let prepared = &suite.files[run[0].job.file()];
+            let file = &prepared.file;
             let mut section = html::Section {
                 file,
                 lemmas: Vec::new(),
@@ -279,9 +280,9 @@ impl Results {
             for finished in run {
                 match (&finished.outcome, finished.job) {
                     (Outcome::Lemma(checked), Job::Lemma(_, index)) => {
-                        section
-                            .lemmas
-                            .push((&file.lemmas[index], checked, &lemmas[index]))
+                        let lemma = &file.lemmas[index];
+                        let sentence = html::sentence(lemma, &prepared.lemma(index), &file.module);
+                        section.lemmas.push((lemma, checked, sentence))
                     }
                     (Outcome::Table(sheet, ..), _) => section.sheets.push(sheet),
                     _ => problems.push(finished.full_text(suite)),

@@ -62,7 +62,7 @@ fn typed(Sample { text, declarations }: &Sample) -> Statement {
         load_source(&Source::new("a.yaml", yaml.clone())),
         &library(),
     ) {
-        Ok(mut prepared) => prepared.lemmas.remove(0),
+        Ok(prepared) => prepared.lemma(0),
         Err(errors) => panic!("{}, in\n{yaml}", errors[0].message),
     }
 }

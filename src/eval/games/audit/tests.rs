@@ -16,7 +16,7 @@ fn machine_for(games: &str, claims: &[&str]) -> (Machine, Vec<Code>) {
     let yaml = format!("{games}\nclaim: {claims:?}");
     let prepared = prepare(load_source(&Source::new("a.yaml", yaml)), &library())
         .unwrap_or_else(|errors| panic!("{errors:?}"));
-    let statement = &prepared.lemmas[0];
+    let statement = &prepared.lemma(0);
     let environment = Environment {
         library: library(),
         foreign: Vec::new(),
