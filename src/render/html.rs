@@ -18,8 +18,7 @@ const MOST_COLUMNS: usize = 64;
 
 pub struct Section<'a> {
     pub file: &'a LemmaFile,
-    /// Each with its [`sentence`].
-    pub lemmas: Vec<(&'a Lemma, &'a Checked, String)>,
+    pub lemmas: Vec<(&'a Lemma, &'a Checked, Statement)>,
     pub sheets: Vec<&'a Sheet>,
 }
 

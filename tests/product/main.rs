@@ -18,6 +18,8 @@ mod hints;
 mod limits;
 mod messages;
 mod misreadings;
+#[cfg(unix)]
+mod outputs;
 mod partial_knowledge;
 mod promises;
 mod proofs;
