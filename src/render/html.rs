@@ -18,7 +18,8 @@ const MOST_COLUMNS: usize = 64;
 
 pub struct Section<'a> {
     pub file: &'a LemmaFile,
-    pub lemmas: Vec<(&'a Lemma, &'a Checked, Statement)>,
+    /// Each with its [`sentence`].
+    pub lemmas: Vec<(&'a Lemma, &'a Checked, String)>,
     pub sheets: Vec<&'a Sheet>,
 }
 

@@ -280,9 +280,9 @@ impl Results {
             for finished in run {
                 match (&finished.outcome, finished.job) {
                     (Outcome::Lemma(checked), Job::Lemma(_, index)) => {
-                        section
-                            .lemmas
-                            .push((&file.lemmas[index], checked, prepared.lemma(index)))
+                        let lemma = &file.lemmas[index];
+                        let sentence = html::sentence(lemma, &prepared.lemma(index), &file.module);
+                        section.lemmas.push((lemma, checked, sentence))
                     }
                     (Outcome::Table(sheet, ..), _) => section.sheets.push(sheet),
                     _ => problems.push(finished.full_text(suite)),
