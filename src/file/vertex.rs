@@ -115,7 +115,8 @@ impl<'a> Declared<'a> {
         if let Some(twin) = self.by_look.get(&bare) {
             return Some(new_vertex_or(name, twin));
         }
-        if WORDS_FOR_NOTHING.contains(&bare.to_lowercase().as_str()) {
+        let word = bare.trim_matches(|c| PUNCTUATION.contains(c));
+        if WORDS_FOR_NOTHING.contains(&word.to_lowercase().as_str()) {
             return Some(vertex_or_nothing(name));
         }
         let words = words(name);

@@ -235,9 +235,8 @@ fn files_that_share_an_import_each_get_its_names_and_its_errors() {
     course.write("lemmas/b.yaml", both);
     course.run(&["check"]).assert_ends(0, "2 proved");
     course.write("base.yaml", "define: {one: 1}\ntitel: x");
-    course
-        .run(&["check"])
-        .assert_ends(2, "2 files could not be checked");
+    let ran = course.run(&["check"]);
+    assert_eq!((ran.status, ran.err.matches("unknown key").count()), (2, 2));
 }
 
 #[test]
