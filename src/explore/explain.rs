@@ -15,7 +15,7 @@ const SMITH_VALUE_WORK: u64 = 3_000_000;
 /// Nim with more chips than this has too many options to list.
 const MOST_CHIPS_LISTED: u128 = 100_000;
 /// What a move or a part takes in the key and in its finished text, beside its position.
-const ENTRY_BYTES: usize = 500;
+const ENTRY_BYTES: usize = 1_000;
 
 pub struct AnswerKey {
     pub position: String,

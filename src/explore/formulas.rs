@@ -8,6 +8,8 @@ use crate::typing::{Arithmetic, Measure};
 
 const LARGEST_SIZE: usize = 8;
 const MOST_FORMULAS: usize = 400_000;
+/// What a formula takes in the list and in the set, beside two copies of its values.
+const FORMULA_BYTES: usize = 160;
 
 #[rustfmt::skip]
 const OPERATORS: [(Arithmetic, &str, bool); 10] = [
@@ -113,13 +115,16 @@ impl FormulaSearch<'_> {
         })
     }
 
-    fn remember(&mut self, node: GuessNode) {
+    fn remember(&mut self, node: GuessNode, meter: &mut Meter) -> Fallible<()> {
+        meter.spend(cost::GUESS_SAMPLE * self.fitted.len() as u64)?;
         let values: Option<Box<[i16]>> = (0..self.fitted.len())
             .map(|index| self.on_fitted(&node, index)?.try_into().ok())
             .collect();
         if let Some(values) = values.filter(|values| self.seen.insert(values.clone())) {
+            meter.claim(FORMULA_BYTES + 2 * size_of_val(&*values))?;
             self.formulas.push((node, values));
         }
+        Ok(())
     }
 
     fn text(&self, node: &GuessNode, names: &[&str]) -> String {
@@ -207,13 +212,25 @@ pub fn simplest(
     largest: usize,
     meter: &mut Meter,
 ) -> Fallible<Option<String>> {
-    let mut search = FormulaSearch {
+    let search = FormulaSearch {
         fitted,
         held_out,
         fit,
         formulas: Vec::new(),
         seen: FxHashSet::default(),
     };
+    let bytes_before = meter.bytes_left();
+    let found = first_answer(search, names, largest, meter);
+    meter.release(bytes_before - meter.bytes_left());
+    found
+}
+
+fn first_answer(
+    mut search: FormulaSearch<'_>,
+    names: &[&str],
+    largest: usize,
+    meter: &mut Meter,
+) -> Fallible<Option<String>> {
     let mut by_size: Vec<std::ops::Range<usize>> = Vec::new();
     let largest = largest.min(LARGEST_SIZE);
     for size in 1..=largest {
@@ -243,8 +260,7 @@ pub fn simplest(
             if search.is_answer(&node) {
                 return Ok(Some(search.answer(&node, names)));
             } else if size < largest && search.formulas.len() < MOST_FORMULAS {
-                meter.spend(cost::GUESS_SAMPLE * fitted.len() as u64)?;
-                search.remember(node);
+                search.remember(node, meter)?;
             }
         }
         by_size.push(start..search.formulas.len());

@@ -10,7 +10,7 @@ use crate::explore::{Row, Sheet};
 use crate::value::Type;
 
 /// What a column takes beside its cells: its heading, its width, and its place in an index.
-const COLUMN_BYTES: usize = 100;
+const COLUMN_BYTES: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

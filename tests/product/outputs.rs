@@ -60,6 +60,18 @@ fn a_sparse_grid_meets_the_memory_limit() {
 }
 
 #[test]
+fn the_memory_limit_covers_formulas_and_answer_keys() {
+    for command in [
+        "guess 'grundy(wythoff(a, b)) for a in 0.. for b in 0..' --effort 100",
+        "explain 'nim([2] * 40_000)' --json",
+    ] {
+        Folder::new()
+            .shell(&format!("mexcheck {command} --max-memory 20M"))
+            .assert_ends(3, "--max-memory");
+    }
+}
+
+#[test]
 fn the_time_limit_covers_layout_and_spares_the_old_file() {
     let folder = Folder::with("g.svg", "old");
     for command in [
