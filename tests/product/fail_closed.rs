@@ -54,7 +54,7 @@ games:
 fn a_batch_orders_strings_by_their_letters() {
     let games = r#"games:
   t(n):
-    moves: t(n - k) for k in 1..n if ("z" if k % 2 == 0 else "a") < "m""#;
+    moves: t(n - k) for k in 1..n if "m" > ("z" if k % 2 == 0 else "a")"#;
     assert_with(games, "all(grundy(t(n)) == n % 2 for n in 0..60) ==> true");
 }
 
@@ -63,7 +63,8 @@ const ENDINGS: &str = "games:
   tie(n): {draws: n == 0, moves: tie(n - 1) if n > 0}
   stop(n): {loses: n == 2, moves: stop(n - 1) if n > 0}
   spin(n): {endless: draw, moves: spin(n) if n > 0}
-  into(G): {moves: G}
+  into(n): {moves: unordered(last(n))}
+  from_tie(n): {start: unordered(tie(n))}
   split(n): {moves: last(0) + last(0)}
 ";
 
@@ -76,11 +77,11 @@ fn endings_hold_inside_every_wrapper() {
         outcome(unordered(tie(2))) ==> D
         outcome(game([unordered(last(1))])) ==> N
         outcome(unordered(game([tie(0), last(0)]))) ==> D
-        drawing_moves(unordered(tie(1))) ==> [unordered(tie(0))]
+        drawing_moves(unordered(tie(1))) ==> {unordered(tie(0))}
         [grundy(unordered(stop(n) + *2)) for n in 2..3] ==> [2, 3]
         outcome(unordered(spin(1)) + *1) ==> D
         misere_outcome(game([unordered(spin(1) + *1) + *2])) ==> D
-        [outcome(into(G)) for G in [last(0), last(1), tie(1), spin(1)]] ==> [P, N, D, D]",
+        [outcome(G) for G in [into(0), into(1), from_tie(1)]] ==> [P, N, D]",
     );
 }
 
@@ -109,7 +110,7 @@ fn theorems_reach_the_largest_numbers() {
         grundy(euclid(1, 9223372036854775807)) ==> 9223372036854775806
         grundy(euclid(9223372036854775807, 9223372036854775807)) ==> 0
         [grundy(euclid(fib(n + 1), fib(n))) for n in 88..91] == [grundy(euclid(fib(n + 1), fib(n))) for n in 4..7] ==> true
-        winning_moves(euclid(9223372036854775807, 2**62)) ==> [euclid(4611686018427387903, 4611686018427387904)]
+        winning_moves(euclid(9223372036854775807, 2**62)) ==> {euclid(4611686018427387903, 4611686018427387904)}
         all(euclid_value(a, b) == abs(a*a - b*b) // (a*b) for a in 1..90 for b in 1..90) ==> true
         outcome(wythoff(0, 9223372036854775807)) ==> N
         grundy(welter({0, 2**62})) ==> 4611686018427387903

@@ -6,7 +6,7 @@ use crate::base::words::shortened;
 use crate::base::{Fallible, fault, with_stack};
 use crate::eval::runtime::{Code, Machine};
 use crate::file::Endings;
-use crate::value::{D, N, P, Position, Shape, Type, Word};
+use crate::value::{D, N, P, Position, Shape, Word};
 
 impl Machine {
     /// The first of the positions that are in play at once to pass the test. Each is a game's own, with its endings,
@@ -56,43 +56,22 @@ impl Machine {
         self.compiled.program.has_draws && self.holds_game_that_may_draw(position)
     }
 
-    /// Play may reach any position that stands within this one, even as an argument of a game.
+    /// Play may reach any position that stands within this one, even an option of a `game([…])`.
     fn holds_game_that_may_draw(&mut self, position: Position) -> bool {
-        let mut inner = Vec::new();
-        match self.store.shape(position) {
-            Shape::Game(game) if self.compiled.may_draw[game.0 as usize] => return true,
-            Shape::Game(game) => {
-                for (index, ty) in self.store.signature(game).parameters.iter().enumerate() {
-                    if *ty.innermost() == Type::Position {
-                        self.add_positions(self.store.argument(position, index), ty, &mut inner);
-                    }
-                }
-            }
-            Shape::Sum | Shape::Options | Shape::Unordered => {
-                inner.extend(self.store.items(self.store.members(position)));
-            }
-        }
-        if inner.is_empty() {
-            return false;
-        } else if let Some(&known) = self.solving.may_draw.get(&position) {
+        let members = match self.store.shape(position) {
+            Shape::Game(game) => return self.compiled.may_draw[game.0 as usize],
+            Shape::Sum | Shape::Options | Shape::Unordered => self.store.members(position),
+        };
+        if let Some(&known) = self.solving.may_draw.get(&position) {
             return known;
         }
+        let members = self.store.items(members).to_vec();
         let may_draw = with_stack(|| {
-            inner
+            members
                 .into_iter()
                 .any(|member| self.holds_game_that_may_draw(Position(member)))
         });
         *self.solving.may_draw.entry(position).or_insert(may_draw)
-    }
-
-    /// `value` is a position, or a collection of them to any depth.
-    fn add_positions(&self, value: Word, ty: &Type, positions: &mut Vec<Word>) {
-        let Some(item) = ty.item() else {
-            return positions.push(value);
-        };
-        for &each in self.store.items(value) {
-            self.add_positions(each, item, positions);
-        }
     }
 
     /// Whether play in each of the position's own games ends only with a loss for the player to move.

@@ -13,7 +13,7 @@ use crate::value::{D, P};
 
 /// A machine, and a closure for each of the claims.
 fn machine_for(games: &str, claims: &[&str]) -> (Machine, Vec<Code>) {
-    let yaml = format!("{games}\nclaim: {claims:?}");
+    let yaml = format!("{games}\nclaim:\n  - {}", claims.join("\n  - "));
     let prepared = prepare(load_source(&Source::new("a.yaml", yaml)), &library())
         .unwrap_or_else(|errors| panic!("{errors:?}"));
     let statement = &prepared.lemmas[0];
