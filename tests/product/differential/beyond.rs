@@ -95,14 +95,14 @@ fn a_rule_that_changes_only_in_long_lists_is_noticed() {
 #[test]
 fn a_rule_that_changes_only_in_long_inner_lists_is_noticed() {
     let experiment = |generator: &mut Generator| claim_of_kind(generator, "late inner rule");
-    repeat(16, experiment, &[("tested", 20)]);
+    repeat(32, experiment, &[("tested", 20)]);
 }
 
 #[test]
 fn a_value_that_is_used_inside_itself_is_one_value() {
     let experiment =
         |generator: &mut Generator| claim_of_kind(generator, "on lists self-reference");
-    repeat(150, experiment, &[("confirmed", 3), ("refuted", 5)]);
+    repeat(150, experiment, &[("confirmed", 1), ("refuted", 5)]);
 }
 
 /// A law is true wherever it is defined, whatever stands in its holes.

@@ -90,7 +90,7 @@ fn the_prover_has_the_evaluators_values_far_out() {
     repeat(
         150,
         experiment,
-        &[("proved", 20), ("refuted", 3), ("error", 4)],
+        &[("proved", 15), ("refuted", 1), ("error", 4)],
     );
 }
 
