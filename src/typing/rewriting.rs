@@ -56,7 +56,7 @@ impl Substitution<'_> {
                 self.arguments.get(*slot),
             ) {
                 (Some(&(_, new)), _) => Kind::Slot(new),
-                (None, Some(argument)) => return argument.clone().as_type_of(expr),
+                (None, Some(argument)) => return argument.clone().typed_like(expr),
                 (None, None) => Kind::Slot(*slot),
             },
             Kind::Let(slot, parts) => {
@@ -100,7 +100,7 @@ impl Clause {
 
 impl Expr {
     /// A set may be read as a list, and a range as either. The place that reads a value says which.
-    fn as_type_of(self, place: &Expr) -> Expr {
+    fn typed_like(self, place: &Expr) -> Expr {
         match place.ty.item() {
             Some(_) => Expr {
                 ty: place.ty.clone(),
@@ -240,7 +240,7 @@ impl Program {
             .inlined_within(&function.body, is_chosen, room)
             .applied(arguments);
         *room = room.saturating_sub(body.node_count());
-        body.as_type_of(&expr)
+        body.typed_like(&expr)
     }
 
     /// Whether the expression passes the test somewhere, in itself or in a definition or a game that it leads to.

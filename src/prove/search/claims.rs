@@ -254,7 +254,10 @@ impl Sentence {
         let mut clauses = Vec::new();
         for (target, domain) in self.open.iter().rev() {
             let readers = inner.iter().chain([&self.says]);
-if readers.chain(clauses.iter().map(Clause::expr)).any(|reader| reader.reads(target.slot)) {
+            if readers
+                .chain(clauses.iter().map(Clause::expr))
+                .any(|reader| reader.reads(target.slot))
+            {
                 let bounded = match domain.operands_of(Op::Domain(DomainOp::Range))? {
                     [low] => Expr {
                         span: domain.span.clone(),
