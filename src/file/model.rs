@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -297,6 +297,22 @@ impl Declaration {
 }
 
 impl Scope {
+    /// The variables that an abbreviation mentions, itself or through other abbreviations.
+    pub fn variables_behind(&self, abbreviation: &str) -> Vec<&str> {
+        let mut mentioned = FxHashSet::default();
+        let mut unread = vec![abbreviation];
+        while let Some(name) = unread.pop() {
+            if mentioned.insert(name) {
+                let abbreviations = self.abbreviations.iter();
+                for binding in abbreviations.filter(|each| each.name.text == name) {
+                    binding.value.collect_names(&mut unread);
+                }
+            }
+        }
+        let names = self.variables.iter().map(|each| each.name.text.as_str());
+        names.filter(|name| mentioned.contains(name)).collect()
+    }
+
     /// The scope that the clauses of `EXPR for n in D if c` describe.
     pub fn from_clauses(clauses: Vec<ClauseTree>, basis: Basis) -> Result<Scope, Diagnostic> {
         let mut scope = Scope {

@@ -42,6 +42,8 @@ pub(super) struct Typer<'a> {
     functions: FxHashMap<(Identity, Vec<Type>), (FunctionId, bool)>,
     game_ids: FxHashMap<Identity, GameId>,
     game_declarations: Vec<(Arc<Declaration>, Arc<Module>)>,
+    /// The variables of `for` that each abbreviation needs.
+    mentioned: FxHashMap<Identity, Vec<&'a str>>,
     /// What earlier passes learnt.
     result_types: FxHashMap<(Identity, Vec<Type>), Type>,
     parameter_types: FxHashMap<Identity, Vec<Type>>,
@@ -121,6 +123,7 @@ impl<'a> Typer<'a> {
                 functions: FxHashMap::default(),
                 game_ids: FxHashMap::default(),
                 game_declarations: Vec::new(),
+                mentioned: FxHashMap::default(),
                 result_types,
                 parameter_types,
                 has_grown: false,
@@ -228,18 +231,10 @@ impl<'a> Typer<'a> {
 
     /// A `where` is a function of the variables that it mentions.
     pub fn abbreviation(&mut self, binding: &'a Binding, span: &Span) -> Expr {
-        let abbreviations = self
-            .frame
-            .scope
-            .map_or(&[][..], |scope| &scope.abbreviations);
-        let mut mentioned = vec![binding.name.text.as_str()];
-        let mut unread: Vec<&Binding> = abbreviations.iter().collect();
-        while let Some(at) = unread
-            .iter()
-            .position(|each| mentioned.contains(&each.name.text.as_str()))
-        {
-            unread.swap_remove(at).value.collect_names(&mut mentioned);
-        }
+        let scope = self.frame.scope;
+        let mentioned = self.mentioned.entry(identity(binding)).or_insert_with(|| {
+            scope.map_or_else(Vec::new, |scope| scope.variables_behind(&binding.name.text))
+        });
         let used: Vec<Target> = self
             .frame
             .case_variables
