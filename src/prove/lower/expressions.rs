@@ -47,19 +47,19 @@ impl Lowerer<'_, '_> {
             || matches!(value, Symbolic::Truth(condition) if condition.as_constant().is_some());
         let is_plain = is_constant && expr.free_slots().is_empty();
         let findings = &mut self.findings;
-        let copies = findings
-            .probes
-            .iter()
-            .filter(|probe| probe.expr.span.identity() == expr.span.identity());
         let is_leaf = matches!(
             expr.kind,
             Kind::Constant(_) | Kind::Text(_) | Kind::Slot(_) | Kind::Fail(..)
         );
-        if is_leaf
-            || is_plain
-            || findings.probed_nodes > MOST_PROBED_NODES
-            || !expr.span.is_nowhere() && copies.count() >= MOST_PROBES_OF_ONE_EXPRESSION
-        {
+        if is_leaf || is_plain || findings.probed_nodes > MOST_PROBED_NODES {
+            return;
+        }
+        let copies = findings
+            .probe_counts
+            .entry(expr.span.identity())
+            .or_default();
+        *copies += 1;
+        if *copies > MOST_PROBES_OF_ONE_EXPRESSION && !expr.span.is_nowhere() {
             return;
         }
         findings.probed_nodes += expr.node_count() + frame.len();

@@ -93,10 +93,6 @@ impl Family {
     pub fn numbers(&self) -> Option<&[Var]> {
         (!self.has_list()).then(|| &self.formals[..self.typical.variables.len()])
     }
-
-    pub fn terms(&self) -> Vec<Term> {
-        self.formals.iter().copied().map(Term::from).collect()
-    }
 }
 
 /// What a law may know of a position beside its numbers. Any choice is sound, since each is a function of the position.

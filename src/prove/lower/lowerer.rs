@@ -9,7 +9,10 @@
 //! value and its facts may contradict each other. They are assumed only where they can be met, so they never remove a
 //! case.
 
+use std::ops::Range;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::condition::Condition;
 use super::families::Subject;
@@ -38,6 +41,8 @@ pub struct Findings {
     pub forgotten: Option<Forgotten>,
     pub probes: Vec<Probe>,
     pub(super) probed_nodes: usize,
+    /// By where an expression is written.
+    pub(super) probe_counts: FxHashMap<(usize, Range<usize>), usize>,
 }
 
 pub struct Lowerer<'w, 'a> {

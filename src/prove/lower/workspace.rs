@@ -191,10 +191,6 @@ impl<'a> Workspace<'a> {
         Ok(one.totalling == other.totalling && !self.is_satisfiable(&differ)?)
     }
 
-    pub fn features(&self) -> &Features {
-        &self.features
-    }
-
     /// Later positions belong to new families, which have these features. A share is dropped if it repeats another or
     /// the length, or depends on more than an index and an item.
     pub fn set_features(&mut self, Features { shares, moduli }: Features) -> Attempt<()> {
