@@ -201,7 +201,12 @@ fn a_corrupt_label_or_value_of_an_endless_game_is_caught() {
     assert_caught(&mut machine, &claims[1], "draws and other endings");
 
     // Both sets of rules make t(2) an N-position, so only its value shows the difference.
-    let games = "games:\n  t(n): {endless: draw, moves: [t(n - 1) if n > 0, t(n - 2) if n > 1]}";
+    let games = "games:
+  t(n):
+    endless: draw
+    moves:
+      - t(n - 1) if n > 0
+      - t(n - 2) if n > 1";
     assert_catches_other_rules(
         games,
         "grundy(t(2)) == 2",
