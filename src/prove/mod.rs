@@ -16,8 +16,10 @@ mod automata;
 mod formula;
 mod kernel;
 mod lower;
+mod rewording;
 mod search;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -36,7 +38,7 @@ use self::search::{Guide, LawSearch, features_of, features_of_library, suspects_
 use crate::base::words::joined;
 use crate::base::{Budget, Limit, Meter, Metered};
 use crate::eval::{Environment, Machine};
-use crate::typing::Statement;
+use crate::typing::{Arithmetic, Expr, Op, Statement};
 
 /// Formulas are long chains, which are dropped by recursion.
 const STACK_BYTES: usize = 256 << 20;
@@ -45,6 +47,8 @@ const GUARD_FRACTION: u64 = 8;
 const LEAST_GUARD_WORK: u64 = 20_000_000;
 /// Each range that turns out to hold exponents costs one more attempt.
 const MOST_ATTEMPTS: usize = 8;
+/// A product is known modulo 2, and modulo each number up to this by which the lemma or its games divide.
+const LARGEST_PRODUCT_MODULUS: i64 = 6;
 
 #[derive(Clone)]
 pub enum Finding {
@@ -52,7 +56,7 @@ pub enum Finding {
     /// What stood in the way, and cases that the prover could not vouch for.
     Open {
         obstacle: Obstacle,
-        suspects: Vec<Case>,
+suspects: Vec<Case>,
     },
 }
 
@@ -124,10 +128,14 @@ impl Problem<'_> {
         let mut numeration = Numeration::Binary;
         let mut splits_cases = false;
         let mut exponent_ranges = Default::default();
-        let mut before_splitting: Option<Finding> = None;
+        let mut product_moduli = None;
+// The first obstacle is the one that the author can see in the claim.
+let mut first_finding: Option<Finding> = None;
+let new_machine = || self.machine();
         for _ in 0..MOST_ATTEMPTS {
             let mut workspace =
-                Workspace::new(&self.statement.program, || self.machine(), numeration);
+                Workspace::new(&self.statement.program, &new_machine, numeration);
+workspace.product_moduli.clone_from(&product_moduli);
             workspace.guard_work = (self.work / GUARD_FRACTION).max(LEAST_GUARD_WORK);
             (workspace.splits_cases, workspace.exponent_ranges) = (splits_cases, exponent_ranges);
             let exponent_count = workspace.exponent_ranges.len();
@@ -148,14 +156,27 @@ impl Problem<'_> {
                 Obstacle::Disagreement(_) => return finding,
                 _ if has_new_exponents => {}
                 _ if !splits_cases && workspace.could_split_cases && !obstacle.is_final() => {
-                    (splits_cases, before_splitting) = (true, Some(finding));
-                    exponent_ranges.clear();
-                }
-                _ => return before_splitting.unwrap_or(finding),
+                    splits_cases = true;
+first_finding.get_or_insert(finding);
+exponent_ranges.clear();
+}
+_ if product_moduli.is_none() && obstacle.is_nonlinear() => {
+product_moduli = Some(self.product_moduli());
+splits_cases = false;
+first_finding.get_or_insert(finding);
+}
+_ => return first_finding.unwrap_or(finding),
             }
         }
-        before_splitting.unwrap_or(Obstacle::TooLarge("it has too many exponents").into())
-    }
+        first_finding.unwrap_or(Obstacle::TooLarge("it has too many exponents").into())
+}
+
+fn product_moduli(&self) -> Vec<i128> {
+let modulus = |expr: &Expr| expr.operands_of(Op::Arithmetic(Arithmetic::Remainder))?[1].constant();
+let written = self.statement.exprs().flat_map(Expr::descendants).filter_map(modulus);
+let moduli: BTreeSet<i64> = written.chain([2]).collect();
+moduli.range(2..=LARGEST_PRODUCT_MODULUS).copied().map(i128::from).collect()
+}
 
     /// The laws that it takes over, and then itself.
     fn statements(&self) -> impl Iterator<Item = &Statement> {

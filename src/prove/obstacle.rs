@@ -1,4 +1,4 @@
-//! What can stand in the way of a proof, and the remedy for each.
+//! What can stand in the way of a proof, and whether more effort may get past it.
 
 use std::fmt;
 
@@ -42,7 +42,9 @@ pub enum Obstacle {
     },
     /// The method keeps only part of each game, list or remainder, and that was not enough.
     Forgets(Forgotten),
-    /// The lowering and the evaluator differ, which is a bug.
+    /// Another obstacle, and a wording of the lemma that was tried and proved.
+Rewordable(Box<Obstacle>, String),
+/// The lowering and the evaluator differ, which is a bug.
     Disagreement(String),
     Stopped(Box<Stop>),
 }
@@ -96,7 +98,23 @@ impl Obstacle {
         self
     }
 
-    pub fn is_lack_of_effort(&self) -> bool {
+    pub fn is_nonlinear(&self) -> bool {
+matches!(self, Obstacle::Unsupported { reason: Unsupported::Product | Unsupported::Division, .. })
+}
+
+/// What stands in the way, and then which of three it is: a rewording, more effort, or neither.
+pub fn with_advice(&self) -> String {
+let advice = match self {
+Obstacle::Rewordable(_, wording) => format!("reword it like this, and it is proved: {wording}"),
+Obstacle::NoPeriod { .. } => "more effort may do (--effort)".to_owned(),
+_ if self.is_lack_of_effort() => "more effort may do (--effort)".to_owned(),
+Obstacle::Stopped(stop) if stop.limit().is_some() => return self.to_string(),
+_ => "this kind of claim is beyond the prover".to_owned(),
+};
+format!("{self}; {advice}")
+}
+
+pub fn is_lack_of_effort(&self) -> bool {
         matches!(self, Obstacle::Stopped(stop) if stop.limit() == Some(Limit::Effort))
     }
 
@@ -118,40 +136,26 @@ impl From<Box<Stop>> for Obstacle {
 impl Unsupported {
     fn explanation(self) -> &'static str {
         match self {
-            Unsupported::Product => {
-                "multiplies two variables; if one of them has few values, give it a short range"
-            }
-            Unsupported::Division => {
-                "divides by a variable; if that has few values, give it a short range"
-            }
-            Unsupported::Exponent => {
-                "mixes an exponent with ordinary numbers; state the claim with powers, as `top_bit` and `low_bit` give them"
-            }
-            Unsupported::OnesCount => {
+            Unsupported::Product => "multiplies two variables",
+Unsupported::Division => "divides by a variable",
+Unsupported::Exponent => "mixes an exponent with ordinary numbers",
+Unsupported::OnesCount => {
                 "counts ones, and such a count can only be compared with a constant or reduced modulo one"
             }
             Unsupported::Function => "is beyond linear arithmetic with binary or Zeckendorf digits",
-            Unsupported::VariableCount => {
-                "counts or adds up a number of items that varies; `all`, `any`, `mex`, `min` and `max` can be proved, and so can a size that is compared with 0 to 3"
-            }
-            Unsupported::VariableOrder => {
-                "needs the items of a collection in order, and their number varies; try `in`, `all` or `any`"
-            }
-            Unsupported::ListOrder => {
-                "needs the order of a list of any length; bound the length, as in `lists(0.., 1..6)`"
-            }
-            Unsupported::ListEquality => {
-                "compares lists of any length; compare their totals, or bound the length"
-            }
-            Unsupported::Extreme => {
+            Unsupported::VariableCount => "counts or adds up a number of items that varies",
+Unsupported::VariableOrder => "needs the items of a collection in order, and their number varies",
+Unsupported::ListOrder => "needs the order of a list of any length",
+Unsupported::ListEquality => "compares lists of any length",
+Unsupported::Extreme => {
                 "takes the largest or smallest of any number of items, which can only be compared with a number"
             }
             Unsupported::InnerTotal => {
-                "totals a list anew for each value of an inner variable; bound the length of the list"
+                "totals a list anew for each value of an inner variable"
             }
-            Unsupported::Recursion => "is recursive, and not on the options of a game",
+            Unsupported::Recursion => "is recursive, and not on numbers or the options of games alone",
             Unsupported::NoDescent => {
-                "gives no induction hypothesis: each argument must be unchanged or an option, and one must be an option"
+                "gives no induction hypothesis: each game must be unchanged or an option, and something must get smaller"
             }
             Unsupported::MisereSum => {
                 "asks about a misère sum, whose value does not follow from its parts"
@@ -194,13 +198,12 @@ impl fmt::Display for Obstacle {
             Obstacle::NoFormula { subject } => {
                 write!(
                     out,
-                    "no formula was found for {subject}; state one in a lemma, and name that in `uses`"
+                    "no law of {subject} that gives the claim could be proved by induction"
                 )
             }
             Obstacle::FormulaEnds { subject, position } => write!(
                 out,
-                "a guessed formula for {subject} is right only up to {position}, which says nothing against the claim; \
-                 state a better one in a lemma, and name that in `uses`"
+                "a guessed formula for {subject} is right only up to {position}, which says nothing against the claim"
             ),
             Obstacle::NoTermination { game } => {
                 write!(
@@ -217,7 +220,7 @@ impl fmt::Display for Obstacle {
             Obstacle::NoPeriod { game, heaps } => {
                 write!(
                     out,
-                    "the first {} values of {game} prove no period (--effort looks further)",
+                    "the first {} values of {game} prove no period",
                     grouped(*heaps)
                 )
             }
@@ -231,20 +234,21 @@ impl fmt::Display for Obstacle {
                     }
                     Forgotten::Lists => "a proof for lists of any length knows only their totals",
                     Forgotten::Remainder => {
-                        "a proof knows only the bounds of a remainder by a variable"
+                        "a proof knows only a few facts about remainders by a variable, and about divisors"
                     }
                     Forgotten::Exponent => {
                         "a proof knows only that k < 2**k where an exponent meets another number"
                     }
                     Forgotten::Values => {
-                        "only the outcomes of the game were proved, and not its values"
+                        "the law that was proved of the game does not fix its values"
                     }
                 };
                 write!(out, "{kept}, and the claim does not follow from that")
             }
-            Obstacle::Disagreement(what) => write!(out, "{what}"),
+            Obstacle::Rewordable(obstacle, _) => write!(out, "{obstacle}"),
+Obstacle::Disagreement(what) => write!(out, "{what}"),
             effort if effort.is_lack_of_effort() => {
-                write!(out, "the prover spent its budget (raise it with --effort)")
+                write!(out, "the prover spent its budget")
             }
             Obstacle::Stopped(stop) => write!(out, "{}", stop.clone().into_diagnostic().message),
         }

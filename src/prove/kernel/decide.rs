@@ -167,12 +167,11 @@ pub fn decide(
     let Some(decision) = decision_on(workspace, &lemma)? else {
         return Ok(Err(lemma));
     };
-    // The guard's evaluations may use shortcuts that the proof does not, so these are read first.
     let assumes = workspace.machine.assumptions.listed();
     let compared = workspace.beyond_budget(|workspace| {
         workspace.with_budget(workspace.guard_work, |workspace| {
-            guard(workspace, known, statement, &lemma, &decision)
-        })
+workspace.with_spare_machine(|workspace| guard(workspace, known, statement, &lemma, &decision))
+})
     })?;
 
     let premises = [used, &premises_on(known, &lemma.findings.asked)].concat();

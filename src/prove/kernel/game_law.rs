@@ -10,7 +10,7 @@ use crate::prove::lower::{
 };
 use crate::prove::obstacle::Attempt;
 use crate::typing::{Comparison, Expr, FunctionId, Op, Program, Statement, Target};
-use crate::value::{P, Type};
+use crate::value::{GameId, P, Type};
 
 /// A condition on the value or the outcome of every position of a region. Its expressions are in the variables of
 /// the typical position.
@@ -31,7 +31,8 @@ pub struct GameLaw {
 enum Form {
     Family(Vec<Part>),
     Sum,
-    Definition(FunctionId),
+SumWithStar(GameId),
+Definition(FunctionId),
 }
 
 /// A law that holds in one workspace.
@@ -59,6 +60,7 @@ impl GameLaw {
                     Form::Family(workspace.family(id).parts.clone())
                 }
                 Subject::Sum => Form::Sum,
+Subject::SumWithStar(nim) => Form::SumWithStar(nim),
                 Subject::Definition(id) => Form::Definition(id),
             },
             region: typical.ordering.and(region).applied(&slots),
@@ -214,6 +216,7 @@ pub fn recall(
     let subject = match &proved.form {
         Form::Family(parts) => Subject::Family(workspace.family_with(parts)?),
         Form::Sum => Subject::Sum,
+Form::SumWithStar(nim) => Subject::SumWithStar(*nim),
         Form::Definition(id) => Subject::Definition(*id),
     };
     let asked = (subject, proved.question);

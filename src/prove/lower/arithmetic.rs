@@ -14,7 +14,7 @@ use super::lowerer::Lowerer;
 use super::scope::{Meaning, Unknown};
 use super::symbolic::{Collection, Exponent, Symbolic};
 use crate::base::width::narrow;
-use crate::prove::formula::{Formula, Predicate, Term, Var};
+use crate::prove::formula::{Formula, Predicate, Term};
 use crate::prove::obstacle::{Attempt, Forgotten, Obstacle, Unsupported, unsupported};
 use crate::typing::{Arithmetic, FractionOp, Measure};
 
@@ -135,7 +135,13 @@ impl Lowerer<'_, '_> {
                 (ShiftLeft, _, _, Some(factor @ 0..), _) => {
                     Symbolic::Number(&self.power_of_two(right)? * factor)
                 }
-                (Bit, ..) => {
+                (ShiftRight, _, _, _, None) => {
+let number = left.term()?;
+let place = self.power_of_two(right)?;
+self.must_be_natural(&number);
+Symbolic::Number(self.quotient_by_variable(&number, &place)?)
+}
+(Bit, ..) => {
                     let number = left.term()?;
                     let place = self.power_of_two(right)?;
                     self.must_be_natural(&number);
@@ -168,18 +174,19 @@ impl Lowerer<'_, '_> {
                 (Subtract, ..) => a - b,
                 (Multiply, _, Some(factor)) => a * factor,
                 (Multiply, Some(factor), _) => b * factor,
-                (Multiply, ..) => return unsupported(Unsupported::Product),
-                (Divide | Remainder, _, Some(0))
+                (Multiply, ..) => self.product_of_variables(a, b)?,
+(Divide | Remainder, _, Some(0))
                 | (Power | ShiftLeft | ShiftRight, _, Some(..0)) => return self.gap(),
                 (Divide, _, Some(divisor)) => (a * divisor.signum()).quotient(divisor.abs()),
-                (Divide, ..) => return unsupported(Unsupported::Division),
+                (Divide, ..) => self.quotient_by_variable(a, b)?,
                 (Remainder, _, Some(divisor)) => {
                     &(a * divisor.signum()).remainder(divisor.abs()) * divisor.signum()
                 }
                 (Remainder, ..) => self.remainder_by_variable(a, b)?,
                 (Power, _, Some(0)) => 1.into(),
                 (Power, _, Some(1)) => a.clone(),
-                (Power, _, Some(_)) => return unsupported(Unsupported::Product),
+                (Power, _, Some(2)) => self.product_of_variables(a, a)?,
+(Power, _, Some(_)) => return unsupported(Unsupported::Product),
                 (Or, ..) => Term::by(Predicate::Or, &[a, b]),
                 (Xor, ..) => a.xor(b),
                 (And, ..) => Term::by(Predicate::And, &[a, b]),
@@ -230,67 +237,6 @@ impl Lowerer<'_, '_> {
         self.scope.unknowns().iter().any(is_in_it)
     }
 
-    fn remainder_by_variable(&mut self, dividend: &Term, divisor: &Term) -> Attempt<Term> {
-        self.gap_where(&divisor.at_most(0));
-        let is_masking = divisor.is_power_of_two().and(&!dividend.is_negative());
-        match self.may_be(&!is_masking) {
-            Ok(false) => Ok(Term::by(Predicate::And, &[dividend, &(divisor - 1)])),
-            Ok(true) | Err(Obstacle::WrongNumeration) => {
-                self.partly_known_remainder(&[dividend.clone(), divisor.clone()])
-            }
-            Err(obstacle) => Err(obstacle),
-        }
-    }
-
-    /// `dividend % divisor`, or 0 if the divisor is not positive. It follows from a remainder that is known, if their
-    /// dividends differ by at most the divisor. Otherwise it is a new unknown.
-    pub fn partly_known_remainder(&mut self, operands: &[Term; 2]) -> Attempt<Term> {
-        let [dividend, divisor] = operands;
-        self.forget(Forgotten::Remainder);
-        for known in self.scope.unknowns() {
-            let Meaning::Remainder([other_dividend, other_divisor]) = &known.meaning else {
-                continue;
-            };
-            let shift = dividend - other_dividend;
-            let is_positive = divisor.at_least(1);
-            if shift.as_constant() == Some(0) && other_divisor == divisor {
-                return Ok(known.vars[0].into());
-            }
-            let is_near = other_divisor
-                .equals(divisor)
-                .and(&is_positive.implies(&shift.abs().at_most(divisor)));
-            if !self.may_be(&!is_near)? {
-                let shifted = &shift + known.vars[0];
-                let raised = Term::choose(&shifted.is_negative(), &(&shifted + divisor), &shifted);
-                let lowered =
-                    Term::choose(&shifted.at_least(divisor), &(&shifted - divisor), &raised);
-                return Ok(Term::choose(&is_positive, &lowered, &0.into()));
-            }
-        }
-        let home = self.home_of(operands)?;
-        let rest = Var::fresh();
-        self.add_remainder(home, rest, operands);
-        Ok(rest.into())
-    }
-
-    pub fn add_remainder(&mut self, home: usize, var: Var, operands: &[Term; 2]) {
-        let [dividend, divisor] = operands;
-        let rest = Term::from(var);
-        let of_small = (!dividend.is_negative()).implies(&rest.equals(dividend));
-        let by_size = dividend
-            .is_below(divisor)
-            .select(&of_small, &dividend.at_least(divisor + &rest));
-        let facts = divisor
-            .at_least(1)
-            .select(&rest.is_below(divisor).and(&by_size), &rest.equals(0));
-        self.add_unknown(
-            home,
-            vec![var],
-            &facts,
-            Meaning::Remainder(operands.clone()),
-        );
-    }
-
     pub fn measure(&mut self, measure: Measure, number: &Term) -> Attempt<Symbolic> {
         if matches!(
             measure,
@@ -319,7 +265,13 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    pub fn zeckendorf(&mut self, number: Term) -> Symbolic {
+    pub fn divisors(&mut self, number: Term) -> Symbolic {
+self.gap_where(&number.at_most(0));
+self.forget(Forgotten::Remainder);
+Collection::Divisors(number).into()
+}
+
+pub fn zeckendorf(&mut self, number: Term) -> Symbolic {
         self.must_be_natural(&number);
         Collection::ZeckendorfTerms(number).into()
     }

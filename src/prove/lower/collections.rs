@@ -92,7 +92,8 @@ impl Lowerer<'_, '_> {
                 Count::of_items(&operands[0], item).unless_added_up(length)?
             }
             Zeckendorf => self.zeckendorf(operands[0].term()?),
-            Sorted if is_set && *item == Type::Number => operands.remove(0),
+            Divisors => self.divisors(operands[0].term()?),
+Sorted if is_set && *item == Type::Number => operands.remove(0),
             Sorted | Reversed
                 if matches!(operands[0], Symbolic::AnyLength(_))
                     || operands[0].range_ends().is_some() && operands[0].items().is_err() =>
@@ -122,7 +123,7 @@ impl Lowerer<'_, '_> {
                 return unsupported(Unsupported::Text);
             }
             Components => return unsupported(Unsupported::Function),
-            Binary | Digits | Divisors | PrimeFactors => return unsupported(Unsupported::Function),
+            Binary | Digits | PrimeFactors => return unsupported(Unsupported::Function),
         })
     }
 

@@ -19,6 +19,7 @@ use super::scope::{Binder, BinderKind};
 use super::symbolic::{
     Collection, Comprehension, Exponent, Fidelity, Frame, NO_VALUE, Progression, Symbolic,
 };
+use super::unknowns::divides;
 use crate::base::{Metered, cost};
 use crate::prove::formula::{Formula, Predicate, Relation, Term, Var};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
@@ -216,7 +217,11 @@ impl Lowerer<'_, '_> {
                     Fidelity::Members,
                 )
             }
-            Collection::ZeckendorfTerms(number) => {
+            Collection::Divisors(number) => {
+let is_divisor = |divisor: &Term| Ok(Condition::from(divisor.at_least(1)).and(&divides(divisor, number)));
+(vec![numbers_where(Var::fresh(), is_divisor)?], Fidelity::Counts)
+}
+Collection::ZeckendorfTerms(number) => {
                 let is_term =
                     |term: &Term| Ok(Predicate::ZeckendorfTerm.of(&[term, number]).into());
                 (

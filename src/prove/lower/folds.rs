@@ -21,13 +21,22 @@ use super::symbolic::{
 };
 use crate::prove::formula::{Formula, Relation, Term, Totalling, Var};
 use crate::prove::obstacle::{Attempt, Unsupported, unsupported};
-use crate::typing::{Arithmetic, Clause, Fold, FractionOp, Kind, Loop};
+use crate::typing::{Arithmetic, Clause, CollectionOp, Expr, Fold, FractionOp, Kind, Loop, Op};
 use crate::value::Type;
 
 fn are_in_order(comprehensions: &[Comprehension]) -> bool {
     comprehensions
         .iter()
         .all(|each| each.fidelity == Fidelity::Order)
+}
+
+/// The n of `count(p == 2 for p in prime_factors(n))`.
+fn counted_twos(fold: Fold, looped: &Loop) -> Option<&Expr> {
+let (Fold::Sum, [Clause::For(targets, factors)]) = (fold, &looped.clauses[..]) else { return None };
+let number = factors.operands_of(Op::Collection(CollectionOp::PrimeFactors))?;
+let [factor] = &targets[..] else { return None };
+let tests = [factor.read().equals(2), Expr::from(2).equals(factor.read())];
+tests.contains(&looped.element).then_some(&number[0])
 }
 
 /// That a number is surely the least that is not in a set, given the condition for `var` to be in it.
@@ -59,7 +68,11 @@ impl Lowerer<'_, '_> {
         };
         if fold == Fold::WinsBy {
             return self.wins_by(looped, frame);
-        } else if fold == Fold::Sum && *ty == Type::Position {
+        } else if let Some(number) = counted_twos(fold, looped) {
+let number = self.value(number, frame)?.term()?;
+self.gap_where(&number.at_most(0));
+return self.arithmetic(Arithmetic::Valuation, &Symbolic::Number(number), &Symbolic::number(2));
+} else if fold == Fold::Sum && *ty == Type::Position {
             self.workspace.require_normal_endings()?;
         }
         // This records the loop's gaps, even if the result is only a recipe.

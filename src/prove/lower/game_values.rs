@@ -7,7 +7,8 @@
 //!
 //! `game(options)` obeys the mex rule, and has misère value 1 if it has no option. The value of a sum comes from the
 //! law of the sum, applied from left to right: xor is not assumed. A sum of any length is a total only if that law is
-//! xor everywhere. Misère values do not fix that of a sum, so a misère sum of named games is a family of its own.
+//! xor everywhere. Misère values do not fix that of a sum, so a misère sum of named games is a family of its own,
+//! and of any other only a summand `*1`, which has a law, or `*0` is taken off.
 //! A game from which `wins` or `draws` can be reached has only an outcome, alone and in normal play. An outcome is a
 //! truth, unless it may be D: then it is a number.
 
@@ -22,7 +23,7 @@ use super::workspace::MoveTarget;
 use crate::prove::formula::{Formula, Term, Totalling, Var};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
 use crate::typing::Convention;
-use crate::value::P;
+use crate::value::{GameId, Native, P};
 use crate::value::Type;
 
 /// A misère sum of more games has too many numbers for automata.
@@ -81,7 +82,7 @@ impl Lowerer<'_, '_> {
             Subject::Definition(id) => !self.workspace.program.functions[id.0]
                 .parameters
                 .contains(&Type::Position),
-            Subject::Sum => false,
+            Subject::Sum | Subject::SumWithStar(_) => false,
         }
     }
 
@@ -202,16 +203,7 @@ if (earlier.subject, earlier.question) == (subject, question) && earlier.argumen
     fn value_of_sum(&mut self, sum: &[Summand], question: Question) -> Attempt<Term> {
         match sum {
             [only] => self.value_of_summand(only, question),
-            _ if question.convention == Convention::Misere => {
-                let are_named = sum
-                    .iter()
-                    .all(|summand| matches!(summand, Summand::Made(..)));
-                if !are_named || sum.len() > MOST_MISERE_PARTS {
-                    return unsupported(Unsupported::MisereSum);
-                }
-                let target = self.family_of(sum)?;
-                self.ask_of_family(&target, question)
-            }
+            _ if question.convention == Convention::Misere => self.misere_value_of_sum(sum, question),
             [earlier @ .., last] => {
                 let values = [
                     self.value_of_sum(earlier, question.value())?,
@@ -223,7 +215,31 @@ if (earlier.subject, earlier.question) == (subject, question) && earlier.argumen
         }
     }
 
-    fn value_of_summand(&mut self, summand: &Summand, question: Question) -> Attempt<Term> {
+    /// Its game and its size, if it is one nim heap of a constant size.
+fn as_constant_heap(&self, summand: &Summand) -> Option<(GameId, i128)> {
+let Summand::Made(game, arguments) = summand else { return None };
+let is_nim = self.workspace.program.signatures[game.0 as usize].native == Some(Native::Nim);
+let [Symbolic::Items(heaps)] = &arguments[..] else { return None };
+let [heap] = &heaps[..] else { return None };
+Some((*game, heap.as_constant().filter(|_| is_nim)?))
+}
+
+/// The order of the summands makes no difference to play, and nor does an empty heap.
+fn misere_value_of_sum(&mut self, sum: &[Summand], question: Question) -> Attempt<Term> {
+let are_named = sum.iter().all(|summand| matches!(summand, Summand::Made(..)));
+if are_named && sum.len() <= MOST_MISERE_PARTS {
+let target = self.family_of(sum)?;
+return self.ask_of_family(&target, question);
+}
+let heaps = sum.iter().map(|summand| self.as_constant_heap(summand)).enumerate();
+let Some((place, (nim, size))) = heaps.filter_map(|(place, heap)| Some((place, heap?))).find(|(_, heap)| heap.1 <= 1) else {
+return unsupported(Unsupported::MisereSum);
+};
+let rest = self.value_of_sum(&[&sum[..place], &sum[place + 1..]].concat(), question.value())?;
+if size == 1 { self.ask(Subject::SumWithStar(nim), question.value(), &[rest]) } else { Ok(rest) }
+}
+
+fn value_of_summand(&mut self, summand: &Summand, question: Question) -> Attempt<Term> {
         let convention = question.convention;
         match summand {
             Summand::Abstract(game) => Ok(game.value_in(convention).into()),

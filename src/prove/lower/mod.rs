@@ -40,6 +40,7 @@ mod positions;
 mod quantifiers;
 mod recursion;
 mod skeletons;
+mod unknowns;
 
 mod guard;
 mod lemma;

@@ -43,14 +43,20 @@ impl Workspace<'_> {
             requires: true.into(),
             ordering: true.into(),
         };
-        match subject {
-            Subject::Family(family) | Subject::Strategy(_, family) => {
+        let game = |name: &str, slot| Target::new(&self.program.free_name(name, &[]), slot, Type::Position);
+match subject {
+Subject::Family(family) | Subject::Strategy(_, family) => {
                 self.family(family).typical.clone()
             }
             Subject::Sum => {
-                let game = |name: &str, slot| {
-                    Target::new(&self.program.free_name(name, &[]), slot, Type::Position)
-                };
+let [left, right] = [game("G", 0), game("H", 1)];
+let sum = left.read().beside(right.read());
+of(vec![left, right], sum)
+}
+Subject::SumWithStar(nim) => {
+let star = Expr::position(nim, vec![Expr::list([1.into()], Type::Number)]);
+of(vec![game("G", 0)], game("G", 0).read().beside(star))
+};
                 let [left, right] = [game("G", 0), game("H", 1)];
                 let sum = left.read().beside(right.read());
                 of(vec![left, right], sum)
@@ -197,12 +203,11 @@ impl Lowerer<'_, '_> {
             if ty == Type::Position {
                 let game = AbstractGame::new(false, None);
                 self.extend_case([Binder::new(BinderKind::AnyGame(game.clone()))]);
-                let numbers = game.vars();
-                formals.extend_from_slice(if subject == Subject::Sum {
-                    &numbers[..1]
-                } else {
-                    &numbers
-                });
+                formals.extend(match subject {
+Subject::Sum => vec![game.value],
+Subject::SumWithStar(_) => vec![game.misere_value],
+Subject::Definition(_) | Subject::Family(_) | Subject::Strategy(..) => game.vars().to_vec(),
+});
                 variables.push(game.into());
             } else if ty == Type::Number {
                 let var = Var::fresh();

@@ -237,16 +237,16 @@ pub fn structural_rule(
         subject, question, ..
     } = *hypothesis;
     let laws = laws.with(std::slice::from_ref(hypothesis));
-    let ty = workspace.typical(subject).position.ty;
+    let position = workspace.typical(subject).position;
     let mut lowerer = Lowerer::new(workspace, &laws, LoweringScope::new());
     let Entered {
         mut formals,
         variables,
     } = lowerer.enter(subject)?;
     let body = match subject {
-        // Each option of the sum has a smaller summand, and nothing else here asks about a sum.
-        Subject::Sum => {
-            let Symbolic::Position(sum) = Lowerer::add(&variables[0], &variables[1])? else {
+        // Each option of the sum has a smaller summand, and nothing else here asks about such a sum.
+Subject::Sum | Subject::SumWithStar(_) => {
+let Symbolic::Position(sum) = lowerer.guessed_value(&position, &variables)? else {
                 return unsupported(Unsupported::GameStructure);
             };
             Summand::Listed(Box::new(Collection::Options(sum).into())).into()
@@ -263,7 +263,7 @@ pub fn structural_rule(
         }
         Subject::Family(_) | Subject::Strategy(..) => return unsupported(Unsupported::Recursion),
     };
-    let answer = match (ty, question.scale) {
+    let answer = match (position.ty, question.scale) {
         (Type::Position, Scale::Outcome) => {
             lowerer.game_operation(GameOp::Outcome(question.convention), &[body])?
         }

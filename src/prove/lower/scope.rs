@@ -62,8 +62,20 @@ pub enum Meaning {
     Item(KnownItem),
     /// Of a dividend by a divisor, or 0 if the divisor is not positive.
     Remainder([Term; 2]),
-    Answer(Answer),
-    Other,
+    /// Of two natural numbers, and of a natural number by a positive one. Of any others they mean nothing.
+Product([Term; 2]),
+Quotient([Term; 2]),
+Answer(Answer),
+Other,
+}
+
+impl Meaning {
+pub fn operands(&self) -> Option<&[Term; 2]> {
+match self {
+Meaning::Remainder(operands) | Meaning::Product(operands) | Meaning::Quotient(operands) => Some(operands),
+Meaning::Item(_) | Meaning::Answer(_) | Meaning::Other => None,
+}
+}
 }
 
 /// A result that the laws do not fix.
@@ -256,7 +268,12 @@ impl LoweringScope {
     }
 
     pub fn unknowns(&self) -> Vec<Unknown> {
-        self.binders
+self.unknowns_within(self.binders.len())
+}
+
+/// Those of the first `depth` binders.
+pub fn unknowns_within(&self, depth: usize) -> Vec<Unknown> {
+self.binders[..depth]
             .iter()
             .flat_map(|binder| binder.unknowns.borrow().clone())
             .collect()

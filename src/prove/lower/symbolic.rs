@@ -128,6 +128,8 @@ pub enum Collection {
     Options(Vec<Summand>),
     WinningMoves(Vec<Summand>),
     ZeckendorfTerms(Term),
+/// Of a positive number.
+Divisors(Term),
 }
 
 pub struct Progression {
@@ -207,7 +209,7 @@ impl Collection {
             Collection::Range(_)
             | Collection::Distinct(_)
             | Collection::Filtered { .. }
-            | Collection::ZeckendorfTerms(_) => true,
+            | Collection::ZeckendorfTerms(_) | Collection::Divisors(_) => true,
             Collection::Concatenation(_)
             | Collection::Reordered(_)
             | Collection::Slice { .. }
@@ -362,7 +364,7 @@ impl Symbolic {
                 | Collection::Slice { .. }
                 | Collection::Options(_)
                 | Collection::WinningMoves(_)
-                | Collection::ZeckendorfTerms(_) => false,
+                | Collection::ZeckendorfTerms(_) | Collection::Divisors(_) => false,
             })
     }
 }

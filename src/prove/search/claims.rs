@@ -35,8 +35,10 @@ struct Sentence {
     /// Those of the lemma's variables that have no value yet, with their domains.
     open: Vec<(Target, Expr)>,
     equations: Vec<Equation>,
-    conditions: Vec<Expr>,
-    says: Expr,
+    /// That each variable with a value is in its domain, and then the premises.
+conditions: Vec<Expr>,
+solved: usize,
+says: Expr,
 }
 
 /// Without the conversions between lists and sets, and the standard spelling of a code.
@@ -128,7 +130,8 @@ impl Sentence {
         let (_, domain) = self
             .open
             .remove(place.expect("only an open variable gets a value"));
-        self.conditions.insert(0, membership(value, &domain));
+        self.conditions.insert(self.solved, membership(value, &domain));
+self.solved += 1;
         let domains = self.open.iter_mut().map(|(_, domain)| domain);
         let sides = self.equations.iter_mut().flatten();
         for expr in domains
@@ -410,8 +413,7 @@ pub fn mentions(
                 Sentence {
                     open: open.clone(),
                     equations,
-                    conditions: conditions.clone(),
-                    says,
+                    conditions: conditions.clone(), solved: 0, says,
                 }
                 .solve(workspace, &typical, &mut found);
             }

@@ -72,7 +72,7 @@ fn moduli_of(workspace: &mut Workspace<'_>, class: &CaseClass) -> Attempt<Vec<Mo
         match unknown.meaning {
             Meaning::Answer(answer) => answers.push(answer),
             Meaning::Remainder(operands) => remainders.push(operands),
-            Meaning::Item(_) | Meaning::Other => {}
+            Meaning::Item(_) | Meaning::Product(_) | Meaning::Quotient(_) | Meaning::Other => {}
         }
     }
     let mut moduli = Vec::new();

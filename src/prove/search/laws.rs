@@ -6,9 +6,9 @@ use crate::base::Metered;
 use crate::prove::kernel::{
     Derivation, ProvedLaw, StructuralGuess, laws_of, prove_by_structure, recall,
 };
-use crate::prove::lower::{Question, Scale, Subject, Workspace, lower_lemma};
+use crate::prove::lower::{Part, Question, Scale, Subject, Workspace, lower_lemma};
 use crate::prove::obstacle::{Attempt, Obstacle};
-use crate::typing::{Arithmetic, Convention, Statement};
+use crate::typing::{Arithmetic, Statement};
 
 /// A law may bring more of the claim within reach, so the lemma is lowered again, up to this many times.
 const MOST_PASSES: usize = 4;
@@ -43,17 +43,10 @@ pub(super) fn with_share<T>(
 /// The laws that are found without the claim's help come first, since the claim may state others by them.
 fn urgency(workspace: &Workspace<'_>, (subject, question): (Subject, Question)) -> (u8, bool) {
     let rank = match subject {
-        Subject::Sum => 0,
+        Subject::Sum | Subject::SumWithStar(_) => 0,
         Subject::Family(family) => {
-            let game = workspace.family(family).parts[0].game;
-            if workspace.program.signatures[game.0 as usize]
-                .native
-                .is_some()
-            {
-                1
-            } else {
-                2
-            }
+            let is_native = |part: &Part| workspace.program.signatures[part.game.0 as usize].native.is_some();
+if workspace.family(family).only_part().is_some_and(is_native) { 1 } else { 2 }
         }
         Subject::Definition(_) => 3,
         Subject::Strategy(..) => 4,
@@ -99,12 +92,18 @@ impl<'s> LawSearch<'s> {
                 .wanted;
             wanted.sort_by_key(|&asked| urgency(workspace, asked));
             let proved_before = self.known.len();
-            for (subject, question) in wanted {
-                self.seek(workspace, subject, question)?;
-            }
-            if self.known.len() == proved_before {
-                break;
-            }
+            for &(subject, question) in &wanted {
+self.seek(workspace, subject, question)?;
+}
+if self.known.len() == proved_before {
+break;
+}
+// The claim may state one game's values by another's, whose law was found later.
+let is_of_last = |law: &ProvedLaw| wanted.last().is_some_and(|last| last.0 == law.law().subject);
+if self.known[proved_before..].iter().any(is_of_last) {
+let has_law = |subject: Subject| self.known.iter().any(|law| law.law().subject == subject);
+self.tried.retain(|asked| !wanted.contains(asked) || has_law(asked.0));
+}
         }
         Ok(())
     }
@@ -136,9 +135,12 @@ impl<'s> LawSearch<'s> {
         }
         self.tried.push((subject, question));
         let result = match subject {
-            Subject::Sum => self.seek_for_sum(workspace),
+            Subject::Sum | Subject::SumWithStar(_) => self.seek_for_sum(workspace, subject, question.value()),
             Subject::Definition(id) => self.seek_for_definition(workspace, id),
-            Subject::Family(family) => self.seek_for_family(workspace, family, question),
+            Subject::Family(family) => {
+let title = workspace.family(family).title.clone();
+self.seek_for_family(workspace, family, question).map_err(|obstacle| obstacle.in_expression(|| title))
+}
             Subject::Strategy(strategy, family) => {
                 self.seek_for_strategy(workspace, strategy, family)
             }
@@ -146,21 +148,18 @@ impl<'s> LawSearch<'s> {
         result.or_else(|obstacle| self.note(obstacle))
     }
 
-    fn seek_for_sum(&mut self, workspace: &mut Workspace<'_>) -> Attempt<()> {
-        let typical = workspace.typical(Subject::Sum);
-        let [left, right] =
-            [0, 1].map(|side| typical.variables[side].read().grundy(Convention::Normal));
-        let guess = StructuralGuess {
-            question: Question::NORMAL_VALUE,
-            region: true.into(),
-            measure: Vec::new(),
-            law: typical
-                .position
-                .grundy(Convention::Normal)
-                .equals(left.with(Arithmetic::Xor, right)),
-        };
-        let proved = prove_by_structure(workspace, &self.known, Subject::Sum, &guess)?;
-        self.known.extend(proved.ok());
+    fn seek_for_sum(&mut self, workspace: &mut Workspace<'_>, subject: Subject, question: Question) -> Attempt<()> {
+let typical = workspace.typical(subject);
+let value = |slot: usize| Some(typical.variables.get(slot)?.read().grundy(question.convention));
+let [left, right] = [0, 1].map(|slot| value(slot).unwrap_or(1.into()));
+let guess = StructuralGuess {
+question,
+region: true.into(),
+measure: Vec::new(),
+law: typical.position.grundy(question.convention).equals(left.with(Arithmetic::Xor, right)),
+};
+let proved = prove_by_structure(workspace, &self.known, subject, &guess)?;
+self.known.extend(proved.ok());
         Ok(())
     }
 }
