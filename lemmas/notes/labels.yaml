@@ -35,7 +35,9 @@ lemmas:
     for:
       a: 0..
       b: 0..
-    claim: a xor b == sum((column(a, i) + column(b, i)) % 2 * 2**i for i in 0..bit_length(max(a, b)))
+      i: 0..
+    claim: column(a xor b, i) == (column(a, i) + column(b, i)) % 2
+    expect: proved
 
 tables:
   - name: xor

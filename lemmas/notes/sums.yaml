@@ -30,15 +30,20 @@ lemmas:
     expect: proved
 
   - name: nim-is-a-sum-of-heaps
-    says: A nim position has the same moves, and so the same value, as the sum of its single heaps.
+    says: >
+      A nim position is the sum of its single heaps: a move is a move in one of them, which leaves the others as
+      they are. So the two have the same value.
     from: definition
     for:
       heaps: lists(0.., 1..)
     where:
       singles: sum(*heap for heap in heaps)
     claim:
-      - '{state(option) for option in options(singles)} == {state(option) for option in options(nim(heaps))}'
+      - |
+        options(nim(heaps)) ==
+          {nim(replace(heaps, i, state(option)[0])) for i in indices(heaps) for option in options(*heaps[i])}
       - grundy(singles) == grundy(nim(heaps))
+    expect: proved
 
   - name: two-nims-make-a-longer-nim
     from: definition
@@ -48,6 +53,7 @@ lemmas:
     claim:
       - '{state(option) for option in options(nim(xs) + nim(ys))} == {state(option) for option in options(nim(xs + ys))}'
       - grundy(nim(xs) + nim(ys)) == grundy(nim(xs + ys))
+    expect: proved
 
   - name: sum-theorem
     says: The value of G + H is the nim-sum of the values of G and H.

@@ -124,24 +124,41 @@ fn ask_prover(
         work = WORK_ON_A_FALSE_CLAIM;
     }
     let environment = &settings.environment;
-let alone = Problem { statement, used: &[], environment, work, started };
+    let alone = Problem {
+        statement,
+        used: &[],
+        environment,
+        work,
+        started,
+    };
     let named =
         |Helper { checked, .. }: &&Helper<'_>| Some(checked.proof.as_ref()?.named(&checked.name));
     let used: Vec<Arc<Derivation>> = helpers.iter().filter_map(named).collect();
     // The laws of other lemmas may be in the way: they can need the other numeration, or too many totals.
     let may_do_alone =
         |obstacle: &Obstacle| !obstacle.is_final() || matches!(obstacle, Obstacle::WrongNumeration);
-    let problem = Problem { used: &used, ..alone };
-let finding = match problem.solve() {
-Finding::Open { obstacle, .. } if !used.is_empty() && may_do_alone(&obstacle) => alone.solve(),
-finding => finding,
-};
-match finding {
-Finding::Open { obstacle, suspects } if may_do_alone(&obstacle) && let Some(wording) = problem.proved_wording() => {
-Finding::Open { obstacle: Obstacle::Rewordable(Box::new(obstacle), wording), suspects }
-}
-finding => finding,
-}
+    let problem = Problem {
+        used: &used,
+        ..alone
+    };
+    let finding = match problem.solve() {
+        Finding::Open { obstacle, .. } if !used.is_empty() && may_do_alone(&obstacle) => {
+            alone.solve()
+        }
+        finding => finding,
+    };
+    match finding {
+        Finding::Open { obstacle, suspects }
+            if may_do_alone(&obstacle)
+                && let Some(wording) = problem.proved_wording() =>
+        {
+            Finding::Open {
+                obstacle: Obstacle::Rewordable(Box::new(obstacle), wording),
+                suspects,
+            }
+        }
+        finding => finding,
+    }
 }
 
 /// Runs only the case that the lemma gives as its counterexample.

@@ -277,7 +277,7 @@ impl Trial<'_> {
                     suspects: suspects.iter().map(run).collect(),
                     obstacle: match progress {
                         Some(progress) => format!("{obstacle}; {progress}"),
-None => obstacle.with_advice(),
+                        None => obstacle.with_advice(),
                     },
                 }
             }

@@ -56,7 +56,7 @@ pub enum Finding {
     /// What stood in the way, and cases that the prover could not vouch for.
     Open {
         obstacle: Obstacle,
-suspects: Vec<Case>,
+        suspects: Vec<Case>,
     },
 }
 
@@ -129,13 +129,12 @@ impl Problem<'_> {
         let mut splits_cases = false;
         let mut exponent_ranges = Default::default();
         let mut product_moduli = None;
-// The first obstacle is the one that the author can see in the claim.
-let mut first_finding: Option<Finding> = None;
-let new_machine = || self.machine();
+        // The first obstacle is the one that the author can see in the claim.
+        let mut first_finding: Option<Finding> = None;
+        let new_machine = || self.machine();
         for _ in 0..MOST_ATTEMPTS {
-            let mut workspace =
-                Workspace::new(&self.statement.program, &new_machine, numeration);
-workspace.product_moduli.clone_from(&product_moduli);
+            let mut workspace = Workspace::new(&self.statement.program, &new_machine, numeration);
+            workspace.product_moduli.clone_from(&product_moduli);
             workspace.guard_work = (self.work / GUARD_FRACTION).max(LEAST_GUARD_WORK);
             (workspace.splits_cases, workspace.exponent_ranges) = (splits_cases, exponent_ranges);
             let exponent_count = workspace.exponent_ranges.len();
@@ -157,26 +156,35 @@ workspace.product_moduli.clone_from(&product_moduli);
                 _ if has_new_exponents => {}
                 _ if !splits_cases && workspace.could_split_cases && !obstacle.is_final() => {
                     splits_cases = true;
-first_finding.get_or_insert(finding);
-exponent_ranges.clear();
-}
-_ if product_moduli.is_none() && obstacle.is_nonlinear() => {
-product_moduli = Some(self.product_moduli());
-splits_cases = false;
-first_finding.get_or_insert(finding);
-}
-_ => return first_finding.unwrap_or(finding),
+                    first_finding.get_or_insert(finding);
+                    exponent_ranges.clear();
+                }
+                _ if product_moduli.is_none() && obstacle.is_nonlinear() => {
+                    product_moduli = Some(self.product_moduli());
+                    splits_cases = false;
+                    first_finding.get_or_insert(finding);
+                }
+                _ => return first_finding.unwrap_or(finding),
             }
         }
         first_finding.unwrap_or(Obstacle::TooLarge("it has too many exponents").into())
-}
+    }
 
-fn product_moduli(&self) -> Vec<i128> {
-let modulus = |expr: &Expr| expr.operands_of(Op::Arithmetic(Arithmetic::Remainder))?[1].constant();
-let written = self.statement.exprs().flat_map(Expr::descendants).filter_map(modulus);
-let moduli: BTreeSet<i64> = written.chain([2]).collect();
-moduli.range(2..=LARGEST_PRODUCT_MODULUS).copied().map(i128::from).collect()
-}
+    fn product_moduli(&self) -> Vec<i128> {
+        let modulus =
+            |expr: &Expr| expr.operands_of(Op::Arithmetic(Arithmetic::Remainder))?[1].constant();
+        let written = self
+            .statement
+            .exprs()
+            .flat_map(Expr::descendants)
+            .filter_map(modulus);
+        let moduli: BTreeSet<i64> = written.chain([2]).collect();
+        moduli
+            .range(2..=LARGEST_PRODUCT_MODULUS)
+            .copied()
+            .map(i128::from)
+            .collect()
+    }
 
     /// The laws that it takes over, and then itself.
     fn statements(&self) -> impl Iterator<Item = &Statement> {

@@ -43,8 +43,8 @@ pub enum Obstacle {
     /// The method keeps only part of each game, list or remainder, and that was not enough.
     Forgets(Forgotten),
     /// Another obstacle, and a wording of the lemma that was tried and proved.
-Rewordable(Box<Obstacle>, String),
-/// The lowering and the evaluator differ, which is a bug.
+    Rewordable(Box<Obstacle>, String),
+    /// The lowering and the evaluator differ, which is a bug.
     Disagreement(String),
     Stopped(Box<Stop>),
 }
@@ -59,7 +59,6 @@ pub enum Unsupported {
     VariableCount,
     VariableOrder,
     ListOrder,
-    ListEquality,
     Extreme,
     InnerTotal,
     Recursion,
@@ -99,22 +98,30 @@ impl Obstacle {
     }
 
     pub fn is_nonlinear(&self) -> bool {
-matches!(self, Obstacle::Unsupported { reason: Unsupported::Product | Unsupported::Division, .. })
-}
+        matches!(
+            self,
+            Obstacle::Unsupported {
+                reason: Unsupported::Product | Unsupported::Division,
+                ..
+            }
+        )
+    }
 
-/// What stands in the way, and then which of three it is: a rewording, more effort, or neither.
-pub fn with_advice(&self) -> String {
-let advice = match self {
-Obstacle::Rewordable(_, wording) => format!("reword it like this, and it is proved: {wording}"),
-Obstacle::NoPeriod { .. } => "more effort may do (--effort)".to_owned(),
-_ if self.is_lack_of_effort() => "more effort may do (--effort)".to_owned(),
-Obstacle::Stopped(stop) if stop.limit().is_some() => return self.to_string(),
-_ => "this kind of claim is beyond the prover".to_owned(),
-};
-format!("{self}; {advice}")
-}
+    /// What stands in the way, and then which of three it is: a rewording, more effort, or neither.
+    pub fn with_advice(&self) -> String {
+        let advice = match self {
+            Obstacle::Rewordable(_, wording) => {
+                format!("reword it like this, and it is proved: {wording}")
+            }
+            Obstacle::NoPeriod { .. } => "more effort may do (--effort)".to_owned(),
+            _ if self.is_lack_of_effort() => "more effort may do (--effort)".to_owned(),
+            Obstacle::Stopped(stop) if stop.limit().is_some() => return self.to_string(),
+            _ => "this kind of claim is beyond the prover".to_owned(),
+        };
+        format!("{self}; {advice}")
+    }
 
-pub fn is_lack_of_effort(&self) -> bool {
+    pub fn is_lack_of_effort(&self) -> bool {
         matches!(self, Obstacle::Stopped(stop) if stop.limit() == Some(Limit::Effort))
     }
 
@@ -137,23 +144,24 @@ impl Unsupported {
     fn explanation(self) -> &'static str {
         match self {
             Unsupported::Product => "multiplies two variables",
-Unsupported::Division => "divides by a variable",
-Unsupported::Exponent => "mixes an exponent with ordinary numbers",
-Unsupported::OnesCount => {
+            Unsupported::Division => "divides by a variable",
+            Unsupported::Exponent => "mixes an exponent with ordinary numbers",
+            Unsupported::OnesCount => {
                 "counts ones, and such a count can only be compared with a constant or reduced modulo one"
             }
             Unsupported::Function => "is beyond linear arithmetic with binary or Zeckendorf digits",
             Unsupported::VariableCount => "counts or adds up a number of items that varies",
-Unsupported::VariableOrder => "needs the items of a collection in order, and their number varies",
-Unsupported::ListOrder => "needs the order of a list of any length",
-Unsupported::ListEquality => "compares lists of any length",
-Unsupported::Extreme => {
+            Unsupported::VariableOrder => {
+                "needs the items of a collection in order, and their number varies"
+            }
+            Unsupported::ListOrder => "needs the order of a list of any length",
+            Unsupported::Extreme => {
                 "takes the largest or smallest of any number of items, which can only be compared with a number"
             }
-            Unsupported::InnerTotal => {
-                "totals a list anew for each value of an inner variable"
+            Unsupported::InnerTotal => "totals a list anew for each value of an inner variable",
+            Unsupported::Recursion => {
+                "is recursive, and not on numbers or the options of games alone"
             }
-            Unsupported::Recursion => "is recursive, and not on numbers or the options of games alone",
             Unsupported::NoDescent => {
                 "gives no induction hypothesis: each game must be unchanged or an option, and something must get smaller"
             }
@@ -246,7 +254,7 @@ impl fmt::Display for Obstacle {
                 write!(out, "{kept}, and the claim does not follow from that")
             }
             Obstacle::Rewordable(obstacle, _) => write!(out, "{obstacle}"),
-Obstacle::Disagreement(what) => write!(out, "{what}"),
+            Obstacle::Disagreement(what) => write!(out, "{what}"),
             effort if effort.is_lack_of_effort() => {
                 write!(out, "the prover spent its budget")
             }

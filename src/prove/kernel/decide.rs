@@ -170,8 +170,10 @@ pub fn decide(
     let assumes = workspace.machine.assumptions.listed();
     let compared = workspace.beyond_budget(|workspace| {
         workspace.with_budget(workspace.guard_work, |workspace| {
-workspace.with_spare_machine(|workspace| guard(workspace, known, statement, &lemma, &decision))
-})
+            workspace.with_spare_machine(|workspace| {
+                guard(workspace, known, statement, &lemma, &decision)
+            })
+        })
     })?;
 
     let premises = [used, &premises_on(known, &lemma.findings.asked)].concat();

@@ -31,8 +31,8 @@ pub struct GameLaw {
 enum Form {
     Family(Vec<Part>),
     Sum,
-SumWithStar(GameId),
-Definition(FunctionId),
+    SumWithStar(GameId),
+    Definition(FunctionId),
 }
 
 /// A law that holds in one workspace.
@@ -60,7 +60,7 @@ impl GameLaw {
                     Form::Family(workspace.family(id).parts.clone())
                 }
                 Subject::Sum => Form::Sum,
-Subject::SumWithStar(nim) => Form::SumWithStar(nim),
+                Subject::SumWithStar(nim) => Form::SumWithStar(nim),
                 Subject::Definition(id) => Form::Definition(id),
             },
             region: typical.ordering.and(region).applied(&slots),
@@ -216,7 +216,7 @@ pub fn recall(
     let subject = match &proved.form {
         Form::Family(parts) => Subject::Family(workspace.family_with(parts)?),
         Form::Sum => Subject::Sum,
-Form::SumWithStar(nim) => Subject::SumWithStar(*nim),
+        Form::SumWithStar(nim) => Subject::SumWithStar(*nim),
         Form::Definition(id) => Subject::Definition(*id),
     };
     let asked = (subject, proved.question);

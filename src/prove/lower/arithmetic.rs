@@ -2,13 +2,8 @@
 //!
 //! Division rounds down and a remainder has its divisor's sign, as in the evaluator. There is a gap wherever that
 //! fails: at a divisor of 0, a negative exponent, a negative operand of a bit operation, and the valuation of 0. An
-//! exponent k is kept as a power of two and an offset, which loses nothing. What automata cannot do, such as a product
-//! of variables, is refused.
-//!
-//! Only a remainder by a variable is forgotten, unless the divisor is a power of two wherever it is reached. It becomes
-//! an unknown r, with a gap where the divisor d is not positive. For a dividend n, the true r meets the facts: r < d;
-//! r = n if 0 <= n < d; and r + d <= n if d <= n. If a second dividend is n + s with |s| <= d, then r + s lies in
-//! -d..2d - 1, so adding or taking d once gives its remainder.
+//! exponent k is kept as a power of two and an offset, which loses nothing. A remainder, a product or a quotient of
+//! two variables is left to `unknowns.rs`. Whatever else automata cannot do is refused.
 
 use super::lowerer::Lowerer;
 use super::scope::{Meaning, Unknown};
@@ -136,12 +131,12 @@ impl Lowerer<'_, '_> {
                     Symbolic::Number(&self.power_of_two(right)? * factor)
                 }
                 (ShiftRight, _, _, _, None) => {
-let number = left.term()?;
-let place = self.power_of_two(right)?;
-self.must_be_natural(&number);
-Symbolic::Number(self.quotient_by_variable(&number, &place)?)
-}
-(Bit, ..) => {
+                    let number = left.term()?;
+                    let place = self.power_of_two(right)?;
+                    self.must_be_natural(&number);
+                    Symbolic::Number(self.quotient_by_variable(&number, &place)?)
+                }
+                (Bit, ..) => {
                     let number = left.term()?;
                     let place = self.power_of_two(right)?;
                     self.must_be_natural(&number);
@@ -175,7 +170,7 @@ Symbolic::Number(self.quotient_by_variable(&number, &place)?)
                 (Multiply, _, Some(factor)) => a * factor,
                 (Multiply, Some(factor), _) => b * factor,
                 (Multiply, ..) => self.product_of_variables(a, b)?,
-(Divide | Remainder, _, Some(0))
+                (Divide | Remainder, _, Some(0))
                 | (Power | ShiftLeft | ShiftRight, _, Some(..0)) => return self.gap(),
                 (Divide, _, Some(divisor)) => (a * divisor.signum()).quotient(divisor.abs()),
                 (Divide, ..) => self.quotient_by_variable(a, b)?,
@@ -186,7 +181,7 @@ Symbolic::Number(self.quotient_by_variable(&number, &place)?)
                 (Power, _, Some(0)) => 1.into(),
                 (Power, _, Some(1)) => a.clone(),
                 (Power, _, Some(2)) => self.product_of_variables(a, a)?,
-(Power, _, Some(_)) => return unsupported(Unsupported::Product),
+                (Power, _, Some(_)) => return unsupported(Unsupported::Product),
                 (Or, ..) => Term::by(Predicate::Or, &[a, b]),
                 (Xor, ..) => a.xor(b),
                 (And, ..) => Term::by(Predicate::And, &[a, b]),
@@ -266,12 +261,12 @@ Symbolic::Number(self.quotient_by_variable(&number, &place)?)
     }
 
     pub fn divisors(&mut self, number: Term) -> Symbolic {
-self.gap_where(&number.at_most(0));
-self.forget(Forgotten::Remainder);
-Collection::Divisors(number).into()
-}
+        self.gap_where(&number.at_most(0));
+        self.forget(Forgotten::Remainder);
+        Collection::Divisors(number).into()
+    }
 
-pub fn zeckendorf(&mut self, number: Term) -> Symbolic {
+    pub fn zeckendorf(&mut self, number: Term) -> Symbolic {
         self.must_be_natural(&number);
         Collection::ZeckendorfTerms(number).into()
     }

@@ -93,7 +93,7 @@ impl Lowerer<'_, '_> {
             }
             Zeckendorf => self.zeckendorf(operands[0].term()?),
             Divisors => self.divisors(operands[0].term()?),
-Sorted if is_set && *item == Type::Number => operands.remove(0),
+            Sorted if is_set && *item == Type::Number => operands.remove(0),
             Sorted | Reversed
                 if matches!(operands[0], Symbolic::AnyLength(_))
                     || operands[0].range_ends().is_some() && operands[0].items().is_err() =>

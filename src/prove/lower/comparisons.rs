@@ -12,10 +12,11 @@
 
 use std::rc::Rc;
 
+use super::abstractions::Sequence;
 use super::arithmetic::ratio;
 use super::condition::Condition;
 use super::lowerer::Lowerer;
-use super::symbolic::{Collection, Exponent, Summand, Symbolic};
+use super::symbolic::{Collection, Exponent, Progression, Summand, Symbolic};
 use crate::base::width::narrow;
 use crate::prove::formula::{Formula, Predicate, Term};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
@@ -189,8 +190,8 @@ impl Lowerer<'_, '_> {
             (Symbolic::AnyLength(left), Symbolic::AnyLength(right)) if Rc::ptr_eq(left, right) => {
                 return Ok(true.into());
             }
-            (Symbolic::AnyLength(_), Symbolic::AnyLength(_)) => {
-                return unsupported(Unsupported::ListEquality);
+            (Symbolic::AnyLength(left), Symbolic::AnyLength(right)) => {
+                return self.equal_sequences(left, right);
             }
             (Symbolic::AnyLength(list), fixed) | (fixed, Symbolic::AnyLength(list)) => {
                 let fixed = fixed.items()?;
@@ -210,6 +211,23 @@ impl Lowerer<'_, '_> {
             conditions.push(self.equal(left, right, item)?);
         }
         Ok(Condition::all(conditions))
+    }
+
+    /// They have one length, and the same item at every place.
+    fn equal_sequences(&mut self, left: &Sequence, right: &Sequence) -> Attempt<Condition> {
+        let same_length = Condition::from(left.length().equals(right.length()));
+        let places = Collection::Range(Progression::between(0.into(), &left.length() - 1, 1));
+        let same_items = self.under(same_length.clone(), |lowerer| {
+            lowerer.of_members(&places.into(), true, |lowerer, place| {
+                let place = place.term()?;
+                let [left, right] = [
+                    lowerer.item_at(left, &place)?,
+                    lowerer.item_at(right, &place)?,
+                ];
+                Ok(left.term()?.equals(right.term()?).into())
+            })
+        })?;
+        Ok(same_length.and(&same_items))
     }
 
     /// Whether two positions are one. An abstract game is surely the same only as itself.

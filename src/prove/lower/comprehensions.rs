@@ -218,10 +218,15 @@ impl Lowerer<'_, '_> {
                 )
             }
             Collection::Divisors(number) => {
-let is_divisor = |divisor: &Term| Ok(Condition::from(divisor.at_least(1)).and(&divides(divisor, number)));
-(vec![numbers_where(Var::fresh(), is_divisor)?], Fidelity::Counts)
-}
-Collection::ZeckendorfTerms(number) => {
+                let is_divisor = |divisor: &Term| {
+                    Ok(Condition::from(divisor.at_least(1)).and(&divides(divisor, number)))
+                };
+                (
+                    vec![numbers_where(Var::fresh(), is_divisor)?],
+                    Fidelity::Counts,
+                )
+            }
+            Collection::ZeckendorfTerms(number) => {
                 let is_term =
                     |term: &Term| Ok(Predicate::ZeckendorfTerm.of(&[term, number]).into());
                 (

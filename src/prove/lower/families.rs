@@ -115,8 +115,8 @@ pub enum Subject {
     /// `G + H`, as a function of the values of G and H.
     Sum,
     /// `G + *1` in misère play, as a function of the misère value of G. The game is nim.
-SumWithStar(GameId),
-/// A recursive definition, as a function of its numbers and of the three numbers of each of its games.
+    SumWithStar(GameId),
+    /// A recursive definition, as a function of its numbers and of the three numbers of each of its games.
     Definition(FunctionId),
     /// Whether following this definition wins, from the positions of a family.
     Strategy(FunctionId, FamilyId),

@@ -32,11 +32,13 @@ fn are_in_order(comprehensions: &[Comprehension]) -> bool {
 
 /// The n of `count(p == 2 for p in prime_factors(n))`.
 fn counted_twos(fold: Fold, looped: &Loop) -> Option<&Expr> {
-let (Fold::Sum, [Clause::For(targets, factors)]) = (fold, &looped.clauses[..]) else { return None };
-let number = factors.operands_of(Op::Collection(CollectionOp::PrimeFactors))?;
-let [factor] = &targets[..] else { return None };
-let tests = [factor.read().equals(2), Expr::from(2).equals(factor.read())];
-tests.contains(&looped.element).then_some(&number[0])
+    let (Fold::Sum, [Clause::For(targets, factors)]) = (fold, &looped.clauses[..]) else {
+        return None;
+    };
+    let number = factors.operands_of(Op::Collection(CollectionOp::PrimeFactors))?;
+    let [factor] = &targets[..] else { return None };
+    let tests = [factor.read().equals(2), Expr::from(2).equals(factor.read())];
+    tests.contains(&looped.element).then_some(&number[0])
 }
 
 /// That a number is surely the least that is not in a set, given the condition for `var` to be in it.
@@ -69,10 +71,14 @@ impl Lowerer<'_, '_> {
         if fold == Fold::WinsBy {
             return self.wins_by(looped, frame);
         } else if let Some(number) = counted_twos(fold, looped) {
-let number = self.value(number, frame)?.term()?;
-self.gap_where(&number.at_most(0));
-return self.arithmetic(Arithmetic::Valuation, &Symbolic::Number(number), &Symbolic::number(2));
-} else if fold == Fold::Sum && *ty == Type::Position {
+            let number = self.value(number, frame)?.term()?;
+            self.gap_where(&number.at_most(0));
+            return self.arithmetic(
+                Arithmetic::Valuation,
+                &Symbolic::Number(number),
+                &Symbolic::number(2),
+            );
+        } else if fold == Fold::Sum && *ty == Type::Position {
             self.workspace.require_normal_endings()?;
         }
         // This records the loop's gaps, even if the result is only a recipe.

@@ -23,8 +23,8 @@ use super::workspace::MoveTarget;
 use crate::prove::formula::{Formula, Term, Totalling, Var};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
 use crate::typing::Convention;
-use crate::value::{GameId, Native, P};
 use crate::value::Type;
+use crate::value::{GameId, Native, P};
 
 /// A misère sum of more games has too many numbers for automata.
 const MOST_MISERE_PARTS: usize = 3;
@@ -203,7 +203,9 @@ if (earlier.subject, earlier.question) == (subject, question) && earlier.argumen
     fn value_of_sum(&mut self, sum: &[Summand], question: Question) -> Attempt<Term> {
         match sum {
             [only] => self.value_of_summand(only, question),
-            _ if question.convention == Convention::Misere => self.misere_value_of_sum(sum, question),
+            _ if question.convention == Convention::Misere => {
+                self.misere_value_of_sum(sum, question)
+            }
             [earlier @ .., last] => {
                 let values = [
                     self.value_of_sum(earlier, question.value())?,
@@ -216,30 +218,49 @@ if (earlier.subject, earlier.question) == (subject, question) && earlier.argumen
     }
 
     /// Its game and its size, if it is one nim heap of a constant size.
-fn as_constant_heap(&self, summand: &Summand) -> Option<(GameId, i128)> {
-let Summand::Made(game, arguments) = summand else { return None };
-let is_nim = self.workspace.program.signatures[game.0 as usize].native == Some(Native::Nim);
-let [Symbolic::Items(heaps)] = &arguments[..] else { return None };
-let [heap] = &heaps[..] else { return None };
-Some((*game, heap.as_constant().filter(|_| is_nim)?))
-}
+    fn as_constant_heap(&self, summand: &Summand) -> Option<(GameId, i128)> {
+        let Summand::Made(game, arguments) = summand else {
+            return None;
+        };
+        let is_nim = self.workspace.program.signatures[game.0 as usize].native == Some(Native::Nim);
+        let [Symbolic::Items(heaps)] = &arguments[..] else {
+            return None;
+        };
+        let [heap] = &heaps[..] else { return None };
+        Some((*game, heap.as_constant().filter(|_| is_nim)?))
+    }
 
-/// The order of the summands makes no difference to play, and nor does an empty heap.
-fn misere_value_of_sum(&mut self, sum: &[Summand], question: Question) -> Attempt<Term> {
-let are_named = sum.iter().all(|summand| matches!(summand, Summand::Made(..)));
-if are_named && sum.len() <= MOST_MISERE_PARTS {
-let target = self.family_of(sum)?;
-return self.ask_of_family(&target, question);
-}
-let heaps = sum.iter().map(|summand| self.as_constant_heap(summand)).enumerate();
-let Some((place, (nim, size))) = heaps.filter_map(|(place, heap)| Some((place, heap?))).find(|(_, heap)| heap.1 <= 1) else {
-return unsupported(Unsupported::MisereSum);
-};
-let rest = self.value_of_sum(&[&sum[..place], &sum[place + 1..]].concat(), question.value())?;
-if size == 1 { self.ask(Subject::SumWithStar(nim), question.value(), &[rest]) } else { Ok(rest) }
-}
+    /// The order of the summands makes no difference to play, and nor does an empty heap.
+    fn misere_value_of_sum(&mut self, sum: &[Summand], question: Question) -> Attempt<Term> {
+        let are_named = sum
+            .iter()
+            .all(|summand| matches!(summand, Summand::Made(..)));
+        if are_named && sum.len() <= MOST_MISERE_PARTS {
+            let target = self.family_of(sum)?;
+            return self.ask_of_family(&target, question);
+        }
+        let heaps = sum
+            .iter()
+            .map(|summand| self.as_constant_heap(summand))
+            .enumerate();
+        let Some((place, (nim, size))) = heaps
+            .filter_map(|(place, heap)| Some((place, heap?)))
+            .find(|(_, heap)| heap.1 <= 1)
+        else {
+            return unsupported(Unsupported::MisereSum);
+        };
+        let rest = self.value_of_sum(
+            &[&sum[..place], &sum[place + 1..]].concat(),
+            question.value(),
+        )?;
+        if size == 1 {
+            self.ask(Subject::SumWithStar(nim), question.value(), &[rest])
+        } else {
+            Ok(rest)
+        }
+    }
 
-fn value_of_summand(&mut self, summand: &Summand, question: Question) -> Attempt<Term> {
+    fn value_of_summand(&mut self, summand: &Summand, question: Question) -> Attempt<Term> {
         let convention = question.convention;
         match summand {
             Summand::Abstract(game) => Ok(game.value_in(convention).into()),

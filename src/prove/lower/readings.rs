@@ -43,23 +43,21 @@ impl Workspace<'_> {
             requires: true.into(),
             ordering: true.into(),
         };
-        let game = |name: &str, slot| Target::new(&self.program.free_name(name, &[]), slot, Type::Position);
-match subject {
-Subject::Family(family) | Subject::Strategy(_, family) => {
+        let game = |name: &str, slot| {
+            Target::new(&self.program.free_name(name, &[]), slot, Type::Position)
+        };
+        match subject {
+            Subject::Family(family) | Subject::Strategy(_, family) => {
                 self.family(family).typical.clone()
             }
             Subject::Sum => {
-let [left, right] = [game("G", 0), game("H", 1)];
-let sum = left.read().beside(right.read());
-of(vec![left, right], sum)
-}
-Subject::SumWithStar(nim) => {
-let star = Expr::position(nim, vec![Expr::list([1.into()], Type::Number)]);
-of(vec![game("G", 0)], game("G", 0).read().beside(star))
-};
                 let [left, right] = [game("G", 0), game("H", 1)];
                 let sum = left.read().beside(right.read());
                 of(vec![left, right], sum)
+            }
+            Subject::SumWithStar(nim) => {
+                let star = Expr::position(nim, vec![Expr::list([1.into()], Type::Number)]);
+                of(vec![game("G", 0)], game("G", 0).read().beside(star))
             }
             Subject::Definition(id) => {
                 let function = &self.program.functions[id.0];
@@ -204,10 +202,12 @@ impl Lowerer<'_, '_> {
                 let game = AbstractGame::new(false, None);
                 self.extend_case([Binder::new(BinderKind::AnyGame(game.clone()))]);
                 formals.extend(match subject {
-Subject::Sum => vec![game.value],
-Subject::SumWithStar(_) => vec![game.misere_value],
-Subject::Definition(_) | Subject::Family(_) | Subject::Strategy(..) => game.vars().to_vec(),
-});
+                    Subject::Sum => vec![game.value],
+                    Subject::SumWithStar(_) => vec![game.misere_value],
+                    Subject::Definition(_) | Subject::Family(_) | Subject::Strategy(..) => {
+                        game.vars().to_vec()
+                    }
+                });
                 variables.push(game.into());
             } else if ty == Type::Number {
                 let var = Var::fresh();

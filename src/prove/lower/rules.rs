@@ -245,8 +245,8 @@ pub fn structural_rule(
     } = lowerer.enter(subject)?;
     let body = match subject {
         // Each option of the sum has a smaller summand, and nothing else here asks about such a sum.
-Subject::Sum | Subject::SumWithStar(_) => {
-let Symbolic::Position(sum) = lowerer.guessed_value(&position, &variables)? else {
+        Subject::Sum | Subject::SumWithStar(_) => {
+            let Symbolic::Position(sum) = lowerer.guessed_value(&position, &variables)? else {
                 return unsupported(Unsupported::GameStructure);
             };
             Summand::Listed(Box::new(Collection::Options(sum).into())).into()

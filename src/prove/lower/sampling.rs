@@ -82,7 +82,7 @@ impl Sampler<'_, '_> {
             while self.compute_more(&scope.binders[..=depth], &mut draft)? {}
         }
         self.check_facts(&scope.binders, &draft.instance)?;
-Ok(Some(draft.instance))
+        Ok(Some(draft.instance))
     }
 
     fn up_to(&mut self, most: i128) -> i128 {
@@ -337,26 +337,36 @@ Ok(Some(draft.instance))
         Ok(Some(total))
     }
 
-    fn of_two(&mut self, [a, b]: &[Term; 2], instance: &Instance, operation: fn(i128, i128) -> i128) -> Attempt<Option<i128>> {
-let a = instance.number(self.workspace, a)?;
-let b = instance.number(self.workspace, b)?;
-Ok(a.zip(b).map(|(a, b)| operation(a, b)))
-}
+    fn of_two(
+        &mut self,
+        [a, b]: &[Term; 2],
+        instance: &Instance,
+        operation: fn(i128, i128) -> i128,
+    ) -> Attempt<Option<i128>> {
+        let a = instance.number(self.workspace, a)?;
+        let b = instance.number(self.workspace, b)?;
+        Ok(a.zip(b).map(|(a, b)| operation(a, b)))
+    }
 
-/// The facts that were kept of an operation must be true of its real result.
-fn check_facts(&mut self, binders: &[Rc<Binder>], instance: &Instance) -> Attempt<()> {
-for binder in binders {
-for unknown in binder.unknowns.borrow().iter().filter(|each| each.meaning.operands().is_some()) {
-if instance.truth(self.workspace, &unknown.facts)? == Some(false) {
-let what = "a remainder, a product or a quotient breaks the facts that the prover keeps of it";
-return Err(Obstacle::Disagreement(what.to_owned()));
-}
-}
-}
-Ok(())
-}
+    /// The facts that were kept of an operation must be true of its real result.
+    fn check_facts(&mut self, binders: &[Rc<Binder>], instance: &Instance) -> Attempt<()> {
+        for binder in binders {
+            for unknown in binder
+                .unknowns
+                .borrow()
+                .iter()
+                .filter(|each| each.meaning.operands().is_some())
+            {
+                if instance.truth(self.workspace, &unknown.facts)? == Some(false) {
+                    let what = "a remainder, a product or a quotient breaks the facts that the prover keeps of it";
+                    return Err(Obstacle::Disagreement(what.to_owned()));
+                }
+            }
+        }
+        Ok(())
+    }
 
-fn true_value(&mut self, unknown: &Unknown, instance: &Instance) -> Attempt<Option<i128>> {
+    fn true_value(&mut self, unknown: &Unknown, instance: &Instance) -> Attempt<Option<i128>> {
         Ok(match &unknown.meaning {
             Meaning::Item(item) => {
                 let place = instance.number(self.workspace, &item.index)?;
@@ -366,10 +376,20 @@ fn true_value(&mut self, unknown: &Unknown, instance: &Instance) -> Attempt<Opti
                     value.copied().unwrap_or(0)
                 })
             }
-            Meaning::Remainder(operands) => self.of_two(operands, instance, |a, b| if b > 0 { a.rem_euclid(b) } else { 0 })?,
-Meaning::Product(operands) => self.of_two(operands, instance, |a, b| a.saturating_mul(b).max(0))?,
-Meaning::Quotient(operands) => self.of_two(operands, instance, |a, b| a.max(0) / b.max(1))?,
-Meaning::Answer(answer) => self.true_answer(unknown, answer, instance)?,
+            Meaning::Remainder(operands) => {
+                self.of_two(
+                    operands,
+                    instance,
+                    |a, b| if b > 0 { a.rem_euclid(b) } else { 0 },
+                )?
+            }
+            Meaning::Product(operands) => {
+                self.of_two(operands, instance, |a, b| a.saturating_mul(b).max(0))?
+            }
+            Meaning::Quotient(operands) => {
+                self.of_two(operands, instance, |a, b| a.max(0) / b.max(1))?
+            }
+            Meaning::Answer(answer) => self.true_answer(unknown, answer, instance)?,
             Meaning::Other => None,
         })
     }

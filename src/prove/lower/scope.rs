@@ -63,19 +63,21 @@ pub enum Meaning {
     /// Of a dividend by a divisor, or 0 if the divisor is not positive.
     Remainder([Term; 2]),
     /// Of two natural numbers, and of a natural number by a positive one. Of any others they mean nothing.
-Product([Term; 2]),
-Quotient([Term; 2]),
-Answer(Answer),
-Other,
+    Product([Term; 2]),
+    Quotient([Term; 2]),
+    Answer(Answer),
+    Other,
 }
 
 impl Meaning {
-pub fn operands(&self) -> Option<&[Term; 2]> {
-match self {
-Meaning::Remainder(operands) | Meaning::Product(operands) | Meaning::Quotient(operands) => Some(operands),
-Meaning::Item(_) | Meaning::Answer(_) | Meaning::Other => None,
-}
-}
+    pub fn operands(&self) -> Option<&[Term; 2]> {
+        match self {
+            Meaning::Remainder(operands)
+            | Meaning::Product(operands)
+            | Meaning::Quotient(operands) => Some(operands),
+            Meaning::Item(_) | Meaning::Answer(_) | Meaning::Other => None,
+        }
+    }
 }
 
 /// A result that the laws do not fix.
@@ -268,12 +270,12 @@ impl LoweringScope {
     }
 
     pub fn unknowns(&self) -> Vec<Unknown> {
-self.unknowns_within(self.binders.len())
-}
+        self.unknowns_within(self.binders.len())
+    }
 
-/// Those of the first `depth` binders.
-pub fn unknowns_within(&self, depth: usize) -> Vec<Unknown> {
-self.binders[..depth]
+    /// Those of the first `depth` binders.
+    pub fn unknowns_within(&self, depth: usize) -> Vec<Unknown> {
+        self.binders[..depth]
             .iter()
             .flat_map(|binder| binder.unknowns.borrow().clone())
             .collect()

@@ -67,7 +67,11 @@ impl Namer<'_> {
             .collect();
         let mut letters = ('a'..='z').map(String::from);
         let letter = letters.find(|name| !taken.contains(name) && !self.reserved.contains(name));
-        let wanted = own.filter(|own| !taken.contains(own)).cloned().or(letter).unwrap_or_else(|| "x".to_owned());
+        let wanted = own
+            .filter(|own| !taken.contains(own))
+            .cloned()
+            .or(letter)
+            .unwrap_or_else(|| "x".to_owned());
         let target = Target::new(&self.program.free_name(&wanted, &taken), taken.len(), ty);
         self.variables.push(target.clone());
         target.read()

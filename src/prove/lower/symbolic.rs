@@ -128,8 +128,8 @@ pub enum Collection {
     Options(Vec<Summand>),
     WinningMoves(Vec<Summand>),
     ZeckendorfTerms(Term),
-/// Of a positive number.
-Divisors(Term),
+    /// Of a positive number.
+    Divisors(Term),
 }
 
 pub struct Progression {
@@ -209,7 +209,8 @@ impl Collection {
             Collection::Range(_)
             | Collection::Distinct(_)
             | Collection::Filtered { .. }
-            | Collection::ZeckendorfTerms(_) | Collection::Divisors(_) => true,
+            | Collection::ZeckendorfTerms(_)
+            | Collection::Divisors(_) => true,
             Collection::Concatenation(_)
             | Collection::Reordered(_)
             | Collection::Slice { .. }
@@ -364,7 +365,8 @@ impl Symbolic {
                 | Collection::Slice { .. }
                 | Collection::Options(_)
                 | Collection::WinningMoves(_)
-                | Collection::ZeckendorfTerms(_) | Collection::Divisors(_) => false,
+                | Collection::ZeckendorfTerms(_)
+                | Collection::Divisors(_) => false,
             })
     }
 }

@@ -38,7 +38,7 @@ pub struct Workspace<'a> {
     pub machine: Machine,
     /// It computes values by any shortcut, which is therefore no assumption of the proof.
     solver: Machine,
-new_machine: &'a dyn Fn() -> Machine,
+    new_machine: &'a dyn Fn() -> Machine,
     /// The work that each comparison with the evaluator may take, beyond the budget.
     pub guard_work: u64,
     /// Whether short ranges of a lemma's variables, and its short lists, are taken case by case.
@@ -46,8 +46,8 @@ new_machine: &'a dyn Fn() -> Machine,
     /// Whether that would have made a difference so far.
     pub could_split_cases: bool,
     /// If products and quotients of variables are taken as unknowns: the moduli by which a product is known.
-pub product_moduli: Option<Vec<i128>>,
-/// The ranges whose variables are stored as powers of two. Any choice is sound.
+    pub product_moduli: Option<Vec<i128>>,
+    /// The ranges whose variables are stored as powers of two. Any choice is sound.
     pub exponent_ranges: FxHashSet<RangePlace>,
     pub(super) range_of: FxHashMap<Var, RangePlace>,
     decisions: Decisions,
@@ -101,11 +101,11 @@ impl<'a> Workspace<'a> {
             program,
             machine: new_machine(),
             solver,
-new_machine,
-guard_work: 0,
+            new_machine,
+            guard_work: 0,
             splits_cases: false,
             could_split_cases: false,
-product_moduli: None,
+            product_moduli: None,
             exponent_ranges: FxHashSet::default(),
             range_of: FxHashMap::default(),
             decisions: Decisions::new(numeration),
@@ -125,19 +125,19 @@ product_moduli: None,
     }
 
     /// Runs a step whose evaluations leave no value and no assumption behind.
-pub fn with_spare_machine<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
-let mut other = (self.new_machine)();
-let mut exchange = |own: &mut Machine| {
-std::mem::swap(own.meter(), other.meter());
-std::mem::swap(own, &mut other);
-};
-exchange(&mut self.machine);
-let result = step(self);
-exchange(&mut self.machine);
-result
-}
+    pub fn with_spare_machine<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        let mut other = (self.new_machine)();
+        let mut exchange = |own: &mut Machine| {
+            std::mem::swap(own.meter(), other.meter());
+            std::mem::swap(own, &mut other);
+        };
+        exchange(&mut self.machine);
+        let result = step(self);
+        exchange(&mut self.machine);
+        result
+    }
 
-/// Whether play from a position may reach a game whose endings pass the test.
+    /// Whether play from a position may reach a game whose endings pass the test.
     fn may_reach(&self, position: &Expr, test: fn(&Endings<Expr>) -> bool) -> bool {
         let games = &self.program.games;
         let is_such_a_game = |expr: &Expr| matches!(expr.kind, Kind::Make(game, _) if test(&games[game.0 as usize].endings));

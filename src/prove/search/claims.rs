@@ -36,9 +36,9 @@ struct Sentence {
     open: Vec<(Target, Expr)>,
     equations: Vec<Equation>,
     /// That each variable with a value is in its domain, and then the premises.
-conditions: Vec<Expr>,
-solved: usize,
-says: Expr,
+    conditions: Vec<Expr>,
+    solved: usize,
+    says: Expr,
 }
 
 /// Without the conversions between lists and sets, and the standard spelling of a code.
@@ -130,8 +130,9 @@ impl Sentence {
         let (_, domain) = self
             .open
             .remove(place.expect("only an open variable gets a value"));
-        self.conditions.insert(self.solved, membership(value, &domain));
-self.solved += 1;
+        self.conditions
+            .insert(self.solved, membership(value, &domain));
+        self.solved += 1;
         let domains = self.open.iter_mut().map(|(_, domain)| domain);
         let sides = self.equations.iter_mut().flatten();
         for expr in domains
@@ -413,7 +414,9 @@ pub fn mentions(
                 Sentence {
                     open: open.clone(),
                     equations,
-                    conditions: conditions.clone(), solved: 0, says,
+                    conditions: conditions.clone(),
+                    solved: 0,
+                    says,
                 }
                 .solve(workspace, &typical, &mut found);
             }

@@ -45,8 +45,16 @@ fn urgency(workspace: &Workspace<'_>, (subject, question): (Subject, Question)) 
     let rank = match subject {
         Subject::Sum | Subject::SumWithStar(_) => 0,
         Subject::Family(family) => {
-            let is_native = |part: &Part| workspace.program.signatures[part.game.0 as usize].native.is_some();
-if workspace.family(family).only_part().is_some_and(is_native) { 1 } else { 2 }
+            let is_native = |part: &Part| {
+                workspace.program.signatures[part.game.0 as usize]
+                    .native
+                    .is_some()
+            };
+            if workspace.family(family).only_part().is_some_and(is_native) {
+                1
+            } else {
+                2
+            }
         }
         Subject::Definition(_) => 3,
         Subject::Strategy(..) => 4,
@@ -93,17 +101,23 @@ impl<'s> LawSearch<'s> {
             wanted.sort_by_key(|&asked| urgency(workspace, asked));
             let proved_before = self.known.len();
             for &(subject, question) in &wanted {
-self.seek(workspace, subject, question)?;
-}
-if self.known.len() == proved_before {
-break;
-}
-// The claim may state one game's values by another's, whose law was found later.
-let is_of_last = |law: &ProvedLaw| wanted.last().is_some_and(|last| last.0 == law.law().subject);
-if self.known[proved_before..].iter().any(is_of_last) {
-let has_law = |subject: Subject| self.known.iter().any(|law| law.law().subject == subject);
-self.tried.retain(|asked| !wanted.contains(asked) || has_law(asked.0));
-}
+                self.seek(workspace, subject, question)?;
+            }
+            if self.known.len() == proved_before {
+                break;
+            }
+            // The claim may state one game's values by another's, whose law was found later.
+            let is_of_last = |law: &ProvedLaw| {
+                wanted
+                    .last()
+                    .is_some_and(|last| last.0 == law.law().subject)
+            };
+            if self.known[proved_before..].iter().any(is_of_last) {
+                let has_law =
+                    |subject: Subject| self.known.iter().any(|law| law.law().subject == subject);
+                self.tried
+                    .retain(|asked| !wanted.contains(asked) || has_law(asked.0));
+            }
         }
         Ok(())
     }
@@ -135,12 +149,15 @@ self.tried.retain(|asked| !wanted.contains(asked) || has_law(asked.0));
         }
         self.tried.push((subject, question));
         let result = match subject {
-            Subject::Sum | Subject::SumWithStar(_) => self.seek_for_sum(workspace, subject, question.value()),
+            Subject::Sum | Subject::SumWithStar(_) => {
+                self.seek_for_sum(workspace, subject, question.value())
+            }
             Subject::Definition(id) => self.seek_for_definition(workspace, id),
             Subject::Family(family) => {
-let title = workspace.family(family).title.clone();
-self.seek_for_family(workspace, family, question).map_err(|obstacle| obstacle.in_expression(|| title))
-}
+                let title = workspace.family(family).title.clone();
+                self.seek_for_family(workspace, family, question)
+                    .map_err(|obstacle| obstacle.in_expression(|| title))
+            }
             Subject::Strategy(strategy, family) => {
                 self.seek_for_strategy(workspace, strategy, family)
             }
@@ -148,18 +165,34 @@ self.seek_for_family(workspace, family, question).map_err(|obstacle| obstacle.in
         result.or_else(|obstacle| self.note(obstacle))
     }
 
-    fn seek_for_sum(&mut self, workspace: &mut Workspace<'_>, subject: Subject, question: Question) -> Attempt<()> {
-let typical = workspace.typical(subject);
-let value = |slot: usize| Some(typical.variables.get(slot)?.read().grundy(question.convention));
-let [left, right] = [0, 1].map(|slot| value(slot).unwrap_or(1.into()));
-let guess = StructuralGuess {
-question,
-region: true.into(),
-measure: Vec::new(),
-law: typical.position.grundy(question.convention).equals(left.with(Arithmetic::Xor, right)),
-};
-let proved = prove_by_structure(workspace, &self.known, subject, &guess)?;
-self.known.extend(proved.ok());
+    fn seek_for_sum(
+        &mut self,
+        workspace: &mut Workspace<'_>,
+        subject: Subject,
+        question: Question,
+    ) -> Attempt<()> {
+        let typical = workspace.typical(subject);
+        let value = |slot: usize| {
+            Some(
+                typical
+                    .variables
+                    .get(slot)?
+                    .read()
+                    .grundy(question.convention),
+            )
+        };
+        let [left, right] = [0, 1].map(|slot| value(slot).unwrap_or(1.into()));
+        let guess = StructuralGuess {
+            question,
+            region: true.into(),
+            measure: Vec::new(),
+            law: typical
+                .position
+                .grundy(question.convention)
+                .equals(left.with(Arithmetic::Xor, right)),
+        };
+        let proved = prove_by_structure(workspace, &self.known, subject, &guess)?;
+        self.known.extend(proved.ok());
         Ok(())
     }
 }
