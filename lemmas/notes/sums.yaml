@@ -41,7 +41,7 @@ lemmas:
     claim:
       - |
         options(nim(heaps)) ==
-          {nim(replace(heaps, i, state(option)[0])) for i in indices(heaps) for option in options(*heaps[i])}
+          {nim(replace(heaps, i, state(option)[0])) for i in indices(heaps) for option in options(*(heaps[i]))}
       - grundy(singles) == grundy(nim(heaps))
     expect: proved
 

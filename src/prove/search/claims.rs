@@ -24,6 +24,8 @@ pub struct Mention {
     pub cases: Expr,
     /// What it says of them. That may make sense in other cases too.
     pub says: Expr,
+    /// Whether it says that of all values of some variables that the position does not fix.
+    pub is_roundabout: bool,
 }
 
 /// A part of the typical position, and the same part of a position in the lemma.
@@ -274,13 +276,16 @@ impl Sentence {
         }
         let inner = Expr::all_of(inner.drain(..));
         outer.push(Expr::for_some(&clauses, inner.clone()));
-        let says = match self.open_in(&self.says).is_empty() {
-            true => self.says,
-            false => Expr::for_all(&clauses, inner.implies(self.says)),
+        let is_roundabout = !self.open_in(&self.says).is_empty();
+        let says = if is_roundabout {
+            Expr::for_all(&clauses, inner.implies(self.says))
+        } else {
+            self.says
         };
         Some(Mention {
             cases: Expr::all_of(outer),
             says,
+            is_roundabout,
         })
     }
 }
@@ -423,11 +428,8 @@ pub fn mentions(
         }
     }
     let mut distinct = Vec::new();
-    for Mention { cases, says } in found {
-        let mention = Mention {
-            cases: telling_cases(workspace, subject, &typical, &cases)?,
-            says,
-        };
+    for mut mention in found {
+        mention.cases = telling_cases(workspace, subject, &typical, &mention.cases)?;
         if !distinct.contains(&mention) {
             distinct.push(mention);
         }

@@ -24,6 +24,8 @@ const MOST_REACHABLE_FAMILIES: usize = 64;
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
     Claim,
+    /// What the claim says by way of other variables. It makes a poor formula to read.
+    RoundaboutClaim,
     Library,
     NimSum,
     Fit,
@@ -198,7 +200,7 @@ impl LawSearch<'_> {
     }
 
     fn sources(&self, workspace: &Workspace<'_>, group: &Group) -> Vec<Source> {
-        use Source::{Claim, Fit, Library, NimSum, Window};
+        use Source::*;
         let game = workspace.family(group.families[0]).parts[0].game;
         match (
             self.guide,
@@ -207,8 +209,8 @@ impl LawSearch<'_> {
             (Guide::Library, _) => vec![Library, NimSum, Fit],
             (Guide::Claim, Some(Native::Nim)) => vec![NimSum, Claim, Library, Fit],
             // A table of values makes large automata where it meets the nim-sum.
-            (Guide::Claim, _) if group.splits => vec![Window, Claim, NimSum, Fit],
-            (Guide::Claim, _) => vec![Claim, NimSum, Fit, Window],
+            (Guide::Claim, _) if group.splits => vec![Window, Claim, NimSum, Fit, RoundaboutClaim],
+            (Guide::Claim, _) => vec![Claim, NimSum, Fit, Window, RoundaboutClaim],
         }
     }
 
@@ -230,7 +232,13 @@ impl LawSearch<'_> {
                 question: induction.question,
             };
             let formulation = match source {
-                Source::Claim => from_claim(workspace, &laws_of(&self.known), &goal, mentions)?,
+                Source::Claim | Source::RoundaboutClaim => {
+                    let is_of_source = |mention: &&Mention| {
+                        mention.is_roundabout == (source == Source::RoundaboutClaim)
+                    };
+                    let own: Vec<Mention> = mentions.iter().filter(is_of_source).cloned().collect();
+                    from_claim(workspace, &laws_of(&self.known), &goal, &own)?
+                }
                 Source::Library => {
                     from_library(workspace, goal.family, goal.question).map(Formulation::from)
                 }
