@@ -12,6 +12,7 @@ mod far_out;
 mod games;
 mod generate;
 mod grammar;
+mod methods;
 mod naive;
 mod pinned;
 
