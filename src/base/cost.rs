@@ -150,8 +150,15 @@ pub const SHRINK: u64 = 50;
 pub const SHRINK_ITEM: u64 = 5;
 pub const PRUNE_POSITION: u64 = 100;
 pub const PRUNE_OPTION: u64 = 20;
-pub const GUESS_FORMULA: u64 = 25;
-pub const GUESS_SAMPLE: u64 = 12;
+/// Hashing and keeping a term of a fit, beside its values.
+pub const FIT_TERM: u64 = 60;
+pub const FIT_VALUE: u64 = 4;
+/// Keeping the comparisons of two terms, beside making them at each sample.
+pub const FIT_PAIR: u64 = 150;
+pub const FIT_COMPARISON: u64 = 3;
+/// One node of a fitted formula, at one sample.
+pub const FIT_STEP: u64 = 8;
+pub const FIT_SORTED: u64 = 50;
 
 // Proofs
 /// Lowering one expression.

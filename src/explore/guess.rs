@@ -1,25 +1,27 @@
 //! From computed values to a lemma that states their pattern.
 
-use super::formulas::{Fit, Sample, simplest};
-use super::pattern_text::pattern_formula;
 use super::period::{find_period, observe, sequence};
-use crate::base::words::{grouped, joined};
+use crate::base::words::grouped;
 use crate::base::{Fallible, Limit, Metered, Stop, fault};
 use crate::domain::{Domain, Lengths, Numbers, Walk};
 use crate::eval::{Conditions, Machine};
 use crate::file::{LemmaSketch, Scope, standalone_file};
+use crate::fit::{self, Sample, Vocabulary};
 use crate::syntax::{Node, Tree};
-use crate::typing::Statement;
-use crate::value::{P, Type};
+use crate::typing::{Expr, Statement, Target};
+use crate::value::{D, N, P, Type, Word};
 
-const FITTED_SAMPLES: usize = 40;
 const FEWEST_SAMPLES: usize = 16;
 const MOST_SAMPLES: usize = 6_000;
-/// A formula with up to this many symbols is simpler than any periodic table.
-const SMALL_FORMULA: usize = 5;
+/// How many values of each variable are tried, by the number of variables.
+const SIDES: [Word; 4] = [MOST_SAMPLES as Word, 76, 17, 8];
+/// If two variables give few samples, they lie in a strip, which is followed this far.
+const STRIP_LENGTH: Word = 400;
+/// A longer sequence is only searched for a period.
+const MOST_FITTED_VALUES: usize = 1 << 15;
 
-/// A claim about the expression, and how many values agree with it.
-type Guess = Option<(String, usize)>;
+/// A formula, and how many values agree with it. For an outcome, it is the condition for P.
+type Guess = Option<(Expr, usize)>;
 
 struct Guesser<'a> {
     statement: &'a Statement,
@@ -44,14 +46,14 @@ pub fn guess(
         )
         .map_err(|stop| stop.at(&column.span));
     }
-    if !(1..=3).contains(&statement.variables.len())
+    if !(1..=SIDES.len()).contains(&statement.variables.len())
         || statement
             .variables
             .iter()
             .any(|variable| variable.ty != Type::Number)
     {
         return fault(
-            "`guess` needs one to three variables that are numbers",
+            "`guess` needs one to four variables that are numbers",
             "write it as in `grundy(nim(a, b)) for a in 0.. for b in 0..`",
         );
     }
@@ -68,18 +70,21 @@ pub fn guess(
         },
         work,
     };
-    let samples = guesser.samples(machine)?;
-    let mut found = guesser.by_formula(&samples, SMALL_FORMULA, machine)?;
-    if found.is_none() && statement.variables.len() == 1 && statement.premises.is_empty() {
-        found = guesser.by_pattern(machine)?;
+    let count = statement.variables.len();
+    let mut samples = guesser.samples(SIDES[count - 1], machine)?;
+    if count == 2 && samples.len() < MOST_SAMPLES / 8 {
+        let strip = guesser.samples(STRIP_LENGTH, machine)?;
+        samples = std::cmp::max_by_key(samples, strip, Vec::len);
     }
-    let Some((claim, confirmed)) = found.map_or_else(
-        || guesser.by_formula(&samples, usize::MAX, machine),
-        |found| Ok(Some(found)),
-    )?
-    else {
+    let found = if count == 1 && statement.premises.is_empty() {
+        guesser.by_sequence(&samples, machine)?
+    } else {
+        guesser.by_fit(&samples, machine)?
+    };
+    let Some((formula, confirmed)) = found else {
         return Ok(Err(samples.len()));
     };
+    let claim = guesser.claim(&formula);
     let says = format!(
         "A guess that agrees with {} computed values.",
         grouped(confirmed as u64)
@@ -96,7 +101,7 @@ pub fn guess(
 
 impl Guesser<'_> {
     /// The smallest cases, with their values, in order of size.
-    fn samples(&self, machine: &mut Machine) -> Fallible<Vec<Sample>> {
+    fn samples(&self, longest: Word, machine: &mut Machine) -> Fallible<Vec<Sample>> {
         let conditions = Conditions::compile(self.statement, machine);
         let domains: Vec<_> = self
             .statement
@@ -107,7 +112,6 @@ impl Guesser<'_> {
         let code = machine.compile(&self.statement.columns[0]);
         let mut samples = Vec::new();
         let count = domains.len();
-        let longest = [MOST_SAMPLES as i64, 76, 17][count - 1];
         // A case is a list of places in the variables' domains.
         let places = Domain::Lists(
             Box::new(Domain::Numbers(Numbers::between(0, Some(longest)))),
@@ -146,137 +150,85 @@ impl Guesser<'_> {
         }
     }
 
-    /// How the claim begins when it goes on with the condition under which the value is 0, or is not.
-    fn when(&self, is_zero: bool) -> String {
-        match self.statement.columns[0].ty {
-            Type::Outcome => format!(
-                "{} == {} iff",
-                self.subject,
-                if is_zero { "P" } else { "N" }
-            ),
-            _ => format!("{}{} iff", if is_zero { "not " } else { "" }, self.subject),
-        }
+    fn claim(&self, formula: &Expr) -> String {
+        let statement = self.statement;
+        let subject = &self.subject;
+        // The printer knows which parentheses are needed, so the subject goes in as a variable's name.
+        let mut variables = statement.targets();
+        let own = Target::new(subject, variables.len(), statement.columns[0].ty.clone());
+        let left = match (&own.ty, &formula.ty) {
+            (Type::Outcome, Type::Truth) => own.read().equals(Expr::outcome_constant(P)),
+            _ => own.read(),
+        };
+        variables.push(own);
+        statement.program.print(&left.equals(formula), &variables)
     }
 
-    fn by_formula(
-        &self,
-        samples: &[Sample],
-        largest: usize,
-        machine: &mut Machine,
-    ) -> Fallible<Guess> {
+    fn by_fit(&self, samples: &[Sample], machine: &mut Machine) -> Fallible<Guess> {
         if samples.len() < FEWEST_SAMPLES {
             return Ok(None);
         }
-        let names: Vec<&str> = self
-            .statement
-            .variables
-            .iter()
-            .map(|variable| variable.name.as_str())
-            .collect();
-        let ty = &self.statement.columns[0].ty;
-        // For a condition, the formula is 0 where it holds, or failing that, where it does not.
-        for is_flipped in [*ty == Type::Truth, *ty != Type::Truth]
-            .into_iter()
-            .take(if *ty == Type::Number { 1 } else { 2 })
-        {
-            let mut targets: Vec<Sample> = samples
-                .iter()
-                .map(|(case, value)| (case.clone(), if is_flipped { 1 - value } else { *value }))
-                .collect();
-            // A spread of the early samples is fitted, and all the others confirm.
-            let fitted_count = FITTED_SAMPLES.min(targets.len() / 2);
-            let stride = (targets.len() / 2 / fitted_count).clamp(1, 1 + 2 * names.len());
-            for index in 0..fitted_count {
-                targets.swap(
-                    index,
-                    (index * stride).saturating_sub(8 * (stride - 1)).max(index),
-                );
-            }
-            let (fitted, held_out) = targets.split_at(fitted_count);
-            let fit = if *ty == Type::Number {
-                Fit::Exactly
-            } else {
-                Fit::SameZeros
-            };
-            let search = |machine: &mut Machine| {
-                simplest(
-                    &names,
-                    fitted,
-                    held_out,
-                    fit,
-                    largest,
-                    &mut machine.store.meter,
+        let vocabulary = Vocabulary {
+            constants: machine.constants_in(self.statement.exprs()),
+            is_for_prover: false,
+        };
+        let search = |machine: &mut Machine| {
+            let meter = &mut machine.store.meter;
+            let mut where_it_is = |result: Word| {
+                let truth = |(numbers, own): &Sample| (numbers.clone(), Word::from(*own == result));
+                fit::condition(
+                    &Vec::from_iter(samples.iter().map(truth)),
+                    &vocabulary,
+                    meter,
                 )
             };
-            if let Some(formula) = machine.within(self.work, search)?.flatten() {
-                let start = if *ty == Type::Number {
-                    format!("{} ==", self.subject)
-                } else {
-                    self.when(!is_flipped)
-                };
-                return Ok(Some((format!("{start} {formula}"), samples.len())));
+            match self.statement.columns[0].ty {
+                Type::Truth => where_it_is(1),
+                Type::Outcome if samples.iter().all(|sample| sample.1 != D) => where_it_is(P),
+                Type::Outcome => {
+                    let [p, n, d] = [P, N, D].map(Expr::outcome_constant);
+                    let conditions = where_it_is(P)?.zip(where_it_is(D)?);
+                    Ok(conditions.map(|(is_p, is_d)| is_p.select(p, is_d.select(d, n))))
+                }
+                _ => fit::formula(samples, &vocabulary, meter),
             }
-        }
-        Ok(None)
+        };
+        let formula = machine.within(self.work, search)?.flatten();
+        Ok(formula.map(|formula| (formula, samples.len())))
     }
 
-    fn by_pattern(&self, machine: &mut Machine) -> Fallible<Guess> {
+    /// The search for a period may see much further than the samples.
+    fn by_sequence(&self, samples: &[Sample], machine: &mut Machine) -> Fallible<Guess> {
         if sequence(self.statement, 0, machine).is_err() {
-            return Ok(None);
+            return self.by_fit(samples, machine);
         }
         let found = find_period(self.statement, None, 2 * self.work, machine)?;
         let values = &found.values;
-        let name = &self.statement.variables[0].name;
+        let fitted = if values.len() <= samples.len() {
+            self.by_fit(samples, machine)?
+        } else if values.len() <= MOST_FITTED_VALUES {
+            let numbered = values
+                .iter()
+                .zip(found.first..)
+                .map(|(&value, n)| (vec![n], value));
+            self.by_fit(&Vec::from_iter(numbered), machine)?
+        } else {
+            None
+        };
+        if fitted.is_some() {
+            return Ok(fitted);
+        }
         // Unless it is proved, the pattern of the first half must be the pattern of the whole.
         let is_confirmed = found.proof.is_some()
             || observe(&values[..values.len() / 2], &machine.store.meter)? == found.pattern;
-        let Some(mut pattern) = found.pattern.clone().filter(|_| is_confirmed) else {
+        let Some(pattern) = found.pattern.as_ref().filter(|_| is_confirmed) else {
             return Ok(None);
         };
-        pattern.steps.resize(pattern.period, 0);
-        if self.statement.columns[0].ty == Type::Number {
-            return Ok(Some((
-                format!(
-                    "{} == ({})",
-                    self.subject,
-                    pattern_formula(values, &pattern, name, found.first)
-                ),
-                values.len(),
-            )));
-        }
-        let is_truth = self.statement.columns[0].ty == Type::Truth;
-        let start = found.first + pattern.preperiod as i64;
-        let period = pattern.period as i64;
-        let cases = |from: i64, to: i64| {
-            (from..to).filter(|n| (values[(n - found.first) as usize] == P) != is_truth)
+        let results: Vec<Word> = match found.ty {
+            Type::Outcome => values.iter().map(|&value| (value == P).into()).collect(),
+            _ => values.clone(),
         };
-        let residues: std::collections::BTreeSet<i64> = cases(start, start + period)
-            .map(|n| n.rem_euclid(period))
-            .collect();
-        let extra: Vec<i64> = cases(found.first, start)
-            .filter(|n| !residues.contains(&n.rem_euclid(period)))
-            .collect();
-        let missing: Vec<i64> = (found.first..start)
-            .filter(|&n| residues.contains(&n.rem_euclid(period)) && cases(n, n + 1).count() == 0)
-            .collect();
-        let regular = (!residues.is_empty())
-            .then(|| format!("{name} % {period} in {{{}}}", joined(&residues, ", ")));
-        let regular = regular.map(|test| {
-            if missing.is_empty() {
-                test
-            } else {
-                format!("{test} and {name} not in {{{}}}", joined(&missing, ", "))
-            }
-        });
-        let early = (!extra.is_empty() || regular.is_none())
-            .then(|| format!("{name} in {{{}}}", joined(&extra, ", ")));
-        Ok(Some((
-            format!(
-                "{} {}",
-                self.when(!is_truth),
-                joined(regular.into_iter().chain(early), " or ")
-            ),
-            values.len(),
-        )))
+        let formula = fit::of_pattern(&results, found.first, pattern, found.ty != Type::Number);
+        Ok(formula.map(|formula| (formula, values.len())))
     }
 }

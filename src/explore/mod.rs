@@ -1,11 +1,9 @@
 //! Tables, answer keys, graphs, periods and guesses, as data.
 
 mod explain;
-mod formulas;
 mod graph;
 mod guess;
 mod marking;
-mod pattern_text;
 mod period;
 mod table;
 

@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::pattern_text::pattern_formula;
 use crate::base::{Fallible, Limit, Meter, Metered, Source, Stop, UNLIMITED, fault};
 use crate::check::{Checked, Proof, Settings, Verdict, check_lemma};
 use crate::domain::{Domain, Numbers};
 use crate::eval::{Assumption, Machine};
 use crate::file::{Lemma, Module, Table};
+use crate::fit;
 use crate::prove::{periodic_rule, prove_period};
 use crate::solve::Pattern;
 use crate::syntax::parse_expression;
-use crate::typing::{Convention, Expr, GameOp, Op, Request, Statement, type_statement};
+use crate::typing::{
+    Convention, Expr, GameOp, Op, Program, Request, Statement, Target, type_statement,
+};
 use crate::value::{Type, Word};
 
 /// How many values are looked at where no theorem applies, unless a limit is given.
@@ -26,6 +28,7 @@ pub struct FoundPeriod {
     pub assumes: BTreeSet<Assumption>,
     pub values: Vec<i64>,
     pub ty: Type,
+    program: Arc<Program>,
 }
 
 /// The first values of the statement's column, until `count` or the end of the work allowed. Also the first n.
@@ -130,6 +133,7 @@ pub fn find_period(
                 .collect(),
             values,
             ty: Type::Number,
+            program: statement.program.clone(),
         });
     }
     let count = limit.unwrap_or(OBSERVED_VALUES);
@@ -144,6 +148,7 @@ pub fn find_period(
         assumes: machine.assumptions.listed(),
         values,
         ty,
+        program: statement.program.clone(),
     })
 }
 
@@ -158,12 +163,9 @@ impl FoundPeriod {
         settings: &Settings,
     ) -> Option<Checked> {
         let pattern = self.pattern.as_ref().filter(|_| self.proof.is_none())?;
-        let formula = pattern_formula(
-            &self.values,
-            pattern,
-            &table.scope.variables[0].name.text,
-            self.first,
-        );
+        let formula = fit::of_pattern(&self.values, self.first, pattern, false)?;
+        let variable = Target::new(&table.scope.variables[0].name.text, 0, Type::Number);
+        let formula = self.program.print(&formula, &[variable]);
         let subject = table.columns[0].1.span.text();
         let claim = match self.ty {
             Type::Number => format!("({subject}) == ({formula})"),
