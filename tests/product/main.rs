@@ -13,6 +13,7 @@ mod fast_paths;
 mod files;
 mod games;
 mod general_proofs;
+mod guesses;
 mod handouts;
 mod hints;
 mod limits;
