@@ -107,6 +107,7 @@ impl Checker {
             environment,
             seed: self.seed,
             effort: self.effort,
+            explains: false,
         }
     }
 

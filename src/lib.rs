@@ -23,6 +23,7 @@ mod fit;
 mod library;
 mod prove;
 mod render;
+mod solution;
 mod solve;
 mod suite;
 mod syntax;

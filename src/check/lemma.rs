@@ -12,6 +12,7 @@ use crate::base::{Meter, catching_panics, work_for_effort};
 use crate::eval::{Environment, Machine};
 use crate::file::{Expect, Lemma};
 use crate::prove::{Derivation, Finding, Obstacle, Problem};
+use crate::solution::solution_of;
 use crate::typing::Statement;
 
 const GLANCE_WORK: u64 = 2_000_000;
@@ -23,6 +24,8 @@ pub struct Settings {
     pub environment: Environment,
     pub seed: u64,
     pub effort: f64,
+    /// Whether a proved lemma also gets a model solution.
+    pub explains: bool,
 }
 
 impl Settings {
@@ -59,7 +62,19 @@ pub fn check_lemma(
             checked,
         });
     }
-    check_with_helpers(path, lemma, statement, &helpers, settings)
+    let mut checked = check_with_helpers(path, lemma, statement, &helpers, settings);
+    if settings.explains && checked.verdict == Verdict::Proved {
+        let work = work_for_effort(settings.effort);
+        let solve = |proof: &Arc<Derivation>| solution_of(proof, &settings.environment, work);
+        match catching_panics(|| checked.proof.as_ref().map(solve)) {
+            Ok(solution) => checked.solution = solution,
+            Err(panic) => {
+                (checked.verdict, checked.proof) = (Verdict::Error, None);
+                checked.trouble = Some(Trouble::new(panic));
+            }
+        }
+    }
+    checked
 }
 
 fn check_with_helpers(

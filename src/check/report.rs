@@ -7,6 +7,7 @@ use crate::base::{Diagnostic, Limit, Stop};
 use crate::eval::Assumption;
 use crate::file::{Basis, Expect};
 use crate::prove::{Derivation, Method};
+use crate::solution::Solution;
 
 pub type Proof = Arc<Derivation>;
 
@@ -50,6 +51,8 @@ pub struct Checked {
     /// The shortcuts that the search and the samples used. A proof keeps its own.
     pub tests_assume: BTreeSet<Assumption>,
     pub proof: Option<Proof>,
+    /// The proof, to be read. Only a proved lemma has one, and only if the settings ask for it.
+    pub solution: Option<Solution>,
     /// What stood in the way of a proof.
     pub obstacle: Option<String>,
     pub exhaustive: Coverage,

@@ -22,6 +22,7 @@ fn settings() -> Settings {
         environment,
         seed: 1,
         effort: 0.002,
+        explains: false,
     }
 }
 

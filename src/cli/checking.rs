@@ -52,6 +52,7 @@ impl CheckCommand {
             environment: limits.environment(),
             seed,
             effort: limits.effort,
+            explains: false,
         };
         CheckCommand {
             suite: LoadedFiles::default(),

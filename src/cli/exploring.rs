@@ -210,6 +210,7 @@ pub fn period(input: &Input, limit: Option<usize>, as_json: bool) -> Done {
         environment,
         seed: 1,
         effort: input.limits.effort,
+        explains: false,
     };
     if let Some(checked) = found.settle(&table, &input.module()?, &settings) {
         match (checked.status(), &checked.counterexample, checked.trouble) {
