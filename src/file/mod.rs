@@ -24,4 +24,4 @@ mod write;
 pub use editor_schema::json_schema;
 pub use load::{ImportCache, Loaded, load_path, load_source, paths_read_by};
 pub use model::*;
-pub use write::{LemmaSketch, standalone_file};
+pub use write::{LemmaSketch, ProvedSketch, file_of_lemmas, standalone_file};

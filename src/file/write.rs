@@ -2,14 +2,28 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::format::*;
-use super::model::{Body, Declaration, MoveName, Scope};
+use super::model::{Basis, Body, Declaration, Expect, MoveName, Scope};
 use crate::syntax::{Generator, Tree, with_sturdy_strings};
 
 pub struct LemmaSketch<'a> {
     pub says: &'a str,
     pub scope: &'a Scope,
     pub claim: &'a str,
+}
+
+/// A lemma that is expected to be proved. Its expressions are in the language.
+pub struct ProvedSketch {
+    pub name: String,
+    pub says: String,
+    pub basis: Basis,
+    /// Each with its domain.
+    pub variables: Vec<(String, String)>,
+    pub premises: Vec<String>,
+    pub claims: Vec<String>,
+    pub uses: Vec<String>,
 }
 
 fn written(text: &str) -> Expression {
@@ -98,11 +112,82 @@ pub fn standalone_file(declarations: &[Arc<Declaration>], lemma: &LemmaSketch<'_
         ..FileEntry::default()
     };
     for declaration in declarations {
-        file.games
-            .extend(game(declaration).map(|game| (declaration.heading(), game)));
-        if let Body::Definition(tree) = &declaration.body {
-            file.define.insert(declaration.heading(), expression(tree));
-        }
+        declare(&mut file, declaration);
     }
-    serde_yaml::to_string(&file).expect("maps and lists of strings are always YAML")
+    yaml(&file)
+}
+
+fn declare(file: &mut FileEntry, declaration: &Declaration) {
+    file.games
+        .extend(game(declaration).map(|game| (declaration.heading(), game)));
+    if let Body::Definition(tree) = &declaration.body {
+        file.define.insert(declaration.heading(), expression(tree));
+    }
+}
+
+fn yaml(file: &FileEntry) -> String {
+    serde_yaml::to_string(file).expect("maps and lists of strings are always YAML")
+}
+
+fn one_or_many<T>(mut items: Vec<T>) -> OneOrMany<T> {
+    match items.len() {
+        1 => OneOrMany::One(items.remove(0)),
+        _ => OneOrMany::Many(items),
+    }
+}
+
+fn proved(lemma: &ProvedSketch) -> LemmaEntry {
+    let conditions =
+        |texts: &[String]| one_or_many(texts.iter().map(|text| written(text)).collect());
+    let variable = |(name, domain): &(String, String)| (name.clone(), written(domain));
+    LemmaEntry {
+        name: Prose(lemma.name.clone()),
+        says: Prose(lemma.says.clone()),
+        scope: ScopeEntry {
+            from: lemma.basis,
+            variables: lemma.variables.iter().map(variable).collect(),
+            given: conditions(&lemma.premises),
+            ..ScopeEntry::default()
+        },
+        claim: conditions(&lemma.claims),
+        expect: Expect::Proved,
+        uses: one_or_many(lemma.uses.iter().cloned().map(NameEntry).collect()),
+        ..LemmaEntry::default()
+    }
+}
+
+/// The declarations may come from several files. `library_names` are those that must keep the library's meaning.
+/// The error says why one file cannot hold them all.
+pub fn file_of_lemmas(
+    declarations: &[Arc<Declaration>],
+    library_names: &[String],
+    lemmas: &[ProvedSketch],
+) -> Result<String, String> {
+    let alone = |declaration: &Declaration| {
+        let mut file = FileEntry::default();
+        declare(&mut file, declaration);
+        yaml(&file)
+    };
+    let mut file = FileEntry {
+        lemmas: lemmas.iter().map(proved).collect(),
+        ..FileEntry::default()
+    };
+    let mut first_of_name: FxHashMap<&str, &Declaration> = FxHashMap::default();
+    for declaration in declarations {
+        let name = declaration.name();
+        if matches!(declaration.body, Body::Foreign(_)) {
+            return Err(format!(
+                "`{name}` is written in Rust, so no lemma file can hold it; choose another format"
+            ));
+        }
+        let first = *first_of_name.entry(name).or_insert(declaration);
+        if alone(first) != alone(declaration) || library_names.iter().any(|other| other == name) {
+            return Err(format!(
+                "`{name}` has two meanings in these proofs, and one file can hold only one; \
+                 rename one of them, or pick lemmas with `--only`"
+            ));
+        }
+        declare(&mut file, declaration);
+    }
+    Ok(yaml(&file))
 }

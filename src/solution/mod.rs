@@ -2,8 +2,20 @@
 //!
 //! Nothing here is trusted, and no verdict rests on it. A step that the kernel does not prove is left out.
 
+mod cover;
+mod game;
+mod guards;
+mod induction;
 mod lemma_file;
+mod nim_sums;
+mod plain;
+mod prover;
+mod samples;
+mod search;
 mod sections;
+mod strategy;
+mod terms;
+mod ways;
 
 use std::sync::Arc;
 
@@ -27,7 +39,8 @@ pub struct Section {
     /// In the order of reading. Steps of one role stand together.
     pub steps: Vec<Step>,
     /// At an N-position of the law's region, the first whose `when` holds gives a winning move. They are in the
-    /// variables of the law's typical position. `None` if no short list was found, or if the section has no law.
+    /// variables of the law's typical position. A window with no law has them in its statement's variable.
+    /// `None` if no short list was found. No `when` holds where play is over.
     pub moves: Option<Vec<Move>>,
 }
 
@@ -68,7 +81,7 @@ pub enum Role {
     Reaches { case: Move, smaller: Option<Target> },
     /// As `Reaches`, where no short strategy was found: some move does.
     SomeMoveReaches { smaller: Option<Target> },
-    /// One case of `Section::moves`, under `Plan::Values`: the move is legal, and leads to the value 0.
+    /// One case of `Section::moves`, under any plan but `Outcomes`: the move is legal, and leads to a P-position.
     Wins(Move),
     /// The finitely many heaps of a window repeat.
     Window,
@@ -96,7 +109,7 @@ pub struct MoveRule {
 /// One case of a strategy.
 #[derive(Clone)]
 pub struct Move {
-    /// It is tried only where no earlier case's holds. The last case's is `true`.
+    /// It is tried only where no earlier case's holds. The last case's is `true`, or in `Section::moves` that play goes on.
     pub when: Expr,
     /// The option.
     pub to: Expr,

@@ -52,7 +52,7 @@ impl Window {
     }
 
     /// The values, as a table of the first heaps and a table of the residues.
-    fn law(&self) -> Option<Expr> {
+    pub fn law(&self) -> Option<Expr> {
         let Period {
             preperiod, period, ..
         } = self.found;
