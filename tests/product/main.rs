@@ -26,6 +26,7 @@ mod proofs;
 mod properties;
 #[path = "../seeded/mod.rs"]
 mod seeded;
+mod solutions;
 mod soundness;
 mod spellings;
 mod strings;
