@@ -10,8 +10,7 @@ use crate::check::{Checked, Settings, Status, Verdict};
 use crate::eval::{Environment, ForeignRules};
 use crate::file::load_source;
 use crate::library::library_with;
-use crate::render::{verdict, without_colour};
-use crate::suite::{self, Results, plain_errors, snapshots};
+use crate::suite::{self, Finished, Results, plain_errors, snapshots};
 
 /// An impartial game whose rules are written in Rust.
 ///
@@ -32,6 +31,7 @@ pub struct Checker {
     games: Vec<Arc<dyn Game>>,
     seed: u64,
     effort: f64,
+    explains: bool,
 }
 
 /// Lemma files that are read and type-checked, ready to run.
@@ -41,7 +41,7 @@ pub struct Suite {
     root: Option<std::path::PathBuf>,
 }
 
-/// What a run found. It prints as `mexcheck check` does, without colour.
+/// What a run found. It prints as `mexcheck check --verbose` does, without colour.
 pub struct Report {
     suite: Arc<suite::LoadedFiles>,
     results: Results,
@@ -49,7 +49,11 @@ pub struct Report {
 
 /// What a run found about one lemma.
 #[derive(Clone, Copy)]
-pub struct LemmaReport<'a>(&'a Checked);
+pub struct LemmaReport<'a> {
+    checked: &'a Checked,
+    finished: &'a Finished,
+    suite: &'a suite::LoadedFiles,
+}
 
 impl Default for Checker {
     fn default() -> Checker {
@@ -57,6 +61,7 @@ impl Default for Checker {
             games: Vec::new(),
             seed: 1,
             effort: 1.0,
+            explains: false,
         }
     }
 }
@@ -86,6 +91,13 @@ impl Checker {
         Checker { effort, ..self }
     }
 
+    /// Whether to look for the winning moves of each proved law, which [`Report::to_json`] gives under `moves`.
+    /// It takes longer, and changes no verdict.
+    #[must_use]
+    pub fn explains(self, explains: bool) -> Checker {
+        Checker { explains, ..self }
+    }
+
     fn settings(&self) -> Settings {
         let rules = |game: &Arc<dyn Game>| -> ForeignRules {
             let game = game.clone();
@@ -107,7 +119,7 @@ impl Checker {
             environment,
             seed: self.seed,
             effort: self.effort,
-            explains: false,
+            explains: self.explains,
         }
     }
 
@@ -160,6 +172,7 @@ impl Suite {
                 if self.root.is_some() {
                     finished.compare_snapshot(&self.inner, false);
                 }
+                finished.release_proof(&self.inner);
                 results.finished.push(finished);
             });
         results.orphans.extend(
@@ -187,10 +200,17 @@ impl Report {
 
     /// The lemmas, in the order of their files.
     pub fn lemmas(&self) -> Vec<LemmaReport<'_>> {
-        self.results.lemmas().into_iter().map(LemmaReport).collect()
+        let lemmas = self.results.finished.iter().filter_map(|finished| {
+            Some(LemmaReport {
+                checked: finished.checked()?,
+                finished,
+                suite: &self.suite,
+            })
+        });
+        lemmas.collect()
     }
 
-    /// Everything, as `mexcheck check --json` prints it.
+    /// Everything, as `mexcheck check --json` prints it. The `moves` of a law are null without [`Checker::explains`].
     pub fn to_json(&self) -> String {
         self.results.json(&self.suite)
     }
@@ -211,27 +231,30 @@ impl fmt::Display for Report {
 impl LemmaReport<'_> {
     /// The lemma's name.
     pub fn name(&self) -> &str {
-        &self.0.name
+        &self.checked.name
     }
 
     /// How it fared.
     pub fn verdict(&self) -> Verdict {
-        self.0.verdict
+        self.checked.verdict
     }
 
     /// Whether it met its `expect`.
     pub fn is_ok(&self) -> bool {
-        self.0.is_ok()
+        self.checked.is_ok()
     }
 
     /// If it is refuted: each variable's name, and its value as the lemma language writes it.
     pub fn counterexample(&self) -> Option<&[(String, String)]> {
-        self.0.counterexample.as_ref().map(|found| &found.case[..])
+        self.checked
+            .counterexample
+            .as_ref()
+            .map(|found| &found.case[..])
     }
 }
 
 impl fmt::Display for LemmaReport<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&without_colour(&verdict::render(self.0, 0, None)))
+        out.write_str(&self.finished.full_text(self.suite))
     }
 }

@@ -49,6 +49,22 @@ pub enum Command {
         #[command(flatten)]
         output: CheckOutput,
     },
+    /// Check lemma files or one claim, and print each proof in full
+    #[command(
+        after_help = "Example:\n  mexcheck proof 'outcome(nim(a, b)) == P iff a == b for a in 0.. for b in 0..' --format latex"
+    )]
+    Proof {
+        #[command(flatten)]
+        flags: ProofFlags,
+        #[command(flatten)]
+        mode: CheckMode,
+        #[command(flatten)]
+        run: RunFlags,
+        #[command(flatten)]
+        output: CheckOutput,
+        #[command(flatten)]
+        limits: LimitFlags,
+    },
     /// Print the value of an expression
     #[command(after_help = "Example:\n  mexcheck eval 'grundy(kayles(10**18))'")]
     Eval(Input),
@@ -184,12 +200,34 @@ pub struct CheckMode {
     /// Rewrite the tables' snapshots, in place of comparing them
     #[arg(long)]
     pub update_snapshots: bool,
-    /// Give the full account of every lemma, even in a run over several files
-    #[arg(short, long)]
-    pub verbose: bool,
     /// Check a file again whenever it, or one that it imports, is saved
     #[arg(long)]
     pub watch: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ProofFormat {
+    Text,
+    Markdown,
+    /// Compiles alone, or can be read in by \input
+    Latex,
+    /// A lemma file with one lemma for each step
+    Yaml,
+}
+
+#[derive(Args)]
+pub struct ProofFlags {
+    /// Lemma files or folders, or one claim in single quotes
+    #[arg(default_value = "lemmas", value_name = "PATH|CLAIM")]
+    pub inputs: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value = "text", conflicts_with = "json")]
+    pub format: ProofFormat,
+    /// For a claim: use the games and definitions of this file, or of the files in this folder
+    #[arg(long, value_name = "PATH")]
+    pub with: Option<PathBuf>,
+    /// For a claim: where values come from [default: theorems]
+    #[arg(long, value_enum)]
+    pub from: Option<From>,
 }
 
 #[derive(Args)]
@@ -245,6 +283,12 @@ pub struct CheckOutput {
     /// Also write JUnit XML
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+    /// Give the full account of every lemma: each step of its proof, what was tested, seeds and skipped cases
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Set by `proof`, which prints proofs in place of verdicts.
+    #[arg(skip)]
+    pub proofs: Option<ProofFormat>,
 }
 
 #[derive(Clone, Copy)]

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use super::Done;
-use super::arguments::{CheckMode, CheckOutput, From, Input, LimitFlags, RunFlags};
+use super::arguments::{CheckMode, CheckOutput, From, Input, LimitFlags, ProofFormat, RunFlags};
 use super::output::refuse_other_format;
+use super::proving::ProofPrinter;
 use super::terminal::{complain, interrupt_flag, note, print, print_wrapped, progress};
 use super::watching::Watch;
 use crate::base::Diagnostic;
@@ -14,7 +15,7 @@ use crate::base::words::joined;
 use crate::check::{Settings, Status};
 use crate::file::{Lemma, LemmaFile, Loaded, Scope};
 use crate::render::diagnostic::render_warning;
-use crate::render::verdict::{BOLD, RESET};
+use crate::render::verdict::{BOLD, Detail, RESET};
 use crate::suite::{Finished, Job, LoadedFiles, Outcome, Results, replay, snapshots, write_whole};
 
 struct CheckCommand {
@@ -23,8 +24,17 @@ struct CheckCommand {
     /// The command that checks one lemma alone, if it is not `mexcheck check`.
     command: Option<Vec<String>>,
     snapshots: Snapshots,
-    /// Whether a lemma that is as expected gets one line.
-    is_brief: bool,
+    detail: Detail,
+    shows: Shows,
+}
+
+/// What is printed of each lemma.
+#[derive(Clone, Copy, PartialEq)]
+enum Shows {
+    Verdicts,
+    Proofs(ProofFormat),
+    Json,
+    Report,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +48,22 @@ enum Snapshots {
 type Remembered = HashMap<(PathBuf, Job), Finished>;
 
 impl CheckOutput {
+    fn shows(&self) -> Shows {
+        match self.proofs {
+            _ if self.json => Shows::Json,
+            Some(format) => Shows::Proofs(format),
+            None => Shows::Verdicts,
+        }
+    }
+
+    fn detail(&self, has_several_files: bool) -> Detail {
+        match (self.verbose, has_several_files) {
+            (true, _) => Detail::Full,
+            (false, true) => Detail::Brief,
+            (false, false) => Detail::Calm,
+        }
+    }
+
     fn refuse_misnamed_file(&self) -> Result<(), Diagnostic> {
         self.junit
             .iter()
@@ -46,20 +72,21 @@ impl CheckOutput {
 }
 
 impl CheckCommand {
-    fn new(flags: &RunFlags, limits: &LimitFlags) -> CheckCommand {
+    fn new(flags: &RunFlags, limits: &LimitFlags, shows: Shows) -> CheckCommand {
         let seed = flags.seed.number();
         let settings = Settings {
             environment: limits.environment(),
             seed,
             effort: limits.effort,
-            explains: false,
+            explains: shows != Shows::Verdicts,
         };
         CheckCommand {
             suite: LoadedFiles::default(),
             settings,
             command: None,
             snapshots: Snapshots::Ignore,
-            is_brief: false,
+            detail: Detail::Calm,
+            shows,
         }
     }
 
@@ -112,28 +139,45 @@ impl CheckCommand {
         let file = &self.suite.files[file].file;
         let mut checked = replay::run_case(file, &file.lemmas[index], case, &self.settings)?;
         let arguments = replay::arguments(file, &file.lemmas[index], &mut checked, &self.settings);
-        Ok(Finished {
+        Ok(Finished::new(
             job,
-            outcome: Outcome::Lemma(Box::new(checked)),
-            replay: arguments,
-        })
+            Outcome::Lemma(Box::new(checked)),
+            arguments,
+        ))
     }
 
     /// A verdict, under its file's name if it is the file's first.
     fn text_of(&self, finished: &Finished, previous: Option<&Finished>) -> String {
         let job = finished.job;
         if let Some(command) = &self.command {
-            return finished.text(&self.suite, command, self.is_brief);
+            return finished.text(&self.suite, command, self.detail);
         }
-        let text = finished.text(&self.suite, &self.suite.command(job), self.is_brief);
+        let text = finished.text(&self.suite, &self.suite.command(job), self.detail);
         if previous.is_some_and(|previous| previous.job.file() == job.file()) {
             return text;
         }
         format!("{BOLD}{}{RESET}\n{text}", self.suite.path(job))
     }
 
-    /// Runs the jobs, and with `is_shown` prints each verdict as it comes.
-    fn execute(&self, jobs: &[Job], case: &[String], is_shown: bool) -> Done<Results> {
+    fn proof_printer(&self, format: ProofFormat) -> ProofPrinter<'_> {
+        ProofPrinter {
+            suite: &self.suite,
+            format,
+            has_titles: self.command.is_none(),
+            is_verbose: self.detail == Detail::Full,
+        }
+    }
+
+    fn show(&self, finished: &Finished, previous: Option<&Finished>) -> Done {
+        match self.shows {
+            Shows::Verdicts => print_wrapped(&self.text_of(finished, previous)),
+            Shows::Proofs(format) => self.proof_printer(format).print(finished, previous),
+            Shows::Json | Shows::Report => Ok(Status::Met),
+        }
+    }
+
+    /// Runs the jobs, and prints each verdict or proof as it comes.
+    fn execute(&self, jobs: &[Job], case: &[String]) -> Done<Results> {
         self.suite.errors().for_each(complain);
         for warning in self.suite.warnings() {
             note(&render_warning(warning));
@@ -145,13 +189,15 @@ impl CheckCommand {
             if self.snapshots != Snapshots::Ignore {
                 finished.compare_snapshot(&self.suite, self.snapshots == Snapshots::Update);
             }
-            let text = self.text_of(&finished, results.finished.last());
             bar.suspend(|| {
-                if is_shown && printed.is_ok() {
-                    printed = print_wrapped(&text);
+                if printed.is_ok() {
+                    printed = self.show(&finished, results.finished.last());
                 }
                 finished.error().iter().for_each(complain);
             });
+            if !matches!(self.shows, Shows::Report | Shows::Proofs(ProofFormat::Yaml)) {
+                finished.release_proof(&self.suite);
+            }
             results.finished.push(finished);
             let next = jobs.get(results.finished.len());
             bar.set_message(next.map_or("", |&job| self.suite.name(job)).to_owned());
@@ -169,11 +215,16 @@ impl CheckCommand {
         if let Some(path) = &output.junit {
             write_whole(path, results.junit(&self.suite).as_bytes())?;
         }
-        if output.json {
-            print(&results.json(&self.suite))?;
-        } else if self.command.is_none() && !results.lemmas().is_empty() {
-            print(&format!("\n{}\n", results.summary(&self.suite)))?;
-        }
+        let has_summary = self.command.is_none() && !results.lemmas().is_empty();
+        let summary = has_summary.then(|| results.summary(&self.suite));
+        match (self.shows, summary) {
+            (Shows::Json, _) => print(&results.json(&self.suite))?,
+            (Shows::Proofs(format), summary) => {
+                self.proof_printer(format).finish(results, summary)?
+            }
+            (_, Some(summary)) => print(&format!("\n{summary}\n"))?,
+            (_, None) => Status::Met,
+        };
         Ok(self.status(results))
     }
 
@@ -230,7 +281,7 @@ fn check_once(
         } else {
             Snapshots::Compare
         },
-        ..CheckCommand::new(flags, limits)
+        ..CheckCommand::new(flags, limits, output.shows())
     };
     run.load(paths);
     snapshots::refuse_clashes(&mut run.suite, updates);
@@ -246,8 +297,8 @@ fn check_once(
     } else {
         due.chunk_by(|one, next| one.file() == next.file()).count()
     };
-    run.is_brief = !mode.verbose && flags.only.is_empty() && files_shown > 1;
-    let mut results = run.execute(&due, &output.case, !output.json)?;
+    run.detail = output.detail(flags.only.is_empty() && files_shown > 1);
+    let mut results = run.execute(&due, &output.case)?;
     results.earlier = earlier;
     if flags.only.is_empty() {
         results.orphans = paths
@@ -293,7 +344,8 @@ fn try_command(input: &Input) -> Vec<String> {
 
 pub fn try_claim(input: &Input, flags: &RunFlags, output: &CheckOutput) -> Done {
     output.refuse_misnamed_file()?;
-    let mut run = CheckCommand::new(flags, &input.limits);
+    let mut run = CheckCommand::new(flags, &input.limits, output.shows());
+    run.detail = output.detail(false);
     let (file, errors) = match file_of_claim(input) {
         Ok(file) => (file, Vec::new()),
         Err(failure) => (LemmaFile::default(), failure.errors),
@@ -307,15 +359,15 @@ pub fn try_claim(input: &Input, flags: &RunFlags, output: &CheckOutput) -> Done 
         .add(COMMAND_LINE, || loaded, &run.settings.environment);
     run.command = Some(try_command(input));
     let jobs = run.select(&flags.only);
-    run.conclude(&run.execute(&jobs, &output.case, !output.json)?, output)
+    run.conclude(&run.execute(&jobs, &output.case)?, output)
 }
 
 pub fn report(paths: &[PathBuf], page: &Path, flags: &RunFlags, limits: &LimitFlags) -> Done {
     refuse_other_format(page, "the report is HTML", &["html", "htm"])?;
-    let mut run = CheckCommand::new(flags, limits);
+    let mut run = CheckCommand::new(flags, limits, Shows::Report);
     run.load(paths);
     let jobs = run.select(&flags.only);
-    let results = run.execute(&jobs, &[], false)?;
+    let results = run.execute(&jobs, &[])?;
     let status = run.status(&results);
     // A run that checked nothing, or was cut short, must not replace a good page.
     if !jobs.is_empty() && status != Status::Interrupted {

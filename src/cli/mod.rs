@@ -6,6 +6,7 @@ mod exploring;
 pub mod harness;
 mod input;
 mod output;
+mod proving;
 mod starter;
 mod tabulating;
 mod terminal;
@@ -88,6 +89,13 @@ fn run(command: Command) -> Done {
             limits,
         } => checking::check(&paths, &mode, &run, &output, &limits),
         Command::Try { input, run, output } => checking::try_claim(&input, &run, &output),
+        Command::Proof {
+            flags,
+            mode,
+            run,
+            output,
+            limits,
+        } => proving::proof(flags, &mode, &run, output, limits),
         Command::Report {
             paths,
             output,

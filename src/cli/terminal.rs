@@ -41,20 +41,25 @@ fn columns() -> Option<usize> {
 }
 
 pub fn print_wrapped(text: &str) -> Done {
-    const HANGING_INDENT: &str = "         ";
+    const HANGING_INDENT: usize = 9;
+    print_hanging(text, |_| HANGING_INDENT)
+}
+
+/// `indent` says how far in the later rows of a line start.
+pub fn print_hanging(text: &str, indent: impl Fn(&str) -> usize) -> Done {
     let Some(columns) = columns() else {
         return print(text);
     };
-    let options = textwrap::Options::new(columns)
-        .subsequent_indent(HANGING_INDENT)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
     // A command must stay on one line, to be pasted.
     let wrapped = |line: &str| {
         if line.contains("reproduce: ") {
-            line.to_owned()
-        } else {
-            textwrap::fill(line, &options)
+            return line.to_owned();
         }
+        let indent = " ".repeat(indent(line));
+        let options = textwrap::Options::new(columns)
+            .subsequent_indent(&indent)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        textwrap::fill(line, options)
     };
     print(
         &text

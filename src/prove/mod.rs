@@ -22,8 +22,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use kernel::{
-    Case, Decision, Derivation, GameLaw, Method, Rule, Tally, Window, WindowTheorem, periodic_rule,
-    prove_by_exhaustion, prove_period,
+    Case, Decision, Derivation, GameLaw, Method, Repetition, Rule, Tally, Window, WindowTheorem,
+    periodic_rule, prove_by_exhaustion, prove_period,
 };
 pub use lower::{Comparisons, Question, Scale, Typical, Witness};
 pub use obstacle::{Forgotten, Obstacle};

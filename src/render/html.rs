@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::sync::atomic::Ordering;
 
 use super::escape::xml;
-pub use super::mathematics::sentence;
+use super::prose::{self, ProseFormat};
 use super::table::Cells;
-use super::{plot, verdict};
+use super::{plot, proof, verdict};
 use crate::base::words::{grouped, joined};
 use crate::base::{Fallible, Limit, Limits, Meter};
 use crate::check::{Checked, Verdict};
@@ -18,7 +18,7 @@ const MOST_COLUMNS: usize = 64;
 
 pub struct Section<'a> {
     pub file: &'a LemmaFile,
-    /// Each with its [`sentence`].
+    /// Each with its statement, as HTML.
     pub lemmas: Vec<(&'a Lemma, &'a Checked, String)>,
     pub sheets: Vec<&'a Sheet>,
 }
@@ -107,7 +107,12 @@ fn summary(sections: &[Section<'_>], problems: &[String]) -> String {
         .map(|lemma| lemma.1)
         .collect();
     let mut html = format!("<p><strong>{}</strong></p>\n", xml(&verdict::summary(&all)));
-    html += "<p class=\"note\">Proved means true in every case. Tested means no counterexample in the range and samples given, and is not a proof. 𝒢(<i>G</i>) is the Grundy value of <i>G</i>, and <i>o</i>(<i>G</i>) its outcome; a raised minus marks misère play.</p>\n";
+    html += "<p class=\"note\">Proved means true in every case. Tested means no counterexample in the range and samples given, and is not a proof.</p>\n";
+    let _ = writeln!(
+        html,
+        "<div class=\"note\">{}</div>",
+        proof::legend(ProseFormat::Html)
+    );
     html.extend(
         problems
             .iter()
@@ -226,14 +231,16 @@ fn lemma(id: &str, lemma: &Lemma, sentence: &str, checked: &Checked) -> String {
             .iter()
             .map(|claim| format!("claim {}", claim.span.text())),
     );
-    let details = verdict::details(checked);
-    let details = joined(
-        details
-            .iter()
-            .filter(|line| !line.starts_with("also tested"))
-            .map(|line| finding(line.trim())),
-        "<br>",
-    );
+    let argument = proof::argument(checked);
+    let details = match argument {
+        Some(_) => verdict::caveats(checked),
+        None => verdict::details(checked),
+    };
+    let details = joined(details.iter().map(|line| finding(line.trim())), "<br>");
+    let folded = argument.map_or(String::new(), |blocks| {
+        let argument = prose::set(&blocks, ProseFormat::Html);
+        format!("<details class=\"proof\">\n<summary>Proof</summary>\n{argument}</details>\n")
+    });
     let word = checked.verdict.as_str();
     let note = verdict::expectation(checked)
         .or((!checked.is_ok()).then_some("not as expected"))
@@ -279,7 +286,7 @@ fn lemma(id: &str, lemma: &Lemma, sentence: &str, checked: &Checked) -> String {
         .map(|(term, text)| format!("<dt>{term}</dt><dd>{text}</dd>\n"))
         .collect();
     format!(
-        "<article id=\"{id}\" class=\"{}\">\n<h3>{} <span class=\"verdict {word}\">{word}</span> <small class=\"note\">{note}</small></h3>\n{}<p class=\"statement\">{}</p>\n<pre>{}</pre>\n<dl>\n{rows}</dl>\n</article>\n",
+        "<article id=\"{id}\" class=\"{}\">\n<h3>{} <span class=\"verdict {word}\">{word}</span> <small class=\"note\">{note}</small></h3>\n{}<p class=\"statement\">{}</p>\n<pre>{}</pre>\n<dl>\n{rows}</dl>\n{folded}</article>\n",
         if checked.is_ok() { "met" } else { "unmet" },
         xml(&lemma.name),
         paragraph("says", lemma.says.as_ref()),

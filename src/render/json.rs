@@ -1,6 +1,7 @@
 //! The `--json` forms. Keys may be added, but never removed or changed.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
@@ -8,7 +9,9 @@ use crate::base::Diagnostic;
 use crate::check::{Assignment, Checked};
 use crate::eval::Assumption;
 use crate::explore::{AnswerKey, FoundPeriod, Marking, MoveVerdict, NamedMove, Worth};
-use crate::typing::Convention;
+use crate::prove::{Derivation, GameLaw, Rule};
+use crate::solution::Move;
+use crate::typing::{Convention, Expr};
 use crate::value::outcome_name;
 
 fn object(pairs: &Assignment) -> Value {
@@ -35,6 +38,72 @@ pub fn diagnostic(diagnostic: &Diagnostic) -> Value {
     })
 }
 
+fn law(step: &Derivation, law: &GameLaw, moves: Option<&[Move]>) -> Value {
+    let print = |expr: &Expr| step.statement().program.print(expr, &law.typical.variables);
+    let case = |case: &Move| json!({"when": print(&case.when), "to": print(&case.to)});
+    json!({
+        "position": print(&law.typical.position),
+        "region": print(&law.region),
+        "measure": Vec::from_iter(law.measure.iter().map(print)),
+        "law": print(&law.law),
+        "moves": moves.map(|moves| Vec::from_iter(moves.iter().map(case))),
+    })
+}
+
+/// The laws of games on numbers. One that was proved only as the partner of another has no moves.
+fn laws(checked: &Checked, proof: &Arc<Derivation>) -> Vec<Value> {
+    let moves_of = |step: &Arc<Derivation>| {
+        let mut sections = checked.solution.as_ref()?.sections.iter();
+        sections
+            .find(|section| Arc::ptr_eq(&section.derivation, step))?
+            .moves
+            .as_deref()
+    };
+    let is_on_numbers = |law: &&GameLaw| law.is_of_positions() && law.typical.is_numeric();
+    let (mut own, mut partners) = (Vec::new(), Vec::new());
+    for step in proof.steps() {
+        own.extend(
+            step.law()
+                .filter(is_on_numbers)
+                .map(|each| law(step, each, moves_of(step))),
+        );
+        if let Rule::Induction {
+            partners: others, ..
+        } = step.rule()
+        {
+            partners.extend(
+                others
+                    .iter()
+                    .filter(is_on_numbers)
+                    .map(|each| law(step, each, None)),
+            );
+        }
+    }
+    let mut laws: Vec<Value> = Vec::new();
+    for law in own.into_iter().chain(partners) {
+        let is_same = |other: &Value| {
+            ["position", "region", "law"]
+                .iter()
+                .all(|key| other[*key] == law[*key])
+        };
+        if !laws.iter().any(is_same) {
+            laws.push(law);
+        }
+    }
+    laws
+}
+
+/// Null if the lemma has no proof.
+pub fn proof(checked: &Checked) -> Value {
+    json!(checked.proof.as_ref().map(|proof| json!({
+        "method": proof.method().to_string(),
+        "details": super::derivation::summary(proof),
+        "assumes": names(proof.assumes()),
+        "compared": proof.compared().made,
+        "laws": laws(checked, proof),
+    })))
+}
+
 pub fn lemma(checked: &Checked) -> Value {
     let exhaustive = &checked.exhaustive;
     let random = &checked.random;
@@ -46,7 +115,7 @@ pub fn lemma(checked: &Checked) -> Value {
         "verdict": checked.verdict.as_str(),
         "ok": checked.is_ok(),
         "assumes": names(&checked.assumes()),
-        "proof": checked.proof.as_ref().map(|proof| json!({"method": proof.method().to_string(), "details": super::derivation::summary(proof), "assumes": names(proof.assumes()), "compared": proof.compared().made})),
+        "proof": proof(checked),
         "obstacle": checked.obstacle,
         "exhaustive": {"cases": exhaustive.cases, "range": exhaustive.range, "beyond": exhaustive.beyond, "skipped": exhaustive.skipped.count},
         "definition": checked.from_definition.as_ref().map(|reached| json!({"cases": reached.cases, "range": reached.range})),

@@ -27,6 +27,12 @@ const MATH_SYMBOLS: &str = r"
 /// The Latin letters that LaTeX's default fonts lack.
 const MISSING_LETTERS: &str = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ";
 
+/// What a character beyond ASCII is in math mode.
+pub fn math_symbol(c: char) -> Option<&'static str> {
+    let mut entries = MATH_SYMBOLS.split_whitespace();
+    entries.find_map(|entry| entry.strip_prefix(c))
+}
+
 /// A character that pdflatex cannot set is written as its code point, so that the page still compiles.
 pub fn latex(text: &str) -> String {
     let escape = |c: char| match c {
@@ -35,12 +41,7 @@ pub fn latex(text: &str) -> String {
         }
         ' '..='~' => c.to_string(),
         _ if c.is_whitespace() => " ".to_owned(),
-        _ if let Some(symbol) = MATH_SYMBOLS
-            .split_whitespace()
-            .find_map(|entry| entry.strip_prefix(c)) =>
-        {
-            format!("${symbol}$")
-        }
+        _ if let Some(symbol) = math_symbol(c) => format!("${symbol}$"),
         'À'..='ſ' if !MISSING_LETTERS.contains(c) => c.to_string(),
         _ => format!("\\texttt{{U+{:04X}}}", u32::from(c)),
     };

@@ -1,8 +1,10 @@
-//! Sentences and listings that can be set as plain text, Markdown or LaTeX.
+//! Sentences and listings that can be set as plain text, Markdown, LaTeX or HTML.
 
 use unicode_width::UnicodeWidthStr;
 
-use super::escape::{latex, markdown};
+use super::escape::{latex, markdown, xml};
+use super::mathematics::{Math, Run};
+use super::verdict::{BOLD, RESET};
 use crate::base::words::joined;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -10,6 +12,8 @@ pub enum ProseFormat {
     Text,
     Markdown,
     Latex,
+    #[value(skip)]
+    Html,
 }
 
 #[derive(Clone)]
@@ -17,6 +21,8 @@ pub enum Piece {
     Words(String),
     /// Text in the lemma language.
     Code(String),
+    Strong(String),
+    Math(Math),
 }
 
 pub fn words(text: impl Into<String>) -> Piece {
@@ -31,7 +37,37 @@ pub enum ProseBlock {
     Paragraph(Vec<Piece>),
     /// The headings of the columns, which plain text does without, and the rows.
     Listing(&'static [&'static str], Vec<Vec<Piece>>),
+    /// Level 1 is the highest.
+    Heading(usize, String),
+    /// A paragraph with a label, and lines under it.
+    Remark(&'static str, ListItem),
+    /// Indented lines, which belong to the paragraph before them.
+    Lines(Vec<Math>),
+    /// A numbered list.
+    Steps(Vec<ListItem>),
+    /// A table of numbers. The first row and the first column are headings.
+    Grid(Vec<Vec<String>>),
 }
+
+pub struct ListItem {
+    pub text: Math,
+    pub lines: Vec<Math>,
+}
+
+/// With these round it, LaTeX compiles alone and can also be read into a document by `\input`.
+pub const LATEX_OPENING: &str = r"% Compile this file alone, or \input it. It needs no package.
+\expandafter\ifx\csname @nodocument\endcsname\relax
+  \def\endofproofs{}
+\else
+  \documentclass{article}
+  \begin{document}
+  \def\endofproofs{\end{document}}
+\fi
+";
+pub const LATEX_CLOSING: &str = "\\endofproofs\n";
+
+/// LaTeX cannot break a table between pages, so a long one is cut in several.
+const MOST_LATEX_ROWS: usize = 12;
 
 /// A LaTeX listing with a longer row is set as a list, whose lines can break.
 const WIDEST_LATEX_ROW: usize = 62;
@@ -39,25 +75,144 @@ const WIDEST_LATEX_ROW: usize = 62;
 const WIDEST_COLUMN: usize = 64;
 
 impl Piece {
-    fn text(&self) -> &str {
-        let (Piece::Words(text) | Piece::Code(text)) = self;
-        text
+    fn text(&self) -> String {
+        match self {
+            Piece::Words(text) | Piece::Code(text) | Piece::Strong(text) => text.clone(),
+            Piece::Math(math) => math.plain(),
+        }
     }
 
     fn set(&self, format: ProseFormat) -> String {
+        use ProseFormat::*;
         match (self, format) {
-            (_, ProseFormat::Text) => self.text().to_owned(),
-            _ if self.text().is_empty() => String::new(),
+            (Piece::Math(math), _) => set_math(math, format),
+            _ if format == Text || self.text().is_empty() => self.text(),
+            (Piece::Strong(text), Markdown) => format!("**{}**", markdown(text)),
+            (Piece::Strong(text), Latex) => format!("\\textbf{{{}}}", latex(text)),
+            (Piece::Strong(text), Html) => format!("<strong>{}</strong>", xml(text)),
             // Inside a code span nothing can be escaped.
-            (Piece::Code(text), ProseFormat::Markdown) if !text.contains(['`', '|', '\n']) => {
+            (Piece::Code(text), Markdown) if !text.contains(['`', '|', '\n']) => {
                 format!("`{text}`")
             }
-            (_, ProseFormat::Markdown) => markdown(self.text()),
-            (Piece::Code(text), ProseFormat::Latex) => {
+            (Piece::Code(text), Latex) => {
                 format!("\\texttt{{{}}}", latex(text).replace("  ", "~~"))
             }
-            (Piece::Words(text), ProseFormat::Latex) => latex(text),
+            (Piece::Code(text), Html) => format!("<code>{}</code>", xml(text)),
+            (Piece::Words(text), Latex) => latex(text),
+            (Piece::Words(text), Html) => xml(text),
+            (_, Text | Markdown) => markdown(&self.text()),
         }
+    }
+}
+
+fn set_math(math: &Math, format: ProseFormat) -> String {
+    let piece = |run: Run| {
+        if run.is_code {
+            code(run.text)
+        } else {
+            words(run.text)
+        }
+    };
+    match format {
+        ProseFormat::Text => math.plain(),
+        ProseFormat::Markdown => math
+            .runs()
+            .into_iter()
+            .map(|run| piece(run).set(format))
+            .collect(),
+        ProseFormat::Latex => math.latex(),
+        ProseFormat::Html => math.html(),
+    }
+}
+
+fn heading(level: usize, text: &str, format: ProseFormat) -> String {
+    match format {
+        ProseFormat::Text => format!("{BOLD}{text}{RESET}\n"),
+        ProseFormat::Markdown => format!("{} {}\n", "#".repeat(level), markdown(text)),
+        ProseFormat::Latex => format!("\\{}section*{{{}}}\n", "sub".repeat(level - 1), latex(text)),
+        ProseFormat::Html => format!("<h{level}>{}</h{level}>\n", xml(text)),
+    }
+}
+
+/// `indent` is that of the text that they stand under.
+fn lines_under(lines: &[Math], indent: &str, format: ProseFormat) -> String {
+    let each = |before: &str, after: &str| -> String {
+        let line = |line: &Math| format!("{before}{}{after}\n", set_math(line, format));
+        lines.iter().map(line).collect()
+    };
+    match format {
+        _ if lines.is_empty() => String::new(),
+        ProseFormat::Text => each(&format!("{indent}  "), ""),
+        ProseFormat::Markdown => each(&format!("{indent}- "), ""),
+        ProseFormat::Latex => format!(
+            "\\begin{{itemize}}\n{}\\end{{itemize}}\n",
+            each("\\item ", "")
+        ),
+        ProseFormat::Html => format!("<ul>\n{}</ul>\n", each("<li>", "</li>")),
+    }
+}
+
+fn steps(items: &[ListItem], format: ProseFormat) -> String {
+    let item = |(item, number): (&ListItem, usize)| {
+        let text = set_math(&item.text, format);
+        let lines = lines_under(&item.lines, "   ", format);
+        match format {
+            ProseFormat::Text | ProseFormat::Markdown => format!("{number}. {text}\n{lines}"),
+            ProseFormat::Latex => format!("\\item {text}\n{lines}"),
+            ProseFormat::Html => format!("<li>{text}\n{lines}</li>\n"),
+        }
+    };
+    let items: String = items.iter().zip(1..).map(item).collect();
+    match format {
+        ProseFormat::Text => items,
+        ProseFormat::Markdown => format!("\n{items}"),
+        ProseFormat::Latex => format!("\\begin{{enumerate}}\n{items}\\end{{enumerate}}\n"),
+        ProseFormat::Html => format!("<ol>\n{items}</ol>\n"),
+    }
+}
+
+fn grid(rows: &[Vec<String>], format: ProseFormat) -> String {
+    let lines = |rows: &[Vec<String>], before: &str, between: &str, after: &str| -> String {
+        let cells =
+            |row: &Vec<String>| joined(row.iter().map(|cell| words(cell).set(format)), between);
+        rows.iter()
+            .map(|row| format!("{before}{}{after}\n", cells(row)))
+            .collect()
+    };
+    let (headings, body) = rows.split_at(1);
+    let columns = headings[0].len();
+    match format {
+        ProseFormat::Text => {
+            let width = |column: usize| {
+                rows.iter()
+                    .filter_map(|row| Some(row.get(column)?.width()))
+                    .max()
+            };
+            let widths: Vec<usize> = (0..columns).filter_map(width).collect();
+            let padded = |(cell, &width): (&String, &usize)| format!("  {cell:>width$}");
+            let line =
+                |row: &Vec<String>| row.iter().zip(&widths).map(padded).collect::<String>() + "\n";
+            rows.iter().map(line).collect()
+        }
+        ProseFormat::Markdown => {
+            let [headings, body] = [headings, body].map(|rows| lines(rows, "| ", " | ", " |"));
+            format!("\n{headings}|{}\n{body}", " ---: |".repeat(columns))
+        }
+        ProseFormat::Latex => {
+            let table = |body: &[Vec<String>]| {
+                let [headings, body] = [headings, body].map(|rows| lines(rows, "", " & ", " \\\\"));
+                let layout = "r".repeat(columns - 1);
+                format!(
+                    "\\begin{{center}}\\small\\tabcolsep=4pt\n\\begin{{tabular}}{{r|{layout}}}\n{headings}\\hline\n{body}\\end{{tabular}}\n\\end{{center}}\n"
+                )
+            };
+            body.chunks(MOST_LATEX_ROWS).map(table).collect()
+        }
+        ProseFormat::Html => format!(
+            "<div class=\"scroll\"><table class=\"grid\">\n{}{}</table></div>\n",
+            lines(headings, "<tr><th>", "</th><th>", "</th></tr>"),
+            lines(body, "<tr><td>", "</td><td>", "</td></tr>")
+        ),
     }
 }
 
@@ -103,6 +258,11 @@ fn listing(headings: &[&str], rows: &[Vec<Piece>], format: ProseFormat) -> Strin
             " --- |".repeat(headings.len()),
             lines("| ", " | ", " |")
         ),
+        ProseFormat::Html => format!(
+            "<table>\n<tr><th>{}</th></tr>\n{}</table>\n",
+            headings.join("</th><th>"),
+            lines("<tr><td>", "</td><td>", "</td></tr>")
+        ),
         ProseFormat::Latex if widths.iter().sum::<usize>() > WIDEST_LATEX_ROW => {
             format!(
                 "\\begin{{itemize}}\\raggedright\n{}\\end{{itemize}}\n",
@@ -118,24 +278,48 @@ fn listing(headings: &[&str], rows: &[Vec<Piece>], format: ProseFormat) -> Strin
     }
 }
 
+fn paragraph(pieces: &[Piece], format: ProseFormat) -> String {
+    let text: String = pieces.iter().map(|piece| piece.set(format)).collect();
+    match format {
+        ProseFormat::Html => format!("<p>{text}</p>\n"),
+        _ => format!("{}\n", text.trim_end()),
+    }
+}
+
 pub fn set(blocks: &[ProseBlock], format: ProseFormat) -> String {
     let mut text = String::new();
     for block in blocks {
-        match block {
-            ProseBlock::Paragraph(pieces) => {
-                if !text.is_empty() {
-                    text.push('\n');
-                }
-                text.extend(pieces.iter().map(|piece| piece.set(format)));
-                text.push('\n');
-            }
-            ProseBlock::Listing(headings, rows) => text += &listing(headings, rows, format),
+        let stands_apart = matches!(
+            block,
+            ProseBlock::Paragraph(_) | ProseBlock::Remark(..) | ProseBlock::Heading(..)
+        );
+        if stands_apart && !text.is_empty() {
+            text.push('\n');
         }
+        text += &match block {
+            ProseBlock::Paragraph(pieces) => paragraph(pieces, format),
+            ProseBlock::Listing(headings, rows) => listing(headings, rows, format),
+            ProseBlock::Heading(level, title) => heading(*level, title, format),
+            ProseBlock::Remark(label, item) => {
+                let pieces = [
+                    Piece::Strong((*label).to_owned()),
+                    words(" "),
+                    Piece::Math(item.text.clone()),
+                ];
+                paragraph(&pieces, format) + &lines_under(&item.lines, "", format)
+            }
+            ProseBlock::Lines(lines) => lines_under(lines, "", format),
+            ProseBlock::Steps(items) => steps(items, format),
+            ProseBlock::Grid(rows) => grid(rows, format),
+        };
     }
-    // Typewriter text is never hyphenated, so its lines cannot be justified.
-    if format == ProseFormat::Latex {
-        format!("\\begin{{flushleft}}\n{text}\\end{{flushleft}}\n")
-    } else {
-        text
+    let has_headings = matches!(blocks.first(), Some(ProseBlock::Heading(..)));
+    // Formulas and typewriter text are never hyphenated, so their lines cannot be justified.
+    match format {
+        ProseFormat::Latex if has_headings => {
+            format!("\\begingroup\\raggedright\\parskip=\\medskipamount\n{text}\\par\\endgroup\n")
+        }
+        ProseFormat::Latex => format!("\\begin{{flushleft}}\n{text}\\end{{flushleft}}\n"),
+        _ => text,
     }
 }

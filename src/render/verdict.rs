@@ -14,6 +14,7 @@ use crate::check::{
 };
 use crate::eval::Assumption;
 use crate::file::{Basis, Expect};
+use crate::prove::{Comparisons, Derivation};
 
 pub const GREEN: &str = "\x1b[32m";
 pub const RED: &str = "\x1b[1;31m";
@@ -22,9 +23,20 @@ pub const BOLD: &str = "\x1b[1m";
 pub const DIM: &str = "\x1b[2m";
 pub const RESET: &str = "\x1b[0m";
 
-const MOST_PROOF_LINES: usize = 16;
 const LONGEST_SKIPPED_CASE: usize = 40;
-const LONGEST_BRIEF_HEADLINE: usize = 64;
+const LONGEST_CALM_LINE: usize = 160;
+/// Skipped cases weaken a test if there is one for every so many that ran.
+const CASES_FOR_EACH_SKIP: u64 = 10;
+
+/// How much is said of a lemma that is as expected. Any other gets the full account.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// What is known, and whatever weakens that.
+    Brief,
+    /// Also a line on how.
+    Calm,
+    Full,
+}
 
 pub fn assignment(case: &Assignment) -> String {
     joined(
@@ -94,6 +106,30 @@ pub fn tests(checked: &Checked, names_skipped: bool) -> String {
         .flatten(),
         "; ",
     )
+}
+
+/// The range and the samples, with the skipped cases only if they are many.
+fn calm_tests(checked: &Checked) -> String {
+    let (exhaustive, random) = (&checked.exhaustive, &checked.random);
+    let searched = exhaustive.cases + exhaustive.beyond;
+    let if_many = |skips: &Skipped, cases: u64| {
+        skipped(skips, false).filter(|_| skips.count * CASES_FOR_EACH_SKIP >= cases)
+    };
+    let samples = random.has_run.then(|| match random.cases {
+        0 => "no random case finished".to_owned(),
+        cases => counted(cases, "random case"),
+    });
+    let range = match exhaustive.range.as_str() {
+        "" => counted(searched, "case"),
+        range => format!("{} with {range}", counted(exhaustive.cases, "case")),
+    };
+    let facts = [
+        Some(range),
+        if_many(&exhaustive.skipped, searched),
+        samples,
+        if_many(&random.skipped, random.cases),
+    ];
+    joined(facts.into_iter().flatten(), "; ")
 }
 
 /// What the verdict rests on: a proof's own assumptions, or else those of the tests.
@@ -168,20 +204,30 @@ pub fn finding(checked: &Checked) -> String {
     }
 }
 
+/// "grundy(G) is 2", for each side of the failing claim whose value is not plain already.
+fn values_of_sides(found: &Counterexample) -> Vec<String> {
+    let is_news = |side: &&(String, String)| {
+        side.0 != side.1 && !found.case.contains(side) && !found.abbreviations.contains(side)
+    };
+    let mut sides: Vec<_> = found.sides.iter().filter(is_news).collect();
+    sides.dedup();
+    sides
+        .iter()
+        .map(|(text, value)| format!("{text} is {value}"))
+        .collect()
+}
+
 /// The claim that fails, and the values that make it fail.
 fn lines_of_counterexample(found: &Counterexample) -> Vec<String> {
     let mut lines = Vec::new();
     if !found.claim.is_empty() {
         lines.push(format!("claim: {}", found.claim));
     }
-    let is_news = |side: &&(String, String)| {
-        side.0 != side.1 && !found.case.contains(side) && !found.abbreviations.contains(side)
-    };
-    let mut sides: Vec<_> = found.sides.iter().filter(is_news).collect();
-    sides.dedup();
-    for (text, value) in sides {
-        lines.push(format!("  {text} is {value}"));
-    }
+    lines.extend(
+        values_of_sides(found)
+            .iter()
+            .map(|side| format!("  {side}")),
+    );
     for (name, value) in &found.abbreviations {
         lines.push(format!("  where {name} is {value}"));
     }
@@ -189,7 +235,40 @@ fn lines_of_counterexample(found: &Counterexample) -> Vec<String> {
     lines
 }
 
-/// The lines under the headline.
+fn comparisons(proof: &Derivation) -> Option<String> {
+    let Comparisons { made, out_of_reach } = proof.compared();
+    let missed = (out_of_reach > 0)
+        .then(|| format!("; {} out of reach", counted(out_of_reach, "expression")));
+    let text = format!(
+        "the translation was compared with the evaluator {}",
+        counted(made, "time")
+    );
+    (made + out_of_reach > 0).then(|| text + &missed.unwrap_or_default())
+}
+
+/// Why there is no proof, and the warnings. Every account has these.
+pub fn caveats(checked: &Checked) -> Vec<String> {
+    let obstacle = checked
+        .obstacle
+        .iter()
+        .map(|obstacle| format!("no proof: {obstacle}"));
+    let warnings = checked
+        .warnings
+        .iter()
+        .map(|warning| format!("warning: {warning}"));
+    obstacle.chain(warnings).collect()
+}
+
+/// One line on how a proof goes, or on what fails in a counterexample.
+fn how(checked: &Checked) -> Option<String> {
+    let Some(found) = &checked.counterexample else {
+        return derivation::gist(checked.argument()?);
+    };
+    let sides = Some(values_of_sides(found).join(", and ")).filter(|sides| !sides.is_empty());
+    sides.map(|sides| shortened(&sides, LONGEST_CALM_LINE))
+}
+
+/// The lines under the headline, in the full account.
 pub fn details(checked: &Checked) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(found) = &checked.counterexample {
@@ -197,6 +276,7 @@ pub fn details(checked: &Checked) -> Vec<String> {
     }
     if let Some(proof) = checked.argument() {
         lines.extend(derivation::summary(proof));
+        lines.extend(comparisons(proof));
         if checked.verdict == Verdict::Proved {
             let mut line = format!("also tested: {}", tests(checked, true));
             if let Some(shortcuts) = shortcuts_of_tests(checked, &checked.tests_assume) {
@@ -212,12 +292,7 @@ pub fn details(checked: &Checked) -> Vec<String> {
             tests(checked, true)
         ));
     }
-    if let Some(obstacle) = &checked.obstacle {
-        lines.push(format!("no proof: {obstacle}"));
-    }
-    for warning in &checked.warnings {
-        lines.push(format!("warning: {warning}"));
-    }
+    lines.extend(caveats(checked));
     if checked.has_false_witness {
         lines.push("the stated counterexample is none: the claim holds there".to_owned());
     }
@@ -247,37 +322,25 @@ fn first_line(checked: &Checked, width: usize, headline: &str) -> String {
     format!("{colour}{mark}{RESET} {name}{padding}  {colour}{verdict:<7}{RESET} {headline}\n")
 }
 
-/// One line, for a lemma that is as expected.
-pub fn render_briefly(checked: &Checked, width: usize) -> String {
-    let cases = checked.exhaustive.cases + checked.exhaustive.beyond + checked.random.cases;
-    let (finding, assumes) = match (checked.verdict, checked.argument(), &checked.counterexample) {
-        (_, _, Some(found)) if found.case.is_empty() => ("as expected".to_owned(), BTreeSet::new()),
-        (_, _, Some(found)) => (
-            format!("as expected, at {}", assignment(&found.case)),
-            BTreeSet::new(),
-        ),
-        (_, Some(proof), _) => (format!("by {}", proof.method()), proof.assumes().clone()),
-        (Verdict::Proved, ..) if checked.exhaustive.range.is_empty() => {
-            (finding(checked), checked.assumes())
-        }
-        (Verdict::Proved, ..) => ("by exhaustion".to_owned(), checked.assumes()),
-        _ => (counted(cases, "case"), checked.assumes()),
-    };
-    let assumes = (!assumes.is_empty()).then(|| format!("; assumes {}", joined(&assumes, ", ")));
-    first_line(
-        checked,
-        width,
-        &shortened(
-            &(finding + &assumes.unwrap_or_default()),
-            LONGEST_BRIEF_HEADLINE,
-        ),
-    )
-}
-
 /// `command` reproduces a refutation. Names are padded to `width`.
-pub fn render(checked: &Checked, width: usize, command: Option<&[String]>) -> String {
+pub fn render(
+    checked: &Checked,
+    width: usize,
+    detail: Detail,
+    command: Option<&[String]>,
+) -> String {
+    let detail = if checked.is_ok() {
+        detail
+    } else {
+        Detail::Full
+    };
+    let finding = match (detail, checked.verdict) {
+        (Detail::Full, _) => finding(checked),
+        (_, Verdict::Tested) => calm_tests(checked),
+        _ => shortened(&finding(checked), LONGEST_CALM_LINE),
+    };
     let headline = [
-        Some(finding(checked)),
+        Some(finding),
         assumptions(checked),
         expectation(checked).map(str::to_owned),
     ];
@@ -286,23 +349,20 @@ pub fn render(checked: &Checked, width: usize, command: Option<&[String]>) -> St
         width,
         &joined(headline.into_iter().flatten(), "; "),
     );
-    let mut lines = details(checked);
-    if checked.verdict == Verdict::Proved
-        && lines.len() > MOST_PROOF_LINES + 2
-        && checked.warnings.is_empty()
-    {
-        let hidden = lines.len() - MOST_PROOF_LINES;
-        lines.splice(
-            MOST_PROOF_LINES - 1..lines.len() - 1,
-            [format!("and {hidden} more steps, which --json lists")],
-        );
-    }
-    lines.extend(command.map(|words| {
+    let reproduce = |words: &[String]| {
         format!(
             "reproduce: {}",
             joined(words.iter().map(|word| shell(word)), " ")
         )
-    }));
+    };
+    let lines: Vec<String> = match detail {
+        Detail::Brief => caveats(checked),
+        Detail::Calm => how(checked).into_iter().chain(caveats(checked)).collect(),
+        Detail::Full => details(checked)
+            .into_iter()
+            .chain(command.map(reproduce))
+            .collect(),
+    };
     for line in lines {
         let style = if line.starts_with("warning") {
             YELLOW

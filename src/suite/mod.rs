@@ -118,11 +118,7 @@ impl LoadedFiles {
             }
             _ => None,
         };
-        Finished {
-            job,
-            outcome,
-            replay,
-        }
+        Finished::new(job, outcome, replay)
     }
 
     fn outcome(&self, job: Job, settings: &Settings) -> Outcome {

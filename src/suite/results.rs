@@ -1,6 +1,6 @@
 //! The outcomes of a run, gathered, and handed to each renderer.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::snapshots::{self, SnapshotCheck};
@@ -9,8 +9,10 @@ use crate::base::words::counted;
 use crate::base::{Diagnostic, Fallible, Limits, Stop};
 use crate::check::{Checked, Status, Verdict};
 use crate::explore::Sheet;
-use crate::render::verdict::{GREEN, RED, RESET};
-use crate::render::{diagnostic, html, json, junit, verdict, without_colour};
+use crate::render::mathematics::sentence;
+use crate::render::prose::{self, ProseFormat};
+use crate::render::verdict::{Detail, GREEN, RED, RESET};
+use crate::render::{diagnostic, html, json, junit, proof, verdict, without_colour};
 
 pub enum Outcome {
     Lemma(Box<Checked>),
@@ -24,6 +26,13 @@ pub struct Finished {
     pub outcome: Outcome,
     /// For a refutation: what to add to the command that checks this lemma, so that it fails again.
     pub replay: Option<Vec<String>>,
+    pub released: Option<ReleasedProof>,
+}
+
+/// What JSON and JUnit still need of a proof that is no longer kept.
+pub struct ReleasedProof {
+    json: Value,
+    full_text: String,
 }
 
 #[derive(Default)]
@@ -36,6 +45,58 @@ pub struct Results {
 }
 
 impl Finished {
+    pub fn new(job: Job, outcome: Outcome, replay: Option<Vec<String>>) -> Finished {
+        Finished {
+            job,
+            outcome,
+            replay,
+            released: None,
+        }
+    }
+
+    pub fn checked(&self) -> Option<&Checked> {
+        match &self.outcome {
+            Outcome::Lemma(checked) => Some(checked),
+            Outcome::Table(..) | Outcome::BrokenTable(_) => None,
+        }
+    }
+
+    /// A derivation holds its whole typed program, so a long run lets go of each once it is printed.
+    /// After that, only the status, the summary, the JSON and the full text may be asked for.
+    pub fn release_proof(&mut self, suite: &LoadedFiles) {
+        let Some(checked) = self.checked().filter(|checked| checked.proof.is_some()) else {
+            return;
+        };
+        let (json, full_text) = (json::proof(checked), self.full_text(suite));
+        self.released = Some(ReleasedProof { json, full_text });
+        if let Outcome::Lemma(checked) = &mut self.outcome {
+            checked.tests_assume = checked.assumes();
+            (checked.proof, checked.solution) = (None, None);
+        }
+    }
+
+    fn json(&self) -> Option<Value> {
+        let mut lemma = json::lemma(self.checked()?);
+        if let Some(released) = &self.released {
+            lemma["proof"] = released.json.clone();
+        }
+        Some(lemma)
+    }
+
+    /// A lemma with its proof, or with why it has none. `None` for a table.
+    pub fn proof_text(&self, suite: &LoadedFiles, format: ProseFormat) -> Option<String> {
+        let Job::Lemma(file, index) = self.job else {
+            return None;
+        };
+        let (prepared, checked) = (&suite.files[file], self.checked()?);
+        let blocks = proof::lemma(
+            &prepared.file.lemmas[index],
+            &prepared.lemma(index),
+            checked,
+        );
+        Some(prose::set(&blocks, format))
+    }
+
     pub fn status(&self) -> Status {
         match &self.outcome {
             Outcome::Lemma(checked) => checked.status(),
@@ -75,7 +136,7 @@ impl Finished {
     }
 
     /// The report's lines. `command` checks this job's lemma alone.
-    pub fn text(&self, suite: &LoadedFiles, command: &[String], is_brief: bool) -> String {
+    pub fn text(&self, suite: &LoadedFiles, command: &[String], detail: Detail) -> String {
         let file = &suite.files[self.job.file()].file;
         let names = file
             .lemmas
@@ -93,17 +154,12 @@ impl Finished {
         let failed =
             |what: &str| format!("{RED}FAIL{RESET} {name}{padding}  {RED}table  {RESET} {what}\n");
         match &self.outcome {
-            Outcome::Lemma(checked)
-                if is_brief && checked.is_ok() && checked.warnings.is_empty() =>
-            {
-                verdict::render_briefly(checked, width)
-            }
             Outcome::Lemma(checked) => {
                 let command = self
                     .replay
                     .as_ref()
                     .map(|arguments| [command, arguments].concat());
-                verdict::render(checked, width, command.as_deref())
+                verdict::render(checked, width, detail, command.as_deref())
             }
             Outcome::Table(.., SnapshotCheck::Differs(_)) => failed("does not match its snapshot"),
             Outcome::Table(.., SnapshotCheck::NotSaved(_)) => failed("could not be saved"),
@@ -120,7 +176,10 @@ impl Finished {
 
     /// The lines and the error together, without colour.
     pub fn full_text(&self, suite: &LoadedFiles) -> String {
-        let text = self.text(suite, &suite.command(self.job), false);
+        if let Some(released) = &self.released {
+            return released.full_text.clone();
+        }
+        let text = self.text(suite, &suite.command(self.job), Detail::Full);
         without_colour(
             &(text
                 + &self
@@ -171,16 +230,7 @@ pub fn plain_errors<'a>(errors: impl IntoIterator<Item = &'a Diagnostic>) -> Str
 
 impl Results {
     pub fn lemmas(&self) -> Vec<&Checked> {
-        self.finished
-            .iter()
-            .filter_map(|finished| {
-                if let Outcome::Lemma(checked) = &finished.outcome {
-                    Some(&**checked)
-                } else {
-                    None
-                }
-            })
-            .collect()
+        self.finished.iter().filter_map(Finished::checked).collect()
     }
 
     pub fn status(&self, suite: &LoadedFiles) -> Status {
@@ -232,7 +282,7 @@ impl Results {
         };
         let tables = self.finished.iter().filter(is_table).map(table);
         json::text(&json!({
-            "lemmas": self.lemmas().into_iter().map(json::lemma).collect::<Vec<_>>(),
+            "lemmas": self.finished.iter().filter_map(Finished::json).collect::<Vec<_>>(),
             "tables": tables.collect::<Vec<_>>(),
             "warnings": suite.warnings().map(json::diagnostic).collect::<Vec<_>>(),
             "errors": suite.errors().chain(&self.orphans).map(json::diagnostic).collect::<Vec<_>>(),
@@ -281,7 +331,7 @@ impl Results {
                 match (&finished.outcome, finished.job) {
                     (Outcome::Lemma(checked), Job::Lemma(_, index)) => {
                         let lemma = &file.lemmas[index];
-                        let sentence = html::sentence(lemma, &prepared.lemma(index), &file.module);
+                        let sentence = sentence(&prepared.lemma(index)).html();
                         section.lemmas.push((lemma, checked, sentence))
                     }
                     (Outcome::Table(sheet, ..), _) => section.sheets.push(sheet),

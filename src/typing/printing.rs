@@ -154,6 +154,69 @@ impl Comparison {
     }
 }
 
+impl Arithmetic {
+    /// Its symbol, or the name of its function.
+    pub fn name(self) -> &'static str {
+        spelling(self).0
+    }
+}
+
+impl CollectionOp {
+    /// The function that it is written as. Where the language has a sign for it, this is a word for readers.
+    pub fn name(self) -> &'static str {
+        match self {
+            CollectionOp::Literal => "list",
+            CollectionOp::ToSet | CollectionOp::ToSetExactly => "set",
+            CollectionOp::Concatenate => "concatenate",
+            CollectionOp::Repeat => "repeat",
+            CollectionOp::SetAlgebra(operator) => operator.name(),
+            CollectionOp::Subset => "is_subset",
+            CollectionOp::Substring => "is_substring",
+            CollectionOp::StandardCode => "code",
+            CollectionOp::Index => "item",
+            CollectionOp::Slice(_) => "slice",
+            CollectionOp::Replace => "replace",
+            CollectionOp::Len => "len",
+            CollectionOp::Sorted => "sorted",
+            CollectionOp::Reversed => "reversed",
+            CollectionOp::Components => "components",
+            CollectionOp::Chars => "chars",
+            CollectionOp::Join => "join",
+            CollectionOp::Binary => "binary",
+            CollectionOp::Digits => "digits",
+            CollectionOp::Divisors => "divisors",
+            CollectionOp::PrimeFactors => "prime_factors",
+            CollectionOp::Zeckendorf => "zeckendorf",
+            CollectionOp::CodeDigits => "code_digits",
+        }
+    }
+}
+
+impl DomainOp {
+    pub fn name(self) -> &'static str {
+        match self {
+            DomainOp::Range => "..",
+            DomainOp::Stepped => "range",
+            DomainOp::Lists => "lists",
+            DomainOp::Subsets => "subsets",
+            DomainOp::Partitions => "partitions",
+            DomainOp::Games => "games",
+            DomainOp::Graphs => "graphs",
+        }
+    }
+
+    /// The operands, without a length that may be anything.
+    pub fn written(self, operands: &[Expr]) -> &[Expr] {
+        let has_any_length = matches!(self, DomainOp::Lists | DomainOp::Subsets)
+            && operands[1] == Expr::range(0, None);
+        if has_any_length {
+            &operands[..1]
+        } else {
+            operands
+        }
+    }
+}
+
 impl Measure {
     pub fn name(self) -> &'static str {
         match self {
@@ -502,56 +565,36 @@ impl Printer<'_> {
                     bounds[..2 + usize::from(written[2])].join(":")
                 ));
             }
-            CollectionOp::Replace => "replace",
-            CollectionOp::Len => "len",
-            CollectionOp::Sorted => "sorted",
-            CollectionOp::Reversed => "reversed",
-            CollectionOp::Components => "components",
-            CollectionOp::Chars => "chars",
-            CollectionOp::Join => "join",
-            CollectionOp::Binary => "binary",
-            CollectionOp::Digits => "digits",
-            CollectionOp::Divisors => "divisors",
-            CollectionOp::PrimeFactors => "prime_factors",
-            CollectionOp::Zeckendorf => "zeckendorf",
-            CollectionOp::CodeDigits => "code_digits",
+            CollectionOp::Replace
+            | CollectionOp::Len
+            | CollectionOp::Sorted
+            | CollectionOp::Reversed
+            | CollectionOp::Components
+            | CollectionOp::Chars
+            | CollectionOp::Join
+            | CollectionOp::Binary
+            | CollectionOp::Digits
+            | CollectionOp::Divisors
+            | CollectionOp::PrimeFactors
+            | CollectionOp::Zeckendorf
+            | CollectionOp::CodeDigits => op.name(),
         };
         self.call(name, operands)
     }
 
     fn domain(&mut self, op: DomainOp, operands: &[Expr]) -> Text {
-        let name = match op {
-            DomainOp::Range => {
-                let mut ends = operands
-                    .iter()
-                    .map(|end| self.expr(end).above(Binding::Bits));
-                let (low, high) = (
-                    ends.next().unwrap_or_default(),
-                    ends.next().unwrap_or_default(),
-                );
-                return Text::new(format!("{low}..{high}"), Binding::Range);
-            }
-            DomainOp::Stepped => "range",
-            DomainOp::Lists => "lists",
-            DomainOp::Subsets => "subsets",
-            DomainOp::Partitions => "partitions",
-            DomainOp::Games => "games",
-            DomainOp::Graphs => "graphs",
-        };
-        let has_any_length = matches!(op, DomainOp::Lists | DomainOp::Subsets)
-            && operands[1] == Expr::range(0, None);
-        let shown = if has_any_length {
-            &operands[..1]
-        } else {
-            operands
-        };
-        Text::call(
-            name,
-            shown
-                .iter()
-                .map(|each| self.bare(each).text)
-                .collect::<Vec<_>>(),
-        )
+        if op != DomainOp::Range {
+            let shown = op.written(operands).iter().map(|each| self.bare(each).text);
+            return Text::call(op.name(), shown.collect::<Vec<_>>());
+        }
+        let mut ends = operands
+            .iter()
+            .map(|end| self.expr(end).above(Binding::Bits));
+        let (low, high) = (
+            ends.next().unwrap_or_default(),
+            ends.next().unwrap_or_default(),
+        );
+        Text::new(format!("{low}..{high}"), Binding::Range)
     }
 
     fn bind(&mut self, target: &Target) -> String {

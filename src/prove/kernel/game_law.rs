@@ -20,7 +20,7 @@ pub struct GameLaw {
     pub question: Question,
     /// No move leads out of it, but to positions of which another law speaks.
     pub region: Expr,
-    /// What every move lowers, in dictionary order. An induction on arbitrary games, or a window, needs none.
+    /// What every move lowers, in dictionary order. An induction on arbitrary games needs none.
     pub measure: Vec<Expr>,
     pub law: Expr,
     form: Form,

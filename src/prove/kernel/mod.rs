@@ -18,7 +18,7 @@ mod trends;
 mod window;
 
 pub use decide::{decide, least_point};
-pub use derivation::{Case, Decision, Derivation, Method, Rule, Window, WindowTheorem};
+pub use derivation::{Case, Decision, Derivation, Method, Repetition, Rule, Window, WindowTheorem};
 pub use exhaustion::{Tally, prove_by_exhaustion};
 pub use game_law::{GameLaw, ProvedLaw, laws_of, recall};
 pub use induction::{Rejection, prove_by_induction};

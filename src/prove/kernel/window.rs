@@ -165,7 +165,7 @@ pub(super) fn no_period(machine: &mut Machine, rule: HeapRule, title: &str) -> O
 fn law_of_window(
     workspace: &mut Workspace<'_>,
     family: FamilyId,
-    region: &Expr,
+    (region, measure): (&Expr, &[Expr]),
     window: Window,
     premises: Vec<Arc<Derivation>>,
     assumes: Vec<Assumption>,
@@ -175,7 +175,7 @@ fn law_of_window(
         workspace,
         asked,
         region,
-        &[],
+        measure,
         &window.law().ok_or(TABLE_TOO_LONG)?,
     );
     let statement = window.statement(workspace.program, &law.typical.variables[0].name);
@@ -202,7 +202,7 @@ pub fn law_by_period(workspace: &mut Workspace<'_>, id: FamilyId) -> Attempt<Opt
         Ok(Some((window, assumes))) => law_of_window(
             workspace,
             id,
-            &true.into(),
+            (&true.into(), &[heap_size()]),
             window,
             Vec::new(),
             Vec::from_iter(assumes),
@@ -368,7 +368,7 @@ pub fn prove_by_window(
     let proved = law_of_window(
         workspace,
         *family,
-        &region.condition,
+        (&region.condition, &termination.measures()[0]),
         window,
         premises,
         assumes,

@@ -1,0 +1,289 @@
+//! A proof to read: the claim, a part for each law that it rests on, and how the claim follows.
+//!
+//! Every sentence says only what the rule of a derivation, or a proved step of its solution, has checked.
+
+mod induction;
+mod periods;
+mod preliminaries;
+
+use std::sync::Arc;
+
+use super::mathematics::{Math, row, sentence};
+use super::prose::{self, ListItem, Piece, ProseBlock, ProseFormat, words};
+use super::verdict;
+use crate::base::words::{counted, joined, with_article};
+use crate::check::Checked;
+use crate::eval::Assumption;
+use crate::file::Lemma;
+use crate::prove::{Derivation, Forgotten, Method, Rule};
+use crate::solution::Section;
+use crate::typing::Statement;
+
+/// What the signs and the marks of a proof mean.
+pub fn legend(format: ProseFormat) -> String {
+    let game = || Math::Variable("G".to_owned());
+    let of_game = |name: Math| row![name, Math::Symbol("("), game(), Math::Symbol(")")];
+    let signs = row![
+        of_game(Math::Symbol("𝒢")),
+        " is the Grundy value of ",
+        game(),
+        ", and ",
+        of_game(Math::Variable("o".to_owned())),
+        " its outcome. A raised minus marks misère play, and ",
+        Math::Symbol("⊕"),
+        " is the nim-sum. "
+    ];
+    let has_signs = matches!(format, ProseFormat::Latex | ProseFormat::Html);
+    let marks = "The player to move loses from a P-position, and wins from an N-position. A step marked “automata” is \
+                 arithmetic that finite automata decided, for all cases at once.";
+    prose::set(
+        &[labelled(
+            "Notation.",
+            row![has_signs.then_some(signs), marks],
+        )],
+        format,
+    )
+}
+
+/// The numbered parts of a proof. The claim's own step is not among them.
+struct Parts<'a> {
+    sections: Vec<&'a Section>,
+    /// The lemmas that it uses, each with the step that proves it.
+    names: Vec<(&'a str, &'a Arc<Derivation>)>,
+}
+
+fn paragraph(text: Math) -> ProseBlock {
+    ProseBlock::Paragraph(vec![Piece::Math(text)])
+}
+
+fn labelled(label: &str, text: Math) -> ProseBlock {
+    ProseBlock::Paragraph(vec![
+        Piece::Strong(label.to_owned()),
+        Piece::Math(row![" ", text]),
+    ])
+}
+
+/// How a step was checked, to follow its last word.
+fn mark(method: Method) -> &'static str {
+    match method {
+        Method::Automata => " (automata)",
+        Method::Induction => " (automata, with proved laws)",
+        Method::Period => " (by a period)",
+        Method::Exhaustion => " (computed)",
+    }
+}
+
+fn item(text: Math) -> ListItem {
+    ListItem {
+        text,
+        lines: Vec::new(),
+    }
+}
+
+impl<'a> Parts<'a> {
+    fn new(earlier: &'a [Section]) -> Parts<'a> {
+        let mut parts = Parts {
+            sections: Vec::new(),
+            names: Vec::new(),
+        };
+        for section in earlier {
+            match section.derivation.rule() {
+                Rule::Lemma { name } => parts
+                    .names
+                    .push((name.as_str(), &section.derivation.premises()[0])),
+                _ => parts.sections.push(section),
+            }
+        }
+        parts
+    }
+
+    fn number(&self, step: &Arc<Derivation>) -> Option<usize> {
+        if let Rule::Lemma { .. } = step.rule() {
+            return self.number(&step.premises()[0]);
+        }
+        let is_it = |section: &&Section| Arc::ptr_eq(&section.derivation, step);
+        Some(self.sections.iter().position(is_it)? + 1)
+    }
+
+    fn label(&self, step: &Arc<Derivation>) -> String {
+        let named = self.names.iter().find(|each| Arc::ptr_eq(each.1, step));
+        let name = named.map(|(name, _)| format!(" (the lemma {name})"));
+        let number = self.number(step).unwrap_or_default();
+        format!("Part {number}{}.", name.unwrap_or_default())
+    }
+
+    /// "parts 1 and 3", for the premises of a step. `None` if it has none.
+    fn behind(&self, step: &Derivation) -> Option<Math> {
+        let premises = step.premises().iter();
+        let mut numbers: Vec<usize> = premises.filter_map(|each| self.number(each)).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let noun = match numbers.len() {
+            0 => return None,
+            1 => "part ",
+            _ => "parts ",
+        };
+        let numbers = numbers.iter().map(|number| number.to_string().into());
+        Some(row![noun, Math::listed(numbers, "and")])
+    }
+
+    /// What a part proves.
+    fn statement(section: &Section) -> Math {
+        match section.derivation.rule() {
+            Rule::Induction { law, .. } | Rule::Structure { law } => {
+                induction::statement(section, law)
+            }
+            Rule::Window { .. }
+            | Rule::Exhaustion { .. }
+            | Rule::Automata { .. }
+            | Rule::Repetition(_)
+            | Rule::Strategy
+            | Rule::Lemma { .. } => sentence(section.derivation.statement()),
+        }
+    }
+
+    /// Why it holds. `subject` is what the statement is called, and `basis` names the premises.
+    fn argument(section: &Section, subject: &str, basis: Option<Math>) -> Vec<ProseBlock> {
+        let step = &section.derivation;
+        match step.rule() {
+            Rule::Induction { law, partners } => induction::on_play(section, law, partners, basis),
+            Rule::Structure { law } => induction::on_structure(section, law, basis),
+            Rule::Window { window, law } => periods::window(step, window, law.as_ref(), basis),
+            Rule::Repetition(repetition) => vec![periods::repetition(step, repetition, basis)],
+            Rule::Automata { forgets } => vec![decided(subject, basis, *forgets)],
+            Rule::Exhaustion { cases } => vec![exhausted(step.statement(), *cases)],
+            Rule::Strategy => vec![paragraph(row![
+                "By ",
+                basis,
+                ", the strategy moves from each such position, if it has a move, to a P-position. Every reply leads to \
+                 an N-position again, and play ends. So the strategy wins."
+            ])],
+            Rule::Lemma { .. } => vec![paragraph(row!["This is ", basis, "."])],
+        }
+    }
+}
+
+fn decided(subject: &str, basis: Option<Math>, forgets: Option<Forgotten>) -> ProseBlock {
+    let reason = match basis {
+        Some(basis) => row![" follows from ", basis, " by arithmetic"],
+        None => " comes down to arithmetic".into(),
+    };
+    let means = forgets.map(|what| match what {
+        Forgotten::Games => {
+            " Of a game, this uses only its values and the mex rule: it has an option of each smaller value, and none \
+             of its own."
+        }
+        Forgotten::Lists => {
+            " It holds for lists of any length, by induction on the totals that a list can have."
+        }
+        Forgotten::Remainder | Forgotten::Exponent | Forgotten::Values => "",
+    });
+    paragraph(row![
+        subject,
+        reason,
+        mark(Method::Automata),
+        ".",
+        means.unwrap_or_default()
+    ])
+}
+
+fn exhausted(statement: &Statement, cases: u64) -> ProseBlock {
+    paragraph(match (statement.variables.len(), cases) {
+        (0, _) => "There is just one case. It was computed, and it holds.".into(),
+        (_, 1) => "There is 1 case. It was computed, and it holds.".into(),
+        _ => format!(
+            "There are {}. Each was computed, and it holds.",
+            counted(cases, "case")
+        )
+        .into(),
+    })
+}
+
+fn assumptions(proof: &Derivation) -> Option<ProseBlock> {
+    let named = |assumption: &Assumption| match assumption {
+        Assumption::ProvedPeriod => "the periods of heap games, each proved by its window".into(),
+        other => with_article(&other.to_string()).into(),
+    };
+    let all = Math::listed(proof.assumes().iter().map(named), "and");
+    (!proof.assumes().is_empty()).then(|| paragraph(row!["The proof takes as given ", all, "."]))
+}
+
+/// The proof of a proved lemma, without its statement. `None` if it has no solution.
+pub fn argument(checked: &Checked) -> Option<Vec<ProseBlock>> {
+    let (last, earlier) = checked.solution.as_ref()?.sections.split_last()?;
+    let parts = Parts::new(earlier);
+    let mut blocks = Vec::new();
+    if let [only] = parts.sections[..]
+        && parts.names.is_empty()
+    {
+        blocks.push(paragraph(Parts::statement(only)));
+        blocks.extend(Parts::argument(only, "That", None));
+        let is_the_claim =
+            sentence(only.derivation.statement()) == sentence(last.derivation.statement());
+        if !is_the_claim {
+            blocks.extend(Parts::argument(last, "The claim", Some("this".into())));
+        }
+    } else {
+        for &section in &parts.sections {
+            let step = &section.derivation;
+            blocks.push(labelled(&parts.label(step), Parts::statement(section)));
+            blocks.extend(Parts::argument(section, "That", parts.behind(step)));
+        }
+        blocks.extend(Parts::argument(
+            last,
+            "The claim",
+            parts.behind(&last.derivation),
+        ));
+    }
+    blocks.extend(assumptions(&last.derivation));
+    Some(blocks)
+}
+
+fn why_not(checked: &Checked) -> Vec<ProseBlock> {
+    let headline = [
+        Some(verdict::finding(checked)),
+        verdict::assumptions(checked),
+    ];
+    let headline = joined(headline.into_iter().flatten(), "; ");
+    let opening = ListItem {
+        text: format!("{} {headline}.", checked.verdict.as_str()).into(),
+        lines: verdict::details(checked)
+            .iter()
+            .map(|line| line.trim().replace('`', "").into())
+            .collect(),
+    };
+    vec![ProseBlock::Remark("Not proved:", opening)]
+}
+
+/// A lemma with its proof, or with why it has none.
+pub fn lemma(lemma: &Lemma, statement: &Statement, checked: &Checked) -> Vec<ProseBlock> {
+    let mut blocks = vec![ProseBlock::Heading(2, lemma.name.clone())];
+    let says = lemma
+        .says
+        .iter()
+        .map(|says| words(says.trim().replace('`', "")));
+    blocks.extend(says.map(|says| ProseBlock::Paragraph(vec![says])));
+    let steps = checked.proof.iter().flat_map(|proof| proof.steps());
+    let steps = steps.map(|step| step.statement());
+    let statements: Vec<&Statement> = steps.chain([statement]).collect();
+    blocks.extend(preliminaries::declarations(&statements));
+    blocks.push(labelled("Claim.", sentence(statement)));
+    let Some(mut argument) = argument(checked) else {
+        blocks.extend(why_not(checked));
+        return blocks;
+    };
+    let opening = Piece::Strong("Proof.".to_owned());
+    match argument.first_mut() {
+        Some(ProseBlock::Paragraph(pieces)) => drop(pieces.splice(..0, [opening, words(" ")])),
+        _ => blocks.push(ProseBlock::Paragraph(vec![opening])),
+    }
+    blocks.extend(argument);
+    let warnings = checked
+        .warnings
+        .iter()
+        .map(|warning| format!("Warning: {warning}."));
+    let miss =
+        verdict::expectation(checked).map(|miss| format!("Not as expected: its file {miss}."));
+    blocks.extend(warnings.chain(miss).map(|line| paragraph(line.into())));
+    blocks
+}
