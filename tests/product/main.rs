@@ -22,6 +22,7 @@ mod misreadings;
 mod outputs;
 mod partial_knowledge;
 mod promises;
+mod proof_pages;
 mod proofs;
 mod properties;
 #[path = "../seeded/mod.rs"]

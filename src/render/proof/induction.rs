@@ -160,92 +160,87 @@ fn termination(section: &Section, law: &GameLaw, partners: &[GameLaw]) -> ListIt
     }
 }
 
-fn avoiding_line(step: &Step) -> Option<Math> {
-    let Role::Avoids(rule) = &step.role else {
-        return None;
+/// What a run of steps with the same role shows, in words. `None` if another sentence says it.
+fn in_words(section: &Section, role: &Role, is_closed: bool) -> Option<Math> {
+    let is_ending = |step: &Step| matches!(step.role, Role::Ending);
+    let goes_on = match section.steps.iter().any(is_ending) {
+        true => " where play goes on",
+        false => "",
     };
-    let notation = Notation::of(&step.statement);
-    let shown = notation.condition(&step.statement.claims[0].conclusion);
-    let shown = (shown.plain().len() <= LONGEST_CONCLUSION).then(|| row![": here ", shown]);
-    Some(row![
-        "to ",
-        preliminaries::rule(&notation, &rule.clauses, &rule.option),
-        shown
-    ])
-}
-
-fn strategy_line((place, step): (usize, &Step)) -> Option<Math> {
-    match &step.role {
-        Role::Reaches { case, .. } | Role::Wins(case) => {
-            Some(move_line(&Notation::of(&step.statement), place, case))
-        }
-        _ => None,
-    }
-}
-
-/// "For each w below its value, some move …", or the like for outcomes.
-fn reaching(smaller: Option<&Target>, which: &str, target: &str, has_ending: bool) -> Math {
-    let goes_on = if has_ending {
-        " where play goes on"
-    } else {
-        ""
+    let target = match is_closed {
+        true => "such a position",
+        false => "such a position, or to another P-position",
     };
-    match smaller {
+    let reaching = |smaller: &Option<Target>, which: &str| match smaller {
         Some(smaller) => {
             let name = Math::Variable(smaller.name.clone());
-            row![
-                "For each ",
-                name.clone(),
-                format!(" below the position's value{goes_on}, {which} leads to the value "),
-                name
-            ]
+            let rest =
+                format!(" below the value of a position{goes_on}, {which} leads to the value ");
+            row!["For each ", name.clone(), rest, name]
         }
         None => format!("From any other position{goes_on}, {which} leads to {target}").into(),
-    }
+    };
+    let words = match (role, &section.plan) {
+        (Role::Falls(_) | Role::Stays(_) | Role::Window, _) => return None,
+        (Role::Reaches { smaller, .. }, _) => return Some(reaching(smaller, "this move")),
+        (Role::SomeMoveReaches { smaller }, _) => return Some(reaching(smaller, "some move")),
+        (Role::Avoids(_), Plan::Outcomes { .. }) => {
+            &format!("No move from such a position leads to {target}")
+        }
+        (Role::Avoids(_), _) => "No move leads to the position's own value",
+        (Role::Ending, _) => "Where play is over, the statement gives the right result",
+        (Role::Wins(_), Plan::Values { .. }) => {
+            &format!("From a position{goes_on} whose value is not 0, this move wins")
+        }
+        (Role::Wins(_), _) => {
+            &format!("From a position{goes_on} that this makes an N-position, this move wins")
+        }
+        (Role::HasTopDigit, Plan::Outcomes { .. }) => {
+            "In any other position, some item has the top binary digit of the nim-sum"
+        }
+        (Role::HasTopDigit, _) => {
+            "Take any smaller value, and the top binary digit in which it differs from the nim-sum. One of the numbers \
+             in the nim-sum has that digit"
+        }
+        (Role::LowersTopDigit, Plan::Outcomes { .. }) => {
+            "Add the nim-sum to that item, without carrying. That lowers it, so it is a move, and the nim-sum becomes 0"
+        }
+        (Role::LowersTopDigit, _) => {
+            "In that number, flip each digit in which the smaller value differs from the nim-sum. That lowers it, so \
+             some move does so, and the nim-sum becomes the smaller value"
+        }
+        (Role::ChangesNimSum, _) => {
+            "A move changes the value of just one part, so it changes the nim-sum"
+        }
+    };
+    Some(words.into())
 }
 
-/// One numbered step, for a run of steps that have the same role. `None` if another sentence says it.
-fn explained(section: &Section, steps: &[Step], is_closed: bool) -> Option<ListItem> {
-    let first = &steps[0];
-    let has_ending = section
-        .steps
-        .iter()
-        .any(|step| matches!(step.role, Role::Ending));
-    let target = if is_closed {
-        "such a position"
-    } else {
-        "such a position, or to another P-position"
-    };
-    let stated = || Vec::from_iter(steps.iter().map(|step| sentence(&step.statement)));
-    let moves = || Vec::from_iter(steps.iter().enumerate().filter_map(strategy_line));
-    let (text, lines): (Math, Vec<Math>) = match &first.role {
-        Role::Falls(_) | Role::Stays(_) | Role::Window => return None,
-        Role::Ending => ("Where play is over, the statement gives the right result".into(), stated()),
-        Role::Avoids(_) => {
-            let text = match section.plan {
-                Plan::Outcomes { .. } => format!("No move from such a position leads to {target}"),
-                Plan::Values { .. } => "No move leads to the position's own value".to_owned(),
-                Plan::ByTheRule => return Some(listed("These moves are ruled out".into(), steps, stated())),
+/// The line under a numbered step, for the statement at this place of its run.
+fn line_of(section: &Section, place: usize, step: &Step) -> Option<Math> {
+    let notation = Notation::of(&step.statement);
+    match &step.role {
+        Role::Avoids(rule) => {
+            let conclusion = &step.statement.claims[0].conclusion;
+            let is_never_made =
+                matches!(&section.plan, Plan::Outcomes { is_p } if is_p.opposite() == *conclusion);
+            let shown = match notation.condition(conclusion) {
+                _ if is_never_made => Some(": no such position has this move".into()),
+                shown if shown.plain().len() <= LONGEST_CONCLUSION => Some(row![": then ", shown]),
+                _ => None,
             };
-            (text.into(), steps.iter().filter_map(avoiding_line).collect())
+            Some(row![
+                "to ",
+                preliminaries::rule(&notation, &rule.clauses, &rule.option),
+                shown
+            ])
         }
-        Role::Reaches { smaller, .. } => (reaching(smaller.as_ref(), "this move is legal, and", target, has_ending), moves()),
-        Role::SomeMoveReaches { smaller } => (reaching(smaller.as_ref(), "some move", target, has_ending), Vec::new()),
-        Role::Wins(_) => ("In particular, where the value is not 0, this move leads to the value 0 and wins".into(), moves()),
-        Role::HasTopDigit => (
-            "Take a smaller value, and the highest binary digit in which it differs from the nim-sum. Some part has that digit".into(),
-            stated(),
-        ),
-        Role::LowersTopDigit => (
-            "Flip in that part every digit in which the two differ. That lowers it, so it is a move, and it gives the smaller value".into(),
-            stated(),
-        ),
-        Role::ChangesNimSum => (
-            "A move changes the value of just one part, so it changes the nim-sum".into(),
-            stated(),
-        ),
-    };
-    Some(listed(text, steps, lines))
+        Role::Reaches { case, .. } | Role::Wins(case) => Some(move_line(&notation, place, case)),
+        Role::Ending | Role::HasTopDigit | Role::LowersTopDigit | Role::ChangesNimSum => {
+            Some(sentence(&step.statement))
+        }
+        Role::Falls(_) | Role::Stays(_) | Role::Window | Role::SomeMoveReaches { .. } => None,
+    }
 }
 
 fn listed(text: Math, steps: &[Step], lines: Vec<Math>) -> ListItem {
@@ -262,11 +257,22 @@ fn listed(text: Math, steps: &[Step], lines: Vec<Math>) -> ListItem {
     }
 }
 
-fn explained_steps(section: &Section, is_closed: bool) -> Vec<ListItem> {
+/// A numbered step for each run of the section's steps that have one role.
+pub fn explained_steps(section: &Section, is_closed: bool) -> Vec<ListItem> {
     let role = |step: &Step| std::mem::discriminant(&step.role);
+    let explained = |steps: &[Step]| {
+        let lines = steps
+            .iter()
+            .enumerate()
+            .filter_map(|(place, step)| line_of(section, place, step));
+        Some(listed(
+            in_words(section, &steps[0].role, is_closed)?,
+            steps,
+            lines.collect(),
+        ))
+    };
     let runs = section.steps.chunk_by(|one, next| role(one) == role(next));
-    runs.filter_map(|steps| explained(section, steps, is_closed))
-        .collect()
+    runs.filter_map(explained).collect()
 }
 
 fn value_by_cases(section: &Section, law: &GameLaw) -> Option<ProseBlock> {

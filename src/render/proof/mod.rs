@@ -148,7 +148,7 @@ impl<'a> Parts<'a> {
         match step.rule() {
             Rule::Induction { law, partners } => induction::on_play(section, law, partners, basis),
             Rule::Structure { law } => induction::on_structure(section, law, basis),
-            Rule::Window { window, law } => periods::window(step, window, law.as_ref(), basis),
+            Rule::Window { window, law } => periods::window(section, window, law.as_ref(), basis),
             Rule::Repetition(repetition) => vec![periods::repetition(step, repetition, basis)],
             Rule::Automata { forgets } => vec![decided(subject, basis, *forgets)],
             Rule::Exhaustion { cases } => vec![exhausted(step.statement(), *cases)],

@@ -1,10 +1,11 @@
 //! Proofs by a period: the window, and why it is long enough.
 
-use super::{item, mark, paragraph};
+use super::{induction, item, mark, paragraph};
 use crate::base::words::counted;
 use crate::prove::{Derivation, GameLaw, Method, Repetition, Window, WindowTheorem};
 use crate::render::mathematics::{Math, Notation, quantifier, row};
 use crate::render::prose::ProseBlock;
+use crate::solution::Section;
 use crate::solve::period::Period;
 use crate::value::Word;
 
@@ -130,11 +131,12 @@ fn values(step: &Derivation, window: &Window, law: Option<&GameLaw>) -> Vec<Pros
 }
 
 pub fn window(
-    step: &Derivation,
+    section: &Section,
     window: &Window,
     law: Option<&GameLaw>,
     basis: Option<Math>,
 ) -> Vec<ProseBlock> {
+    let step = &section.derivation;
     let heap = Math::Variable(step.statement().variables[0].name.clone());
     let Period {
         preperiod,
@@ -154,10 +156,11 @@ pub fn window(
     ];
     let uses = basis.map(|basis| row![" This uses ", basis, "."]);
     let steps = vec![item(computed), item(row![why_enough(window, &heap), uses])];
-    [ProseBlock::Steps(steps)]
-        .into_iter()
-        .chain(values(step, window, law))
-        .collect()
+    let mut blocks = vec![ProseBlock::Steps(steps)];
+    blocks.extend(values(step, window, law));
+    let strategy = induction::explained_steps(section, true).into_iter();
+    blocks.extend(strategy.map(|moves| ProseBlock::Remark("Strategy.", moves)));
+    blocks
 }
 
 pub fn repetition(step: &Derivation, repetition: &Repetition, basis: Option<Math>) -> ProseBlock {
