@@ -4,7 +4,7 @@ use super::game::{Game, Known};
 use super::nim_sums::witness_in_list;
 use super::plain::plain;
 use super::prover::{Answer, Prover};
-use super::strategy::{Aim, strategy_for};
+use super::strategy::{Aim, Strategy, strategy_for};
 use super::ways::Way;
 use super::{Move, MoveRule, Plan, Role, Section, Step};
 use crate::typing::{CollectionOp, Comparison, Convention, Expr, Op};
@@ -137,7 +137,7 @@ fn steps_of_reaching(prover: &Prover<'_>, aim: &Aim<'_>) -> Option<(Vec<Step>, O
         case,
         smaller: smaller.clone(),
     };
-    if let Some((steps, moves)) = strategy_for(prover, aim, &role) {
+    if let Some(Strategy { steps, moves }) = strategy_for(prover, aim, &role) {
         return Some((steps, Some(moves)));
     }
     let answer = prover.ask(&aim.variables, &aim.premise, &aim.is_reached());
@@ -158,7 +158,7 @@ fn unless_won(game: &Game, mut moves: Vec<Move>) -> Vec<Move> {
 /// Gives the section its winning moves, and the steps that prove them, if a short list is found.
 pub fn winning_moves(prover: &Prover<'_>, game: &Game, section: &mut Section) {
     let found = Aim::of_winning(game).and_then(|aim| strategy_for(prover, &aim, &Role::Wins));
-    if let Some((steps, moves)) = found {
+    if let Some(Strategy { steps, moves }) = found {
         section.steps.extend(steps);
         section.moves = Some(unless_won(game, moves));
     }

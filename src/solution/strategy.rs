@@ -25,6 +25,12 @@ pub struct Aim<'g> {
     pub reached: Vec<Expr>,
 }
 
+/// Cases that are proved to achieve an aim, and a step for each.
+pub struct Strategy {
+    pub steps: Vec<Step>,
+    pub moves: Vec<Move>,
+}
+
 /// A variable after these, for any number below `value`.
 pub fn smaller_than(
     program: &Program,
@@ -107,7 +113,7 @@ fn prove_cases(
     aim: &Aim<'_>,
     choices: &[Choice],
     role: &dyn Fn(Move) -> Role,
-) -> Result<(Vec<Step>, Vec<Move>), Option<Vec<Word>>> {
+) -> Result<Strategy, Option<Vec<Word>>> {
     let as_number = |witness: &Witness| match witness {
         Witness::Number(number) => Word::try_from(*number).ok(),
         _ => None,
@@ -132,15 +138,15 @@ fn prove_cases(
     let options = game.own().typical.position.options();
     let before = |later: Expr, case: &Move| case.when.select(case.to.is_in(options.clone()), later);
     ask(&aim.premise, &moves.iter().rev().fold(false.into(), before))?;
-    Ok((steps, moves))
+    Ok(Strategy { steps, moves })
 }
 
-/// A short list of moves that achieves the aim, and a step for each.
+/// `None` if no short list of cases is found.
 pub fn strategy_for(
     prover: &Prover<'_>,
     aim: &Aim<'_>,
     role: &dyn Fn(Move) -> Role,
-) -> Option<(Vec<Step>, Vec<Move>)> {
+) -> Option<Strategy> {
     let mut search = Search::new(prover, aim)?;
     'searching: for _ in 0..MOST_REFUTATIONS {
         for choices in search.strategies() {
