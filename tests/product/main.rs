@@ -24,10 +24,12 @@ mod misreadings;
 mod outputs;
 mod partial_knowledge;
 mod promises;
+mod proof_pages;
 mod proofs;
 mod properties;
 #[path = "../seeded/mod.rs"]
 mod seeded;
+mod solutions;
 mod soundness;
 mod spellings;
 mod strings;
