@@ -47,6 +47,16 @@ impl Default for Limits {
     }
 }
 
+impl Limits {
+    /// For a job that runs inside another, which may hold the turn at large memory while it waits.
+    pub fn with_own_turn(&self) -> Limits {
+        Limits {
+            large_memory_in_use: Arc::default(),
+            ..self.clone()
+        }
+    }
+}
+
 pub struct Meter {
     work: u64,
     /// Work that was done where the meter could not be charged. The next checkpoint charges it.

@@ -32,6 +32,8 @@ pub enum Limit {
     NeedsTheorems,
     /// The answer depends on positions whose numbers overflow.
     Unsettled,
+    /// A lemma gives the outcome of a position, and a search could not find its value.
+    OnlyOutcome,
 }
 
 #[cold]
@@ -114,6 +116,10 @@ impl fmt::Display for Limit {
             Limit::Unsettled => write!(
                 out,
                 "this depends on positions beyond the limit of 64-bit numbers"
+            ),
+            Limit::OnlyOutcome => write!(
+                out,
+                "this needs the value of a position that is too large to search, and the proved lemmas give only its outcome (prove a formula for its `grundy`, or raise --effort)"
             ),
             Limit::NeedsTheorems => write!(
                 out,

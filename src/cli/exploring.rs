@@ -11,7 +11,7 @@ use crate::base::words::{counted, grouped};
 use crate::base::{Diagnostic, Fallible, Meter, work_for_effort};
 use crate::check::{Settings, Status};
 use crate::eval::Machine;
-use crate::explore::{self, Marking, MoveVerdict, machine_for};
+use crate::explore::{self, Marking, MoveVerdict, machine_with_laws};
 use crate::render::verdict::assignment;
 use crate::render::{graph, json, key, period};
 use crate::suite::write_whole;
@@ -28,7 +28,8 @@ fn working<T>(
 ) -> Done<T> {
     let environment = input.limits.environment();
     let _spinner = progress(None, &environment.limits);
-    Ok(work(&mut machine_for(statement, &environment))?)
+    let mut machine = machine_with_laws(statement, &environment, input.limits.effort);
+    Ok(work(&mut machine)?)
 }
 
 /// `work` gets the position of the input, and after it the second one if there is one.

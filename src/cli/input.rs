@@ -9,7 +9,8 @@ use crate::base::words::joined;
 use crate::base::{Diagnostic, Limits, Source, Span};
 use crate::check::prepare;
 use crate::eval::Environment;
-use crate::file::{Basis, Module, Scope, Table, load_path};
+use crate::explore::with_lemmas;
+use crate::file::{Basis, ImportCache, Module, Scope, Table, UsedLemma};
 use crate::library::library;
 use crate::suite::discover;
 use crate::syntax::{
@@ -45,16 +46,22 @@ impl Input {
     }
 
     pub fn module(&self) -> Done<Arc<Module>> {
+        Ok(self.module_and_lemmas()?.0)
+    }
+
+    fn module_and_lemmas(&self) -> Done<(Arc<Module>, Vec<Arc<UsedLemma>>)> {
         let Some(path) = &self.with else {
-            return Ok(Arc::default());
+            return Ok(Default::default());
         };
+        let mut cache = ImportCache::default();
         let mut files = Vec::new();
         for found in discover(std::slice::from_ref(path)) {
-            files.push(prepare(load_path(&found.map_err(|(_, error)| error)?), &library())?.file);
+            let loaded = cache.load_path(&found.map_err(|(_, error)| error)?);
+            files.push(prepare(loaded, &library())?.file);
         }
         files.iter().flat_map(|file| &file.warnings).for_each(warn);
         if !path.is_dir() {
-            return Ok(files.remove(0).module);
+            return Ok(cache.shared(files.remove(0)));
         }
         // Two files may well use one name, which matters only if the expression does too.
         for word in self
@@ -74,23 +81,32 @@ impl Input {
                 .into());
             }
         }
-        let mut all = Module::default();
-        all.imports
-            .extend(files.into_iter().map(|file| file.module));
-        Ok(Arc::new(all))
+        let (mut all, mut all_lemmas) = (Module::default(), Vec::new());
+        for file in files {
+            let (module, lemmas) = cache.shared(file);
+            all.imports.push(module);
+            all_lemmas.extend(lemmas);
+        }
+        Ok((Arc::new(all), all_lemmas))
     }
 
     /// `A, B for …` as a table.
     pub fn columns(&self) -> Done<(Table, Statement)> {
         let (columns, clauses) = parse_columns(&argument(&self.expression))?;
-        self.table(columns, clauses)
+        self.table(columns, clauses, true)
     }
 
     pub fn generator(&self) -> Done<Generator> {
         Ok(parse_generator(&argument(&self.expression))?)
     }
 
-    fn table(&self, columns: Vec<Tree>, clauses: Vec<ClauseTree>) -> Done<(Table, Statement)> {
+    /// If it `uses_laws`, the statement holds the lemmas that `machine_with_laws` may prove.
+    fn table(
+        &self,
+        columns: Vec<Tree>,
+        clauses: Vec<ClauseTree>,
+        uses_laws: bool,
+    ) -> Done<(Table, Statement)> {
         let scope = Scope::from_clauses(clauses, self.basis())?;
         let columns: Vec<(String, Tree)> = columns
             .into_iter()
@@ -103,7 +119,12 @@ impl Input {
             columns,
             name,
         };
-        let statement = type_statement(Request::table(&table), &self.module()?, &library())?;
+        let (module, lemmas) = self.module_and_lemmas()?;
+        let request = Request::table(&table);
+        let mut statement = type_statement(request, &module, &library())?;
+        if uses_laws && self.basis() == Basis::Theorems {
+            statement = with_lemmas(statement, request, &lemmas, &module, &library());
+        }
         Ok((table, statement))
     }
 
@@ -129,6 +150,7 @@ impl Input {
             .table(
                 [generator.element].into_iter().chain(second).collect(),
                 Vec::new(),
+                true,
             )?
             .1)
     }
@@ -139,7 +161,7 @@ impl Input {
         if generator.clauses.is_empty() {
             generator.clauses = parse_generator(&argument("n for n in 0.."))?.clauses;
         }
-        self.table(vec![generator.element], generator.clauses)
+        self.table(vec![generator.element], generator.clauses, false)
     }
 
     pub fn span(&self) -> Span {

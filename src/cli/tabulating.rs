@@ -12,7 +12,7 @@ use crate::base::words::{counted, joined};
 use crate::base::{Diagnostic, Fallible, Limit, Limits, Meter, fault};
 use crate::check::{Status, prepare};
 use crate::eval::Machine;
-use crate::explore::{Row, Sheet, Tabulator, machine_for};
+use crate::explore::{Row, Sheet, Tabulator, machine_with_laws};
 use crate::file::{Basis, Table, load_path};
 use crate::render::plot;
 use crate::render::table::{Cells, Columns, Emit, Format, caption, write_across};
@@ -73,7 +73,7 @@ pub fn table(input: &Input, flags: &TableFlags) -> Done {
         if input.basis() == Basis::Definition {
             statement.basis = Basis::Definition;
         }
-        let machine = &mut machine_for(&statement, &environment);
+        let machine = &mut machine_with_laws(&statement, &environment, input.limits.effort);
         if let Some(caption) = caption(&table.name, format).filter(|_| has_captions) {
             let gap = if index > 0 { "\n" } else { "" };
             emit(&format!("{gap}{caption}"), &mut machine.store.meter)?;

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `ops/` | Pure operations on numbers, fractions and collections |
 //! | `runtime/` | The state of a run: frames, memo tables, solved positions |
-//! | `games/` | Options, sums, conventions of play, theorems that give values, and the audit of every shortcut |
+//! | `games/` | Options, sums, conventions of play, theorems and proved laws that give values, and the audit of every shortcut |
 //! | `compile/` | Typed expressions to closures |
 //! | `fast/` | Ways to run a move rule that change no value |
 //! | `rules.rs`, `program.rs`, `conditions.rs`, `move_names.rs` | Whole games, programs, statements and names to closures |
@@ -25,4 +25,7 @@ mod runtime;
 pub use conditions::{Conditions, Judgement};
 pub use ops::{collections, numbers};
 pub use program::Environment;
-pub use runtime::{Assumption, Code, DomainCode, ForeignRules, Machine};
+pub use runtime::{
+    Assumption, Code, DomainCode, ForeignRules, LawSource, Machine, PositionLaw, Refutation,
+    Thoroughness, Topic,
+};

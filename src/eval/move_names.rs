@@ -12,7 +12,7 @@ use super::runtime::{Defeat, DefeatEnd, Machine, Step};
 use crate::base::words::{joined, shortened};
 use crate::base::{Fallible, cost};
 use crate::typing::{Expr, Loop, Rules};
-use crate::value::{Position, Shape, Type};
+use crate::value::{Position, Shape, Type, Word};
 
 /// Past this, a move is shown as what it changes.
 const NAMING_WORK: u64 = 100_000_000;
@@ -39,11 +39,7 @@ impl Compiler<'_> {
                 let mut name = String::new();
                 for (code, ty) in &pieces {
                     let value = code.run(machine)?;
-                    name += &if *ty == Type::Text {
-                        machine.store.text(value).to_string()
-                    } else {
-                        machine.store.show(value, ty)
-                    };
+                    name += &machine.piece_of_name(value, ty);
                 }
                 naming.names.insert(option, name);
             }
@@ -72,6 +68,14 @@ fn changed_part<'a>(parts: &[Position], option: &'a [Position]) -> Option<(usize
 }
 
 impl Machine {
+    pub(super) fn piece_of_name(&self, value: Word, ty: &Type) -> String {
+        if *ty == Type::Text {
+            self.store.text(value).to_string()
+        } else {
+            self.store.show(value, ty)
+        }
+    }
+
     /// The names that a game's own rules give to these options of one of its positions.
     fn names_by_rules(
         &mut self,
@@ -84,10 +88,17 @@ impl Machine {
             return Ok(FxHashMap::default());
         };
         let typed = &program.games[game.0 as usize];
-        let naming = Rc::new(RefCell::new(Naming {
-            unnamed: options.iter().copied().collect(),
-            ..Naming::default()
-        }));
+        let mut naming = Naming::default();
+        for &option in options {
+            if let Some(known) = self.laws.move_names.get(&[position, option]) {
+                naming
+                    .names
+                    .extend(known.clone().map(|name| (option, name)));
+            } else {
+                naming.unnamed.insert(option);
+            }
+        }
+        let naming = Rc::new(RefCell::new(naming));
         let rules = if let Rules::Moves(rules) = &typed.rules {
             &rules[..]
         } else {
@@ -205,7 +216,7 @@ impl Machine {
     ) -> Fallible<Vec<Option<String>>> {
         let mut ordered = FxHashMap::default();
         for option in self
-            .within(NAMING_WORK, |machine| machine.options(inside))?
+            .if_in_reach(NAMING_WORK, |machine| machine.options(inside))?
             .unwrap_or_default()
         {
             ordered

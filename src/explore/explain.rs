@@ -1,5 +1,6 @@
 //! The answer key for a position.
 
+use super::vast_moves;
 use crate::base::{Fallible, Limit, Stop, cost};
 use crate::eval::Machine;
 use crate::file::Basis;
@@ -25,12 +26,16 @@ pub struct AnswerKey {
     pub remoteness: Option<u32>,
     /// `None` if there are too many options to search.
     pub winning_moves: Option<Vec<NamedMove>>,
+    /// Whether there may be other winning moves, among options that are too many to try.
+    pub may_miss_moves: bool,
     /// The options that no finite part of an endless game was found to settle. They may win too.
     pub unsettled_options: u64,
     /// Only for a position that is D.
     pub drawing_moves: Vec<NamedMove>,
     /// The name of a theorem that settles it, the game that it is about, and its formula.
     pub theorem: Option<[String; 3]>,
+    /// The lemmas whose laws settle it.
+    pub uses: Vec<String>,
     /// The heaps or summands whose values add up to the whole. Empty if no theorem says that they do.
     pub parts: Vec<(String, u64)>,
     /// `None` if there are too many to list.
@@ -69,7 +74,10 @@ impl Worth {
         } else if machine.is_p_by_theorem(position, convention)?.is_some() {
             machine.within(VALUE_WORK, |machine| machine.value(position, convention))?
         } else {
-            Some(machine.value(position, convention)?)
+            match machine.value(position, convention) {
+                Err(stop) if stop.limit() == Some(Limit::OnlyOutcome) => None,
+                value => Some(value?),
+            }
         };
         Ok(Worth { outcome, value })
     }
@@ -122,6 +130,24 @@ fn listed_options(
         .into_iter()
         .zip(worths)
         .collect())
+}
+
+/// A law may give a P-position its value, and its options only their outcomes.
+fn options_by_law(
+    position: Position,
+    convention: Convention,
+    has_value: bool,
+    machine: &mut Machine,
+) -> Fallible<Option<Vec<(NamedMove, Worth)>>> {
+    let mut list = |has_values: bool| {
+        machine.if_in_reach(WORKING_WORK, |machine| {
+            listed_options(position, convention, has_values, machine)
+        })
+    };
+    match list(has_value)? {
+        None if has_value => list(false),
+        listed => Ok(listed),
+    }
 }
 
 fn valued_parts(position: Position, machine: &mut Machine) -> Fallible<Vec<(String, u64)>> {
@@ -195,16 +221,29 @@ pub fn explain(
     let is_normal = convention == Convention::Normal;
     let work = work + machine.store.meter.work();
 
+    let is_by_law = !machine.lemmas_used().is_empty();
+    let mut may_miss_moves = false;
     let (winning, unsettled_options) = match worth.outcome {
+        N if is_by_law => {
+            let found = vast_moves::winning_moves(position, convention, work, machine)?;
+            may_miss_moves = !found.is_complete;
+            let is_known = found.is_complete || !found.options.is_empty();
+            (is_known.then_some(found.options), 0)
+        }
         N => winning_moves(position, convention, work, machine)?,
         _ => (Some(Vec::new()), 0),
     };
     let drawing = match worth.outcome {
+        D if is_by_law => machine
+            .if_in_reach(WORKING_WORK, |machine| {
+                machine.drawing_moves(position, convention)
+            })?
+            .unwrap_or_default(),
         D => machine.drawing_moves(position, convention)?,
         _ => Vec::new(),
     };
     let mut remoteness = None;
-    if may_draw && is_normal {
+    if may_draw && is_normal && !is_by_law {
         remoteness = machine.if_settled(WORKING_WORK, |machine| machine.remoteness(position))?;
     }
     let mut parts = None;
@@ -214,7 +253,10 @@ pub fn explain(
 
     let chips = chips_in_parts(position, machine);
     let mut options = None;
-    if chips.iter().flatten().sum::<u128>() <= MOST_CHIPS_LISTED {
+    let has_few_chips = chips.iter().flatten().sum::<u128>() <= MOST_CHIPS_LISTED;
+    if has_few_chips && is_by_law {
+        options = options_by_law(position, convention, worth.value.is_some(), machine)?;
+    } else if has_few_chips {
         options = machine.if_settled(WORKING_WORK, |machine| {
             listed_options(position, convention, worth.value.is_some(), machine)
         })?;
@@ -232,9 +274,11 @@ pub fn explain(
         winning_moves: winning
             .map(|moves| named(position, &moves, machine))
             .transpose()?,
+        may_miss_moves,
         unsettled_options,
         drawing_moves: named(position, &drawing, machine)?,
         theorem: machine.theorem_of(position, convention),
+        uses: machine.lemmas_used().to_vec(),
         parts: parts.unwrap_or_default(),
         option_count,
         options,

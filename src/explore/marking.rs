@@ -1,7 +1,8 @@
 //! Marks a student's move.
 
 use super::explain::{NamedMove, named};
-use crate::base::Fallible;
+use super::vast_moves;
+use crate::base::{Fallible, Limit};
 use crate::eval::Machine;
 use crate::typing::Convention;
 use crate::value::{D, P, Position, Shape};
@@ -37,6 +38,15 @@ impl Marking {
     }
 }
 
+/// The sizes of an answer's nim heaps, and 0, which it may leave out.
+fn heap_sizes(answer: Position, machine: &Machine) -> Vec<i64> {
+    let mut sizes = vec![0];
+    for part in machine.store.parts(answer) {
+        sizes.extend_from_slice(machine.nim_heaps(part).unwrap_or_default());
+    }
+    sizes
+}
+
 /// The options that could have the answer's heaps. A nim heap may be huge, but can only have become one of those.
 fn candidates(
     position: Position,
@@ -47,19 +57,11 @@ fn candidates(
     if parts.iter().all(|&part| machine.nim_heaps(part).is_none()) {
         return machine.options(position);
     }
-    let mut sizes = vec![0];
-    for part in machine.store.parts(answer) {
-        sizes.extend_from_slice(machine.nim_heaps(part).unwrap_or_default());
-    }
-    let is_unordered = machine.store.shape(position) == Shape::Unordered;
+    let sizes = heap_sizes(answer, machine);
     let mut found = Vec::new();
     for (index, &part) in parts.iter().enumerate() {
         for option in options_with_sizes(part, &sizes, machine)? {
-            let mut sum = machine.store.sum_after_move(&parts, index, option)?;
-            if is_unordered {
-                sum = machine.store.unordered(sum)?;
-            }
-            found.push(sum);
+            found.push(vast_moves::after_move(position, index, option, machine)?);
         }
     }
     Ok(found)
@@ -87,12 +89,51 @@ fn options_with_sizes(
     Ok(options)
 }
 
-pub fn mark(
+/// The option that an answer stands for, where the options may be too many to list.
+fn meant_among_many(
+    position: Position,
+    answer: Position,
+    machine: &mut Machine,
+) -> Fallible<Option<Position>> {
+    let parts = machine.store.parts(position);
+    let sizes = heap_sizes(answer, machine);
+    let (mut found, mut is_complete) = (Vec::new(), true);
+    for (index, &part) in parts.iter().enumerate() {
+        let options = if machine.nim_heaps(part).is_some() {
+            options_with_sizes(part, &sizes, machine)?
+        } else {
+            let moves = vast_moves::options_towards(&parts, index, answer, machine)?;
+            is_complete &= moves.is_complete;
+            moves.options
+        };
+        for option in options {
+            found.push(vast_moves::after_move(position, index, option, machine)?);
+        }
+    }
+    match machine.find_alike(answer, &found)? {
+        None if !is_complete && machine.is_vast(position) => Err(Limit::Effort.into()),
+        None if !is_complete => {
+            let options = candidates(position, answer, machine)?;
+            machine.find_alike(answer, &options)
+        }
+        meant => Ok(meant),
+    }
+}
+
+/// The option that an answer stands for.
+fn meant_option(
     position: Position,
     answer: Position,
     convention: Convention,
     machine: &mut Machine,
-) -> Fallible<Marking> {
+) -> Fallible<Option<Position>> {
+    if machine.may_use_laws() {
+        // Only now is it known whether the position needs a law.
+        machine.outcome(position, convention)?;
+    }
+    if !machine.lemmas_used().is_empty() {
+        return meant_among_many(position, answer, machine);
+    }
     let winning = machine
         .if_settled(FIRST_LOOK_WORK, |machine| {
             machine.winning_moves(position, convention)
@@ -109,6 +150,16 @@ pub fn mark(
             meant = machine.find_alike(answer, &options)?;
         }
     }
+    Ok(meant)
+}
+
+pub fn mark(
+    position: Position,
+    answer: Position,
+    convention: Convention,
+    machine: &mut Machine,
+) -> Fallible<Marking> {
+    let meant = meant_option(position, answer, convention, machine)?;
     let answer = machine.store.keep_text(answer)?;
     let Some(option) = meant else {
         return Ok(Marking::illegal(answer));
@@ -116,6 +167,10 @@ pub fn mark(
     let (verdict, replies) = match machine.outcome(option, convention)? {
         P => (MoveVerdict::Winning, Vec::new()),
         D => (MoveVerdict::Drawing, Vec::new()),
+        _ if !machine.lemmas_used().is_empty() => {
+            let replies = vast_moves::winning_moves(option, convention, FIRST_LOOK_WORK, machine)?;
+            (MoveVerdict::Losing, replies.options)
+        }
         _ if machine.may_draw(option) && convention == Convention::Normal => {
             (MoveVerdict::Losing, machine.deciding_options(option)?)
         }

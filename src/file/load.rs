@@ -27,6 +27,20 @@ pub struct Loaded {
 pub struct ImportCache(FxHashMap<PathBuf, Arc<Imported>>);
 
 impl ImportCache {
+    /// A file's module and lemmas. If another file imports it, they are that copy's, so that both mean the same games.
+    pub fn shared(&self, file: LemmaFile) -> (Arc<Module>, Vec<Arc<UsedLemma>>) {
+        let identity = Path::new(&file.path).canonicalize().ok();
+        if let Some(imported) = identity.and_then(|path| self.0.get(&path)) {
+            return (imported.module.clone(), imported.lemmas.clone());
+        }
+        let usable = |lemma| {
+            let module = file.module.clone();
+            Arc::new(UsedLemma { lemma, module })
+        };
+        let lemmas = file.lemmas.into_iter().map(usable).collect();
+        (file.module, lemmas)
+    }
+
     pub fn load_path(&mut self, path: &Path) -> Loaded {
         let mut loader = Loader::new(self);
         match read_source(path, &mut loader.warnings) {

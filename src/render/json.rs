@@ -81,6 +81,8 @@ pub fn answer_key(key: &AnswerKey, marking: Option<&Marking>) -> Value {
         "remoteness": key.remoteness,
         "winning_moves": key.winning_moves.as_ref().map(options),
         "winning_move_names": key.winning_moves.as_ref().map(names),
+        "winning_moves_complete": key.winning_moves.is_some() && !key.may_miss_moves && key.unsettled_options == 0,
+        "uses": key.uses,
         "unsettled_options": key.unsettled_options,
         "drawing_moves": options(&key.drawing_moves),
         "options": key.options.as_ref().map(|options| Vec::from_iter(options.iter().map(option))),

@@ -102,8 +102,15 @@ fn answer(key: &AnswerKey) -> Vec<ProseBlock> {
         }
         Some([]) if !key.drawing_moves.is_empty() => moves("drawing move", &key.drawing_moves),
         Some([]) => vec![sentence("There is no winning move.")],
+        Some(winning) if key.may_miss_moves => moves("known winning move", winning),
         Some(winning) => moves("winning move", winning),
     });
+    if key.may_miss_moves && key.winning_moves.is_some() {
+        blocks.push(sentence(
+            "There may be more: not every option could be tried.",
+        ));
+    }
+    blocks.extend(lemmas(&key.uses));
     if key.unsettled_options > 0 {
         let count = counted(key.unsettled_options, "other option");
         blocks.push(sentence(format!(
@@ -111,6 +118,21 @@ fn answer(key: &AnswerKey) -> Vec<ProseBlock> {
         )));
     }
     blocks
+}
+
+fn lemmas(names: &[String]) -> Option<ProseBlock> {
+    let (first, others) = names.split_first()?;
+    let noun = if others.is_empty() { "lemma" } else { "lemmas" };
+    let mut pieces = vec![
+        words(format!("This follows from the proved {noun} ")),
+        code(first),
+    ];
+    for (place, name) in others.iter().enumerate() {
+        let is_last = place + 1 == others.len();
+        pieces.extend([words(if is_last { " and " } else { ", " }), code(name)]);
+    }
+    pieces.push(words("."));
+    Some(ProseBlock::Paragraph(pieces))
 }
 
 fn theorem(key: &AnswerKey) -> Option<ProseBlock> {
@@ -245,7 +267,7 @@ pub fn answer_key(
         blocks.extend(column_addition(&key.parts));
     }
     // Where a theorem is the working, a long list of options adds nothing.
-    let has_working = key.theorem.is_some() || !key.parts.is_empty();
+    let has_working = key.theorem.is_some() || !key.parts.is_empty() || !key.uses.is_empty();
     if !has_working
         || key
             .options

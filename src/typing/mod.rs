@@ -23,4 +23,6 @@ mod strings;
 mod typer;
 
 pub use form::*;
-pub use statement::{Claim, Request, Statement, Variable, check_declarations, type_statement};
+pub use statement::{
+    Claim, Request, Statement, Variable, check_declarations, type_statement, type_statement_with,
+};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::typer::{Namespace, Typer};
 use super::*;
 use crate::base::{Diagnostic, Span, limits};
-use crate::file::{Basis, Binding, Body, Lemma, Module, Scope, Table};
+use crate::file::{Basis, Binding, Body, Lemma, Module, Scope, Table, UsedLemma};
 use crate::syntax::{Binary, Node, Tree};
 use crate::value::Type;
 
@@ -31,6 +31,8 @@ pub struct Statement {
     pub columns: Vec<Expr>,
     /// The lemmas that it uses, in the same program, and in the order of `Lemma::all_used`.
     pub used: Vec<Statement>,
+    /// For an expression: the lemmas that `used` holds, whose laws may answer its large positions.
+    pub used_lemmas: Vec<Arc<UsedLemma>>,
 }
 
 impl Statement {
@@ -68,6 +70,7 @@ impl Statement {
             }],
             columns: Vec::new(),
             used: Vec::new(),
+            used_lemmas: Vec::new(),
         };
         statement.frame = statement
             .own_exprs()
@@ -165,6 +168,29 @@ pub fn type_statement(
     library: &Arc<Module>,
 ) -> Result<Statement, Vec<Diagnostic>> {
     let used = request.lemma.map(Lemma::all_used).unwrap_or_default();
+    type_in_one_program(request, &used, module, library)
+}
+
+/// Types an expression in one program with some lemmas.
+pub fn type_statement_with(
+    request: Request<'_>,
+    lemmas: &[Arc<UsedLemma>],
+    module: &Arc<Module>,
+    library: &Arc<Module>,
+) -> Result<Statement, Vec<Diagnostic>> {
+    let used: Vec<&UsedLemma> = lemmas.iter().map(Arc::as_ref).collect();
+    Ok(Statement {
+        used_lemmas: lemmas.to_vec(),
+        ..type_in_one_program(request, &used, module, library)?
+    })
+}
+
+fn type_in_one_program(
+    request: Request<'_>,
+    used: &[&UsedLemma],
+    module: &Arc<Module>,
+    library: &Arc<Module>,
+) -> Result<Statement, Vec<Diagnostic>> {
     let (mut statement, mut program) = Typer::settle(module, library, |typer| {
         let statement = typer.statement(request);
         let used = used.iter().map(|used| {
@@ -254,6 +280,7 @@ impl<'a> Typer<'a> {
             columns: columns.iter().map(|(_, tree)| self.value(tree)).collect(),
             program: Arc::default(),
             used: Vec::new(),
+            used_lemmas: Vec::new(),
             frame: self.frame.slots,
             basis: scope.basis,
             variables,

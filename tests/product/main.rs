@@ -15,6 +15,7 @@ mod games;
 mod general_proofs;
 mod handouts;
 mod hints;
+mod large_positions;
 mod limits;
 mod messages;
 mod misreadings;

@@ -111,6 +111,12 @@ impl Compiler<'_> {
             let parts: Vec<Code> = parts.iter().map(|part| self.expr(part)).collect();
             return Code::new(move |machine| {
                 let mark = machine.stage_parts(&parts)?;
+                if machine.may_use_laws() {
+                    // A law may give the outcome and no value.
+                    let sum = machine.store.finish_sum(mark)?;
+                    let answer = machine.query(op, &[sum.0], &Type::Position);
+                    return answer.map_err(|stop| stop.at(&span));
+                }
                 let value = machine.staged_sum_value(mark, convention);
                 Ok(match (op, value.map_err(|stop| stop.at(&span))?) {
                     (GameOp::Outcome(_), 0) => P,

@@ -6,6 +6,8 @@ mod audit;
 mod draws;
 mod endings;
 mod heaps;
+mod law_reading;
+mod laws;
 mod options;
 mod play;
 mod positions;

@@ -34,6 +34,11 @@ impl Expander for Playing<'_> {
         {
             return Ok(combine);
         }
+        if !machine.laws.proved.is_empty()
+            && let Some(value) = machine.value_by_law(position, *play)?
+        {
+            return Ok(Combine::Known(value));
+        }
         if let Some(value) = machine.send_options_to_solver(position, *play)? {
             return Ok(Combine::Known(value));
         }
@@ -151,7 +156,7 @@ impl Machine {
         Ok(None)
     }
 
-    fn play(&self, convention: Convention) -> Play {
+    pub(super) fn play(&self, convention: Convention) -> Play {
         match (convention, self.basis()) {
             (Convention::Misere, _) => Play::Misere,
             (Convention::Normal, Basis::Definition) => Play::Definition,
@@ -159,7 +164,28 @@ impl Machine {
         }
     }
 
+    #[inline]
     pub fn value(&mut self, position: Position, convention: Convention) -> Fallible<u64> {
+        if self.may_use_laws() {
+            return self.value_with_laws(position, convention);
+        }
+        self.searched_value(position, convention)
+    }
+
+    pub(super) fn remembered_value(
+        &self,
+        position: Position,
+        convention: Convention,
+    ) -> Option<u64> {
+        self.solving.tables[self.play(convention) as usize].value(position)
+    }
+
+    /// It has no lemma proved, but uses the laws of those that are.
+    pub(super) fn searched_value(
+        &mut self,
+        position: Position,
+        convention: Convention,
+    ) -> Fallible<u64> {
         if self.may_draw(position) {
             return self.value_with_draws(position, convention);
         }
@@ -210,13 +236,25 @@ impl Machine {
             .map(|truth| truth != 0))
     }
 
+    #[inline]
     pub fn outcome(&mut self, position: Position, convention: Convention) -> Fallible<Word> {
+        if self.may_use_laws() {
+            return self.outcome_with_laws(position, convention);
+        }
+        self.searched_outcome(position, convention)
+    }
+
+    pub(super) fn searched_outcome(
+        &mut self,
+        position: Position,
+        convention: Convention,
+    ) -> Fallible<Word> {
         if self.may_draw(position) {
             return self.outcome_with_draws(position, convention);
         }
         let is_p = match self.is_p_by_theorem(position, convention)? {
             Some(is_p) => is_p,
-            None => self.value(position, convention)? == 0,
+            None => self.searched_value(position, convention)? == 0,
         };
         Ok(if is_p { P } else { N })
     }

@@ -175,8 +175,9 @@ impl Machine {
         position: Position,
         convention: Convention,
     ) -> Fallible<Vec<Position>> {
-        let has_only_outcomes =
-            self.may_draw(position) || self.is_p_by_theorem(position, convention)?.is_some();
+        let has_only_outcomes = self.may_draw(position)
+            || self.is_p_by_theorem(position, convention)?.is_some()
+            || self.has_outcome_by_law(position, convention)?;
         let mut moves = if let Some(tries) = self.tries(position, convention)? {
             self.with_outcome(tries, P, convention)?
         } else if has_only_outcomes {
@@ -245,11 +246,7 @@ impl Machine {
     }
 
     /// The options that are worth `target`, found without listing the moves of nim or of a sum's other parts.
-    pub(in crate::eval) fn options_worth(
-        &mut self,
-        position: Position,
-        target: u64,
-    ) -> Fallible<Vec<Position>> {
+    pub fn options_worth(&mut self, position: Position, target: u64) -> Fallible<Vec<Position>> {
         let mut found = Vec::new();
         if let (Shape::Game(nim), Some(Native::Nim)) =
             (self.store.shape(position), self.store.native(position))

@@ -29,6 +29,7 @@ pub enum Path {
     Chomp,
     Cram,
     Theorems,
+    Laws,
     Retrograde,
 }
 
@@ -44,6 +45,7 @@ impl Path {
             Path::Chomp => "the solver for Chomp",
             Path::Cram => "the solver for Cram",
             Path::Theorems => "a theorem of the library",
+            Path::Laws => "the proved law of a lemma",
             Path::Retrograde => "the solver for draws and other endings",
         }
     }

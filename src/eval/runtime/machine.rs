@@ -9,6 +9,7 @@ use super::assumptions::Assumptions;
 use super::auditing::Auditing;
 use super::frames::Frames;
 use super::kernels::Kernels;
+use super::laws::Laws;
 use super::memo::Memo;
 use super::solving::{Defeat, Play, Solving};
 use super::universals::Universals;
@@ -111,6 +112,7 @@ pub struct Machine {
     pub(in crate::eval) solving: Solving,
     pub(in crate::eval) kernels: Kernels,
     pub(in crate::eval) auditing: Auditing,
+    pub(in crate::eval) laws: Laws,
     pub universals: Universals,
     pub assumptions: Assumptions,
     /// How the strategy of the latest `wins_by` was beaten, if it was.
@@ -149,6 +151,7 @@ impl Machine {
             solving: Solving::default(),
             kernels: Kernels::default(),
             auditing: Auditing::default(),
+            laws: Laws::default(),
             universals: Universals::default(),
             assumptions: Assumptions::default(),
             defeat: None,

@@ -194,6 +194,8 @@ impl Machine {
                 None if play == Play::Theorems && self.may_have_shortcut(position) => {
                     return Ok(parts_of(&moves));
                 }
+                // Nor need a law.
+                None if !self.laws.proved.is_empty() => return Ok(parts_of(&moves)),
                 None => self.mismatch(position, "it never solved one of the options"),
             }
         }
@@ -295,6 +297,35 @@ impl Machine {
             if kind == TheoremKind::MisereGrundy {
                 machine.check_mex(position, Play::Misere, own, of_options);
             } else if (own == 1) == of_options.contains(&1) {
+                machine.mismatch(position, "the options give the other outcome");
+            }
+            Ok(options)
+        })
+    }
+
+    /// What proved laws fix obeys the rule for values, or for outcomes, wherever they fix it for every option too.
+    #[cold]
+    pub(in crate::eval::games) fn audit_laws(
+        &mut self,
+        asked: Position,
+        convention: Convention,
+    ) -> Fallible<()> {
+        self.audit_plays(Path::Laws, asked, &|machine, position| {
+            let options = machine.sorted_options(position)?;
+            let own = machine.fixed_by_laws(position, convention, true)?;
+            let (mut values, mut outcomes) = (Vec::new(), Vec::new());
+            for &option in &options {
+                let fixed = machine.fixed_by_laws(option, convention, true)?;
+                values.extend(fixed.value);
+                outcomes.extend(fixed.outcome);
+            }
+            if let Some(value) = own.value.filter(|_| values.len() == options.len()) {
+                machine.check_mex(position, machine.play(convention), value, &values);
+            }
+            let is_won =
+                outcomes.contains(&P) || options.is_empty() && convention == Convention::Misere;
+            let is_settled = is_won || outcomes.len() == options.len();
+            if is_settled && own.outcome == Some(if is_won { P } else { N }) {
                 machine.mismatch(position, "the options give the other outcome");
             }
             Ok(options)
