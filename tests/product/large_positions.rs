@@ -10,7 +10,8 @@ games:
     moves: step(n - k) for k in 1..3 if k <= n
   half(n):
     moves:
-      take {k}: half(n - k) for k in 1..n//2
+      - move: half(n - k) for k in 1..n//2
+        name: take {k}
   grab(n):
     moves: grab(n - k) for k in 1..n
   odd(n):
