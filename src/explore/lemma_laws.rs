@@ -240,7 +240,16 @@ impl LemmaLaws {
     }
 
     /// The laws of other lemmas may be in the way, so it is also tried without them.
-    fn solve(&self, statement: &Statement, used: &[Arc<Derivation>], work: u64) -> Finding {
+    fn solve(
+        &self,
+        statement: &Statement,
+        used: &[Arc<Derivation>],
+        thoroughness: Thoroughness,
+    ) -> Finding {
+        let work = match thoroughness {
+            Thoroughness::Quick => self.work / QUICK_FRACTION,
+            Thoroughness::Full => self.work,
+        };
         let problem = Problem {
             statement,
             used,
@@ -253,7 +262,7 @@ impl LemmaLaws {
             && !used.is_empty()
             && (!obstacle.is_final() || matches!(obstacle, Obstacle::WrongNumeration))
         {
-            return self.solve(statement, &[], work);
+            return self.solve(statement, &[], thoroughness);
         }
         finding
     }
@@ -279,13 +288,10 @@ impl LemmaLaws {
                 used.extend(candidates[earlier].proof.clone());
             }
         }
-        let work = match thoroughness {
-            Thoroughness::Quick => self.work / QUICK_FRACTION,
-            Thoroughness::Full => self.work,
-        };
+
         let candidate = &mut candidates[place];
         candidate.tried = Some(thoroughness);
-        if let Finding::Decided(proof) = self.solve(&candidate.statement, &used, work) {
+        if let Finding::Decided(proof) = self.solve(&candidate.statement, &used, thoroughness) {
             candidate.tried = Some(Thoroughness::Full);
             match proof.decision() {
                 Decision::Holds { .. } => {
@@ -335,15 +341,20 @@ impl LawSource for LemmaLaws {
             let is_named = is_any_marked(&each.names, &topic.games);
             (!is_named, each.source.lemma.expect != Expect::Proved)
         };
-        let wanted =
-            (0..candidates.len()).filter(|&at| candidates[at].is_wanted(topic, thoroughness));
-        let likeliest = wanted.min_by_key(|&at| doubts(&candidates[at]));
-        likeliest.map_or_else(Vec::new, |at| {
-            self.try_lemma(&mut candidates, at, thoroughness)
-        })
+        let is_wanted = |at: &usize| candidates[*at].is_wanted(topic, thoroughness);
+        let wanted = Vec::from_iter((0..candidates.len()).filter(is_wanted));
+        let Some(&place) = wanted.iter().min_by_key(|&&at| doubts(&candidates[at])) else {
+            return Vec::new();
+        };
+        // A quick attempt would only be repeated where the proof is promised, or is the only hope.
+        let is_promised = doubts(&candidates[place]) == (false, false);
+        if topic.is_vast && (is_promised || wanted.len() == 1) {
+            return self.try_lemma(&mut candidates, place, Thoroughness::Full);
+        }
+        self.try_lemma(&mut candidates, place, thoroughness)
     }
 
-    fn refute(&self, statement: &Statement) -> Refutation {
+    fn refute(&self, statement: &Statement, thoroughness: Thoroughness) -> Refutation {
         let is_about_games = |own: &Expr| {
             let asks = |expr: &Expr| {
                 asks_in(expr, Convention::Normal) || asks_in(expr, Convention::Misere)
@@ -355,8 +366,7 @@ impl LawSource for LemmaLaws {
             let candidates = self.candidates.borrow();
             used.extend(candidates.iter().filter_map(|each| each.proof.clone()));
         }
-        let Finding::Decided(proof) = self.solve(statement, &used, self.work / QUICK_FRACTION)
-        else {
+        let Finding::Decided(proof) = self.solve(statement, &used, thoroughness) else {
             return Refutation::Open;
         };
         let number = |witness: &Witness| {

@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use super::lemma_laws::summands;
 use crate::base::Fallible;
-use crate::eval::{Machine, PositionLaw, Refutation};
+use crate::base::width::narrow;
+use crate::eval::{Machine, PositionLaw, Refutation, Thoroughness};
 use crate::prove::Witness;
 use crate::typing::{
     Arithmetic, Clause, CollectionOp, Convention, Expr, Fold, GameOp, Kind, Loop, Op, Program,
-    Rules, Statement, Target,
+    Rules, Statement, Target, TypedGame,
 };
 use crate::value::{N, P, Position, Shape, Type, Word};
 
@@ -24,6 +25,11 @@ const JUDGING_WORK: u64 = 100_000_000;
 const LAW_ALONE_WORK: u64 = 20_000;
 /// The prover is asked for no more moves than these by one rule.
 const MOST_MOVES_OF_A_RULE: usize = 6;
+/// Where the prover fails, so many values of a rule's variables are guessed.
+const MOST_GUESSES: usize = 5_000;
+const LARGEST_SMALL_GUESS: Word = 200;
+/// In a full search, a number from here on stays a variable, since some automata add large constants slowly.
+const LEAST_PINNED: Word = 1 << 16;
 const LITERAL: Op = Op::Collection(CollectionOp::Literal);
 
 pub struct Moves {
@@ -35,11 +41,31 @@ pub struct Moves {
 /// Says of an option, as an expression that is no choice between several, whether it is a candidate.
 type Condition<'a> = &'a dyn Fn(&Expr, &Machine) -> Option<Expr>;
 
-/// One rule at one position. Its `for` variables take the first slots.
+/// The moves that are sought.
+struct Quest<'a> {
+    condition: Condition<'a>,
+    /// Large numbers that a rule's variable is likely to be.
+    hints: &'a [Word],
+    thoroughness: Thoroughness,
+}
+
+/// One rule at one position.
 struct OpenRule {
+    /// In the first slots: the arguments that the guard pins, and then the `for` variables.
     variables: Vec<(Target, Expr)>,
+    pinned: usize,
     guard: Expr,
     option: Expr,
+}
+
+impl<'a> Quest<'a> {
+    fn new(condition: Condition<'a>, thoroughness: Thoroughness) -> Quest<'a> {
+        Quest {
+            condition,
+            hints: &[],
+            thoroughness,
+        }
+    }
 }
 
 impl Moves {
@@ -74,10 +100,29 @@ fn written(part: Position, machine: &Machine) -> Option<Expr> {
 
 impl OpenRule {
     /// `None` unless each `for` has one variable, and that is a number.
-    fn new(rule: &Loop, arguments: &[Expr], frame: usize, program: &Program) -> Option<OpenRule> {
+    fn new(
+        rule: &Loop,
+        arguments: &[Expr],
+        pins: bool,
+        typed: &TypedGame,
+        program: &Program,
+    ) -> Option<OpenRule> {
         let mut values = arguments.to_vec();
-        values.resize(frame, 0.into());
         let (mut variables, mut guards) = (Vec::new(), Vec::new());
+        for (value, name) in values.iter_mut().zip(&typed.parameter_names) {
+            if pins
+                && value
+                    .constant()
+                    .is_some_and(|number| number >= LEAST_PINNED)
+            {
+                let new = Target::new(name, variables.len(), Type::Number);
+                guards.push(new.read().equals(&*value));
+                *value = new.read();
+                variables.push((new, Expr::range(0, None)));
+            }
+        }
+        let pinned = variables.len();
+        values.resize(typed.frame, 0.into());
         for clause in &rule.clauses {
             let expr = clause.expr().applied(&values);
             match (clause, clause.targets()) {
@@ -94,9 +139,27 @@ impl OpenRule {
         let option = rule.element.applied(&values);
         Some(OpenRule {
             variables,
+            pinned,
             guard: Expr::all_of(guards),
             option: program.inlined(&option, &|function| function.body.ty == Type::Position),
         })
+    }
+
+    /// Values for its `for` variables, from the hints and the small numbers.
+    fn guesses(&self, hints: &[Word]) -> Vec<Vec<Word>> {
+        let count = self.variables.len() - self.pinned;
+        let mut numbers = Vec::from_iter(hints.iter().copied().chain(0..=LARGEST_SMALL_GUESS));
+        while numbers.len().saturating_pow(narrow(count)) > MOST_GUESSES {
+            numbers.pop();
+        }
+        let mut guesses = vec![Vec::new()];
+        for _ in 0..count {
+            let longer = |start: &Vec<Word>| {
+                Vec::from_iter(numbers.iter().map(|&next| [&start[..], &[next]].concat()))
+            };
+            guesses = guesses.iter().flat_map(longer).collect();
+        }
+        guesses
     }
 
     fn is_at(&self, numbers: &[Word]) -> Expr {
@@ -120,25 +183,26 @@ fn in_each_branch(option: &Expr, of: &dyn Fn(&Expr) -> Option<Expr>) -> Option<E
 fn candidates_by_prover(
     part: Position,
     (place, rule): (usize, &OpenRule),
-    condition: Condition<'_>,
+    quest: &Quest<'_>,
     program: &Arc<Program>,
     machine: &mut Machine,
 ) -> Fallible<Moves> {
     let mut moves = Moves::of(None);
-    let is_candidate = in_each_branch(&rule.option, &|option| condition(option, machine));
+    let is_candidate = in_each_branch(&rule.option, &|option| (quest.condition)(option, machine));
     let (Some(source), Some(is_candidate)) = (machine.law_source(), is_candidate) else {
         return Ok(moves);
     };
     let (mut premise, claim) = (rule.guard.clone(), is_candidate.select(false, true));
     loop {
         let statement = Statement::new(program, &rule.variables, &premise, &claim);
-        let refutation = source.refute(&statement);
+        let refutation = source.refute(&statement, quest.thoroughness);
         machine.store.meter.check_clock()?;
         moves.is_complete = matches!(refutation, Refutation::Impossible);
         let Refutation::Case(numbers) = refutation else {
             return Ok(moves);
         };
-        let make = |machine: &mut Machine| machine.move_by_rule(part, place, &numbers);
+        let make =
+            |machine: &mut Machine| machine.move_by_rule(part, place, &numbers[rule.pinned..]);
         match machine.if_in_reach(JUDGING_WORK, make)?.flatten() {
             Some(option) if moves.options.len() < MOST_MOVES_OF_A_RULE => {
                 moves.options.push(option)
@@ -150,7 +214,7 @@ fn candidates_by_prover(
 }
 
 /// Options of one summand, among which are all that meet the condition.
-fn candidates(part: Position, condition: Condition<'_>, machine: &mut Machine) -> Fallible<Moves> {
+fn candidates(part: Position, quest: &Quest<'_>, machine: &mut Machine) -> Fallible<Moves> {
     let listed = machine.if_in_reach(LISTING_WORK, |machine| machine.options(part))?;
     let (None, Some(Kind::Make(game, arguments))) =
         (&listed, written(part, machine).map(|made| made.kind))
@@ -179,14 +243,22 @@ fn candidates(part: Position, condition: Condition<'_>, machine: &mut Machine) -
                 .map(Position)
                 .collect())
         })?;
-        moves.add(
-            match OpenRule::new(rule, &arguments, typed.frame, &program) {
-                Some(open) if listed.is_none() => {
-                    candidates_by_prover(part, (place, &open), condition, &program, machine)?
-                }
-                Some(_) | None => Moves::of(listed),
-            },
-        );
+        let pins = quest.thoroughness == Thoroughness::Full;
+        let open = OpenRule::new(rule, &arguments, pins, typed, &program);
+        let Some(open) = open.filter(|_| listed.is_none()) else {
+            moves.add(Moves::of(listed));
+            continue;
+        };
+        let mut found = candidates_by_prover(part, (place, &open), quest, &program, machine)?;
+        if !found.is_complete && found.options.is_empty() {
+            for numbers in open.guesses(quest.hints) {
+                let make = |machine: &mut Machine| machine.move_by_rule(part, place, &numbers);
+                found
+                    .options
+                    .extend(machine.if_in_reach(LISTING_WORK, make)?.flatten());
+            }
+        }
+        moves.add(found);
     }
     Ok(moves)
 }
@@ -287,6 +359,7 @@ fn promising(
     parts: &[Position],
     index: usize,
     convention: Convention,
+    thoroughness: Thoroughness,
     machine: &mut Machine,
 ) -> Fallible<Moves> {
     let (part, before, after) = (parts[index], &parts[..index], &parts[index + 1..]);
@@ -299,7 +372,7 @@ fn promising(
             let sum = all.into_iter().reduce(|sum, next| sum.beside(next))?;
             may_be_worth(&sum, 0, convention, machine)
         };
-        return candidates(part, &is_p, machine);
+        return candidates(part, &Quest::new(&is_p, thoroughness), machine);
     }
     let value_of_others = |machine: &mut Machine| {
         let add =
@@ -307,7 +380,7 @@ fn promising(
         before.iter().chain(after).try_fold(0, add)
     };
     let Some(target) = machine.if_in_reach(JUDGING_WORK, value_of_others)? else {
-        return candidates(part, &|_, _| None, machine);
+        return candidates(part, &Quest::new(&|_, _| None, thoroughness), machine);
     };
     if machine.nim_heaps(part).is_some() {
         return Ok(Moves::of(Some(machine.options_worth(part, target)?)));
@@ -315,7 +388,14 @@ fn promising(
     let has_target = |option: &Expr, machine: &Machine| {
         may_be_worth(option, target as Word, convention, machine)
     };
-    candidates(part, &has_target, machine)
+    let own = machine.if_in_reach(LISTING_WORK, |machine| machine.value(part, convention))?;
+    let own = own.unwrap_or(0);
+    let hints = [target, own.abs_diff(target), own ^ target].map(|hint| hint as Word);
+    let quest = Quest {
+        hints: &hints,
+        ..Quest::new(&has_target, thoroughness)
+    };
+    candidates(part, &quest, machine)
 }
 
 /// The whole position, after a move in one of its summands.
@@ -333,17 +413,16 @@ pub fn after_move(
     Ok(sum)
 }
 
-/// The winning moves that can be found, in ascending order. Where a search may finish, it gets `work` to do so.
-pub fn winning_moves(
+fn winning_candidates(
     position: Position,
     convention: Convention,
-    work: u64,
+    thoroughness: Thoroughness,
     machine: &mut Machine,
 ) -> Fallible<Moves> {
     let parts = machine.store.parts(position);
     let mut winning = Moves::of(Some(Vec::new()));
     for index in 0..parts.len() {
-        let tries = promising(&parts, index, convention, machine)?;
+        let tries = promising(&parts, index, convention, thoroughness, machine)?;
         winning.is_complete &= tries.is_complete;
         let mut work_for_one = JUDGING_WORK;
         for option in tries.options {
@@ -358,11 +437,25 @@ pub fn winning_moves(
             }
         }
     }
+    Ok(winning)
+}
+
+/// The winning moves that can be found, in ascending order. Where a search may finish, it gets `work` to do so.
+pub fn winning_moves(
+    position: Position,
+    convention: Convention,
+    work: u64,
+    machine: &mut Machine,
+) -> Fallible<Moves> {
+    let mut winning = winning_candidates(position, convention, Thoroughness::Quick, machine)?;
     if !winning.is_complete && !machine.is_vast(position) {
         let search = |machine: &mut Machine| machine.winning_moves(position, convention);
         if let Some(all) = machine.if_in_reach(work, search)? {
             return Ok(Moves::of(Some(all)));
         }
+    }
+    if !winning.is_complete && winning.options.is_empty() {
+        winning = winning_candidates(position, convention, Thoroughness::Full, machine)?;
     }
     let store = &machine.store;
     winning
@@ -421,5 +514,9 @@ pub fn options_towards(
             new.iter().map(is_left).collect::<Option<Vec<_>>>()?,
         ))
     };
-    candidates(parts[index], &leaves_them, machine)
+    candidates(
+        parts[index],
+        &Quest::new(&leaves_them, Thoroughness::Quick),
+        machine,
+    )
 }

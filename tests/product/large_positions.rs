@@ -24,7 +24,26 @@ games:
     moves: ahead(n - k) for k in [1, 3, 4] if k <= n
   wrong(n):
     moves: wrong(n - k) for k in 1..2 if k <= n
+  count(n):
+    moves: count(n - k) for k in 1..2 if k <= n
+    wins: n == 0
+  pins(n):
+    moves: pins(a) + pins(n - k - a) for k in 1..2 for a in 0..n-k
+  queen(a, b):
+    moves:
+      - queen(a - k, b) for k in 1..a
+      - queen(a, b - k) for k in 1..b
+      - queen(a - k, b - k) for k in 1..min(a, b)
 lemmas:
+  - name: counts
+    for: {n: 0..}
+    claim: outcome(count(n)) == P iff n % 3 == 1
+  - name: kayles
+    for: {n: 71..}
+    claim: grundy(pins(n + 12)) == grundy(pins(n))
+  - name: wythoff
+    for: {k: 0..}
+    claim: outcome(queen(floor_phi(k), floor_phi(k) + k)) == P
   - name: steps
     for: {n: 0..}
     claim: grundy(step(n)) == n % 4
@@ -129,6 +148,25 @@ fn a_list_of_countless_winning_moves_says_that_it_is_short() {
     assert_eq!(found["winning_moves_complete"], false);
     assert_has(&found["winning_moves"].to_string(), "odd(1000000000000000)");
     run(&["explain", "odd(10**15 + 1)"]).assert_ends(0, "There may be more");
+}
+
+#[test]
+fn a_game_with_another_ending_has_outcomes() {
+    let found = key("count(10**15 + 1)", &[]);
+    assert_eq!(found["winning_moves"], json!(["count(1000000000000000)"]));
+}
+
+#[test]
+fn moves_that_are_hard_for_the_prover_agree_with_the_library() {
+    let queen = key("queen(10**15, 10**14)", &[])["winning_moves"].to_string();
+    let known = key("wythoff(10**15, 10**14)", &[])["winning_moves"].to_string();
+    assert_eq!(queen.replace("queen", "wythoff"), known);
+    let pins = key("pins(10**15)", &[]);
+    let first = pins["winning_moves"][0]
+        .as_str()
+        .unwrap()
+        .replace("pins", "kayles");
+    assert_eq!(eval(&format!("grundy({first})")), "0");
 }
 
 #[test]

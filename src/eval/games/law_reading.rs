@@ -11,6 +11,7 @@ use crate::base::{Fallible, Limit, Metered, cost};
 use crate::eval::runtime::{Code, LawCode, Machine, PositionLaw};
 use crate::typing::{
     Arithmetic, CollectionOp, Comparison, Convention, DomainOp, Expr, Kind, Measure, Op, Slot,
+    TypedGame,
 };
 use crate::value::{D, N, P, Position, Shape, Store, Type, Word};
 
@@ -251,7 +252,17 @@ impl Machine {
             high = high.min(self.run_piece(code, greatest, variables)?.unwrap_or(high));
         }
         let candidates: Vec<(Option<Word>, Word)> = if may_draw {
-            vec![(None, P), (None, N), (None, D)]
+            // A game that only has `wins` is never drawn.
+            let can_draw =
+                |game: &TypedGame| game.endings.is_endless || game.endings.draws.is_some();
+            let draw = self
+                .compiled
+                .program
+                .games
+                .iter()
+                .any(can_draw)
+                .then_some((None, D));
+            [(None, P), (None, N)].into_iter().chain(draw).collect()
         } else if high.saturating_sub(low) < MOST_VALUES_TRIED {
             let with_outcome = |value: Word| (Some(value), outcome_of_value(value));
             (low..=high).map(with_outcome).collect()

@@ -16,7 +16,7 @@ use crate::file::Basis;
 use crate::typing::{Clause, Convention, Expr, Program, Rules, Slot};
 use crate::value::{GameId, N, P, Position, Shape, Store, Type, Word};
 
-/// Before each round of proofs, the search gets this fraction of the effort.
+/// Before each round of proofs, the search gets this fraction of the effort. A vast position gets the first each time.
 const ROUNDS: [(u64, Thoroughness); 2] = [(16, Thoroughness::Quick), (4, Thoroughness::Full)];
 /// The fraction of the effort for the value of a vast position whose outcome is known.
 const VAST_VALUE_FRACTION: u64 = 4;
@@ -112,7 +112,11 @@ impl Machine {
                 }
             }
         }
-        Topic { games, convention }
+        Topic {
+            games,
+            is_vast: self.is_vast(position),
+            convention,
+        }
     }
 
     fn audited_by_laws(&mut self, position: Position, convention: Convention) -> Fallible<Fixed> {
@@ -142,6 +146,7 @@ impl Machine {
             if !source.has_untried(topic, thoroughness) {
                 continue;
             }
+            let fraction = if topic.is_vast { ROUNDS[0].0 } else { fraction };
             if let Some(found) = self.if_in_reach(source.work() / fraction, &by_search)? {
                 return Ok(Some(found));
             }

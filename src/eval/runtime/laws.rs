@@ -33,7 +33,7 @@ pub enum Refutation {
     Open,
 }
 
-/// Every lemma gets a quick attempt before any gets a full one.
+/// Quick attempts come first, so that one hopeless proof does not hold up the others.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Thoroughness {
     Quick,
@@ -43,6 +43,8 @@ pub enum Thoroughness {
 /// A question about the positions of some games.
 pub struct Topic {
     pub games: Vec<GameId>,
+    /// Whether a search is hopeless, but for a game whose moves are long leaps.
+    pub is_vast: bool,
     pub convention: Convention,
 }
 
@@ -54,7 +56,7 @@ pub trait LawSource {
     /// Tries one such lemma, and gives the laws that are new.
     fn prove_next(&self, topic: &Topic, thoroughness: Thoroughness) -> Vec<PositionLaw>;
     /// It may use the laws that are proved so far.
-    fn refute(&self, statement: &Statement) -> Refutation;
+    fn refute(&self, statement: &Statement, thoroughness: Thoroughness) -> Refutation;
 }
 
 pub struct LawCode {
