@@ -16,6 +16,7 @@ mod general_proofs;
 mod guesses;
 mod handouts;
 mod hints;
+mod large_positions;
 mod limits;
 mod messages;
 mod misreadings;
