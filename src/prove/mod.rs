@@ -29,10 +29,13 @@ pub use lower::{Comparisons, Question, Scale, Typical, Witness};
 pub use obstacle::{Forgotten, Obstacle};
 
 use self::automata::Numeration;
-use self::kernel::{decide, decide_by_periods};
+use self::kernel::{Application, Substituted, decide, decide_by_periods};
 use self::lower::{Features, Laws, LoweredLemma, Workspace, lower_lemma};
 use self::obstacle::Attempt;
-use self::search::{Guide, LawSearch, features_of, features_of_library, suspects_of};
+use self::search::{
+    Guide, LawSearch, equations_for, features_of, features_of_library, positions_on_collections,
+    suspects_of,
+};
 use crate::base::words::joined;
 use crate::base::{Budget, Limit, Meter, Metered};
 use crate::eval::{Environment, Machine};
@@ -77,20 +80,66 @@ pub struct Problem<'a> {
 
 impl Problem<'_> {
     pub fn solve(&self) -> Finding {
-        stacker::grow(STACK_BYTES, || {
-            let by_periods = self.machine().with_budget(self.work, |machine| {
-                decide_by_periods(self.statement, machine)
-            });
-            match by_periods {
-                Ok(Some(derivation)) => Finding::Decided(derivation),
-                Err(obstacle)
-                    if obstacle.is_final() || matches!(obstacle, Obstacle::NoPeriod { .. }) =>
-                {
-                    obstacle.into()
-                }
-                _ => self.by_either_guide(),
-            }
+        stacker::grow(STACK_BYTES, || match self.as_it_stands() {
+            Finding::Open { obstacle, suspects } if !obstacle.is_final() => self
+                .by_equations()
+                .unwrap_or(Finding::Open { obstacle, suspects }),
+            finding => finding,
         })
+    }
+
+    fn as_it_stands(&self) -> Finding {
+        let by_periods = self.machine().with_budget(self.work, |machine| {
+            decide_by_periods(self.statement, machine)
+        });
+        match by_periods {
+            Ok(Some(derivation)) => Finding::Decided(derivation),
+            Err(obstacle)
+                if obstacle.is_final() || matches!(obstacle, Obstacle::NoPeriod { .. }) =>
+            {
+                obstacle.into()
+            }
+            _ => self.by_either_guide(),
+        }
+    }
+
+    fn workspace(&self, numeration: Numeration) -> Workspace<'_> {
+        let mut workspace = Workspace::new(&self.statement.program, || self.machine(), numeration);
+        workspace.guard_work = (self.work / GUARD_FRACTION).max(LEAST_GUARD_WORK);
+        workspace
+    }
+
+    /// Equations for the positions that hold a set or a list. With no such position, it costs nothing.
+    fn equations(&self) -> Attempt<Vec<Application>> {
+        let mut budget = Budget::new(self.work);
+        let mut applications = Vec::new();
+        for position in positions_on_collections(self.statement) {
+            let mut workspace = self.workspace(Numeration::Binary);
+            let found = budget.charge(&mut workspace, budget.left(), |workspace| {
+                equations_for(workspace, self.statement, &position)
+            });
+            applications.extend(found?);
+        }
+        Ok(applications)
+    }
+
+    /// `None` unless it has more to say than the obstacle to the statement as it stands.
+    fn by_equations(&self) -> Option<Finding> {
+        let applications = match self.equations() {
+            Ok(applications) if !applications.is_empty() => applications,
+            Err(obstacle @ Obstacle::Disagreement(_)) => return Some(obstacle.into()),
+            Ok(_) | Err(_) => return None,
+        };
+        let substituted = Substituted::new(self.statement, &applications);
+        let statement = substituted.statement();
+        match (Problem { statement, ..*self }).as_it_stands() {
+            Finding::Decided(proof) => substituted.conclude(proof).map(Finding::Decided),
+            Finding::Open {
+                obstacle: Obstacle::MaybeUndefined { .. } | Obstacle::Unsupported { .. },
+                ..
+            } => None,
+            open => Some(open),
+        }
     }
 
     fn machine(&self) -> Machine {
@@ -126,9 +175,7 @@ impl Problem<'_> {
         let mut exponent_ranges = Default::default();
         let mut before_splitting: Option<Finding> = None;
         for _ in 0..MOST_ATTEMPTS {
-            let mut workspace =
-                Workspace::new(&self.statement.program, || self.machine(), numeration);
-            workspace.guard_work = (self.work / GUARD_FRACTION).max(LEAST_GUARD_WORK);
+            let mut workspace = self.workspace(numeration);
             (workspace.splits_cases, workspace.exponent_ranges) = (splits_cases, exponent_ranges);
             let exponent_count = workspace.exponent_ranges.len();
             let finding = budget

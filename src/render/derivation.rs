@@ -50,7 +50,7 @@ fn line(step: &Derivation) -> Option<String> {
             statement.print(&statement.claims[0].conclusion)
         )),
         Rule::Lemma { name } => Some(format!("uses `{name}`, which is proved")),
-        Rule::Exhaustion { .. } | Rule::Automata { .. } => None,
+        Rule::Exhaustion { .. } | Rule::Automata { .. } | Rule::Substitution => None,
     }
 }
 

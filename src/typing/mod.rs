@@ -14,6 +14,7 @@ mod games;
 mod generators;
 mod hints;
 mod names;
+mod opening;
 mod operators;
 mod pairs;
 mod printing;

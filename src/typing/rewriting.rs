@@ -100,7 +100,7 @@ impl Clause {
 
 impl Expr {
     /// A set may be read as a list, and a range as either. The place that reads a value says which.
-    fn typed_like(self, place: &Expr) -> Expr {
+    pub(super) fn typed_like(self, place: &Expr) -> Expr {
         match place.ty.item() {
             Some(_) => Expr {
                 ty: place.ty.clone(),

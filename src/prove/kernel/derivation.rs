@@ -59,6 +59,8 @@ pub enum Rule {
     Repetition(Repetition),
     /// A strategy wins from every N-position. The premises show that it always moves to a P-position.
     Strategy,
+    /// The last premise is this statement, with what the equations before it say of its positions.
+    Substitution,
     /// The lemma of this name, which the one premise proves.
     Lemma { name: String },
 }
@@ -186,6 +188,7 @@ impl Derivation {
             | Rule::Automata { .. }
             | Rule::Repetition(_)
             | Rule::Strategy
+            | Rule::Substitution
             | Rule::Lemma { .. } => None,
         }
     }
@@ -215,7 +218,7 @@ impl Derivation {
             Rule::Exhaustion { .. } => Method::Exhaustion,
             Rule::Window { .. } | Rule::Repetition(_) => Method::Period,
             Rule::Induction { .. } | Rule::Structure { .. } | Rule::Strategy => Method::Induction,
-            Rule::Lemma { .. } => self.premises[0].method(),
+            Rule::Lemma { .. } | Rule::Substitution => self.premises[0].method(),
             Rule::Automata { .. } => {
                 let uses = |test: fn(&Derivation) -> bool| {
                     self.premises.iter().any(|premise| test(premise))

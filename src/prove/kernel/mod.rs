@@ -8,6 +8,7 @@ mod derivation;
 mod game_law;
 
 mod decide;
+mod equation;
 mod exhaustion;
 mod induction;
 mod period;
@@ -19,6 +20,7 @@ mod window;
 
 pub use decide::{decide, least_point};
 pub use derivation::{Case, Decision, Derivation, Method, Rule, Window, WindowTheorem};
+pub use equation::{Application, Equality, Equation, Substituted, position_asked, summands_of};
 pub use exhaustion::{Tally, prove_by_exhaustion};
 pub use game_law::{GameLaw, ProvedLaw, laws_of, recall};
 pub use induction::{Rejection, prove_by_induction};

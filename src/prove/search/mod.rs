@@ -13,12 +13,14 @@ mod sets;
 mod suspects;
 
 mod definitions;
+mod equations;
 mod family_laws;
 mod formulas;
 mod laws;
 mod relations;
 mod windows;
 
+pub use equations::{equations_for, positions_on_collections};
 pub use features::{features_of, features_of_library};
 pub use laws::{Guide, LawSearch};
 pub use suspects::suspects_of;
