@@ -223,13 +223,13 @@ impl Search<'_> {
         machine.set_basis(Basis::Definition);
         budget.charge(machine, work, |machine| {
             while !self.has_run_last_level {
-                let before = (self.counted, self.visited);
+                let before = (self.counted, self.visited, self.skipped.clone());
                 if self.run_level(Funding::Definition, machine) {
                     continue;
                 }
                 if self.ending.is_none() {
                     self.from_definition = Some(self.coverage(machine));
-                    (self.counted, self.visited) = before;
+                    (self.counted, self.visited, self.skipped) = before;
                 }
                 break;
             }

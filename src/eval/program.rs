@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::compile::Compiler;
+use super::compile::{Compiler, weight};
 use super::fast::solve_as_board;
 use super::runtime::{Code, Compiled, ForeignRules, Machine};
 use crate::base::{Fallible, Limits, Meter};
@@ -79,8 +79,11 @@ impl MayDraw {
 impl Machine {
     pub fn new(statement: &Statement, environment: &Environment, meter: Meter) -> Machine {
         let program = &statement.program;
+        let bodies = program.functions.iter().map(|function| &function.body);
+        let function_weights: Vec<u64> = bodies.map(weight).collect();
         let mut compiler = Compiler {
             program,
+            function_weights: &function_weights,
             constants: Vec::new(),
             universals: Default::default(),
             watches_all: true,
@@ -95,9 +98,11 @@ impl Machine {
         let games = typed_games
             .map(|(game, signature)| compiler.game(game, signature))
             .collect();
+        let (constants, universals) = (compiler.constants, compiler.universals);
         let compiled = Compiled {
             program: program.clone(),
             functions,
+            function_weights,
             games,
             foreign: environment.foreign.clone(),
             may_draw: MayDraw::games_of(program),
@@ -105,7 +110,7 @@ impl Machine {
         };
         let store = Store::new(program.signatures.clone(), meter);
         let mut machine = Machine::running(compiled, store, statement.frame, statement.basis);
-        (machine.constants, machine.universals) = (compiler.constants, compiler.universals);
+        (machine.constants, machine.universals) = (constants, universals);
         machine
     }
 

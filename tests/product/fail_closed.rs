@@ -1,6 +1,6 @@
 //! Forms that a shortcut could take for its common case: faults in an analysis, wrapped endings, and huge numbers.
 
-use crate::support::{Folder, assert_gist, assert_refusals, assert_rows, assert_values};
+use crate::support::{Folder, assert_gist, assert_refusals, assert_rows, assert_values, check};
 
 /// Each row's expression prints as its right side, or fails with that in its message.
 #[track_caller]
@@ -65,6 +65,7 @@ const ENDINGS: &str = "games:
   spin(n): {endless: draw, moves: spin(n) if n > 0}
   into(n): {moves: unordered(last(n))}
   from_tie(n): {start: unordered(tie(n))}
+  padded(n): {moves: last(0) + nim(0)}
   split(n): {moves: last(0) + last(0)}
 ";
 
@@ -95,12 +96,27 @@ fn what_rests_on_the_last_move_is_refused_inside_every_wrapper() {
         outcome(unordered(last(0)) + *2) ==> error: last(0) has no sums
         outcome(unordered(tie(0) + *2) + *1) ==> error: tie(0) has no sums
         misere_grundy(game([last(0) + *1])) ==> error: last(0) has no sums
+        birthday(last(0) + *2) ==> error: last(0) has no sums
+        birthday(split(0)) ==> error: last(0) has no sums
+        outcome(unordered(nim(0, 0) + tie(1))) ==> error: tie(1) has no sums
+        outcome(unordered(unordered(last(0)) + kayles(0))) ==> error: last(0) has no sums
+        outcome(unordered(padded(0))) ==> error: last(0) has no sums
         misere_grundy(split(0)) ==> error: last(0) has no sums",
     );
     assert_gist(
         &format!("{ENDINGS}for: {{n: 0..}}\nclaim: outcome(unordered(last(2*n))) == P"),
         "refuted n=0",
     );
+}
+
+/// Two cases overflow. The last is too big for the definition, so their level runs again.
+#[test]
+fn a_level_that_runs_again_counts_its_skipped_cases_once() {
+    let lemma = check(
+        "for: {a: 0..1, b: 0..1}
+claim: a + b == 0 or (2**(90*(a + b)) > 0 if a != b else grundy(nim(700*a, 800, 900)) >= 0)",
+    );
+    assert_eq!(lemma["exhaustive"]["skipped"], 2, "{lemma:#}");
 }
 
 #[test]

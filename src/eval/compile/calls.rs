@@ -1,6 +1,6 @@
 //! Calls of definitions, and their memory.
 
-use super::compiler::{Compiler, weight};
+use super::compiler::Compiler;
 use crate::base::words::{joined, shortened};
 use crate::base::{Fallible, Metered, Span, cost, fault};
 use crate::eval::runtime::{Code, Machine};
@@ -10,7 +10,7 @@ use crate::value::{Type, Word};
 impl Compiler<'_> {
     pub fn call(&mut self, id: FunctionId, arguments: &[Expr], span: Span) -> Code {
         let arguments = self.each(arguments);
-        let work = cost::CALL + weight(&self.program.functions[id.0].body);
+        let work = cost::CALL + self.function_weights[id.0];
         Code::new(move |machine| {
             let base = machine.push_arguments(&arguments)?;
             machine.store.meter.spend(work)?;

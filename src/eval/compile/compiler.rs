@@ -8,6 +8,7 @@ use crate::value::Word;
 
 pub struct Compiler<'a> {
     pub program: &'a Program,
+    pub function_weights: &'a [u64],
     pub constants: Vec<Option<Word>>,
     pub universals: Universals,
     /// In a move rule an `all` over nothing is ordinary, and earns no warning.

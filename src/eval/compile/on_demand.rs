@@ -16,6 +16,7 @@ impl Machine {
         let universals = std::mem::take(&mut self.universals);
         let mut compiler = Compiler {
             program: &self.compiled.program,
+            function_weights: &self.compiled.function_weights,
             constants,
             universals,
             watches_all,

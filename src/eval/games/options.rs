@@ -26,7 +26,6 @@ impl Machine {
                     .and_then(|options| {
                         self.offer_each(options, |machine, option| {
                             machine
-                                .store
                                 .unordered(option)
                                 .and_then(|sorted| machine.offer(sorted))
                         })
@@ -63,6 +62,18 @@ impl Machine {
         let mark = self.store.stage_mark();
         self.send_options(position, Sink::Stage)?;
         self.store.finish_list(mark)
+    }
+
+    /// Dropping empty heaps must not turn a sum that has no meaning into a game alone.
+    pub(super) fn unordered(&mut self, position: Position) -> Fallible<Position> {
+        let sorted = self.store.unordered(position)?;
+        if self.compiled.program.has_draws
+            && position.is_sum()
+            && !self.store.inside(sorted).is_sum()
+        {
+            self.refuse_other_results(position, "sums")?;
+        }
+        Ok(sorted)
     }
 
     fn send_sum_options(&mut self, sum: Position) -> Fallible<bool> {
@@ -268,7 +279,7 @@ impl Machine {
             return Ok(Move(first, Some(rest)));
         }
         // Sorting the summands and dropping finished ones leaves the game graph as it is, unless one is won or drawn.
-        if self.compiled.program.has_draws && play.gives_values() {
+        if self.compiled.program.has_draws {
             for &part in self.store.staged(mark) {
                 self.refuse_other_results(Position(part), "sums")?;
             }

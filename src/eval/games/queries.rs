@@ -54,7 +54,7 @@ impl Machine {
                 self.store.stage_state(position)?;
                 self.store.finish_list(mark)
             }
-            GameOp::Unordered => Ok(self.store.unordered(position)?.0),
+            GameOp::Unordered => Ok(self.unordered(position)?.0),
             GameOp::Add => Ok(self.store.add(position, Position(operands[1]))?.0),
             GameOp::FromOptions => {
                 self.store.stage_items(operands[0])?;

@@ -24,6 +24,8 @@ pub type ForeignRules = Arc<dyn Fn(&[i64]) -> Vec<Vec<i64>> + Send + Sync>;
 pub struct Compiled {
     pub program: Arc<Program>,
     pub functions: Vec<Code>,
+    /// The work of one evaluation of each function's body.
+    pub function_weights: Vec<u64>,
     pub games: Vec<GameCode>,
     pub foreign: Vec<ForeignRules>,
     /// For each game, whether play from it may reach a game that is endless, or has `wins` or `draws`.
