@@ -6,6 +6,14 @@ pub struct Decoded {
     pub text: String,
     /// If the bytes were read as Windows-1252: where in `text` the first of them stands that is not UTF-8.
     pub first_stray: Option<usize>,
+    pub changes: Vec<Change>,
+}
+
+/// A character that the clean-up replaced or dropped.
+pub struct Change {
+    /// Where it would stand in the clean text.
+    pub offset: usize,
+    pub saved: char,
 }
 
 /// `None` if the bytes are not text.
@@ -25,23 +33,27 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded> {
     let first_stray = utf8_error
         .filter(|_| encoding == WINDOWS_1252)
         .and_then(|error| as_typed(&encoding.decode(&bytes[..error.valid_up_to()]).0))
-        .map(|before| before.len());
+        .map(|(before, _)| before.len());
+    let (text, changes) = as_typed(&text)?;
     Some(Decoded {
-        text: as_typed(&text)?,
+        text,
         first_stray,
+        changes,
     })
 }
 
 /// Undoes what word processors and PDF readers do to pasted text.
-fn as_typed(text: &str) -> Option<String> {
+fn as_typed(text: &str) -> Option<(String, Vec<Change>)> {
     const END_OF_FILE: char = '\u{1a}';
     const LIGATURES: [&str; 5] = ["ff", "fi", "fl", "ffi", "ffl"];
     let mut clean = String::with_capacity(text.len());
+    let mut changes = Vec::new();
     for c in text
         .trim_end_matches(END_OF_FILE)
         .replace("\r\n", "\n")
         .chars()
     {
+        let offset = clean.len();
         match c {
             '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => clean.push('\n'),
             '\n' | '\t' => clean.push(c),
@@ -52,6 +64,9 @@ fn as_typed(text: &str) -> Option<String> {
             _ if c.is_control() => return None,
             _ => clean.push(c),
         }
+        if !c.is_ascii() && !clean[offset..].starts_with(c) {
+            changes.push(Change { offset, saved: c });
+        }
     }
-    Some(clean)
+    Some((clean, changes))
 }

@@ -9,6 +9,7 @@ use super::format::NameEntry;
 use super::model::Graph;
 use super::quote::Place;
 use super::vertex::{Declared, Doubt, Reading, Target, VertexMoves};
+use super::vertex_key::Reached;
 use crate::base::{Diagnostic, Source, Span, find_cycle};
 
 /// The graph, and where each vertex's moves are given.
@@ -19,9 +20,13 @@ pub fn read_graph(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Graph, Vec<Span>), Diagnostic> {
     let span = |place: &Place<'_>| Span::new(source, place.key.bytes.clone());
+    let report = |Doubt { message, help }: Doubt, place: &Place<'_>| {
+        Diagnostic::at(&span(place), message).help(help)
+    };
     let declared = Declared::new(moves);
     let mut vertices: IndexSet<&str> = IndexSet::new();
     let mut rows = Vec::new();
+    let mut reached: Vec<&str> = Vec::new();
     for (from, targets) in moves {
         let row = &at.fields[from];
         if from.is_empty() {
@@ -30,18 +35,26 @@ pub fn read_graph(
         let from = vertices.insert_full(from).0;
         let mut successors = Vec::new();
         for (NameEntry(name), place) in targets.items().iter().zip(&row.items) {
-            let report =
-                |Doubt { message, help }: Doubt| Diagnostic::at(&span(place), message).help(help);
             let is_in_list = !std::ptr::eq(place.node, row.node);
             match read_target(name, place, is_in_list, &declared) {
                 Reading::Vertex => {}
-                Reading::Doubtful(doubt) => warnings.push(report(doubt)),
+                Reading::Doubtful(doubt) => warnings.push(report(doubt, place)),
                 Reading::NoMove => continue,
-                Reading::Refused(doubt) => return Err(report(doubt)),
+                Reading::Refused(doubt) => return Err(report(doubt, place)),
             }
+            reached.push(name);
             successors.push(vertices.insert_full(name).0);
         }
         rows.push((from, successors, span(row)));
+    }
+    let reached = Reached::new(moves, &reached);
+    let is_unquoted = |(_, row): &(&String, &Place<'_>)| row.key.plain_text().is_some();
+    for (key, row) in at.fields.iter().filter(is_unquoted) {
+        match reached.read_key(key) {
+            Reading::Vertex | Reading::NoMove => {}
+            Reading::Doubtful(doubt) => warnings.push(report(doubt, row)),
+            Reading::Refused(doubt) => return Err(report(doubt, row)),
+        }
     }
     let mut graph = Graph {
         numbers: vertices.iter().map(|name| as_number(name)).collect(),

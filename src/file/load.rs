@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::decode::{Decoded, decode};
+use super::decode::{Change, Decoded, decode};
 use super::read::{Reader, Unlinked};
 use super::uses::resolve_uses;
 use super::{LemmaFile, Module, UsedLemma, document};
@@ -30,7 +30,7 @@ impl ImportCache {
     pub fn load_path(&mut self, path: &Path) -> Loaded {
         let mut loader = Loader::new(self);
         match read_source(path, &mut loader.warnings) {
-            Ok(source) => loader.load(&source),
+            Ok((source, changes)) => loader.load(&source, &changes),
             Err(error) => Loaded {
                 file: LemmaFile::default(),
                 errors: vec![error],
@@ -46,7 +46,7 @@ pub fn load_path(path: &Path) -> Loaded {
 
 /// Imports are relative to the source's name.
 pub fn load_source(source: &Arc<Source>) -> Loaded {
-    Loader::new(&mut ImportCache::default()).load(source)
+    Loader::new(&mut ImportCache::default()).load(source, &[])
 }
 
 /// The file and all that it imports or tries to, even if it has errors.
@@ -54,13 +54,16 @@ pub fn paths_read_by(path: &Path) -> Vec<PathBuf> {
     let mut cache = ImportCache::default();
     let mut loader = Loader::new(&mut cache);
     loader.paths.push(path.to_owned());
-    if let Ok(source) = read_source(path, &mut loader.warnings) {
-        loader.file(&source);
+    if let Ok((source, changes)) = read_source(path, &mut loader.warnings) {
+        loader.file(&source, &changes);
     }
     loader.paths
 }
 
-fn read_source(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Arc<Source>, Diagnostic> {
+fn read_source(
+    path: &Path,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(Arc<Source>, Vec<Change>), Diagnostic> {
     let name = path.display().to_string();
     let mut bytes = Vec::new();
     File::open(path)
@@ -79,10 +82,14 @@ fn read_source(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Arc<Source
         Diagnostic::new(format!("{name} is a binary file, not text"))
             .help("save it as plain UTF-8 text")
     };
-    let Decoded { text, first_stray } = decode(&bytes).ok_or_else(not_text)?;
+    let Decoded {
+        text,
+        first_stray,
+        changes,
+    } = decode(&bytes).ok_or_else(not_text)?;
     let source = Source::new(&name, text);
     warnings.extend(first_stray.map(|offset| warn_of_encoding(&source, offset)));
-    Ok(source)
+    Ok((source, changes))
 }
 
 fn warn_of_encoding(source: &Arc<Source>, offset: usize) -> Diagnostic {
@@ -122,9 +129,9 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn load(mut self, source: &Arc<Source>) -> Loaded {
+    fn load(mut self, source: &Arc<Source>, changes: &[Change]) -> Loaded {
         self.chain.extend(Path::new(&source.name).canonicalize());
-        let (mut file, _) = self.file(source);
+        let (mut file, _) = self.file(source, changes);
         Diagnostic::tidy(&mut self.warnings);
         file.warnings = self.warnings;
         Loaded {
@@ -135,7 +142,11 @@ impl<'a> Loader<'a> {
     }
 
     /// The file, and its lemmas as others may use them.
-    fn file(&mut self, source: &Arc<Source>) -> (LemmaFile, Vec<Arc<UsedLemma>>) {
+    fn file(
+        &mut self,
+        source: &Arc<Source>,
+        changes: &[Change],
+    ) -> (LemmaFile, Vec<Arc<UsedLemma>>) {
         let path = Path::new(&source.name);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let root = document::parse(source, &mut self.errors);
@@ -147,6 +158,7 @@ impl<'a> Loader<'a> {
         }
         let mut reader = Reader {
             source,
+            changes,
             errors: &mut self.errors,
             warnings: &mut self.warnings,
         };
@@ -215,9 +227,9 @@ impl<'a> Loader<'a> {
             ))
             .help("merge some files"));
         }
-        let source = read_source(&path, &mut self.warnings)?;
+        let (source, changes) = read_source(&path, &mut self.warnings)?;
         self.chain.push(identity.clone());
-        let (file, lemmas) = self.file(&source);
+        let (file, lemmas) = self.file(&source, &changes);
         self.chain.pop();
         let imported = Arc::new(Imported {
             module: file.module,

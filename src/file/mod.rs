@@ -17,8 +17,10 @@ mod read;
 mod read_games;
 mod scalar;
 mod schema;
+mod stray_keys;
 mod uses;
 mod vertex;
+mod vertex_key;
 mod write;
 
 pub use editor_schema::json_schema;

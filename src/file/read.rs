@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::bullets::{leading_bullet, refuse_bullet, starts_its_line};
+use super::decode::Change;
 use super::document::YamlNode;
 use super::format::*;
 use super::model::*;
@@ -12,7 +13,7 @@ use super::quote::{Place, Quoter};
 use super::scalar::{Typed, expression_text, refuse_comma_list};
 use super::schema::{FILE_SHAPE, LIBRARY_SHAPE};
 use crate::base::{Diagnostic, Source, Span, limits};
-use crate::syntax::{Header, Name, Tree, parse_expression, parse_header};
+use crate::syntax::{Header, Name, Tree, parse_expression, parse_header, string_places};
 
 /// The keys that belong to the file itself. Any other key at the top belongs to its only lemma.
 pub(super) const FILE_KEYS: [&str; 10] = [
@@ -21,6 +22,8 @@ pub(super) const FILE_KEYS: [&str; 10] = [
 
 pub struct Reader<'a> {
     pub source: &'a Arc<Source>,
+    /// In the order of their offsets.
+    pub changes: &'a [Change],
     pub errors: &'a mut Vec<Diagnostic>,
     pub warnings: &'a mut Vec<Diagnostic>,
 }
@@ -94,6 +97,9 @@ impl Reader<'_> {
                 .refuse(at.fields["format"].node, message, help)
                 .unwrap_or(read);
         }
+        if !self.source.is_library {
+            self.question_stray_keys(&at, &FILE_SHAPE, &at);
+        }
         read.file.title = prose(&entry.title);
         read.file.order = entry.order;
         read.file.about = prose(&entry.about);
@@ -134,12 +140,50 @@ impl Reader<'_> {
         result.map_err(|error| self.errors.push(error)).ok()
     }
 
-    fn excerpt(&self, Expression(text): &Expression, at: &Place<'_>) -> Option<Arc<Source>> {
-        (!at.has_error).then(|| Source::excerpt(self.source, text.clone(), at.offsets.clone()))
+    fn excerpt(&mut self, Expression(text): &Expression, at: &Place<'_>) -> Option<Arc<Source>> {
+        if at.has_error {
+            return None;
+        }
+        if !self.changes.is_empty() {
+            self.warn_of_changed_strings(text, &at.offsets);
+        }
+        Some(Source::excerpt(
+            self.source,
+            text.clone(),
+            at.offsets.clone(),
+        ))
+    }
+
+    /// Elsewhere the clean-up of pasted text is harmless, but a string may be meant to hold the very character.
+    fn warn_of_changed_strings(&mut self, expression: &str, offsets: &[u32]) {
+        for bytes in string_places(expression) {
+            let [opening, closing] = [bytes.start, bytes.end - 1].map(|at| offsets[at] as usize);
+            let before = self
+                .changes
+                .partition_point(|change| change.offset <= opening);
+            let inside = self
+                .changes
+                .get(before)
+                .filter(|change| change.offset <= closing);
+            let Some(change) = inside else {
+                continue;
+            };
+            let code = u32::from(change.saved);
+            let message = format!(
+                "this string holds U+{code:04X}, which is replaced or dropped when a file is read"
+            );
+            let help = format!(
+                "write `\\u{code:04x}` to keep it, or type the string again in plain characters"
+            );
+            let span = Span::new(self.source, opening..closing + 1);
+            self.warnings
+                .push(Diagnostic::at(&span, message).help(help));
+        }
     }
 
     pub(super) fn expression(&mut self, expression: &Expression, at: &Place<'_>) -> Option<Tree> {
-        self.keep(parse_expression(&self.excerpt(expression, at)?))
+        let source = self.excerpt(expression, at)?;
+        self.keep(parse_expression(&source))
     }
 
     pub(super) fn optional(

@@ -27,9 +27,11 @@ const QUOTES: &str = "“”„‟‘’‚‛«»‹›「」`´\"'";
 const FOREIGN_COMMAS: [char; 7] = ['，', '、', '､', '﹐', '،', '‚', '；'];
 const ARROWS: [&str; 7] = ["-->", "->", "=>", "→", "⟶", "⇒", "↦"];
 /// What clings to a name that was copied from a sentence or a program.
-const PUNCTUATION: &str = ";.,:。()[]{}";
+pub const PUNCTUATION: &str = ";.,:。()[]{}";
 /// What may join several names, but is common within one too.
-const JOINERS: [char; 4] = ['|', '/', '&', '+'];
+pub const JOINERS: [char; 4] = ['|', '/', '&', '+'];
+/// Longer marks come before their prefixes.
+const RANGE_MARKS: [&str; 5] = ["...", "..", "…", "–", "-"];
 /// A word this short is taken for a vertex's name, even if it stands nowhere else.
 const SHORT_NAME: usize = 2;
 
@@ -59,6 +61,9 @@ pub enum Reading {
 pub struct Declared<'a> {
     moves: &'a VertexMoves,
     by_look: FxHashMap<String, &'a str>,
+    by_loose_look: FxHashMap<String, &'a str>,
+    /// Whether one of them has a name such as `2,1`.
+    has_comma_names: bool,
     /// A mark that their names use, such as the `.` of a board, is no stray punctuation.
     alphabet: FxHashSet<char>,
 }
@@ -68,6 +73,11 @@ impl<'a> Declared<'a> {
         Declared {
             moves,
             by_look: moves.keys().map(|name| (look(name), &**name)).collect(),
+            by_loose_look: moves
+                .keys()
+                .map(|name| (loose_look(name), &**name))
+                .collect(),
+            has_comma_names: moves.keys().any(|name| has_bare_comma(name)),
             alphabet: moves.keys().flat_map(|name| name.chars()).collect(),
         }
     }
@@ -119,9 +129,25 @@ impl<'a> Declared<'a> {
         if WORDS_FOR_NOTHING.contains(&word.to_lowercase().as_str()) {
             return Some(vertex_or_nothing(name));
         }
+        if let Some(ends) = self.range(name)
+            && !name.contains(is_dash)
+            && ends.iter().any(|end| self.has(end))
+        {
+            return Some(one_or_range(name));
+        }
+        if self.has_comma_names && has_bare_comma(name) {
+            return None;
+        }
         let words = words(name);
         let is_several = words.len() > 1 && self.are_several(name, &words);
         is_several.then(|| one_or_several(name, &words))
+    }
+
+    /// The ends of a range, unless the names of vertices use its mark too.
+    fn range<'n>(&self, name: &'n str) -> Option<[&'n str; 2]> {
+        let is_usual_mark =
+            |c: char| !c.is_alphanumeric() && c != '_' && self.alphabet.contains(&c);
+        range_ends(name).filter(|_| !name.contains(is_usual_mark))
     }
 
     fn without_punctuation(&self, target: &Target<'_>) -> String {
@@ -159,8 +185,18 @@ impl<'a> Declared<'a> {
                 ..vertex_or_nothing(name)
             });
         }
-        if self.has(&small) {
-            return Some(new_vertex_or(name, &small));
+        if let Some(twin) = self.by_loose_look.get(&loose_look(name)) {
+            return Some(new_vertex_or(name, twin));
+        }
+        if let Some(ends) = self.range(name)
+            && (!name.contains(is_dash) || ends.iter().all(|end| self.has(end)))
+        {
+            return Some(one_or_range(name));
+        }
+        if has_bare_comma(name) {
+            let words = words(name);
+            let is_odd = !self.has_comma_names || words.iter().all(|word| self.has(word));
+            return is_odd.then(|| one_or_several(name, &words));
         }
         let words: Vec<&str> = name.split(JOINERS).collect();
         let is_several = words.len() > 1 && words.iter().all(|word| self.has(word));
@@ -183,6 +219,13 @@ fn one_or_several(name: &str, words: &[&str]) -> Doubt {
     }
 }
 
+fn one_or_range(name: &str) -> Doubt {
+    Doubt {
+        message: format!("`{name}` may be one vertex or a range of them"),
+        help: format!("list every vertex of the range, or write `[\"{name}\"]` for one"),
+    }
+}
+
 fn new_vertex_or(name: &str, twin: &str) -> Doubt {
     let [name, twin] = [name, twin].map(visibly);
     Doubt {
@@ -192,7 +235,7 @@ fn new_vertex_or(name: &str, twin: &str) -> Doubt {
 }
 
 /// With an escape for each character that could not be seen in a message.
-fn visibly(name: &str) -> String {
+pub fn visibly(name: &str) -> String {
     let show = |c: char| {
         if is_invisible(c) || matches!(c, '\u{300}'..='\u{36f}') {
             format!("\\u{:04x}", u32::from(c))
@@ -209,7 +252,7 @@ fn is_sign_for_nothing(name: &str) -> bool {
 }
 
 /// The same for two names that a reader would take for one.
-fn look(name: &str) -> String {
+pub fn look(name: &str) -> String {
     let plain = |c: char| match c {
         '’' | '′' | 'ʼ' => '\'',
         _ if is_dash(c) => '-',
@@ -226,6 +269,29 @@ fn look(name: &str) -> String {
         look.extend(word.chars().map(plain));
     }
     look
+}
+
+/// The same for names that differ only in letter case or in leading zeros, and so may or may not be one.
+fn loose_look(name: &str) -> String {
+    let small: Vec<char> = look(name).to_lowercase().chars().collect();
+    let runs = small.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+    runs.flat_map(|run| {
+        let zeros = run.iter().take_while(|&&c| c == '0').count();
+        &run[zeros.min(run.len() - 1)..]
+    })
+    .collect()
+}
+
+/// The ends of `1..3`, `v1-v3` or `a…c`.
+pub fn range_ends(name: &str) -> Option<[&str; 2]> {
+    let (first, last) = RANGE_MARKS.iter().find_map(|&mark| name.split_once(mark))?;
+    let ends = [first.trim(), last.trim()];
+    let [first_stem, last_stem] =
+        ends.map(|end| end.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let is_letter = |end: &&str| end.len() == 1 && end.contains(char::is_alphabetic);
+    let are_numbered = first_stem == last_stem && !ends.contains(&first_stem);
+    let is_range = ends[0] != ends[1] && (are_numbered || ends.iter().all(is_letter));
+    is_range.then_some(ends)
 }
 
 /// The marks of `● ○`, `●x` and `−1` are no bullets.
@@ -252,14 +318,24 @@ fn without_quotes(name: &str) -> &str {
         .unwrap_or(name)
 }
 
-/// The pieces between spaces, semicolons, foreign commas and arrows, outside parentheses.
-fn words(name: &str) -> Vec<&str> {
+fn split_outside_brackets(name: &str, is_separator: fn(char) -> bool) -> Vec<&str> {
     let mut open_brackets = 0;
-    let is_separator = |c: char| {
-        open_brackets += i64::from(c == '(') - i64::from(c == ')');
-        open_brackets <= 0 && (c.is_whitespace() || c == ';' || FOREIGN_COMMAS.contains(&c))
+    let splits = |c: char| {
+        open_brackets += i64::from("([{".contains(c)) - i64::from(")]}".contains(c));
+        open_brackets <= 0 && is_separator(c)
     };
-    let mut words: Vec<&str> = name.split(is_separator).collect();
+    name.split(splits).collect()
+}
+
+fn has_bare_comma(name: &str) -> bool {
+    split_outside_brackets(name, |c| c == ',').len() > 1
+}
+
+/// The pieces between spaces, semicolons, commas and arrows, outside brackets.
+pub fn words(name: &str) -> Vec<&str> {
+    let is_separator =
+        |c: char| c.is_whitespace() || ",;".contains(c) || FOREIGN_COMMAS.contains(&c);
+    let mut words = split_outside_brackets(name, is_separator);
     for arrow in ARROWS {
         words = words
             .into_iter()

@@ -93,6 +93,14 @@ pub fn tokenize(source: &Arc<Source>) -> Result<Vec<(Token, Span)>, Diagnostic> 
     Ok(tokens)
 }
 
+/// The bytes of each string literal, with its quotes.
+pub fn string_places(expression: &str) -> Vec<Range<usize>> {
+    let tokens = tokenize(&Source::new("", expression.to_owned())).unwrap_or_default();
+    let is_string = |(token, _): &&(Token, Span)| matches!(token, Token::Text(_));
+    let strings = tokens.iter().filter(is_string);
+    strings.map(|(_, span)| span.bytes()).collect()
+}
+
 /// The expression, with escapes for whatever in its strings would not survive in a file.
 pub fn with_sturdy_strings(expression: &str) -> String {
     let mut text = expression.to_owned();

@@ -6,7 +6,7 @@ mod parser;
 mod strings;
 mod tree;
 
-pub use lexer::with_sturdy_strings;
+pub use lexer::{string_places, with_sturdy_strings};
 pub use parser::{parse_columns, parse_expression, parse_generator, parse_header};
 pub use strings::closing_quote;
 pub use tree::{Binary, ClauseTree, Comparison, Generator, Header, Name, Node, Tree};

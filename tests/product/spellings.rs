@@ -157,6 +157,135 @@ fn a_vertex_that_is_meant_stays_one() {
     }
 }
 
+/// The warnings of a file whose first lemma is proved.
+#[track_caller]
+fn warnings_beside_a_proof(yaml: &str) -> String {
+    let (verdict, warnings) = verdict_and_warnings(&Folder::with("a.yaml", yaml));
+    assert!(verdict.starts_with("proved"), "{verdict} in\n{yaml}");
+    warnings
+}
+
+#[test]
+fn a_slip_in_a_key_leaves_no_vertex_without_its_moves() {
+    let start = "s: [p, q, 4, 6, (0,1), (1,0)]";
+    for key in [
+        "p, q",
+        "q,p",
+        "p q",
+        "p/q",
+        "p, s",
+        "4..6",
+        "4-6",
+        "p;",
+        "(q)",
+        "p →",
+        "p=>",
+        "-q",
+        "4.",
+        "(0,1), (1,0)",
+    ] {
+        let refusal = errors(&graph(&[start, &format!("{key}: [z]")], "true"));
+        assert_has(&refusal, "test.yaml:5:");
+        assert_has(&refusal, "a vertex that no move reaches");
+        let quoted = graph(&[start, &format!("'{key}': [z]")], r#"grundy(m("s")) == 1"#);
+        assert_eq!(warnings_beside_a_proof(&quoted), "");
+    }
+    let partly = graph(&[start, "p and q: [z]"], "true");
+    assert_has(&warnings_beside_a_proof(&partly), "no move reaches");
+}
+
+#[test]
+fn a_move_is_to_one_vertex_in_one_spelling() {
+    let lines = ["p: [z]", "q: [z]", "K: [z]", "7: [z]", "w2: [z]", "w4: [z]"];
+    let with_move = |item: &str| {
+        let start = format!("s:\n        - {item}");
+        graph(&[&[start.as_str()], &lines[..]].concat(), "true")
+    };
+    for (item, help) in [
+        ("p,q", "write `[p, q]`"),
+        ("p, q", "write `[p, q]`"),
+        ("(3,4),(4,3)", "write `[(3,4), (4,3)]`"),
+        ("w2..w4", "a range"),
+        ("5…7", "a range"),
+    ] {
+        assert_has(&errors(&with_move(item)), help);
+    }
+    for (item, doubt) in [
+        ("k", "spelling of `K`"),
+        ("007", "spelling of `7`"),
+        ("W02", "spelling of `w2`"),
+        ("w2-w4", "a range"),
+        ("left,right", "or several"),
+    ] {
+        assert_has(&warnings_beside_a_proof(&with_move(item)), doubt);
+    }
+}
+
+#[test]
+fn names_of_heaps_and_boards_are_not_questioned() {
+    for rows in [
+        &["2,0:\n        - 1,0\n        - 0,0", "1,0:\n        - 0,0"][..],
+        &["2 0: ['1 0', 0]", "1 0: [0]"],
+        &["2-0: [1-0, 0-0]", "1-0: [0-0]"],
+        &["x..o: [x.o, xo]", "x.o: [xo]"],
+        &["-1: [0, 1]", "0: [1]", "unused: []"],
+        &["start: [wins, z]", "wins: [z]", "draws: []"],
+    ] {
+        let (root, _) = rows[0].split_once(':').unwrap();
+        let yaml = graph(rows, &format!("grundy(m(\"{root}\")) == 2"));
+        assert_eq!(warnings_beside_a_proof(&yaml), "", "{yaml}");
+    }
+}
+
+#[test]
+fn a_key_that_is_indented_too_far_is_no_name() {
+    for yaml in [
+        "for:\n  k: 1..4\nclaim: k > 0\nwhere:\n  claim: k > 9",
+        "for:\n  k: 1..4\nclaim: k > 0\nwhere:\n  given: k > 9",
+        "claim: |\n  true # given\nfor:\n  k: 1..4\n  given: [k > 2]",
+        "lemmas:\n- name: a\n  claim: true\n  where:\n    claim: false",
+        "games:\n  m:\n    graph:\n      p: [q]\n      wins: q\nclaim: true",
+    ] {
+        let refusal = errors(yaml);
+        assert_has(&refusal, "test.yaml:5:");
+        assert_has(&refusal, "is indented under");
+    }
+    for yaml in [
+        "claim: true\ndefine:\n  claim: false",
+        "claim: true\nwhere:\n  samples: 5",
+        "claim: true\ntables:\n- name: t\n  for: {k: 0..3}\n  columns:\n    k: k\n    given: k > 1",
+        "claim: true\ngames:\n  m:\n    graph:\n      p: [q]\n      endless: draw",
+    ] {
+        assert_has(&warnings_beside_a_proof(yaml), "is indented under");
+    }
+    for yaml in [
+        "where: {given: 3, claim: given + 1}\nclaim: claim == 4",
+        "where: {'given': 3}\nclaim: true",
+        "define: {order: 3}\nlemmas: [{name: a, claim: order == 3}]",
+        "claim: true\ntables: [{name: t, for: {k: 0..3}, columns: {name: k, moves: k}}]",
+    ] {
+        assert_eq!(warnings_beside_a_proof(yaml), "", "{yaml}");
+    }
+}
+
+#[test]
+fn a_string_that_the_clean_up_changes_earns_a_warning() {
+    for (typed, escape, length) in [
+        ("x\u{2003}y", "\\u2003", 3),
+        ("ﬄ", "\\ufb04", 3),
+        ("\u{200b}x", "\\u200b", 1),
+        ("x\u{ad}", "\\u00ad", 1),
+    ] {
+        for form in ["len(\"@\") == #", "'len(''@'') == #'", "|\n  len(“@”) == #"] {
+            let claim = form.replace('@', typed).replace('#', &length.to_string());
+            let warnings = warnings_beside_a_proof(&format!("says: ﬁne\r\nclaim: {claim}"));
+            assert_has(&warnings, escape);
+        }
+    }
+    let outside = "claim: len(\u{200b}\"x\"\u{200b})\u{a0}== len(\"\\u00a0\") # \"ﬁ\"";
+    assert_eq!(warnings_beside_a_proof(outside), "");
+}
+
 #[test]
 fn a_file_that_is_read_as_windows_1252_says_so() {
     let stray = [
