@@ -17,6 +17,7 @@ mod guesses;
 mod handouts;
 mod hints;
 mod homework;
+mod large_positions;
 mod limits;
 mod messages;
 mod misreadings;
