@@ -218,6 +218,11 @@ fn laws_in(proof: &Arc<Derivation>) -> Vec<&GameLaw> {
         }
     }
     laws.retain(|law| law.is_of_positions());
+    for step in proof.steps() {
+        if let Rule::Coins(coins) = step.rule() {
+            laws.push(&coins.law);
+        }
+    }
     laws
 }
 

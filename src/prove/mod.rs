@@ -22,24 +22,24 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use kernel::{
-    Case, Decision, Derivation, GameLaw, Method, Rule, Tally, Window, WindowTheorem, periodic_rule,
-    prove_by_exhaustion, prove_period,
+    Case, CoinCondition, CoinTurning, Decision, Derivation, GameLaw, Method, Rule, Tally, Window,
+    WindowTheorem, periodic_rule, prove_by_exhaustion, prove_period,
 };
 pub use lower::{Comparisons, Question, Scale, Typical, Witness};
 pub use obstacle::{Forgotten, Obstacle};
 
 use self::automata::Numeration;
-use self::kernel::{Application, Substituted, decide, decide_by_periods};
+use self::kernel::{Application, CoinGame, Substituted, decide, decide_by_periods};
 use self::lower::{Features, Laws, LoweredLemma, Workspace, lower_lemma};
 use self::obstacle::Attempt;
 use self::search::{
-    Guide, LawSearch, equations_for, features_of, features_of_library, positions_on_collections,
-    suspects_of,
+    Guide, LawSearch, coin_equation, equations_for, features_of, features_of_library,
+    positions_on_collections, suspects_of,
 };
 use crate::base::words::joined;
 use crate::base::{Budget, Limit, Meter, Metered};
 use crate::eval::{Environment, Machine};
-use crate::typing::Statement;
+use crate::typing::{Expr, Statement};
 
 /// Formulas are long chains, which are dropped by recursion.
 const STACK_BYTES: usize = 256 << 20;
@@ -57,6 +57,16 @@ pub enum Finding {
         obstacle: Obstacle,
         suspects: Vec<Case>,
     },
+}
+
+impl Finding {
+    /// Whether no other method should be tried.
+    fn is_final(&self) -> bool {
+        match self {
+            Finding::Decided(_) => true,
+            Finding::Open { obstacle, .. } => obstacle.is_final(),
+        }
+    }
 }
 
 impl From<Obstacle> for Finding {
@@ -80,12 +90,23 @@ pub struct Problem<'a> {
 
 impl Problem<'_> {
     pub fn solve(&self) -> Finding {
-        stacker::grow(STACK_BYTES, || match self.as_it_stands() {
-            Finding::Open { obstacle, suspects } if !obstacle.is_final() => self
-                .by_equations()
-                .unwrap_or(Finding::Open { obstacle, suspects }),
-            finding => finding,
+        stacker::grow(STACK_BYTES, || {
+            // Induction on a lone head meets ever larger sets, and would spend the whole budget first.
+            let early = self.turns_coins().then(|| self.by_equations());
+            match early {
+                Some(Some(finding)) if finding.is_final() => finding,
+                _ => match self.as_it_stands() {
+                    finding if finding.is_final() => finding,
+                    open => early.unwrap_or_else(|| self.by_equations()).unwrap_or(open),
+                },
+            }
         })
+    }
+
+    fn turns_coins(&self) -> bool {
+        let is_of_coins = |position: &Expr| CoinGame::of(&self.statement.program, position);
+        let positions = positions_on_collections(self.statement);
+        positions.iter().find_map(is_of_coins).is_some()
     }
 
     fn as_it_stands(&self) -> Finding {
@@ -115,9 +136,16 @@ impl Problem<'_> {
         let mut applications = Vec::new();
         for position in positions_on_collections(self.statement) {
             let mut workspace = self.workspace(Numeration::Binary);
-            let found = budget.charge(&mut workspace, budget.left(), |workspace| {
-                equations_for(workspace, self.statement, &position)
-            });
+            let found = budget.charge(
+                &mut workspace,
+                budget.left(),
+                |workspace| match CoinGame::of(workspace.program, &position) {
+                    Some(game) => {
+                        coin_equation(workspace, self.statement, (&game, &position), &applications)
+                    }
+                    None => equations_for(workspace, self.statement, &position),
+                },
+            );
             applications.extend(found?);
         }
         Ok(applications)

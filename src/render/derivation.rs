@@ -49,6 +49,10 @@ fn line(step: &Derivation) -> Option<String> {
             "every move of the strategy is to a P-position: `{}`",
             statement.print(&statement.claims[0].conclusion)
         )),
+        Rule::Coins(coins) => Some(format!(
+            "a move turns a head and lower coins, so the heads add up as separate games: `{}`",
+            statement.print(&coins.law.law)
+        )),
         Rule::Lemma { name } => Some(format!("uses `{name}`, which is proved")),
         Rule::Exhaustion { .. } | Rule::Automata { .. } | Rule::Substitution => None,
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::coins::CoinTurning;
 use super::game_law::GameLaw;
 use crate::eval::Assumption;
 use crate::prove::lower::{Comparisons, Witness};
@@ -50,6 +51,8 @@ pub enum Rule {
     },
     /// Induction on the options of arbitrary games, or on a definition's measure.
     Structure { law: GameLaw },
+    /// A set of heads is worth the nim-sum of its lone heads. The premises are the side conditions.
+    Coins(Box<CoinTurning>),
     /// A heap game repeats for ever. It has a law unless its table is too long for automata.
     Window {
         window: Window,
@@ -185,6 +188,7 @@ impl Derivation {
             Rule::Induction { law, .. } | Rule::Structure { law } => Some(law),
             Rule::Window { law, .. } => law.as_ref(),
             Rule::Exhaustion { .. }
+            | Rule::Coins(_)
             | Rule::Automata { .. }
             | Rule::Repetition(_)
             | Rule::Strategy
@@ -216,6 +220,7 @@ impl Derivation {
     pub fn method(&self) -> Method {
         match &self.rule {
             Rule::Exhaustion { .. } => Method::Exhaustion,
+            Rule::Coins(_) => Method::Induction,
             Rule::Window { .. } | Rule::Repetition(_) => Method::Period,
             Rule::Induction { .. } | Rule::Structure { .. } | Rule::Strategy => Method::Induction,
             Rule::Lemma { .. } | Rule::Substitution => self.premises[0].method(),

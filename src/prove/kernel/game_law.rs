@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::derivation::Derivation;
+use super::equation::Equality;
 use crate::prove::formula::{Relation, Term, Var};
 use crate::prove::lower::{
     Knowledge, Law, Laws, Part, Question, Reading, Subject, Translation, Typical, Workspace,
     read_condition, read_law,
 };
 use crate::prove::obstacle::Attempt;
-use crate::typing::{Comparison, Expr, FunctionId, Op, Program, Statement, Target};
+use crate::typing::{Comparison, Convention, Expr, FunctionId, Op, Program, Statement, Target};
 use crate::value::{P, Type};
 
 /// A condition on the value or the outcome of every position of a region. Its expressions are in the variables of
@@ -32,6 +33,8 @@ enum Form {
     Family(Vec<Part>),
     Sum,
     Definition(FunctionId),
+    /// A game on a set of any size, which no workspace has.
+    Set,
 }
 
 /// A law that holds in one workspace.
@@ -66,6 +69,24 @@ impl GameLaw {
             law: law.applied(&slots),
             typical,
             question,
+        }
+    }
+
+    pub(super) fn of_values_on_set(equality: &Equality) -> GameLaw {
+        let slots: Vec<Expr> = equality.variables.iter().map(Target::read).collect();
+        let value = equality.position.grundy(Convention::Normal);
+        GameLaw {
+            typical: Typical {
+                variables: equality.variables.clone(),
+                position: equality.position.clone(),
+                requires: true.into(),
+                ordering: true.into(),
+            },
+            question: Question::NORMAL_VALUE,
+            region: equality.cases.applied(&slots),
+            measure: Vec::new(),
+            law: value.equals(&equality.right).applied(&slots),
+            form: Form::Set,
         }
     }
 
@@ -215,6 +236,7 @@ pub fn recall(
         Form::Family(parts) => Subject::Family(workspace.family_with(parts)?),
         Form::Sum => Subject::Sum,
         Form::Definition(id) => Subject::Definition(*id),
+        Form::Set => return Ok(None),
     };
     let asked = (subject, proved.question);
     let (region, of_region) = surely_meeting(workspace, subject, &proved.cases())?;

@@ -7,6 +7,8 @@
 mod derivation;
 mod game_law;
 
+mod coin_form;
+mod coins;
 mod decide;
 mod equation;
 mod exhaustion;
@@ -18,6 +20,8 @@ mod termination;
 mod trends;
 mod window;
 
+pub use coin_form::{CoinGame, turned};
+pub use coins::{CoinCondition, CoinGuess, CoinTurning, ends_of_run, prove_coin_turning};
 pub use decide::{decide, least_point};
 pub use derivation::{Case, Decision, Derivation, Method, Rule, Window, WindowTheorem};
 pub use equation::{Application, Equality, Equation, Substituted, position_asked, summands_of};
@@ -26,7 +30,7 @@ pub use game_law::{GameLaw, ProvedLaw, laws_of, recall};
 pub use induction::{Rejection, prove_by_induction};
 pub use period::decide_by_periods;
 pub use strategy::prove_strategy;
-pub use structural::{StructuralGuess, prove_by_structure};
+pub use structural::{StructuralGuess, prove_by_structure, prove_law_of_sum};
 pub use termination::{
     ClosedRegions, Place, Termination, prove_closed, prove_termination, read_measure,
 };

@@ -11,7 +11,7 @@ use super::derivation::{Derivation, Rule};
 use super::game_law::{GameLaw, ProvedLaw, as_law, laws_of, premises_on, surely_meeting};
 use crate::prove::lower::{Question, Subject, WantedLaws, Workspace, read_law, structural_rule};
 use crate::prove::obstacle::Attempt;
-use crate::typing::Expr;
+use crate::typing::{Arithmetic, Convention, Expr};
 
 /// Its expressions are in the variables of the subject's typical position.
 pub struct StructuralGuess {
@@ -48,4 +48,22 @@ pub fn prove_by_structure(
     let derivation = derivation.assuming(workspace.machine.assumptions.listed());
     let translations = vec![rule.translation, of_region.translation, reading.translation];
     Ok(Ok(ProvedLaw::new(law, Arc::new(derivation), translations)))
+}
+
+/// That the value of `G + H` is the nim-sum of their values.
+pub fn prove_law_of_sum(
+    workspace: &mut Workspace<'_>,
+    known: &[ProvedLaw],
+) -> Attempt<Option<ProvedLaw>> {
+    let typical = workspace.typical(Subject::Sum);
+    let [left, right] =
+        [0, 1].map(|side| typical.variables[side].read().grundy(Convention::Normal));
+    let value = typical.position.grundy(Convention::Normal);
+    let guess = StructuralGuess {
+        question: Question::NORMAL_VALUE,
+        region: true.into(),
+        measure: Vec::new(),
+        law: value.equals(left.with(Arithmetic::Xor, right)),
+    };
+    Ok(prove_by_structure(workspace, known, Subject::Sum, &guess)?.ok())
 }

@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use crate::base::Metered;
-use crate::prove::kernel::{
-    Derivation, ProvedLaw, StructuralGuess, laws_of, prove_by_structure, recall,
-};
+use crate::prove::kernel::{Derivation, ProvedLaw, laws_of, prove_law_of_sum, recall};
 use crate::prove::lower::{Question, Scale, Subject, Workspace, lower_lemma};
 use crate::prove::obstacle::{Attempt, Obstacle};
-use crate::typing::{Arithmetic, Convention, Statement};
+use crate::typing::Statement;
 
 /// A law may bring more of the claim within reach, so the lemma is lowered again, up to this many times.
 const MOST_PASSES: usize = 4;
@@ -147,20 +145,8 @@ impl<'s> LawSearch<'s> {
     }
 
     fn seek_for_sum(&mut self, workspace: &mut Workspace<'_>) -> Attempt<()> {
-        let typical = workspace.typical(Subject::Sum);
-        let [left, right] =
-            [0, 1].map(|side| typical.variables[side].read().grundy(Convention::Normal));
-        let guess = StructuralGuess {
-            question: Question::NORMAL_VALUE,
-            region: true.into(),
-            measure: Vec::new(),
-            law: typical
-                .position
-                .grundy(Convention::Normal)
-                .equals(left.with(Arithmetic::Xor, right)),
-        };
-        let proved = prove_by_structure(workspace, &self.known, Subject::Sum, &guess)?;
-        self.known.extend(proved.ok());
+        let proved = prove_law_of_sum(workspace, &self.known)?;
+        self.known.extend(proved);
         Ok(())
     }
 }

@@ -12,6 +12,7 @@ mod repairs;
 mod sets;
 mod suspects;
 
+mod coins;
 mod definitions;
 mod equations;
 mod family_laws;
@@ -20,6 +21,7 @@ mod laws;
 mod relations;
 mod windows;
 
+pub use coins::coin_equation;
 pub use equations::{equations_for, positions_on_collections};
 pub use features::{features_of, features_of_library};
 pub use laws::{Guide, LawSearch};
