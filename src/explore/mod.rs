@@ -1,12 +1,10 @@
 //! Tables, answer keys, graphs, periods and guesses, as data.
 
 mod explain;
-mod formulas;
 mod graph;
 mod guess;
 mod lemma_laws;
 mod marking;
-mod pattern_text;
 mod period;
 mod table;
 mod vast_moves;
