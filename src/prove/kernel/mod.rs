@@ -23,7 +23,7 @@ mod window;
 pub use coin_form::{CoinGame, turned};
 pub use coins::{CoinCondition, CoinGuess, CoinTurning, ends_of_run, prove_coin_turning};
 pub use decide::{decide, least_point};
-pub use derivation::{Case, Decision, Derivation, Method, Rule, Window, WindowTheorem};
+pub use derivation::{Case, Decision, Derivation, Method, Repetition, Rule, Window, WindowTheorem};
 pub use equation::{Application, Equality, Equation, Substituted, position_asked, summands_of};
 pub use exhaustion::{Tally, prove_by_exhaustion};
 pub use game_law::{GameLaw, ProvedLaw, laws_of, recall};
