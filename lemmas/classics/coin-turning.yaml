@@ -12,18 +12,21 @@ lemmas:
     for:
       heads: subsets(1..)
     claim: grundy(turning_turtles(heads)) == xor(heads)
+    expect: proved
 
   - name: mock-turtles
     says: A head at place n is worth the nth number with an odd count of 1 bits.
     for:
       heads: subsets(1..)
     claim: grundy(mock_turtles(heads)) == xor(odious(head - 1) for head in heads)
+    expect: proved
 
   - name: ruler
     says: A head at place n is worth the largest power of two that divides n.
     for:
       heads: subsets(1..)
     claim: grundy(ruler(heads)) == xor(low_bit(head) for head in heads)
+    expect: proved
 
 tables:
   - name: lone-heads

@@ -66,18 +66,21 @@ lemmas:
     for:
       heads: subsets(1..)
     claim: grundy(turning_turtles(heads)) == turning_turtles_value(heads)
+    expect: proved
 
   - name: mock-turtles-formula
     from: definition
     for:
       heads: subsets(1..)
     claim: grundy(mock_turtles(heads)) == mock_turtles_value(heads)
+    expect: proved
 
   - name: ruler-formula
     from: definition
     for:
       heads: subsets(1..)
     claim: grundy(ruler(heads)) == ruler_value(heads)
+    expect: proved
 
   - name: cram-splits
     from: definition

@@ -102,7 +102,7 @@ fn line(step: &Derivation, is_full: bool) -> Option<String> {
             statement.print(&statement.claims[0].conclusion)
         )),
         Rule::Coins(coins) => Some(format!(
-            "a move turns a head and lower coins, so the heads add up as separate games: `{}`",
+            "the heads add up as separate games: `{}`",
             statement.print(&coins.law.law)
         )),
         Rule::Lemma { name } => Some(format!("uses `{name}`, which is proved")),

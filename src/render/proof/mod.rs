@@ -2,6 +2,7 @@
 //!
 //! Every sentence says only what the rule of a derivation, or a proved step of its solution, has checked.
 
+mod coins;
 mod induction;
 mod periods;
 mod preliminaries;
@@ -86,8 +87,15 @@ impl<'a> Parts<'a> {
             sections: Vec::new(),
             names: Vec::new(),
         };
+        let listed = earlier
+            .iter()
+            .flat_map(|each| coins::side_conditions(&each.derivation));
+        let listed: Vec<&Arc<Derivation>> = listed.collect();
         for section in earlier {
             match section.derivation.rule() {
+                _ if listed
+                    .iter()
+                    .any(|step| Arc::ptr_eq(step, &section.derivation)) => {}
                 Rule::Lemma { name } => parts
                     .names
                     .push((name.as_str(), &section.derivation.premises()[0])),
@@ -134,6 +142,8 @@ impl<'a> Parts<'a> {
                 induction::statement(section, law)
             }
             Rule::Window { .. }
+            | Rule::Coins(_)
+            | Rule::Substitution
             | Rule::Exhaustion { .. }
             | Rule::Automata { .. }
             | Rule::Repetition(_)
@@ -148,6 +158,13 @@ impl<'a> Parts<'a> {
         match step.rule() {
             Rule::Induction { law, partners } => induction::on_play(section, law, partners, basis),
             Rule::Structure { law } => induction::on_structure(section, law, basis),
+            Rule::Coins(turning) => coins::argument(step, turning, basis),
+            Rule::Substitution => vec![paragraph(row![
+                subject,
+                " follows from ",
+                basis,
+                ", with the proved value or outcome in place of each position."
+            ])],
             Rule::Window { window, law } => periods::window(step, window, law.as_ref(), basis),
             Rule::Repetition(repetition) => vec![periods::repetition(step, repetition, basis)],
             Rule::Automata { forgets } => vec![decided(subject, basis, *forgets)],
