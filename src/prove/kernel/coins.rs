@@ -17,7 +17,7 @@ use super::derivation::{Decision, Rule};
 use super::equation::{Equality, Equation};
 use super::game_law::GameLaw;
 use super::structural::prove_law_of_sum;
-use crate::prove::lower::Workspace;
+use crate::prove::lower::{Question, Subject, Workspace};
 use crate::prove::obstacle::Attempt;
 use crate::typing::{
     Arithmetic, Clause, CollectionOp, DomainOp, Expr, Fold, Op, Statement, Target,
@@ -152,7 +152,8 @@ pub fn prove_coin_turning(
     let (Some(claims), true) = (guess.claims(&lower.read()), is_well_formed) else {
         return Ok(None);
     };
-    let Some(sum) = prove_law_of_sum(workspace, &[])? else {
+    let Some(sum) = prove_law_of_sum(workspace, &[], (Subject::Sum, Question::NORMAL_VALUE))?
+    else {
         return Ok(None);
     };
     let (mut conditions, mut premises) = (Vec::new(), vec![sum.derivation().clone()]);

@@ -11,7 +11,7 @@ use crate::prove::lower::{
 };
 use crate::prove::obstacle::Attempt;
 use crate::typing::{Comparison, Convention, Expr, FunctionId, Op, Program, Statement, Target};
-use crate::value::{P, Type};
+use crate::value::{GameId, P, Type};
 
 /// A condition on the value or the outcome of every position of a region. Its expressions are in the variables of
 /// the typical position.
@@ -32,6 +32,7 @@ pub struct GameLaw {
 enum Form {
     Family(Vec<Part>),
     Sum,
+    SumWithStar(GameId),
     Definition(FunctionId),
     /// A game on a set of any size, which no workspace has.
     Set,
@@ -62,6 +63,7 @@ impl GameLaw {
                     Form::Family(workspace.family(id).parts.clone())
                 }
                 Subject::Sum => Form::Sum,
+                Subject::SumWithStar(nim) => Form::SumWithStar(nim),
                 Subject::Definition(id) => Form::Definition(id),
             },
             region: typical.ordering.and(region).applied(&slots),
@@ -235,6 +237,7 @@ pub fn recall(
     let subject = match &proved.form {
         Form::Family(parts) => Subject::Family(workspace.family_with(parts)?),
         Form::Sum => Subject::Sum,
+        Form::SumWithStar(nim) => Subject::SumWithStar(*nim),
         Form::Definition(id) => Subject::Definition(*id),
         Form::Set => return Ok(None),
     };

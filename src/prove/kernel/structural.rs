@@ -11,7 +11,7 @@ use super::derivation::{Derivation, Rule};
 use super::game_law::{GameLaw, ProvedLaw, as_law, laws_of, premises_on, surely_meeting};
 use crate::prove::lower::{Question, Subject, WantedLaws, Workspace, read_law, structural_rule};
 use crate::prove::obstacle::Attempt;
-use crate::typing::{Arithmetic, Convention, Expr};
+use crate::typing::{Arithmetic, Expr};
 
 /// Its expressions are in the variables of the subject's typical position.
 pub struct StructuralGuess {
@@ -50,20 +50,23 @@ pub fn prove_by_structure(
     Ok(Ok(ProvedLaw::new(law, Arc::new(derivation), translations)))
 }
 
-/// That the value of `G + H` is the nim-sum of their values.
+/// That the value of `G + H`, or of `G + *1`, is the nim-sum of the two values.
 pub fn prove_law_of_sum(
     workspace: &mut Workspace<'_>,
     known: &[ProvedLaw],
+    (subject, question): (Subject, Question),
 ) -> Attempt<Option<ProvedLaw>> {
-    let typical = workspace.typical(Subject::Sum);
-    let [left, right] =
-        [0, 1].map(|side| typical.variables[side].read().grundy(Convention::Normal));
-    let value = typical.position.grundy(Convention::Normal);
+    let typical = workspace.typical(subject);
+    let [left, right] = [0, 1].map(|slot: usize| match typical.variables.get(slot) {
+        Some(game) => game.read().grundy(question.convention),
+        None => 1.into(),
+    });
+    let value = typical.position.grundy(question.convention);
     let guess = StructuralGuess {
-        question: Question::NORMAL_VALUE,
+        question,
         region: true.into(),
         measure: Vec::new(),
         law: value.equals(left.with(Arithmetic::Xor, right)),
     };
-    Ok(prove_by_structure(workspace, known, Subject::Sum, &guess)?.ok())
+    Ok(prove_by_structure(workspace, known, subject, &guess)?.ok())
 }
