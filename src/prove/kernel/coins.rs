@@ -145,9 +145,10 @@ pub fn prove_coin_turning(
     guess: CoinGuess,
 ) -> Attempt<Option<Equation>> {
     let CoinGame { head, heads, .. } = &guess.game;
-    let mut formulas = guess.running_total.iter().chain([&guess.value]);
     let reads_more = |formula: &Expr| formula.free_slots().iter().any(|(slot, _)| *slot != 0);
-    let is_well_formed = guess.least_place >= 0 && !formulas.any(reads_more);
+    let is_well_formed = guess.least_place >= 0
+        && !reads_more(&guess.value)
+        && !guess.running_total.iter().any(reads_more);
     let lower = Target::new(if head.name == "w" { "v" } else { "w" }, 1, Type::Number);
     let (Some(claims), true) = (guess.claims(&lower.read()), is_well_formed) else {
         return Ok(None);

@@ -165,7 +165,7 @@ impl<'a> Parts<'a> {
                 basis,
                 ", with the proved value or outcome in place of each position."
             ])],
-            Rule::Window { window, law } => periods::window(step, window, law.as_ref(), basis),
+            Rule::Window { window, law } => periods::window(section, window, law.as_ref(), basis),
             Rule::Repetition(repetition) => vec![periods::repetition(step, repetition, basis)],
             Rule::Automata { forgets } => vec![decided(subject, basis, *forgets)],
             Rule::Exhaustion { cases } => vec![exhausted(step.statement(), *cases)],
