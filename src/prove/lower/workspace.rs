@@ -38,7 +38,7 @@ pub struct Workspace<'a> {
     pub machine: Machine,
     /// It computes values by any shortcut, which is therefore no assumption of the proof.
     solver: Machine,
-    new_machine: &'a dyn Fn() -> Machine,
+    new_machine: Box<dyn Fn() -> Machine + 'a>,
     /// The work that each comparison with the evaluator may take, beyond the budget.
     pub guard_work: u64,
     /// Whether short ranges of a lemma's variables, and its short lists, are taken case by case.
@@ -92,7 +92,7 @@ impl Metered for Workspace<'_> {
 impl<'a> Workspace<'a> {
     pub fn new(
         program: &'a Arc<Program>,
-        new_machine: &'a dyn Fn() -> Machine,
+        new_machine: impl Fn() -> Machine + 'a,
         numeration: Numeration,
     ) -> Workspace<'a> {
         let mut solver = new_machine();
@@ -101,7 +101,7 @@ impl<'a> Workspace<'a> {
             program,
             machine: new_machine(),
             solver,
-            new_machine,
+            new_machine: Box::new(new_machine),
             guard_work: 0,
             splits_cases: false,
             could_split_cases: false,
