@@ -101,6 +101,10 @@ fn line(step: &Derivation, is_full: bool) -> Option<String> {
             "from each N-position of its region the strategy moves to a P-position: `{}`",
             statement.print(&statement.claims[0].conclusion)
         )),
+        Rule::Coins(coins) => Some(format!(
+            "the heads add up as separate games: `{}`",
+            statement.print(&coins.law.law)
+        )),
         Rule::Lemma { name } => Some(format!("uses `{name}`, which is proved")),
         Rule::Exhaustion { .. } | Rule::Automata { .. } | Rule::Substitution => None,
     }

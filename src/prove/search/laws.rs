@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use crate::base::Metered;
-use crate::prove::kernel::{
-    Derivation, ProvedLaw, StructuralGuess, laws_of, prove_by_structure, recall,
-};
+use crate::prove::kernel::{Derivation, ProvedLaw, laws_of, prove_law_of_sum, recall};
 use crate::prove::lower::{Part, Question, Scale, Subject, Workspace, lower_lemma};
 use crate::prove::obstacle::{Attempt, Obstacle};
-use crate::typing::{Arithmetic, Statement};
+use crate::typing::Statement;
 
 /// A law may bring more of the claim within reach, so the lemma is lowered again, up to this many times.
 const MOST_PASSES: usize = 4;
@@ -171,28 +169,8 @@ impl<'s> LawSearch<'s> {
         subject: Subject,
         question: Question,
     ) -> Attempt<()> {
-        let typical = workspace.typical(subject);
-        let value = |slot: usize| {
-            Some(
-                typical
-                    .variables
-                    .get(slot)?
-                    .read()
-                    .grundy(question.convention),
-            )
-        };
-        let [left, right] = [0, 1].map(|slot| value(slot).unwrap_or(1.into()));
-        let guess = StructuralGuess {
-            question,
-            region: true.into(),
-            measure: Vec::new(),
-            law: typical
-                .position
-                .grundy(question.convention)
-                .equals(left.with(Arithmetic::Xor, right)),
-        };
-        let proved = prove_by_structure(workspace, &self.known, subject, &guess)?;
-        self.known.extend(proved.ok());
+        let proved = prove_law_of_sum(workspace, &self.known, (subject, question))?;
+        self.known.extend(proved);
         Ok(())
     }
 }
