@@ -156,7 +156,10 @@ fn the_law_of_the_sum_is_proved_and_not_assumed() {
     let laskers = "grundy(laskers_nim(4*k + 3)) == 4*k + 4 for k in 0..";
     let proof = &run(&["try", laskers, "--json"]).json()["lemmas"][0]["proof"];
     assert_eq!(proof["assumes"], serde_json::json!([]));
-    assert_has(&proof["details"].to_string(), "obeys the mex rule in G + H");
+    assert_has(
+        &proof["details"].to_string(),
+        "induction on G + H: `grundy(G + H) == grundy(G) xor grundy(H)`",
+    );
     assert_tries(
         &["--from", "definition", "--effort", "0.1"],
         &format!(
