@@ -14,6 +14,7 @@ mod games;
 mod generators;
 mod hints;
 mod names;
+mod opening;
 mod operators;
 mod pairs;
 mod printing;
@@ -23,4 +24,6 @@ mod strings;
 mod typer;
 
 pub use form::*;
-pub use statement::{Claim, Request, Statement, Variable, check_declarations, type_statement};
+pub use statement::{
+    Claim, Request, Statement, Variable, check_declarations, type_statement, type_statement_with,
+};

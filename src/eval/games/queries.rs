@@ -54,7 +54,7 @@ impl Machine {
                 self.store.stage_state(position)?;
                 self.store.finish_list(mark)
             }
-            GameOp::Unordered => Ok(self.store.unordered(position)?.0),
+            GameOp::Unordered => Ok(self.unordered(position)?.0),
             GameOp::Add => Ok(self.store.add(position, Position(operands[1]))?.0),
             GameOp::FromOptions => {
                 self.store.stage_items(operands[0])?;
@@ -175,8 +175,9 @@ impl Machine {
         position: Position,
         convention: Convention,
     ) -> Fallible<Vec<Position>> {
-        let has_only_outcomes =
-            self.may_draw(position) || self.is_p_by_theorem(position, convention)?.is_some();
+        let has_only_outcomes = self.may_draw(position)
+            || self.is_p_by_theorem(position, convention)?.is_some()
+            || self.has_outcome_by_law(position, convention)?;
         let mut moves = if let Some(tries) = self.tries(position, convention)? {
             self.with_outcome(tries, P, convention)?
         } else if has_only_outcomes {
@@ -245,11 +246,7 @@ impl Machine {
     }
 
     /// The options that are worth `target`, found without listing the moves of nim or of a sum's other parts.
-    pub(in crate::eval) fn options_worth(
-        &mut self,
-        position: Position,
-        target: u64,
-    ) -> Fallible<Vec<Position>> {
+    pub fn options_worth(&mut self, position: Position, target: u64) -> Fallible<Vec<Position>> {
         let mut found = Vec::new();
         if let (Shape::Game(nim), Some(Native::Nim)) =
             (self.store.shape(position), self.store.native(position))
