@@ -177,7 +177,7 @@ fn a_slip_in_a_key_leaves_no_vertex_without_its_moves() {
         "4..6",
         "4-6",
         "p;",
-        "(q)",
+        "q。",
         "p →",
         "p=>",
         "-q",
