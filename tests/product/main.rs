@@ -1,5 +1,6 @@
 //! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
 
+mod coins;
 mod commands;
 mod course;
 mod differential;
@@ -17,6 +18,7 @@ mod guesses;
 mod handouts;
 mod hints;
 mod homework;
+mod large_positions;
 mod limits;
 mod messages;
 mod misreadings;
