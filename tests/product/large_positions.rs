@@ -135,9 +135,9 @@ fn winning_moves_in_a_sum_are_those_of_nim() {
     let found = key("grab(2**50 + 6) + grab(2**50 + 5) + *7", &[]);
     let [a, b] = [6, 5].map(|low: u64| (1 << 50) + low);
     let expected = [
-        format!("grab({}) + grab({b}) + *7", a ^ 4),
-        format!("grab({a}) + grab({}) + *7", b ^ 4),
-        format!("grab({a}) + grab({b}) + *3"),
+        format!("grab({}) + grab({b}) + nim(7)", a ^ 4),
+        format!("grab({a}) + grab({}) + nim(7)", b ^ 4),
+        format!("grab({a}) + grab({b}) + nim(3)"),
     ];
     assert_eq!(found["winning_moves"], json!(expected));
 }
