@@ -75,9 +75,13 @@ impl ProofPrinter<'_> {
             return Ok(Status::Met);
         };
         let mut text = self.opening(finished, previous, format);
-        if let Some(proof) = finished.proof_text(self.suite, format) {
-            text += if self.has_titles { "\n" } else { "" };
-            text += &proof;
+        if let Some(mut blocks) = finished.proof(self.suite) {
+            if self.has_titles {
+                let name = self.suite.name(finished.job).to_owned();
+                blocks.insert(0, ProseBlock::Heading(2, name));
+                text.push('\n');
+            }
+            text += &prose::set(&blocks, format);
         }
         match format {
             ProseFormat::Text => print_hanging(&text, hanging_indent),

@@ -313,10 +313,14 @@ pub fn set(blocks: &[ProseBlock], format: ProseFormat) -> String {
             ProseBlock::Grid(rows) => grid(rows, format),
         };
     }
-    let has_headings = matches!(blocks.first(), Some(ProseBlock::Heading(..)));
+    let is_labelled = |block: &ProseBlock| match block {
+        ProseBlock::Paragraph(pieces) => matches!(pieces.first(), Some(Piece::Strong(_))),
+        other => matches!(other, ProseBlock::Heading(..)),
+    };
+    let is_document = blocks.iter().any(is_labelled);
     // Formulas and typewriter text are never hyphenated, so their lines cannot be justified.
     match format {
-        ProseFormat::Latex if has_headings => {
+        ProseFormat::Latex if is_document => {
             format!("\\begingroup\\raggedright\\parskip=\\medskipamount\n{text}\\par\\endgroup\n")
         }
         ProseFormat::Latex => format!("\\begin{{flushleft}}\n{text}\\end{{flushleft}}\n"),

@@ -276,13 +276,13 @@ pub fn details(checked: &Checked) -> Vec<String> {
     }
     if let Some(proof) = checked.argument() {
         lines.extend(derivation::summary(proof));
-        lines.extend(comparisons(proof));
         if checked.verdict == Verdict::Proved {
             let mut line = format!("also tested: {}", tests(checked, true));
             if let Some(shortcuts) = shortcuts_of_tests(checked, &checked.tests_assume) {
                 line += &format!("; testing {shortcuts}");
             }
             lines.push(line);
+            lines.extend(comparisons(proof));
         }
     }
     let has_searched = checked.exhaustive.cases + checked.exhaustive.beyond > 0;
@@ -322,6 +322,18 @@ fn first_line(checked: &Checked, width: usize, headline: &str) -> String {
     format!("{colour}{mark}{RESET} {name}{padding}  {colour}{verdict:<7}{RESET} {headline}\n")
 }
 
+/// What follows the verdict's word: the finding, what it assumes, and whether it was expected.
+pub fn headline(checked: &Checked, detail: Detail) -> String {
+    let finding = match (detail, checked.verdict) {
+        (Detail::Full, _) => finding(checked),
+        (_, Verdict::Tested) => calm_tests(checked),
+        _ => shortened(&finding(checked), LONGEST_CALM_LINE),
+    };
+    let expected = expectation(checked).map(str::to_owned);
+    let facts = [Some(finding), assumptions(checked), expected];
+    joined(facts.into_iter().flatten(), "; ")
+}
+
 /// `command` reproduces a refutation. Names are padded to `width`.
 pub fn render(
     checked: &Checked,
@@ -334,21 +346,7 @@ pub fn render(
     } else {
         Detail::Full
     };
-    let finding = match (detail, checked.verdict) {
-        (Detail::Full, _) => finding(checked),
-        (_, Verdict::Tested) => calm_tests(checked),
-        _ => shortened(&finding(checked), LONGEST_CALM_LINE),
-    };
-    let headline = [
-        Some(finding),
-        assumptions(checked),
-        expectation(checked).map(str::to_owned),
-    ];
-    let mut text = first_line(
-        checked,
-        width,
-        &joined(headline.into_iter().flatten(), "; "),
-    );
+    let mut text = first_line(checked, width, &headline(checked, detail));
     let reproduce = |words: &[String]| {
         format!(
             "reproduce: {}",

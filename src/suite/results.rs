@@ -10,7 +10,7 @@ use crate::base::{Diagnostic, Fallible, Limits, Stop};
 use crate::check::{Checked, Status, Verdict};
 use crate::explore::Sheet;
 use crate::render::mathematics::sentence;
-use crate::render::prose::{self, ProseFormat};
+use crate::render::prose::ProseBlock;
 use crate::render::verdict::{Detail, GREEN, RED, RESET};
 use crate::render::{diagnostic, html, json, junit, proof, verdict, without_colour};
 
@@ -84,17 +84,13 @@ impl Finished {
     }
 
     /// A lemma with its proof, or with why it has none. `None` for a table.
-    pub fn proof_text(&self, suite: &LoadedFiles, format: ProseFormat) -> Option<String> {
+    pub fn proof(&self, suite: &LoadedFiles) -> Option<Vec<ProseBlock>> {
         let Job::Lemma(file, index) = self.job else {
             return None;
         };
-        let (prepared, checked) = (&suite.files[file], self.checked()?);
-        let blocks = proof::lemma(
-            &prepared.file.lemmas[index],
-            &prepared.lemma(index),
-            checked,
-        );
-        Some(prose::set(&blocks, format))
+        let prepared = &suite.files[file];
+        let lemma = &prepared.file.lemmas[index];
+        Some(proof::lemma(lemma, &prepared.lemma(index), self.checked()?))
     }
 
     pub fn status(&self) -> Status {

@@ -143,16 +143,19 @@ fn a_list_in_no_known_order_has_its_totals() {
 fn the_librarys_formulas_are_guesses_that_get_proved() {
     let wythoff = "for: {a: 0.., b: 0..}\nclaim: outcome(wythoff(a, b)) == outcome(wythoff(b, a))";
     let misere = "for: {xs: lists(0..)}\ngiven: max([0] + xs) > 1\nclaim: misere_outcome(nim(xs)) == outcome(nim(xs))";
-    for (yaml, theorem) in [
-        (wythoff, "Wythoff's theorem"),
-        (misere, "the misère nim theorem"),
+    for (yaml, law) in [
+        (
+            wythoff,
+            "outcome(wythoff(a, b)) == P iff min(a, b) == floor_phi(",
+        ),
+        (
+            misere,
+            "induction on nim(heaps), with the measure heaps: `misere_",
+        ),
     ] {
         let proof =
             &check_with_effort(&format!("from: definition\nsamples: 0\n{yaml}"), 1.0)["proof"];
-        assert_has(
-            &proof["details"].to_string(),
-            &format!("the formula of {theorem} obeys"),
-        );
+        assert_has(&proof["details"].to_string(), law);
         assert_eq!(proof["assumes"].to_string(), "[]");
     }
 }
@@ -271,14 +274,13 @@ fn assumptions_are_inherited_and_a_bad_use_is_refused() {
 
 #[test]
 fn a_fitted_formula_is_shown_as_cases() {
-    let steps = |claim: &str| {
-        check_with_effort(&format!("for: {{k: 0..}}\nclaim: {claim}"), 0.3)["proof"]["details"]
-            .to_string()
-    };
+    let claim = "grundy(laskers_nim(4*k + 3)) > grundy(laskers_nim(4*k + 4)) for k in 0..";
+    let proof = crate::support::run(&["proof", claim, "--effort", "0.3"]).output();
     assert_has(
-        &steps("grundy(laskers_nim(4*k + 3)) > grundy(laskers_nim(4*k + 4))"),
-        "for later n % 4 == 3: n + 1",
+        &proof,
+        "laskers_nim(n) has this value:\n  if n == 0, it is 0\n",
     );
+    assert_has(&proof, "n % 4 == 3, it is n + 1\n");
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn a_law_of_outcomes_reads_as_a_model_solution() {
             "Claim.",
             "take(n) is a P-position just when n is a multiple of 5",
             "1. Play ends: every move lowers n (automata)",
-            "2. No move from such a position",
+            "2. No move leads from one such position to another",
             "3. From any other position",
             "take n % 5",
         ],
@@ -50,7 +50,9 @@ fn a_law_of_outcomes_reads_as_a_model_solution() {
 fn simple_conditions_are_put_in_words() {
     let yaml = "games:
   pair(a, b):
-    moves: [\"pair(a - 1, b) if a > 0 and a % 2 == 0\", \"pair(a - 1, b - 1) if a > 0 and b > 0 and a % 2 + b % 2 == 0\"]
+    moves:
+      - pair(a - 1, b) if a > 0 and a % 2 == 0
+      - pair(a, b - 1) if b > 0 and b % 2 == 0
 for: {a: 0.., b: 0..}
 given: a % 2 == 1 and b % 2 == 1
 claim: is_terminal(pair(a, b))";
@@ -147,10 +149,11 @@ fn the_rust_interface_looks_for_moves_only_when_asked() {
 fn what_is_not_proved_says_why_with_the_status_of_check() {
     let proof = |claim: &str| run(&["proof", claim, "--effort", "0.05"]);
     proof("n < 9 for n in 0..").assert_ends(1, "refuted at n = 9");
-    proof("n * n >= n for n in 0..").assert_ends(0, "no proof:");
+    let open = proof("grundy(grundys_game(n)) < 999 for n in 1..");
+    open.assert_ends(0, "no proof:");
     proof("n < for n in 0..").assert_ends(2, "<command line>");
     proof("missing (1).yaml").assert_ends(2, "missing (1).yaml");
-    assert!(!proof("n * n >= n for n in 0..").out.contains("Proof."));
+    assert!(!open.out.contains("Proof."));
     on_file(TAKE, "proof", &["--from", "definition"]).assert_ends(2, "go with a claim");
     on_file(TAKE, "proof", &["--json", "--format", "latex"]).assert_ends(2, "cannot be used");
 }
@@ -190,14 +193,14 @@ fn names_stay_text_in_every_format() {
 fn a_lemma_that_is_as_expected_takes_two_lines_at_most() {
     let yaml = format!(
         "{TAKE}  - {{name: wrong, for: {{n: 1..}}, claim: outcome(take(n)) == N, expect: refuted}}
-  - {{name: open, for: {{n: 0..}}, claim: grundy(wythoff(n, n * n)) >= 0}}"
+  - {{name: open, for: {{n: 1..}}, claim: grundy(grundys_game(n)) < 999}}"
     );
     let calm = on_file(&yaml, "check", &[]).output();
     let lines_of_lemmas = calm.lines().filter(|line| line.starts_with(['o', ' ']));
     assert_eq!(lines_of_lemmas.count(), 6, "{calm}");
     assert_in_order(
         &calm,
-        &["n % 5", "at n = 5", "cases with n in 0..", "no proof:"],
+        &["n % 5", "at n = 5", "cases with n in 1..", "no proof:"],
     );
     let full = on_file(&yaml, "check", &["--verbose"]).output();
     for detail in [

@@ -53,7 +53,7 @@ fn a_skipped_case_is_counted_and_lies_in_no_exhaustive_range() {
         json!({"cases": 63, "range": "n in 0..62", "beyond": 0, "skipped": 8})
     );
     assert_has(
-        &run(&["try", "2**n > n for n in 0..70"]).output(),
+        &run(&["try", "2**n > n for n in 0..70", "--verbose"]).output(),
         "8 skipped, first n = 63 (overflow)",
     );
     let after_a_gap = check("for: {n: 0..}\nclaim: n * n != 49 and 2**(70 if n == 3 else 0) > 0");

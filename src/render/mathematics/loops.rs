@@ -15,6 +15,12 @@ fn as_domain(expr: &Expr) -> Option<(DomainOp, &[Expr])> {
     }
 }
 
+/// `n`, of `n - 1`.
+fn successor(expr: &Expr) -> Option<&Expr> {
+    let sides = expr.operands_of(Op::Arithmetic(Arithmetic::Subtract))?;
+    (sides[1].constant() == Some(1)).then_some(&sides[0])
+}
+
 fn sizes(domain: &Expr, write: Writer<'_>) -> Math {
     match (as_domain(domain), literal(domain)) {
         (Some((DomainOp::Range, [low])), _) => row!["at least ", write(low)],
@@ -43,6 +49,15 @@ pub(super) fn ranging(names: &[&str], domain: &Expr, write: Writer<'_>) -> Math 
     );
     match as_domain(domain) {
         Some((DomainOp::Range, [low])) => row![with_commas, Math::infix("≥"), write(low)],
+        Some((DomainOp::Range, [low, high])) if let Some(end) = successor(high) => {
+            row![
+                write(low),
+                Math::infix("≤"),
+                with_commas,
+                Math::infix("<"),
+                write(end)
+            ]
+        }
         Some((DomainOp::Range, [low, high])) => {
             Math::joined([write(low), with_commas, write(high)], Math::infix("≤"))
         }

@@ -23,6 +23,8 @@ pub enum Math {
     Variable(String),
     /// A string of the language.
     Text(String),
+    /// Source text, set as it is.
+    Code(String),
     Symbol(&'static str),
     /// An operator or a relation. It has room on both sides, and a line may break after it.
     Infix(Box<Math>),

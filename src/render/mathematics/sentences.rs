@@ -74,11 +74,11 @@ fn as_alternatives(condition: &Expr) -> Option<(&Expr, Vec<&Expr>)> {
     (is_short && are_numbers).then_some((subject, values))
 }
 
-/// Whether it joins or negates conditions, or ends in words that would run on.
+/// Whether it joins or negates conditions.
 fn is_compound(condition: &Expr) -> bool {
     let is_iff = |sides: &[Expr]| sides[0].ty == Type::Truth;
     let equation = condition.operands_of(Op::Compare(Comparison::Equal));
-    matches!(condition.kind, Kind::If(_)) || is_loose(condition) || equation.is_some_and(is_iff)
+    matches!(condition.kind, Kind::If(_)) || equation.is_some_and(is_iff)
 }
 
 impl Notation<'_> {
@@ -96,12 +96,12 @@ impl Notation<'_> {
             Math::joined(alternatives.iter().map(|each| self.operand(each)), " or ")
         } else {
             self.multiple(condition)
-                .unwrap_or_else(|| self.formula(condition))
+                .unwrap_or_else(|| self.part(condition))
         }
     }
 
     fn operand(&self, condition: &Expr) -> Math {
-        if is_compound(condition) {
+        if is_compound(condition) && !is_loose(condition) {
             row!["(", self.condition(condition), ")"]
         } else {
             self.condition(condition)

@@ -96,6 +96,9 @@ impl Latex {
                 _ => self.in_font("textit", name),
             },
             Math::Text(text) => self.in_font("texttt", &string_literal(text)),
+            Math::Code(text) => {
+                self.push(&format!(r"\texttt{{{}}}", latex(text)), self.is_in_script)
+            }
             Math::Symbol(symbol) => self.symbol(symbol),
             Math::Infix(word) if matches!(**word, Math::Name(_)) => {
                 self.push(r"\mathbin{", true);
@@ -103,7 +106,8 @@ impl Latex {
                 self.push("}", true);
             }
             Math::Infix(inner) | Math::Written(_, inner) => self.set(inner),
-            Math::Comma => self.push(r",\allowbreak ", true),
+            // TeX's own penalty for a break after an operator is 700.
+            Math::Comma => self.push(r",\penalty800 ", true),
             Math::Raised(script) => self.script("^{", script),
             Math::Lowered(script) => self.script("_{", script),
             Math::Row(parts) => parts.iter().for_each(|part| with_stack(|| self.set(part))),
@@ -121,6 +125,7 @@ impl Math {
                 None => xml(name),
             },
             Math::Text(text) => format!("“{}”", xml(text)),
+            Math::Code(text) => format!("<code>{}</code>", xml(text)),
             Math::Symbol(symbol) => xml(symbol),
             Math::Infix(operator) => format!(" {} ", operator.html()),
             Math::Comma => ", ".to_owned(),
@@ -157,7 +162,7 @@ impl Math {
         let text = match self {
             Math::Row(parts) => return parts.iter().for_each(|part| part.add_runs(runs)),
             Math::Words(text) | Math::Name(text) | Math::Variable(text) => text.clone(),
-            Math::Written(text, _) => text.clone(),
+            Math::Written(text, _) | Math::Code(text) => text.clone(),
             Math::Text(text) => string_literal(text),
             Math::Symbol("≤") => "<=".to_owned(),
             Math::Symbol("≥") => ">=".to_owned(),

@@ -54,6 +54,7 @@ impl Shape {
             (_, Connective(_)) => !self.is_logical(),
             // `a = b mod m` would be a congruence.
             (MOD, Relation) => is_left,
+            (Range, Relation) => !is_left,
             (_, Relation) => self != Relation && !self.is_logical(),
             (Negation | Product | Quotient | Sum, Range) => true,
             (Product | Quotient, Sum) => true,

@@ -1,9 +1,11 @@
 //! The law of a game, as a model solution: play ends, no move keeps the condition, and from elsewhere this move wins.
 
+use std::sync::Arc;
+
 use super::{item, mark, paragraph, preliminaries};
-use crate::prove::{GameLaw, Method};
+use crate::prove::{GameLaw, Method, Rule};
 use crate::render::derivation::Reach;
-use crate::render::mathematics::{Math, Notation, quantifier, row, sentence};
+use crate::render::mathematics::{Math, Notation, quantifier, row};
 use crate::render::prose::{ListItem, ProseBlock};
 use crate::solution::{Move, Plan, Role, Section, Step};
 use crate::typing::{Arithmetic, CollectionOp, Convention, Expr, Kind, Op, Program, Target};
@@ -13,6 +15,8 @@ use crate::value::{Type, Word};
 const MOST_REMAINDER_CASES: usize = 8;
 /// What a rule's step shows is left out if it is longer than this, since the sentence above it says as much.
 const LONGEST_CONCLUSION: usize = 70;
+/// A game's `requires` of more nodes than this is not spelled out.
+const LARGEST_REQUIREMENT: usize = 12;
 
 /// Splits a formula at its `if`s and at a short table of remainders. The first case that applies counts.
 fn cases_of(value: &Expr) -> Vec<(Expr, Expr)> {
@@ -23,16 +27,45 @@ fn cases_of(value: &Expr) -> Vec<(Expr, Expr)> {
         ]
         .concat();
     }
-    if let Some([table, index]) = value.operands_of(Op::Collection(CollectionOp::Index))
-        && let Some(entries) = table.operands_of(Op::Collection(CollectionOp::Literal))
-        && let Some([_, modulus]) = index.operands_of(Op::Arithmetic(Arithmetic::Remainder))
-        && modulus.constant() == Word::try_from(entries.len()).ok()
-        && (2..=MOST_REMAINDER_CASES).contains(&entries.len())
-    {
-        let case = |(remainder, entry): (Word, &Expr)| (index.equals(remainder), entry.clone());
-        return (0..).zip(entries).map(case).collect();
+    let mut lookups = value.descendants().into_iter();
+    // Inside a loop, a table may read a variable that means nothing outside.
+    let binds = |expr: &Expr| matches!(expr.kind, Kind::Fold(..) | Kind::Let(..));
+    let found = lookups
+        .find_map(as_lookup)
+        .filter(|_| !value.contains(&binds));
+    let Some((lookup, index, entries)) = found else {
+        return vec![(true.into(), value.clone())];
+    };
+    let case = |(remainder, entry): (Word, &Expr)| {
+        let with_entry = value.replaced(lookup, entry);
+        (
+            index.equals(remainder),
+            with_entry.rewritten(&mut without_signed_addend),
+        )
+    };
+    (0..).zip(entries).map(case).collect()
+}
+
+/// A short table that has an entry for each remainder of a variable: the whole, the remainder, and the entries.
+fn as_lookup(expr: &Expr) -> Option<(&Expr, &Expr, &[Expr])> {
+    let sides = expr.operands_of(Op::Collection(CollectionOp::Index))?;
+    let entries = sides[0].operands_of(Op::Collection(CollectionOp::Literal))?;
+    let division = sides[1].operands_of(Op::Arithmetic(Arithmetic::Remainder))?;
+    let is_whole = division[1].constant() == Word::try_from(entries.len()).ok();
+    let is_short = (2..=MOST_REMAINDER_CASES).contains(&entries.len());
+    (is_whole && is_short).then_some((expr, &sides[1], entries))
+}
+
+/// `n` for `n + 0`, and `n - 1` for `n + -1`.
+fn without_signed_addend(expr: Expr) -> Expr {
+    let Some([left, right]) = expr.operands_of(Op::Arithmetic(Arithmetic::Add)) else {
+        return expr;
+    };
+    match right.constant().and_then(Word::checked_neg) {
+        Some(0) => left.clone(),
+        Some(taken @ 1..) => left.minus(taken),
+        _ => expr,
     }
-    vec![(true.into(), value.clone())]
 }
 
 /// "if …, ", "else if …, " or "otherwise ", for the case at this place. A lone case that always applies needs none.
@@ -69,38 +102,58 @@ fn notation<'a>(program: &'a Program, law: &GameLaw) -> Notation<'a> {
 }
 
 /// The cases of the formula for the value, if it is to be listed by cases.
-fn listed_value(section: &Section) -> Option<Vec<(Expr, Expr)>> {
-    let Plan::Values { value } = &section.plan else {
+fn listed_value(plan: &Plan) -> Option<Vec<(Expr, Expr)>> {
+    let Plan::Values { value } = plan else {
         return None;
     };
     Some(cases_of(value)).filter(|cases| cases.len() > 1)
 }
 
-/// What the law says, and of which positions.
-pub fn statement(section: &Section, law: &GameLaw) -> Math {
-    let statement = section.derivation.statement();
-    let notation = notation(&statement.program, law);
-    let position = notation.formula(&law.typical.position);
-    let says = match &section.plan {
-        Plan::Outcomes { is_p } => match is_p.as_truth() {
-            Some(true) => row![position, " is a P-position."],
-            Some(false) => row![position, " is not a P-position."],
-            None => row![
-                position,
-                " is a P-position just when ",
-                notation.condition(is_p),
-                "."
-            ],
-        },
-        Plan::Values { .. } if listed_value(section).is_some() => {
-            row![position, " has this value:"]
-        }
-        Plan::Values { value } => row![position, " has the value ", notation.formula(value), "."],
-        Plan::ByTheRule => return sentence(statement),
+/// "For all n ≥ 0 such that …, ": the positions of which a law speaks.
+fn for_its_positions(program: &Arc<Program>, law: &GameLaw) -> Option<Math> {
+    let typical = &law.typical;
+    let cases = if typical.requires.node_count() <= LARGEST_REQUIREMENT {
+        quantifier(&law.statement(program))?
+    } else {
+        let in_region = quantifier(&typical.statement(program, &law.region, &law.law))?;
+        let position = notation(program, law).formula(&typical.position);
+        row![in_region, " for which ", position, " is a position"]
     };
-    let opening = quantifier(statement).map(|cases| row!["For all ", cases, ", "]);
+    Some(row!["For all ", cases, ", "])
+}
+
+/// What a law says, and of which positions.
+fn law_in_words(program: &Arc<Program>, law: &GameLaw, plan: &Plan) -> Math {
+    let notation = notation(program, law);
+    let opening = for_its_positions(program, law);
+    let (value, is_p) = match plan {
+        Plan::Values { value } => (Some(value), None),
+        Plan::Outcomes { is_p } => (None, Some(is_p)),
+        Plan::ByTheRule if law.is_of_positions() => (law.value(), law.is_p()),
+        Plan::ByTheRule => (None, None),
+    };
+    let says = match (value, is_p) {
+        (Some(_), _) if listed_value(plan).is_some() => " has this value:".into(),
+        (Some(value), _) => row![" has the value ", notation.formula(value), "."],
+        (None, Some(is_p)) => match is_p.as_truth() {
+            Some(true) => " is a P-position.".into(),
+            Some(false) => " is not a P-position.".into(),
+            None => row![" is a P-position just when ", notation.condition(is_p), "."],
+        },
+        (None, None) => return row![opening, notation.formula(&law.law), "."],
+    };
     let is_misere = law.question.convention == Convention::Misere;
-    row![opening, is_misere.then(|| "in misère play, ".into()), says]
+    let convention = is_misere.then(|| "in misère play, ".into());
+    row![
+        opening,
+        convention,
+        notation.formula(&law.typical.position),
+        says
+    ]
+}
+
+pub fn statement(section: &Section, law: &GameLaw) -> Math {
+    law_in_words(&section.derivation.statement().program, law, &section.plan)
 }
 
 fn measure(notation: &Notation<'_>, measure: &[Expr]) -> Math {
@@ -160,6 +213,64 @@ fn termination(section: &Section, law: &GameLaw, partners: &[GameLaw]) -> ListIt
     }
 }
 
+/// The two steps that lower a nim-sum s to t: some number h in it has the top digit of s ⊕ t, and h can be lowered.
+fn lowering_nim_sum(section: &Section) -> [Math; 2] {
+    let statement = section.derivation.statement();
+    let taken: Vec<String> = statement
+        .variables
+        .iter()
+        .map(|each| each.name.clone())
+        .collect();
+    let named = |name: &str| Math::Variable(statement.program.free_name(name, &taken));
+    let [sum, smaller, number] = ["s", "t", "h"].map(named);
+    let (opening, change, target) = match section.plan {
+        Plan::Outcomes { .. } => (
+            row![
+                "In any other position, the nim-sum ",
+                sum.clone(),
+                " is not 0."
+            ],
+            sum,
+            Math::number(0),
+        ),
+        Plan::Values { .. } | Plan::ByTheRule => (
+            row![
+                "Call the nim-sum ",
+                sum.clone(),
+                ", and take any ",
+                smaller.clone(),
+                Math::infix("<"),
+                sum.clone(),
+                "."
+            ],
+            row![sum, Math::infix("⊕"), smaller.clone()],
+            smaller,
+        ),
+    };
+    let lowered = row![number.clone(), Math::infix("⊕"), change.clone()];
+    [
+        row![
+            opening,
+            " Some term ",
+            number.clone(),
+            " of the nim-sum has a 1 at the top binary digit of ",
+            change
+        ],
+        row![
+            "Then ",
+            lowered.clone(),
+            Math::infix("<"),
+            number.clone(),
+            ". So some move lowers ",
+            number,
+            " to ",
+            lowered,
+            ", and that makes the nim-sum ",
+            target
+        ],
+    ]
+}
+
 /// What a run of steps with the same role shows, in words. `None` if another sentence says it.
 fn in_words(section: &Section, role: &Role, is_closed: bool) -> Option<Math> {
     let is_ending = |step: &Step| matches!(step.role, Role::Ending);
@@ -180,34 +291,34 @@ fn in_words(section: &Section, role: &Role, is_closed: bool) -> Option<Math> {
         }
         None => format!("From any other position{goes_on}, {which} leads to {target}").into(),
     };
+    let is_window = matches!(section.derivation.rule(), Rule::Window { .. });
     let words = match (role, &section.plan) {
         (Role::Falls(_) | Role::Stays(_) | Role::Window, _) => return None,
         (Role::Reaches { smaller, .. }, _) => return Some(reaching(smaller, "this move")),
         (Role::SomeMoveReaches { smaller }, _) => return Some(reaching(smaller, "some move")),
+        (Role::Avoids(_), Plan::Outcomes { .. }) if is_closed => {
+            "No move leads from one such position to another"
+        }
         (Role::Avoids(_), Plan::Outcomes { .. }) => {
-            &format!("No move from such a position leads to {target}")
+            "No move leads from one such position to another, or to any other P-position"
         }
         (Role::Avoids(_), _) => "No move leads to the position's own value",
-        (Role::Ending, _) => "Where play is over, the statement gives the right result",
-        (Role::Wins(_), Plan::Values { .. }) => {
-            &format!("From a position{goes_on} whose value is not 0, this move wins")
+        (Role::Ending, _) => {
+            "Where play is over, the statement gives the result that the rules name"
+        }
+        (Role::Wins(_), plan) if is_window || matches!(plan, Plan::Values { .. }) => {
+            &format!("From any of these positions{goes_on} whose value is not 0, this move wins")
         }
         (Role::Wins(_), _) => {
-            &format!("From a position{goes_on} that this makes an N-position, this move wins")
-        }
-        (Role::HasTopDigit, Plan::Outcomes { .. }) => {
-            "In any other position, some item has the top binary digit of the nim-sum"
+            &format!("From a position{goes_on} that the statement shows to be N, this move wins")
         }
         (Role::HasTopDigit, _) => {
-            "Take any smaller value, and the top binary digit in which it differs from the nim-sum. One of the numbers \
-             in the nim-sum has that digit"
-        }
-        (Role::LowersTopDigit, Plan::Outcomes { .. }) => {
-            "Add the nim-sum to that item, without carrying. That lowers it, so it is a move, and the nim-sum becomes 0"
+            let [has_digit, _] = lowering_nim_sum(section);
+            return Some(has_digit);
         }
         (Role::LowersTopDigit, _) => {
-            "In that number, flip each digit in which the smaller value differs from the nim-sum. That lowers it, so \
-             some move does so, and the nim-sum becomes the smaller value"
+            let [_, lowers] = lowering_nim_sum(section);
+            return Some(lowers);
         }
         (Role::ChangesNimSum, _) => {
             "A move changes the value of just one part, so it changes the nim-sum"
@@ -236,10 +347,14 @@ fn line_of(section: &Section, place: usize, step: &Step) -> Option<Math> {
             ])
         }
         Role::Reaches { case, .. } | Role::Wins(case) => Some(move_line(&notation, place, case)),
-        Role::Ending | Role::HasTopDigit | Role::LowersTopDigit | Role::ChangesNimSum => {
-            Some(sentence(&step.statement))
-        }
-        Role::Falls(_) | Role::Stays(_) | Role::Window | Role::SomeMoveReaches { .. } => None,
+        Role::Ending
+        | Role::HasTopDigit
+        | Role::LowersTopDigit
+        | Role::ChangesNimSum
+        | Role::Falls(_)
+        | Role::Stays(_)
+        | Role::Window
+        | Role::SomeMoveReaches { .. } => None,
     }
 }
 
@@ -285,7 +400,7 @@ fn value_by_cases(section: &Section, law: &GameLaw) -> Option<ProseBlock> {
         ]
     };
     Some(ProseBlock::Lines(
-        listed_value(section)?
+        listed_value(&section.plan)?
             .iter()
             .enumerate()
             .map(line)
@@ -331,7 +446,7 @@ pub fn on_play(
         blocks.push(ProseBlock::Lines(
             partners
                 .iter()
-                .map(|each| sentence(&each.statement(program)))
+                .map(|each| law_in_words(program, each, &Plan::ByTheRule))
                 .collect(),
         ));
     }

@@ -11,9 +11,9 @@ use std::sync::Arc;
 
 use super::mathematics::{Math, row, sentence};
 use super::prose::{self, ListItem, Piece, ProseBlock, ProseFormat, words};
-use super::verdict;
-use crate::base::words::{counted, joined, with_article};
-use crate::check::Checked;
+use super::verdict::{self, Detail};
+use crate::base::words::{counted, with_article};
+use crate::check::{Checked, Verdict};
 use crate::eval::Assumption;
 use crate::file::Lemma;
 use crate::prove::{Derivation, Forgotten, Method, Rule};
@@ -233,10 +233,17 @@ pub fn argument(checked: &Checked) -> Option<Vec<ProseBlock>> {
     if let [only] = parts.sections[..]
         && parts.names.is_empty()
     {
-        blocks.push(paragraph(Parts::statement(only)));
+        let (stated, claim) = (
+            Parts::statement(only),
+            sentence(last.derivation.statement()),
+        );
+        let is_the_claim = sentence(only.derivation.statement()) == claim;
+        blocks.push(paragraph(match is_the_claim {
+            true if stated == claim => format!("By {}.", only.derivation.method()).into(),
+            true => stated,
+            false => row!["First we show this. ", stated],
+        }));
         blocks.extend(Parts::argument(only, "That", None));
-        let is_the_claim =
-            sentence(only.derivation.statement()) == sentence(last.derivation.statement());
         if !is_the_claim {
             blocks.extend(Parts::argument(last, "The claim", Some("this".into())));
         }
@@ -256,37 +263,41 @@ pub fn argument(checked: &Checked) -> Option<Vec<ProseBlock>> {
     Some(blocks)
 }
 
-fn why_not(checked: &Checked) -> Vec<ProseBlock> {
-    let headline = [
-        Some(verdict::finding(checked)),
-        verdict::assumptions(checked),
-    ];
-    let headline = joined(headline.into_iter().flatten(), "; ");
-    let opening = ListItem {
-        text: format!("{} {headline}.", checked.verdict.as_str()).into(),
-        lines: verdict::details(checked)
-            .iter()
-            .map(|line| line.trim().replace('`', "").into())
-            .collect(),
+/// Prose in which what stands between backticks is code.
+fn with_code(text: &str) -> Math {
+    let pieces: Vec<&str> = text.trim().split('`').collect();
+    let piece = |(place, piece): (usize, &&str)| match place % 2 == 1 && place + 1 < pieces.len() {
+        true => Math::Code((*piece).to_owned()),
+        false => (*piece).into(),
     };
-    vec![ProseBlock::Remark("Not proved:", opening)]
+    Math::Row(pieces.iter().enumerate().map(piece).collect())
 }
 
-/// A lemma with its proof, or with why it has none.
+fn why_not(checked: &Checked) -> ProseBlock {
+    let (verdict, lines) = match checked.verdict {
+        Verdict::Tested => ("only tested, on", verdict::caveats(checked)),
+        other => (other.as_str(), verdict::details(checked)),
+    };
+    let item = ListItem {
+        text: with_code(&format!(
+            "{verdict} {}.",
+            verdict::headline(checked, Detail::Calm)
+        )),
+        lines: lines.iter().map(|line| with_code(line)).collect(),
+    };
+    ProseBlock::Remark("Not proved:", item)
+}
+
+/// A lemma with its proof, or with why it has none. It has no heading.
 pub fn lemma(lemma: &Lemma, statement: &Statement, checked: &Checked) -> Vec<ProseBlock> {
-    let mut blocks = vec![ProseBlock::Heading(2, lemma.name.clone())];
-    let says = lemma
-        .says
-        .iter()
-        .map(|says| words(says.trim().replace('`', "")));
-    blocks.extend(says.map(|says| ProseBlock::Paragraph(vec![says])));
+    let mut blocks = Vec::from_iter(lemma.says.iter().map(|says| paragraph(with_code(says))));
     let steps = checked.proof.iter().flat_map(|proof| proof.steps());
     let steps = steps.map(|step| step.statement());
     let statements: Vec<&Statement> = steps.chain([statement]).collect();
     blocks.extend(preliminaries::declarations(&statements));
     blocks.push(labelled("Claim.", sentence(statement)));
     let Some(mut argument) = argument(checked) else {
-        blocks.extend(why_not(checked));
+        blocks.push(why_not(checked));
         return blocks;
     };
     let opening = Piece::Strong("Proof.".to_owned());
@@ -301,6 +312,6 @@ pub fn lemma(lemma: &Lemma, statement: &Statement, checked: &Checked) -> Vec<Pro
         .map(|warning| format!("Warning: {warning}."));
     let miss =
         verdict::expectation(checked).map(|miss| format!("Not as expected: its file {miss}."));
-    blocks.extend(warnings.chain(miss).map(|line| paragraph(line.into())));
+    blocks.extend(warnings.chain(miss).map(|line| paragraph(with_code(&line))));
     blocks
 }
