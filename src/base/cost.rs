@@ -176,5 +176,3 @@ pub const MINIMISE_NODE: u64 = 12;
 pub const STATE_WORD: u64 = 8;
 /// One digit of a sampled point, or of a value at it.
 pub const SOLVE_DIGIT: u64 = 150;
-/// Testing one computed value against every shape of table.
-pub const FIT_SAMPLE: u64 = 1_000;

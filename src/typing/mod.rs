@@ -25,5 +25,5 @@ mod typer;
 
 pub use form::*;
 pub use statement::{
-    Claim, Request, Statement, Variable, check_declarations, type_statement, type_statement_with,
+    Request, Statement, Variable, check_declarations, type_statement, type_statement_with,
 };

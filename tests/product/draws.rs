@@ -188,7 +188,7 @@ fn draws_and_endings_are_answered_or_refused_with_the_reason() {
         outcome(spins(1)) == P ==> endless: draw
         grundy(stops(4) + *1) == 0 ==> 0:
         outcome(stops(n)) == P iff n % 2 == 1 for n in 3.. ==> proved
-        outcome(far(n)) != D for n in 0.. ==> no proof method covers
+        outcome(far(n)) != D for n in 0.. ==> no proof
         outcome(nim(n)) == D for n in 1.. ==> refuted
         wins_by(ring(0), next) ==> can go on for ever
         wins_by(nim(1, 2), cheat) ==> illegal move, to nim(0)

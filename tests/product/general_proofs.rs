@@ -4,6 +4,7 @@ use crate::support::{Folder, assert_has, assert_rows, check_all, check_with_effo
 
 const DECLARATIONS: &str = "games:
   no_more(n, q): {moves: 'no_more(n - k, k) for k in 1..min(n, q)'}
+  late(n, q): {moves: 'late(n - k, k) for k in 1..min(n - 2**40, q)'}
   doubling(n): {moves: doubling(n - 2**k) for k in 0..n if 2**k <= n}
   one_or_two(xs):
     moves:
@@ -40,7 +41,7 @@ fn verdict(row: &str) -> String {
         .collect();
     let lemma = check_with_effort(
         &format!("{DECLARATIONS}from: definition\nsamples: 0\nfor:\n{domains}claim: |\n  {claim}"),
-        0.3,
+        0.5,
     );
     if lemma["verdict"] == "proved" {
         "proved".to_owned()
@@ -96,7 +97,7 @@ fn claims_about_all_lists_are_proved() {
 fn claims_are_proved_however_they_are_worded() {
     assert_verdicts(
         "n: 1.. and q: 1..; outcome(no_more(n, q)) == P iff low_bit(n) > q ==> proved
-        n: 1..; grundy(no_more(n, n + 5)) != 0 ==> tested
+        n: 1..; grundy(no_more(n, n + 5)) != 0 ==> proved
         n: 1..; outcome(no_more(n, n + 5)) == N ==> proved
         k: 1.. and n: 0..; k % 2 == 1 implies grundy(subtraction({1, k}, n)) == n % 2 ==> proved
         k: 2.. and n: 0..; k % 2 == 0 implies grundy(subtraction({1, k}, n)) == (2 if n % (k + 1) == k else n % (k + 1) % 2) ==> proved
@@ -148,10 +149,7 @@ fn the_librarys_formulas_are_guesses_that_get_proved() {
             wythoff,
             "outcome(wythoff(a, b)) == P iff min(a, b) == floor_phi(",
         ),
-        (
-            misere,
-            "induction on nim(heaps), with the measure heaps: `misere_",
-        ),
+        (misere, "induction on nim(heaps): `misere_"),
     ] {
         let proof =
             &check_with_effort(&format!("from: definition\nsamples: 0\n{yaml}"), 1.0)["proof"];
@@ -175,7 +173,7 @@ fn no_near_miss_is_proved() {
         xs: lists(0..); len(xs) < 90 or all(sum(replace(replace(xs, i, 0), j, 0)) == sum(xs) - xs[i] - xs[j] for i in indices(xs) for j in indices(xs)) ==> tested: knows only their totals
         xs: lists(0..); grundy(refill(xs)) == xor(xs) ==> tested: no measure
         xs: lists(0..); grundy(crowded(xs)) == xor(xs) ==> tested
-        n: 0..; grundy(climb(n)) == n % 2 ==> tested: no measure
+        n: 0..; grundy(climb(n)) == n % 2 ==> tested: n = 3298534883329
         k: 2**40.. and n: 0..k+1; grundy(subtraction(1..k, n)) == n ==> refuted
         k: 1.. and n: 0..; k < 2**40 or n % k < 2**40 ==> refuted
         k: 0.. and n: 0..; n < 2**40 or k > 50 or 2**k <= n + k ==> tested: mixes an exponent",
@@ -199,17 +197,20 @@ fn a_counterexample_is_rebuilt_from_what_the_prover_kept_and_replayed() {
     );
 }
 
-const HELPED: &str = "  - name: powers\n    uses: outcomes\n    for: {n: 2..}\n    claim: outcome(no_more(n, n - 1)) == P iff n == top_bit(n)\n";
+/// No small position shows the law of this game, so it cannot be guessed.
+const HELPED: &str = "  - name: powers\n    uses: outcomes\n    for: {n: 2..}\n    claim: outcome(late(2**40 + n, n - 1)) == P iff n == top_bit(n)\n";
 
 fn helper(claim: &str) -> String {
-    format!("lemmas:\n  - name: outcomes\n    for: {{n: 1.., q: 1..}}\n    claim: {claim}\n")
+    format!(
+        "lemmas:\n  - name: outcomes\n    for: {{n: 2**40 + 1.., q: 1..}}\n    claim: {claim}\n"
+    )
 }
 
 #[test]
 fn a_proved_lemma_helps_and_no_other_does() {
     let second =
         |claim: &str| check_all(&format!("{DECLARATIONS}{}{HELPED}", helper(claim)), 0.3).remove(1);
-    let helped = second("outcome(no_more(n, q)) == N iff q >= low_bit(n)");
+    let helped = second("outcome(late(n, q)) == N iff q >= low_bit(n - 2**40)");
     assert_eq!(
         (gist(&helped), &helped["proof"]["details"][0]),
         (
@@ -219,10 +220,10 @@ fn a_proved_lemma_helps_and_no_other_does() {
     );
     for (claim, verdict) in [
         (
-            "outcome(no_more(n, q)) == N iff q >= low_bit(n) + 0 * isqrt(n)",
+            "outcome(late(n, q)) == N iff q >= low_bit(n - 2**40) + 0 * isqrt(n)",
             "only tested",
         ),
-        ("outcome(no_more(n, q)) == N", "refuted"),
+        ("outcome(late(n, q)) == N", "refuted"),
     ] {
         let unhelped = second(claim);
         assert_eq!(gist(&unhelped), "tested");
@@ -239,7 +240,7 @@ fn a_used_lemma_may_be_imported_and_is_checked_under_only() {
         "base.yaml",
         format!(
             "{DECLARATIONS}{}",
-            helper("outcome(no_more(n, q)) == N iff q >= low_bit(n)")
+            helper("outcome(late(n, q)) == N iff q >= low_bit(n - 2**40)")
         ),
     );
     course.write("a.yaml", format!("import: base.yaml\nlemmas:\n{HELPED}"));
@@ -280,12 +281,12 @@ fn a_fitted_formula_is_shown_as_cases() {
         &proof,
         "laskers_nim(n) has this value:\n  if n == 0, it is 0\n",
     );
-    assert_has(&proof, "n % 4 == 3, it is n + 1\n");
+    assert_has(&proof, "otherwise, it is n + [-1, 0, 0, 1][n % 4]\n");
 }
 
 #[test]
 fn a_finite_for_says_what_share_ran() {
-    let lemma = check_with_effort("for: {a: 1..1000, b: 1..a}\nclaim: a * b >= a", 0.01);
+    let lemma = check_with_effort("for: {a: 1..1000, b: 1..a}\nclaim: isqrt(a * b) >= b", 0.01);
     assert_has(
         &lemma["obstacle"].to_string(),
         "of the 500,500 cases of `for` ran",

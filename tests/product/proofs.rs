@@ -165,7 +165,7 @@ fn the_law_of_the_sum_is_proved_and_not_assumed() {
         &format!(
             "{laskers} ==> proved induction
              grundy(grundys_game(n)) < 999 for n in 1.. ==> tested
-             misere_grundy(*a + *b) >= 0 for a in 0.. for b in 0.. ==> tested
+             misere_grundy(*a + *b) <= a + b + 1 + 0 * isqrt(a) for a in 0.. for b in 0.. ==> tested
              grundy(*a + *b) == a xor b for a in 0.. for b in 0.. ==> proved induction"
         ),
     );

@@ -1,6 +1,7 @@
 //! Formulas for the value or the outcome of one family: from the claim, the library, the nim-sum, or computed values.
 
 use super::claims::Mention;
+use super::laws::with_share;
 use super::measures::total;
 use super::oracle::{MANY, asked, misses, observe};
 use super::sets::{constants_of, fitting};
@@ -10,7 +11,8 @@ use crate::prove::automata::Numeration;
 use crate::prove::lower::{FamilyId, Laws, Question, Subject, Typical, Workspace, read_condition};
 use crate::prove::obstacle::Attempt;
 use crate::typing::{
-    Arithmetic, Comparison, Convention, Expr, Fold, FractionOp, GameOp, Kind, Measure, Op, Target,
+    Arithmetic, CollectionOp, Comparison, Convention, Expr, Fold, FractionOp, GameOp, Kind,
+    Measure, Op, Target,
 };
 use crate::value::{D, N, P, Type, Word};
 
@@ -65,7 +67,9 @@ pub fn has_exponent(workspace: &Workspace<'_>, expr: &Expr) -> bool {
         matches!(
             inner.kind,
             Kind::Op(
-                Op::Measure(Measure::BitLength) | Op::Arithmetic(Arithmetic::Valuation),
+                Op::Measure(Measure::BitLength)
+                    | Op::Arithmetic(Arithmetic::Valuation)
+                    | Op::Collection(CollectionOp::PrimeFactors),
                 _
             )
         )
@@ -284,6 +288,22 @@ fn is_readable(
     }
 }
 
+fn holds_everywhere(
+    workspace: &mut Workspace<'_>,
+    laws: &Laws,
+    family: FamilyId,
+    condition: &Expr,
+) -> Attempt<bool> {
+    let may_fail = with_share(workspace, |workspace| {
+        let reading = read_condition(workspace, laws, Subject::Family(family), condition)?;
+        workspace.is_satisfiable(&reading.may_fail.body)
+    });
+    match may_fail {
+        Err(obstacle) if obstacle.is_final() => Err(obstacle),
+        other => Ok(matches!(other, Ok(false))),
+    }
+}
+
 fn piecewise(pieces: &[Formulation], elsewhere: Expr) -> Expr {
     let before = |later: Expr, piece: &Formulation| piece.claimed.select(&piece.formula, later);
     tidy(&pieces.iter().rev().fold(elsewhere, before))
@@ -352,7 +372,14 @@ pub fn from_claim(
     if count > MOST_MISSES
         && let Some(elsewhere) = fitted_within(workspace, goal, &unclaimed)?
     {
-        formula = piecewise(&pieces, elsewhere);
+        // One formula reads better than cases, if it says what the claim does.
+        let in_cases = piecewise(&pieces, elsewhere.clone());
+        let agree = goal.region.opposite().or(in_cases.equals(&elsewhere));
+        formula = if holds_everywhere(workspace, laws, goal.family, &agree)? {
+            elsewhere
+        } else {
+            in_cases
+        };
     }
     Ok(Some(Formulation { formula, claimed }))
 }
