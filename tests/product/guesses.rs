@@ -75,7 +75,7 @@ fn course_games_get_their_textbook_formulas() {
         ("outcome(quota(n, q))", "for n in 0.. for q in 0..", "n == 0 or q < low_bit(n)"),
         ("outcome(half(n))", ONE, "n + 1 == top_bit(n + 1)"),
         ("grundy(at_least_half(n))", ONE, "bit_length(n)"),
-        ("grundy(two(a, b))", TWO, "(a % 3) xor (b % 4)"),
+        ("grundy(two(a, b))", TWO, "a % 3 xor b % 4"),
         ("outcome(king(a, b))", TWO, "a % 2 == 0 and b % 2 == 0"),
         ("outcome(nim(a, b, c))", THREE, "a xor b xor c == 0"),
         ("outcome(subtraction({1, 3, 4}, n))", ONE, "n % 7 in {0, 2}"),
