@@ -9,6 +9,7 @@ mod induction;
 mod lemma_file;
 mod nim_sums;
 mod plain;
+mod polish;
 mod prover;
 mod samples;
 mod search;

@@ -57,7 +57,7 @@ pub fn steps_of_sum(prover: &Prover<'_>, typical: &Typical) -> Option<Vec<Step>>
     );
     steps.extend(answer.steps(Role::HasTopDigit)?);
     for (part, after) in &after_moves {
-        let is_lower = xor(&xor(&value(part), &sum), &target).is_below(value(part));
+        let is_lower = xor(&value(part), &xor(&sum, &target)).is_below(value(part));
         let is_reached = Expr::for_some(&options_of(part), after.equals(&target));
         let answer = prover.ask(&variables, &has_digit(part), &is_lower.and(is_reached));
         steps.extend(answer.steps(Role::LowersTopDigit)?);

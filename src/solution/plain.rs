@@ -1,9 +1,9 @@
 //! Writes an expression out in a position's own numbers: `xor(h for h in [a, b])` becomes `a xor b`.
 
+use super::polish::polished;
 use crate::fit::tidy;
 use crate::typing::{
-    Arithmetic, Clause, CollectionOp, Comparison, DomainOp, Expr, Fold, Kind, Loop, Op, Program,
-    Target,
+    Arithmetic, Clause, CollectionOp, DomainOp, Expr, Fold, Kind, Loop, Op, Program, Target,
 };
 use crate::value::{Type, Word};
 
@@ -24,7 +24,7 @@ struct Unroller<'p> {
 }
 
 pub fn plain(program: &Program, expr: &Expr) -> Expr {
-    Unroller { program, visits: 0 }.expr(expr)
+    polished(&Unroller { program, visits: 0 }.expr(expr))
 }
 
 /// Loops that give the same items between them, with a loop for each value of a variable that can be listed.
@@ -131,10 +131,6 @@ impl Unroller<'_> {
                 };
                 let ends = [Arithmetic::Min, Arithmetic::Max].map(|end| one.with(end, other));
                 (one.ty == Type::Number).then(|| Expr::list(ends, Type::Number))
-            }
-            Kind::Op(Op::Compare(Comparison::LessOrEqual), sides) => {
-                let before = sides[1].operands_of(Op::Arithmetic(Arithmetic::Subtract))?;
-                (before[1].constant() == Some(1)).then(|| sides[0].is_below(&before[0]))
             }
             _ => None,
         }

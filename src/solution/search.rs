@@ -129,8 +129,8 @@ impl<'a> Search<'a> {
                 continue;
             };
             let ways: FxHashSet<usize> = choices.iter().map(|choice| choice.way).collect();
-            // Larger terms can only do better by joining two cases of one rule.
-            let is_final = ways.len() == choices.len();
+            // Larger terms can only do better by joining cases of one rule, which is rare where many rules are needed.
+            let is_final = ways.len() == choices.len() || ways.len() > 2;
             found.push(choices);
             if is_final {
                 break;

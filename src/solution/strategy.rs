@@ -7,7 +7,7 @@ use super::search::{Choice, Search};
 use super::ways::{Way, reads};
 use super::{Move, Role, Step};
 use crate::prove::Witness;
-use crate::typing::{Expr, Program, Target};
+use crate::typing::{Arithmetic, Expr, Kind, Op, Program, Target};
 use crate::value::{Type, Word};
 
 /// Each counterexample from the kernel starts the search again.
@@ -107,6 +107,23 @@ impl<'g> Aim<'g> {
     }
 }
 
+/// Puts one side for each `min` and `max` in an option, if the kernel proves that it is the one where `premise` holds.
+fn without_extremes(prover: &Prover<'_>, aim: &Aim<'_>, premise: &Expr, option: &Expr) -> Expr {
+    let Kind::Op(Op::Arithmetic(Arithmetic::Min | Arithmetic::Max), sides) = &option.kind else {
+        return match option.kind {
+            Kind::Make(..) | Kind::Op(Op::Collection(_) | Op::Game(_), _) => {
+                option.with_children(|part| without_extremes(prover, aim, premise, part))
+            }
+            _ => option.clone(),
+        };
+    };
+    let is_it = |side: &&Expr| {
+        let answer = prover.ask(&aim.variables, premise, &option.equals(*side));
+        matches!(answer, Answer::Proved(..))
+    };
+    sides.iter().find(is_it).unwrap_or(option).clone()
+}
+
 /// The error holds a counterexample, if the kernel found one.
 fn prove_cases(
     prover: &Prover<'_>,
@@ -128,7 +145,8 @@ fn prove_cases(
     for Choice { when, way, values } in choices {
         let (way, reached) = (&game.ways[*way], &aim.reached[*way]);
         let arguments = aim.arguments(values);
-        let case = way.with(&game.program, &arguments, when.clone());
+        let mut case = way.with(&game.program, &arguments, when.clone());
+        case.to = without_extremes(prover, aim, &is_left.and(when), &case.to);
         let answer = ask(&is_left.and(when), &aim.works(way, reached, &arguments))?;
         steps.extend(answer.steps(role(case.clone())).into_iter().flatten());
         moves.push(case);
