@@ -77,8 +77,8 @@ impl Span {
     pub fn new(source: &Arc<Source>, bytes: Range<usize>) -> Span {
         Span {
             source: source.clone(),
-            start: bytes.start as u32,
-            end: bytes.end as u32,
+            start: super::width::narrow(bytes.start),
+            end: super::width::narrow(bytes.end),
         }
     }
 

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::base::words::{counted, joined};
-use crate::base::{Fallible, Stop, cost, fault};
+use crate::base::{width, Fallible, Stop, cost, fault};
 use crate::domain::{Dice, Domain, Extent, TOP_SCALE, Walk};
 use crate::eval::{Code, Conditions, DomainCode, Machine};
 use crate::file::Table;
@@ -96,7 +96,7 @@ impl<'a> Tabulator<'a> {
         let mut take = |machine: &mut Machine, case: &[Word]| {
             machine.store.meter.spend(cost::CASE)?;
             // Reservoir sampling, which also shuffles.
-            let place = dice.up_to(seen) as usize;
+            let place = width::saturated(dice.up_to(seen));
             seen += 1;
             if place < count {
                 sample.push(self.persisted(case, machine)?);
