@@ -167,7 +167,7 @@ impl Problem<'_> {
         match (Problem { statement, ..*self }).as_it_stands() {
             Finding::Decided(proof) => substituted.conclude(proof).map(Finding::Decided),
             Finding::Open {
-                obstacle: Obstacle::MaybeUndefined { .. } | Obstacle::Unsupported { .. },
+                obstacle: Obstacle::MaybeUndefined { .. } | Obstacle::Undecided | Obstacle::Unsupported { .. },
                 ..
             } => None,
             open => Some(open),
@@ -334,9 +334,7 @@ impl Problem<'_> {
                     case: joined(values, ", "),
                 }
             }
-            _ => Obstacle::MaybeUndefined {
-                case: "every value of its first variables".to_owned(),
-            },
+            _ => Obstacle::Undecided,
         };
         Ok(Finding::Open {
             obstacle,

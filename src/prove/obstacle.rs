@@ -40,6 +40,8 @@ pub enum Obstacle {
     MaybeUndefined {
         case: String,
     },
+    /// The translation allows both that the claim holds and that it fails.
+    Undecided,
     /// The method keeps only part of each game, list or remainder, and that was not enough.
     Forgets(Forgotten),
     /// Another obstacle, and a wording of the lemma that was tried and proved.
@@ -235,6 +237,7 @@ impl fmt::Display for Obstacle {
             Obstacle::MaybeUndefined { case } => {
                 write!(out, "the claim could not be shown to be defined at {case}")
             }
+            Obstacle::Undecided => write!(out, "the prover can neither confirm the claim nor rule it out"),
             Obstacle::Forgets(what) => {
                 let kept = match what {
                     Forgotten::Games => {
