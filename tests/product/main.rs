@@ -1,5 +1,6 @@
 //! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
 
+mod coins;
 mod commands;
 mod course;
 mod differential;
@@ -16,6 +17,8 @@ mod general_proofs;
 mod guesses;
 mod handouts;
 mod hints;
+mod homework;
+mod large_positions;
 mod limits;
 mod messages;
 mod misreadings;

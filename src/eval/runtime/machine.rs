@@ -9,6 +9,7 @@ use super::assumptions::Assumptions;
 use super::auditing::Auditing;
 use super::frames::Frames;
 use super::kernels::Kernels;
+use super::laws::Laws;
 use super::memo::Memo;
 use super::solving::{Defeat, Play, Solving};
 use super::universals::Universals;
@@ -24,6 +25,8 @@ pub type ForeignRules = Arc<dyn Fn(&[i64]) -> Vec<Vec<i64>> + Send + Sync>;
 pub struct Compiled {
     pub program: Arc<Program>,
     pub functions: Vec<Code>,
+    /// The work of one evaluation of each function's body.
+    pub function_weights: Vec<u64>,
     pub games: Vec<GameCode>,
     pub foreign: Vec<ForeignRules>,
     /// For each game, whether play from it may reach a game that is endless, or has `wins` or `draws`.
@@ -111,6 +114,7 @@ pub struct Machine {
     pub(in crate::eval) solving: Solving,
     pub(in crate::eval) kernels: Kernels,
     pub(in crate::eval) auditing: Auditing,
+    pub(in crate::eval) laws: Laws,
     pub universals: Universals,
     pub assumptions: Assumptions,
     /// How the strategy of the latest `wins_by` was beaten, if it was.
@@ -149,6 +153,7 @@ impl Machine {
             solving: Solving::default(),
             kernels: Kernels::default(),
             auditing: Auditing::default(),
+            laws: Laws::default(),
             universals: Universals::default(),
             assumptions: Assumptions::default(),
             defeat: None,

@@ -19,6 +19,7 @@ use super::scope::{Binder, BinderKind};
 use super::symbolic::{
     Collection, Comprehension, Exponent, Fidelity, Frame, NO_VALUE, Progression, Symbolic,
 };
+use super::unknowns::divides;
 use crate::base::{Metered, cost};
 use crate::prove::formula::{Formula, Predicate, Relation, Term, Var};
 use crate::prove::obstacle::{Attempt, Forgotten, Unsupported, unsupported};
@@ -214,6 +215,15 @@ impl Lowerer<'_, '_> {
                 (
                     self.filter(options, |lowerer, option| lowerer.is_p_position(option))?,
                     Fidelity::Members,
+                )
+            }
+            Collection::Divisors(number) => {
+                let is_divisor = |divisor: &Term| {
+                    Ok(Condition::from(divisor.at_least(1)).and(&divides(divisor, number)))
+                };
+                (
+                    vec![numbers_where(Var::fresh(), is_divisor)?],
+                    Fidelity::Counts,
                 )
             }
             Collection::ZeckendorfTerms(number) => {

@@ -93,10 +93,6 @@ impl Family {
     pub fn numbers(&self) -> Option<&[Var]> {
         (!self.has_list()).then(|| &self.formals[..self.typical.variables.len()])
     }
-
-    pub fn terms(&self) -> Vec<Term> {
-        self.formals.iter().copied().map(Term::from).collect()
-    }
 }
 
 /// What a law may know of a position beside its numbers. Any choice is sound, since each is a function of the position.
@@ -118,6 +114,8 @@ pub enum Subject {
     Family(FamilyId),
     /// `G + H`, as a function of the values of G and H.
     Sum,
+    /// `G + *1` in misère play, as a function of the misère value of G. The game is nim.
+    SumWithStar(GameId),
     /// A recursive definition, as a function of its numbers and of the three numbers of each of its games.
     Definition(FunctionId),
     /// Whether following this definition wins, from the positions of a family.
