@@ -100,8 +100,6 @@ pub enum Role {
 pub struct MoveRule {
     /// Its place among the game's own rules, from 0.
     pub index: usize,
-    /// As the game's author typed it.
-    pub written: String,
     /// Its variables and conditions. The variables keep the slots and names that they have in the step's statement.
     pub clauses: Vec<Clause>,
     pub option: Expr,
@@ -114,8 +112,6 @@ pub struct Move {
     pub when: Expr,
     /// The option.
     pub to: Expr,
-    /// The place of its rule among the game's own, from 0.
-    pub rule: usize,
     /// The name and the value of each of the rule's variables.
     pub choices: Vec<(String, Expr)>,
     /// The pieces of the rule's move name, if it has one. A piece that is a `Kind::Text` is plain words.

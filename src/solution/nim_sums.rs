@@ -147,7 +147,7 @@ fn by_lowering(
         to: at_first(&case.to),
         choices: case.choices.iter().map(choice).collect(),
         name: case.name.iter().map(at_first).collect(),
-        ..case.clone()
+        when: true.into(),
     };
     Some((steps, winning))
 }

@@ -69,7 +69,7 @@ pub fn ways_from(program: &Program, position: &Expr, variables: &[Target]) -> Op
         let Rules::Moves(rules) = &game.rules else {
             return None;
         };
-        for (index, ((rule, span), name)) in rules.iter().zip(&game.move_names).enumerate() {
+        for (index, ((rule, _), name)) in rules.iter().zip(&game.move_names).enumerate() {
             let typed: Vec<Target> = (rule.clauses.iter().flat_map(Clause::targets))
                 .cloned()
                 .collect();
@@ -91,7 +91,6 @@ pub fn ways_from(program: &Program, position: &Expr, variables: &[Target]) -> Op
                 ways.push(Way {
                     rule: MoveRule {
                         index,
-                        written: span.text(),
                         clauses,
                         option: after
                             .into_iter()
@@ -171,7 +170,6 @@ impl Way {
         Move {
             when,
             to: put(&self.rule.option),
-            rule: self.rule.index,
             choices: self.choices.iter().map(choice).collect(),
             name: self.name.iter().map(put).collect(),
         }

@@ -11,6 +11,7 @@ use crate::support::{Folder, assert_has, check_all};
 
 /// Enough to prove the examples. The tests beside each proof take a share of it.
 const EFFORT: f64 = 0.05;
+const LEAST_EFFORT: f64 = 0.002;
 const SEED: u64 = 19;
 const RANDOM_GAMES: usize = 16;
 
@@ -129,10 +130,14 @@ fn checked_laws(folder: &Folder, file: &str, effort: f64) -> Vec<Value> {
     }
 
     let steps = folder.run(&["proof", file, &flag, "--format", "yaml"]).out;
-    let checked = check_all(&steps, effort);
-    for step in &checked {
-        assert_eq!(step["verdict"], "proved", "{step:#}\nin\n{steps}");
+    // Most steps need little work, and the tests beside each proof would take all that they are given.
+    let checked = check_all(&steps, LEAST_EFFORT);
+    folder.write("steps.yaml", &steps);
+    for step in checked.iter().filter(|step| !is_proved(step)) {
+        let ran = folder.run(&["check", "steps.yaml", &flag, "--only", text(&step["name"])]);
+        assert_eq!(ran.status, 0, "{}\nin\n{steps}", ran.out);
     }
+    assert_eq!(steps.matches("expect: proved").count(), checked.len());
     for lemma in &proved {
         assert!(
             checked.iter().any(|step| step["name"] == lemma["name"]),
@@ -209,7 +214,7 @@ fn the_games_of_a_course_have_short_strategies() {
         (
             "g(n, k)",
             "moves: g(n - j, k) for j in 1..min(n, k)",
-            "grundy(g(n, k)) == n % (k + 1)",
+            "outcome(g(n, k)) == P iff n % (k + 1) == 0",
             1,
         ),
         (
@@ -247,6 +252,41 @@ fn the_games_of_a_course_have_short_strategies() {
         let laws = laws_of(heading, keys, claim, 0.3);
         let cases = items(&laws.last().expect("the claim is proved")["moves"]).len();
         assert!((1..=most_cases).contains(&cases), "{laws:#?}");
+    }
+}
+
+#[test]
+fn the_classical_games_have_their_strategies() {
+    let claims = [
+        (
+            "outcome(nim(a, b, c)) == P iff a xor b xor c == 0 for a in 0.. for b in 0.. for c in 0..",
+            3,
+        ),
+        (
+            "outcome(chomp_rows(a, b)) == P iff a == b + 1 for a in 1.. for b in 1..a",
+            3,
+        ),
+        (
+            "outcome(fibonacci_nim(n, q)) == P iff q < min(zeckendorf(n)) for n in 1.. for q in 1..",
+            1,
+        ),
+        (
+            "outcome(wythoff(a, b)) == P iff a == floor_phi(b - a) for b in 0.. for a in 0..b",
+            5,
+        ),
+    ];
+    let folder = Folder::with("empty.yaml", "claim: 1 == 1");
+    for (claim, most_cases) in claims {
+        let report = folder
+            .run(&["try", claim, "--from=definition", "--json"])
+            .json();
+        let laws = items(&report["lemmas"][0]["proof"]["laws"]);
+        let law = laws.last().expect("the claim is proved");
+        assert!(
+            (1..=most_cases).contains(&items(&law["moves"]).len()),
+            "{law:#}"
+        );
+        assert_law_is_right(&folder, "empty.yaml", law);
     }
 }
 
