@@ -174,20 +174,25 @@ fn a_corrupt_table_of_moves_is_caught() {
 
 #[test]
 fn the_values_of_another_heap_game_are_caught() {
-    for claims in [
-        ["grundy(kayles(0)) == 0", "grundy(kayles(10**15)) >= 0"],
-        ["period({1, 2}) == 3", "period({1, 2}) == 3"],
-    ] {
-        let (mut machine, claims) = machine_for("", &claims);
-        assert_eq!(failure(&mut machine, &claims[0]), None);
-        let game = &mut machine.kernels.heaps[0];
-        let mut values = HeapValues::new(HeapRule::subtraction(vec![1, 2, 3]));
-        values.period(usize::MAX, &mut machine.store.meter).unwrap();
-        values.corrupt(2);
-        (game.values, game.audited) = (values, 0);
-        machine.auditing = Default::default();
-        assert_caught(&mut machine, &claims[1], "heaps and their periods");
-    }
+    let other_values = || HeapValues::new(HeapRule::subtraction(vec![1, 2, 3]));
+    let claims = ["grundy(kayles(0)) == 0", "grundy(kayles(10**15)) >= 0"];
+    let (mut machine, claims) = machine_for("", &claims);
+    assert_eq!(failure(&mut machine, &claims[0]), None);
+    let game = &mut machine.kernels.heaps[0];
+    (game.values, game.audited) = (other_values(), 0);
+    machine.auditing = Default::default();
+    assert_caught(&mut machine, &claims[1], "heaps and their periods");
+
+    // A set of takes names no game, so its values can only be compared with its own rule.
+    let (mut machine, claims) = machine_for("", &["period({1, 2}) == 3"]);
+    assert_eq!(failure(&mut machine, &claims[0]), None);
+    let mut values = other_values();
+    values.period(usize::MAX, &mut machine.store.meter).unwrap();
+    values.corrupt(2);
+    let game = &mut machine.kernels.heaps[0];
+    (game.values, game.audited) = (values, 0);
+    machine.auditing = Default::default();
+    assert_caught(&mut machine, &claims[0], "heaps and their periods");
 }
 
 #[test]
@@ -205,8 +210,8 @@ fn a_corrupt_label_or_value_of_an_endless_game_is_caught() {
   t(n):
     endless: draw
     moves:
-      - t(n - 1) if n > 0
-      - t(n - 2) if n > 1";
+      - t(n - 2) if n > 1
+      - t(n - 1) if n > 0";
     assert_catches_other_rules(
         games,
         "grundy(t(2)) == 2",
