@@ -136,6 +136,7 @@ pub fn gist(derivation: &Arc<Derivation>) -> Option<String> {
         .iter()
         .filter_map(|step| line(step, false))
         .collect();
+    lines.dedup();
     if lines.is_empty() {
         lines.extend(line(derivation, false));
     }

@@ -39,7 +39,9 @@ fn classical_games_are_proved_however_they_are_worded() {
         moves: g(H xor {h, a, b}) for h in H for a in 0..h-1 for b in 0..a-1 :: n: 2.. :: grundy(g({n})) in {2*n - 4, 2*n - 3} ==> proved induction
         moves: g(H xor set(range(a, h + 1))) for h in H for a in 0..h :: H: subsets(0..) :: grundy(g(H)) == xor(low_bit(h + 1) for h in H) ==> proved induction
         requires: all(h >= 1 for h in H) ; moves: g(H xor (a..h)) for h in H for a in 1..h :: k: 0.. :: outcome(g({4*k + 1, 4*k + 3})) == P ==> proved induction
-        moves: g((H xor {h - d}) - {h}) for d in 1..2 for h in H if d <= h :: H: subsets(0..) :: grundy(g(H)) == xor(h % 3 for h in H) ==> proved induction";
+        moves: g((H xor {h - d}) - {h}) for d in 1..2 for h in H if d <= h :: H: subsets(0..) :: grundy(g(H)) == xor(h % 3 for h in H) ==> proved induction
+        moves: g(H xor (a..h)) for h in H for a in 1..h :: n: 1.. :: outcome(g(set(1..n))) == N ==> proved induction
+        moves: g(H xor {h} xor T) for h in H for T in subsets(1..h-1, 0..1) :: n: 1.. :: outcome(g({1..n})) == P iff n % 4 == 3 ==> proved induction";
     assert_rows(
         table,
         |row| verdict(row, EFFORT),
@@ -60,6 +62,7 @@ fn a_game_that_breaks_a_side_condition_far_out_is_not_proved() {
         moves: ; - g(H xor {h, m}) for h in H for m in 0..h-1 ; - g(H xor {h, 512, 388}) for h in H if h == 900 :: H: subsets(0..) :: grundy(g(H)) == xor(H) ==> its own value is reached: {900}
         moves: g(H xor {h, m}) for h in H for m in 0..h-1 if h != 900 or 1 // (h - 900) == 0 :: H: subsets(0..) :: grundy(g(H)) == xor(H) ==> the rule fails: {900}
         moves: g(H xor (a..h)) for h in H for a in 1..h if h != 896 or a != h :: H: subsets(1..) :: grundy(g(H)) == xor(low_bit(h) for h in H) ==> a run is missed: {896}
+        moves: g(H xor (a..h)) for h in H for a in 1..h if h != 896 or a != h :: n: 1.. :: grundy(g(set(1..n))) == n xor n // 2 ==> the same, in a row: 896
         requires: 900 not in H ; moves: g(H xor {h, m}) for h in H for m in 0..h-1 :: H: subsets(0..) :: grundy(g(H)) == xor(H) ==> a place is barred: {900}
         requires: len(H) < 900 ; moves: g(H xor {h, m}) for h in H for m in 0..h-1 :: H: subsets(0..) :: grundy(g(H)) == xor(H) ==> the requirement is on the whole set: 900 heads
         loses: 900 in H ; moves: g(H xor {h, m}) for h in H for m in 0..h-1 :: H: subsets(0..) :: grundy(g(H)) == xor(H) ==> it has an ending: {900}

@@ -105,8 +105,8 @@ impl Reader<'_> {
         Some(*looped)
     }
 
-    fn turn(&self, rule: &Loop) -> Option<(Target, Turn)> {
-        let Kind::Make(game, next) = &rule.element.kind else {
+    fn turn(&self, rule: &Loop, option: &Expr) -> Option<(Target, Turn)> {
+        let Kind::Make(game, next) = &option.kind else {
             return None;
         };
         let is_kept = |slot: Slot| slot == self.heads || next[slot].kind == Kind::Slot(slot);
@@ -168,7 +168,9 @@ impl CoinGame {
             arguments: &arguments,
             heads: slot,
         };
-        let turns = rules.iter().map(|(rule, _)| reader.turn(rule));
+        let turns = rules
+            .iter()
+            .map(|(rule, _)| reader.turn(rule, &program.opened(&rule.element)));
         let (names, turns): (Vec<Target>, Vec<Turn>) = turns.collect::<Option<_>>()?;
         let conditions = typed.requires.iter().flat_map(Expr::conjuncts);
         let requires: Option<Vec<Expr>> =

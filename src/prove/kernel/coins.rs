@@ -11,7 +11,7 @@
 //!
 //! The nim-sum of f over a run a..b is F(b) xor F(a - 1), if automata find F(h) xor F(h - 1) to be f(h) at each place.
 
-use super::coin_form::{CoinGame, Turn, turned};
+use super::coin_form::{CoinGame, turned};
 use super::decide::decide;
 use super::derivation::{Decision, Rule};
 use super::equation::{Equality, Equation};
@@ -27,6 +27,8 @@ use crate::value::{Type, Word};
 /// The sets of heads that are compared with the evaluator, by their distances from the least place.
 const SAMPLES: [&[Word]; 6] = [&[], &[0], &[3], &[1, 2], &[0, 2, 4], &[1, 3, 4, 5]];
 
+const ROW_SAMPLES: [[Word; 2]; 4] = [[1, 0], [0, 0], [0, 4], [2, 5]];
+
 /// Its formulas are in the game's `head`.
 #[derive(Clone)]
 pub struct CoinGuess {
@@ -36,6 +38,8 @@ pub struct CoinGuess {
     pub value: Expr,
     /// F. Only runs of unbounded length need it.
     pub running_total: Option<Expr>,
+    /// A run whose ends are the first two slots, if the equation is to be about such rows of heads alone.
+    pub row: Option<Expr>,
 }
 
 /// What a premise says of each head. Rules are counted from 0.
@@ -89,16 +93,13 @@ impl CoinGuess {
         Expr::fold(fold, clauses, at(&self.value, member), Type::Number)
     }
 
-    /// The nim-sum of f over all that a move turns. That is its rest, xor f(h).
-    fn change(&self, turn: &Turn) -> Option<Expr> {
-        let of_piece = |piece: &Expr| match (ends_of_run(piece), &self.running_total) {
-            (Some([first, last]), Some(total)) => {
-                let between = xor(at(total, last.clone()), at(total, first.minus(1)));
-                first.at_most(last).select(between, 0)
-            }
-            _ => self.nim_sum_over(piece, "coin"),
+    /// The same, by the running total if the set is a run.
+    fn worth(&self, set: &Expr, name: &str) -> Expr {
+        let (Some([first, last]), Some(total)) = (ends_of_run(set), &self.running_total) else {
+            return self.nim_sum_over(set, name);
         };
-        turn.pieces.iter().map(of_piece).reduce(xor)
+        let between = xor(at(total, last.clone()), at(total, first.minus(1)));
+        first.at_most(last).select(between, 0)
     }
 
     /// The claim of each condition. `None` if a move turns nothing.
@@ -123,7 +124,8 @@ impl CoinGuess {
         }
         let mut ways = Vec::new();
         for (rule, turn) in self.game.turns.iter().enumerate() {
-            let rest = xor(self.change(turn)?, value.clone());
+            let worths = turn.pieces.iter().map(|piece| self.worth(piece, "coin"));
+            let rest = xor(worths.reduce(xor)?, value.clone());
             let claim = Expr::for_all(&turn.clauses, rest.equals(value).opposite());
             claims.push((CoinCondition::AvoidsOwnValue { rule }, claim));
             ways.push(Expr::for_some(&turn.clauses, rest.equals(lower)));
@@ -132,10 +134,42 @@ impl CoinGuess {
         Some(claims)
     }
 
-    /// That each head is at the least place or beyond.
-    fn region(&self) -> Expr {
-        let (head, clauses) = each_of(&self.game.heads.read(), &self.game.head.name);
-        Expr::for_all(&clauses, head.at_least(self.least_place))
+    /// What is proved, and the samples at which it is compared. `None` if the row is not as it should be.
+    fn conclusion(&self) -> Option<(Equality, Vec<Vec<Expr>>)> {
+        let CoinGame {
+            head,
+            heads,
+            position,
+            ..
+        } = &self.game;
+        let places = |distances: &[Word]| -> Vec<Expr> {
+            distances
+                .iter()
+                .map(|far| (self.least_place + far).into())
+                .collect()
+        };
+        let Some(row) = &self.row else {
+            let (each, clauses) = each_of(&heads.read(), &head.name);
+            let equality = Equality {
+                variables: vec![heads.clone()],
+                cases: Expr::for_all(&clauses, each.at_least(self.least_place)),
+                position: position.clone(),
+                right: self.worth(&heads.read(), &head.name),
+            };
+            let samples = SAMPLES.map(|set| vec![Expr::set(places(set), Type::Number)]);
+            return Some((equality, samples.into()));
+        };
+        let ends =
+            [("first", 0), ("last", 1)].map(|(name, slot)| Target::new(name, slot, Type::Number));
+        let [first, last] = ends.each_ref().map(Target::read);
+        let equality = Equality {
+            variables: ends.into(),
+            cases: first.at_least(self.least_place),
+            position: position.applied(std::slice::from_ref(row)),
+            right: self.worth(row, &head.name),
+        };
+        let samples = ROW_SAMPLES.map(|ends| places(&ends));
+        (ends_of_run(row)? == [&first, &last]).then_some((equality, samples.into()))
     }
 }
 
@@ -144,13 +178,14 @@ pub fn prove_coin_turning(
     workspace: &mut Workspace<'_>,
     guess: CoinGuess,
 ) -> Attempt<Option<Equation>> {
-    let CoinGame { head, heads, .. } = &guess.game;
+    let head = &guess.game.head;
     let reads_more = |formula: &Expr| formula.free_slots().iter().any(|(slot, _)| *slot != 0);
     let is_well_formed = guess.least_place >= 0
         && !reads_more(&guess.value)
         && !guess.running_total.iter().any(reads_more);
     let lower = Target::new(if head.name == "w" { "v" } else { "w" }, 1, Type::Number);
-    let (Some(claims), true) = (guess.claims(&lower.read()), is_well_formed) else {
+    let stated = guess.claims(&lower.read()).zip(guess.conclusion());
+    let (Some((claims, (equality, samples))), true) = (stated, is_well_formed) else {
         return Ok(None);
     };
     let Some(sum) = prove_law_of_sum(workspace, &[], (Subject::Sum, Question::NORMAL_VALUE))?
@@ -172,16 +207,6 @@ pub fn prove_coin_turning(
             Ok(_) | Err(_) => return Ok(None),
         }
     }
-    let equality = Equality {
-        variables: vec![heads.clone()],
-        cases: guess.region(),
-        position: guess.game.position.clone(),
-        right: guess.nim_sum_over(&heads.read(), &head.name),
-    };
-    let samples = SAMPLES.map(|distances| {
-        let places = distances.iter().map(|far| (guess.least_place + far).into());
-        vec![Expr::set(Vec::<Expr>::from_iter(places), Type::Number)]
-    });
     let rule = Rule::Coins(Box::new(CoinTurning {
         law: GameLaw::of_values_on_set(&equality),
         guess,

@@ -11,13 +11,14 @@ use crate::prove::kernel::{
 };
 use crate::prove::lower::{Witness, Workspace};
 use crate::prove::obstacle::{Attempt, Obstacle};
-use crate::typing::{Arithmetic, Expr, Fold, Kind, Measure, Statement};
+use crate::typing::{Arithmetic, DomainOp, Expr, Fold, Kind, Measure, Op, Statement};
 use crate::value::{Type, Word};
 
 const LAST_PLACE_SAMPLED: Word = 96;
 const FEWEST_SAMPLES: usize = 8;
 /// Places are numbered from 0 or 1, but a formula may fit only after the first few.
 const LAST_LEAST_PLACE: Word = 3;
+const MOST_EXCEPTIONS: usize = 4;
 /// They agree wherever they were sampled, so a later one seldom does better.
 const MOST_GUESSES: usize = 3;
 const MOST_FORMULAS_READ: usize = 60;
@@ -193,29 +194,47 @@ fn unless_final<T>(found: Attempt<Option<T>>) -> Attempt<Option<T>> {
     }
 }
 
-/// The running total of the ruler function is the Gray code.
+/// The nim-sums of the first numbers, and of the ruler function, which is the Gray code.
+fn classical_totals() -> Vec<Expr> {
+    let shapes = |place: Expr| {
+        let by_remainder = [place.clone(), 1.into(), place.plus(1), 0.into()];
+        let of_numbers =
+            Expr::list(by_remainder, Type::Number).item(place.with(Arithmetic::Remainder, 4));
+        let gray_code = place.with(Arithmetic::Xor, place.with(Arithmetic::Divide, 2));
+        [gray_code, tidy(&of_numbers)]
+    };
+    renumberings().into_iter().flat_map(shapes).collect()
+}
+
 fn running_total(workspace: &mut Workspace<'_>, heads: &LoneHeads) -> Attempt<Option<Expr>> {
     let totals = heads.running_totals();
-    for place in renumberings() {
-        let gray_code = place.with(Arithmetic::Xor, place.with(Arithmetic::Divide, 2));
-        if fits(workspace, &gray_code, &totals) {
-            return Ok(Some(gray_code));
+    let mut classical = classical_totals().into_iter();
+    let total = match classical.find(|total| fits(workspace, total, &totals)) {
+        Some(total) => Some(total),
+        None => fitted(workspace, &totals)?,
+    };
+    let from_nothing = |total: Expr| match value_at(workspace, &total, heads.least_place - 1) {
+        Some(0) => total,
+        _ => head().is_below(heads.least_place).select(0, total),
+    };
+    Ok(total.map(from_nothing))
+}
+
+/// The formula, with the true values for the first few places where it is wrong. `None` if it is wrong later.
+fn mended(workspace: &mut Workspace<'_>, formula: &Expr, samples: &[Sample]) -> Option<Expr> {
+    let (first, later) = samples.split_at(MOST_EXCEPTIONS);
+    let mut mended = fits(workspace, formula, later).then(|| formula.clone())?;
+    for (place, value) in first.iter().rev() {
+        if value_at(workspace, formula, place[0]) != Some(*value) {
+            mended = head().equals(place[0]).select(*value, mended);
         }
     }
-    let Some(total) = fitted(workspace, &totals)? else {
-        return Ok(None);
-    };
-    Ok(Some(
-        match value_at(workspace, &total, heads.least_place - 1) {
-            Some(0) => total,
-            _ => head().is_below(heads.least_place).select(0, total),
-        },
-    ))
+    Some(mended)
 }
 
 fn try_value(
     workspace: &mut Workspace<'_>,
-    game: &CoinGame,
+    (game, row): (&CoinGame, Option<&Expr>),
     heads: &LoneHeads,
     value: Expr,
 ) -> Attempt<Option<Equation>> {
@@ -224,9 +243,10 @@ fn try_value(
         least_place: heads.least_place,
         value,
         running_total: None,
+        row: row.cloned(),
     };
-    let mut pieces = game.turns.iter().flat_map(|turn| &turn.pieces);
-    if pieces.any(|piece| ends_of_run(piece).is_some()) {
+    let pieces = game.turns.iter().flat_map(|turn| &turn.pieces);
+    if pieces.chain(row).any(|set| ends_of_run(set).is_some()) {
         guess.running_total = running_total(workspace, heads)?;
     }
     unless_final(with_share(workspace, |workspace| {
@@ -234,35 +254,50 @@ fn try_value(
     }))
 }
 
-fn equation_of(
+/// Formulas for a lone head, the likeliest first, each with the values that it fits.
+fn guesses<'t>(
     workspace: &mut Workspace<'_>,
-    statement: &Statement,
-    game: &CoinGame,
-) -> Attempt<Option<Equation>> {
-    let tables = LoneHeads::all(workspace, game);
+    mut formulas: Vec<Expr>,
+    tables: &'t [LoneHeads],
+) -> Attempt<Vec<(&'t LoneHeads, Expr)>> {
     let Some(whole) = tables.first() else {
-        return Ok(None);
+        return Ok(Vec::new());
     };
+    formulas.extend(classical_values());
     let mut guesses: Vec<(&LoneHeads, Expr)> = Vec::new();
-    for formula in [formulas_written(statement, game), classical_values()].concat() {
-        let formula = tidy(&formula);
-        let mut own = tables.iter();
-        if !guesses.iter().any(|(_, earlier)| *earlier == formula)
-            && let Some(heads) = own.find(|heads| fits(workspace, &formula, &heads.samples))
+    for formula in formulas.iter().map(tidy) {
+        let Some(mended) = mended(workspace, &formula, &whole.samples) else {
+            continue;
+        };
+        // If no move leads to the places where it is wrong, they need no mention.
+        let guess = match tables
+            .iter()
+            .find(|heads| fits(workspace, &formula, &heads.samples))
         {
-            guesses.push((heads, formula));
+            Some(heads) => (heads, formula),
+            None => (whole, mended),
+        };
+        if !guesses.iter().any(|(_, earlier)| *earlier == guess.1) {
+            guesses.push(guess);
         }
     }
     if guesses.is_empty() {
         guesses.extend(fitted(workspace, &whole.samples)?.map(|formula| (whole, formula)));
     }
     guesses.sort_by_key(|(heads, _)| heads.least_place);
-    for (heads, value) in guesses.into_iter().take(MOST_GUESSES) {
-        if let Some(equation) = try_value(workspace, game, heads, value)? {
-            return Ok(Some(equation));
-        }
+    guesses.truncate(MOST_GUESSES);
+    Ok(guesses)
+}
+
+/// A run, worded in the same way, between the first two slots.
+fn any_run_like(run: &Expr) -> Expr {
+    match run.operands_of(Op::Domain(DomainOp::Range)) {
+        Some(_) => Expr {
+            ty: run.ty.clone(),
+            ..Expr::range(head(), Some(Expr::slot(1, Type::Number)))
+        },
+        None => run.with_children(any_run_like),
     }
-    Ok(None)
 }
 
 /// The equation for a position of the game. One that serves an earlier position is not proved again.
@@ -272,18 +307,32 @@ pub fn coin_equation(
     (game, position): (&CoinGame, &Expr),
     earlier: &[Application],
 ) -> Attempt<Vec<Application>> {
-    let mut proved = earlier.iter().map(|application| &application.equation);
-    let equation = match proved.find(|each| each.equality().position == game.position) {
-        Some(equation) => Some(equation.clone()),
-        None => equation_of(workspace, statement, game)?,
-    };
-    let pairs = game
+    let mut pairs = game
         .position
         .children()
         .into_iter()
         .zip(position.children());
-    let heads = pairs.filter(|(general, _)| general.reads(0));
-    let arguments: Vec<Expr> = heads.map(|(_, own)| own.clone()).collect();
+    let Some((_, set)) = pairs.find(|(general, _)| general.reads(0)) else {
+        return Ok(Vec::new());
+    };
+    let (row, arguments): (Option<Expr>, Vec<Expr>) = match ends_of_run(set) {
+        Some(ends) => (Some(any_run_like(set)), ends.map(Expr::clone).into()),
+        None => (None, vec![set.clone()]),
+    };
+    let wanted = game.position.applied(row.as_slice());
+    let mut proved = earlier.iter().map(|application| &application.equation);
+    let mut equation = proved
+        .find(|each| each.equality().position == wanted)
+        .cloned();
+    if equation.is_none() {
+        let tables = LoneHeads::all(workspace, game);
+        for (heads, value) in guesses(workspace, formulas_written(statement, game), &tables)? {
+            equation = try_value(workspace, (game, row.as_ref()), heads, value)?;
+            if equation.is_some() {
+                break;
+            }
+        }
+    }
     let applied = |equation: Equation| Application {
         equation,
         arguments,

@@ -61,7 +61,7 @@ pub fn argument(step: &Derivation, coins: &CoinTurning, basis: Option<Math>) -> 
         notation.formula(&coins.guess.value),
         " the worth of place ",
         notation.formula(&head.read()),
-        ", and the nim-sum of their worths the worth of several places."
+        ". Several places are worth the nim-sum of their worths."
     ];
     let checked = |(condition, premise): (&CoinCondition, &Arc<Derivation>)| ListItem {
         lines: vec![sentence(premise.statement())],
