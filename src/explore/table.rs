@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::base::words::{counted, joined};
-use crate::base::{width, Fallible, Stop, cost, fault};
+use crate::base::{Fallible, Stop, cost, fault, width};
 use crate::domain::{Dice, Domain, Extent, TOP_SCALE, Walk};
 use crate::eval::{Code, Conditions, DomainCode, Machine};
 use crate::file::Table;

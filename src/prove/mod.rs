@@ -167,7 +167,8 @@ impl Problem<'_> {
         match (Problem { statement, ..*self }).as_it_stands() {
             Finding::Decided(proof) => substituted.conclude(proof).map(Finding::Decided),
             Finding::Open {
-                obstacle: Obstacle::MaybeUndefined { .. } | Obstacle::Undecided | Obstacle::Unsupported { .. },
+                obstacle:
+                    Obstacle::MaybeUndefined { .. } | Obstacle::Undecided | Obstacle::Unsupported { .. },
                 ..
             } => None,
             open => Some(open),

@@ -237,7 +237,10 @@ impl fmt::Display for Obstacle {
             Obstacle::MaybeUndefined { case } => {
                 write!(out, "the claim could not be shown to be defined at {case}")
             }
-            Obstacle::Undecided => write!(out, "the prover can neither confirm the claim nor rule it out"),
+            Obstacle::Undecided => write!(
+                out,
+                "the prover can neither confirm the claim nor rule it out"
+            ),
             Obstacle::Forgets(what) => {
                 let kept = match what {
                     Forgotten::Games => {

@@ -19,6 +19,7 @@ mod operators;
 mod pairs;
 mod printing;
 mod rewriting;
+mod spelling;
 mod statement;
 mod strings;
 mod typer;

@@ -131,3 +131,36 @@ fn other_hints_say_whether_effort_can_help() {
         assert_has(&lemma(row)["obstacle"].to_string(), hint);
     }
 }
+
+/// Each is false, or has no value, only at 3 · 2^40, which no sample finds.
+#[test]
+fn a_game_with_other_endings_is_never_taken_for_an_ordinary_one() {
+    const FAR: &str = "7 * n == 21 * 2**40";
+    let won = "  won(n): {wins: n == 0, moves: plain(0) if n > 0}\n  plain(n): {moves: plain(n - 1) if n > 0}";
+    let by_recursion = format!(
+        "games:\n{won}\ndefine:\n  f(n): won(0 if {FAR} else (1 if n == 0 or outcome(f(n - 1)) == N else 2))
+for: {{n: 0..}}\nclaim: outcome(f(n)) == N and not is_terminal(f(n))"
+    );
+    let in_a_constant_sum = format!(
+        "games:\n{won}\n  g(n):\n    moves:\n      - g(n - 1) if n > 0\n      - won(0) + game([]) if {FAR}
+for: {{n: 0..}}\nclaim: outcome(g(n)) == P iff n % 2 == 0"
+    );
+    for yaml in [by_recursion, in_a_constant_sum] {
+        assert_eq!(gist(&check_with_effort(&yaml, 0.1)), "tested", "{yaml}");
+    }
+}
+
+#[test]
+fn a_strategy_may_see_a_summand_that_has_no_move() {
+    let yaml = "games:
+  g(n):
+    moves:
+      - g(n - k) for k in 1..min(n, 3)
+      - g(n - 1) + game([]) if 7 * n == 28 * 2**40
+define:
+  to_four(G): g(state(G)[0] // 4 * 4) if len(parts(G)) == 1 else G
+for: {n: 0..}
+given: n % 4 != 0
+claim: wins_by(g(n), to_four)";
+    assert_eq!(gist(&check_with_effort(yaml, 0.2)), "tested");
+}

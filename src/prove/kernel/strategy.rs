@@ -101,6 +101,7 @@ pub fn prove_strategy(
     let stays_inside = |region: &Region| {
         let mut targets = region.moves.targets();
         !region.moves.splits()
+            && !region.moves.omits_summands
             && targets.all(|target| regions.iter().any(|own| own.family == target.family))
     };
     if !regions.iter().all(stays_inside) || program.functions[strategy.0].is_recursive {

@@ -296,8 +296,8 @@ impl Lowerer<'_, '_> {
                         Symbolic::Fraction(&c * a, product(b, d)?)
                     }
                     (Arithmetic::Multiply, ..) => return unsupported(Unsupported::Product),
-                    (_, _, Some(0)) => return self.gap(),
-                    (_, _, Some(c)) => {
+                    (Arithmetic::Divide, _, Some(0)) => return self.gap(),
+                    (Arithmetic::Divide, _, Some(c)) => {
                         Symbolic::Fraction(&a * (d * c.signum()), product(b, c.abs())?)
                     }
                     _ => return unsupported(Unsupported::Division),

@@ -185,9 +185,14 @@ impl Lowerer<'_, '_> {
         let Some(slots) = self.workspace.slot_words(expr, frame, None)? else {
             return Ok(None);
         };
+        let may_combine = self.workspace.require_normal_endings().is_ok();
         let result = self.workspace.machine.with_scratch(|machine| {
             let word = machine.evaluate_with(expr, frame.len(), &slots)?;
-            Ok(from_word(&machine.store, word, &expr.ty))
+            let mut reader = ConstantReader {
+                may_combine,
+                ..ConstantReader::new(&machine.store)
+            };
+            Ok(reader.value(word, &expr.ty))
         });
         match result {
             Ok(value) => value.map(Some),
@@ -198,20 +203,33 @@ impl Lowerer<'_, '_> {
 }
 
 pub fn from_word(store: &Store, word: Word, ty: &Type) -> Attempt<Symbolic> {
-    ConstantReader {
-        store,
-        room: LARGEST_VALUE,
-    }
-    .value(word, ty)
+    ConstantReader::new(store).value(word, ty)
 }
 
 /// Values share their parts, so one that is written out may be exponentially large.
 struct ConstantReader<'a> {
     store: &'a Store,
     room: usize,
+    /// Whether games may be put together, as a sum or as the options of another. A constant is no exception to that rule.
+    may_combine: bool,
 }
 
-impl ConstantReader<'_> {
+impl<'a> ConstantReader<'a> {
+    fn new(store: &'a Store) -> Self {
+        ConstantReader {
+            store,
+            room: LARGEST_VALUE,
+            may_combine: true,
+        }
+    }
+
+    fn combines_games(&self, position: Position) -> bool {
+        match self.store.shape(position) {
+            Shape::Game(_) => false,
+            Shape::Options => !self.store.members(position).is_empty(),
+            Shape::Sum | Shape::Unordered => true,
+        }
+    }
     fn value(&mut self, word: Word, ty: &Type) -> Attempt<Symbolic> {
         let store = self.store;
         self.room = self
@@ -230,6 +248,9 @@ impl ConstantReader<'_> {
             Type::Text => Symbolic::Text(store.text(word).clone()),
             Type::Position if store.shape(Position(word)) == Shape::Unordered => {
                 return unsupported(Unsupported::GameStructure);
+            }
+            Type::Position if !self.may_combine && self.combines_games(Position(word)) => {
+                return unsupported(Unsupported::Endings);
             }
             Type::Position => Symbolic::Position(
                 store

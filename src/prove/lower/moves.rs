@@ -56,6 +56,11 @@ pub fn moves_of(
     Ok((moves, findings.wanted))
 }
 
+/// Whether it is `game([])`.
+fn has_no_move(summand: &Summand) -> bool {
+    matches!(summand, Summand::Listed(options) if options.items().is_ok_and(|options| options.is_empty()))
+}
+
 impl Lowerer<'_, '_> {
     fn moves(&mut self, family: FamilyId) -> Attempt<Moves> {
         let formals = self.workspace.family(family).formals.clone();
@@ -80,6 +85,7 @@ impl Lowerer<'_, '_> {
             .filter_map(|binder| Some(binder.as_filter()?.surely.clone()));
         let may_exist = self.scope.projected(Formula::all(filters), &formals);
         let mut options = Vec::new();
+        let mut omits_summands = false;
         for Comprehension {
             binders,
             item,
@@ -92,6 +98,10 @@ impl Lowerer<'_, '_> {
                     .then(|| lowerer.targets(&item, sum.len() > 1))
                     .transpose()
             })?;
+            if targets.is_some() {
+                let parts = summands(&item)?;
+                omits_summands |= parts.len() > 1 && parts.iter().any(has_no_move);
+            }
             options.extend(targets.map(|item| Comprehension {
                 binders,
                 item,
@@ -107,6 +117,7 @@ impl Lowerer<'_, '_> {
             list: self.scope.lists().pop(),
             scope: self.scope.clone(),
             options,
+            omits_summands,
             wins,
             draws,
             exists: may_exist,
@@ -117,7 +128,6 @@ impl Lowerer<'_, '_> {
 
     /// One for each summand or, if the sum `is_kept_whole`, one for all.
     fn targets(&mut self, option: &Symbolic, is_kept_whole: bool) -> Attempt<Vec<MoveTarget>> {
-        let has_no_move = |summand: &Summand| matches!(summand, Summand::Listed(options) if options.items().is_ok_and(|options| options.is_empty()));
         let mut sum = summands(option)?.to_vec();
         sum.retain(|summand| !has_no_move(summand));
         let size = if is_kept_whole { sum.len().max(1) } else { 1 };

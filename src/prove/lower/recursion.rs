@@ -128,6 +128,7 @@ impl Lowerer<'_, '_> {
         if let Some(game) = as_abstract(position) {
             return Ok(game.clone());
         }
+        self.workspace.require_ordinary_games()?;
         self.forget(Forgotten::Games);
         let value = self.grundy(position, Convention::Normal)?;
         let game = AbstractGame::new(false, None);
@@ -144,6 +145,7 @@ impl Lowerer<'_, '_> {
 
     /// A game of which nothing is known but what the laws say.
     fn game_by_laws(&mut self, subject: Subject, arguments: Vec<Term>) -> Attempt<Symbolic> {
+        self.workspace.require_ordinary_games()?;
         self.note_asking(subject);
         self.forget(Forgotten::Games);
         let game = AbstractGame::new(false, None);

@@ -64,6 +64,8 @@ pub struct Moves {
     pub(super) list: Option<Rc<ListVariable>>,
     /// Each option, as its summands. `game([])` is left out.
     pub(super) options: Vec<Comprehension<Vec<MoveTarget>>>,
+    /// Whether `game([])` was left out of some sum. That keeps its value, but a strategy can see the difference.
+    pub omits_summands: bool,
     /// Where play is over with a win for the player to move, and where with a draw.
     pub(super) wins: Condition,
     pub(super) draws: Condition,
@@ -174,6 +176,19 @@ impl<'a> Workspace<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// Refuses to take a position for an arbitrary game, unless the last move decides every game, and each ends.
+    pub fn require_ordinary_games(&self) -> Attempt<()> {
+        if self
+            .program
+            .games
+            .iter()
+            .any(|game| game.endings.is_endless)
+        {
+            return unsupported(Unsupported::Endings);
+        }
+        self.require_normal_endings()
     }
 
     pub fn decider(&mut self) -> Decider<'_> {
