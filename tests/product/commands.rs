@@ -178,7 +178,8 @@ fn period_tells_proved_from_observed() {
     };
     assert_eq!(period("grundy(kayles(n))"), json!([71, 12, 0, true]));
     assert_eq!(period("grundy(laskers_nim(n))"), json!([1, 4, 4, true]));
-    assert_eq!(period("n * n % 5"), json!([0, 5, 0, false]));
+    assert_eq!(period("n * n % 5"), json!([0, 5, 0, true]));
+    assert_eq!(period("isqrt(n * n) % 5"), json!([0, 5, 0, false]));
     run(&["period", "grundy(grundys_game(n))", "--limit", "2000"]).assert_ends(3, "2,000");
 }
 

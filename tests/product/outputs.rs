@@ -62,11 +62,11 @@ fn a_sparse_grid_meets_the_memory_limit() {
 #[test]
 fn the_memory_limit_covers_formulas_and_answer_keys() {
     for command in [
-        "guess 'grundy(wythoff(a, b)) for a in 0.. for b in 0..' --effort 100",
-        "explain 'nim([2] * 40_000)' --json",
+        "guess 'grundy(wythoff(a, b)) for a in 0.. for b in 0..' --effort 100 --max-memory 2M",
+        "explain 'nim([2] * 40_000)' --json --max-memory 20M",
     ] {
         Folder::new()
-            .shell(&format!("mexcheck {command} --max-memory 20M"))
+            .shell(&format!("mexcheck {command}"))
             .assert_ends(3, "--max-memory");
     }
 }

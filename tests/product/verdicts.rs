@@ -37,10 +37,10 @@ fn a_finite_domain_is_proved_only_if_all_of_it_ran() {
         (gist(&lemma), &lemma["exhaustive"]["cases"]),
         ("proved exhaustion".to_owned(), &json!(6))
     );
-    assert_gist("for: {n: 1..10**9}\nclaim: n * n >= n", "tested");
+    assert_gist("for: {n: 1..10**9}\nclaim: isqrt(n) <= n", "tested");
     assert_gist("for: {n: 0..70}\nclaim: 3**n > n", "tested");
     assert_gist(
-        "for: {n: 0..20}\nclaim: n * n >= n\nexhaustive: {n: 0..5}\nsamples: 0",
+        "for: {n: 0..20}\nclaim: isqrt(n) <= n\nexhaustive: {n: 0..5}\nsamples: 0",
         "tested",
     );
 }
