@@ -157,9 +157,9 @@ fn formulas_written(statement: &Statement, game: &CoinGame) -> Vec<Expr> {
     formulas
 }
 
-/// The head's place, were the places numbered from one less or one more.
-fn renumberings() -> [Expr; 3] {
-    [head(), head().plus(1), head().minus(1)]
+/// The head's place, were the places numbered from elsewhere. Triplets starts two places late.
+fn renumberings() -> [Expr; 5] {
+    [0, 1, -1, -2, -3].map(|shift: Word| tidy(&head().plus(shift)))
 }
 
 /// The place itself, the ruler function, and the numbers with an odd count of ones.
