@@ -24,8 +24,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use kernel::{
-    Case, CoinCondition, CoinTurning, Decision, Derivation, GameLaw, Method, Repetition, Rule,
-    Tally, Window, WindowTheorem, periodic_rule, prove_by_exhaustion, prove_period,
+    Case, CellArgument, CoinCondition, CoinTurning, Decision, Derivation, GameLaw, Method,
+    Repetition, Rule, Splitting, Symmetry, Tally, Window, WindowTheorem, periodic_rule,
+    prove_by_exhaustion, prove_period,
 };
 pub use lower::{Comparisons, Question, Scale, Typical, Witness};
 pub use obstacle::{Forgotten, Obstacle};
@@ -35,7 +36,7 @@ use self::kernel::{Application, CoinGame, Substituted, decide, decide_by_periods
 use self::lower::{Features, Laws, LoweredLemma, Workspace, lower_lemma};
 use self::obstacle::Attempt;
 use self::search::{
-    Guide, LawSearch, coin_equation, equations_for, features_of, features_of_library,
+    Guide, LawSearch, coin_equation, equations_on_cells, features_of, features_of_library,
     positions_on_collections, suspects_of,
 };
 use crate::base::words::joined;
@@ -147,7 +148,7 @@ impl Problem<'_> {
                     Some(game) => {
                         coin_equation(workspace, self.statement, (&game, &position), &applications)
                     }
-                    None => equations_for(workspace, self.statement, &position),
+                    None => equations_on_cells(workspace, self.statement, &position),
                 },
             );
             applications.extend(found?);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::words::{counted, joined};
-use crate::prove::{Derivation, GameLaw, Rule};
+use crate::prove::{CellArgument, Derivation, GameLaw, Rule};
 use crate::typing::{Convention, Expr, Fold, GameOp, Kind, Op};
 use crate::value::Type;
 
@@ -70,6 +70,42 @@ fn of_law(step: &Derivation, law: &GameLaw, is_full: bool) -> String {
     }
 }
 
+fn of_cells(step: &Derivation, argument: &CellArgument, is_full: bool) -> String {
+    let statement = step.statement();
+    let text = match argument {
+        CellArgument::Stealing { taken } => {
+            format!(
+                "strategy stealing, from the move that takes {}",
+                statement.print(taken)
+            )
+        }
+        CellArgument::Mirror { taken, symmetry } => {
+            let variables = [statement.targets(), symmetry.coordinates.clone()].concat();
+            let [cell, image] = symmetry
+                .as_values()
+                .map(|each| statement.program.print(&each, &variables));
+            let first = taken
+                .iter()
+                .map(|taken| format!("take {}, then ", statement.print(taken)));
+            format!("{}mirror {cell} to {image}", joined(first, ""))
+        }
+        CellArgument::Splitting(splitting) => {
+            format!(
+                "a run of cells is a heap of the octal game {}",
+                splitting.code
+            )
+        }
+    };
+    let cases = statement
+        .premises
+        .iter()
+        .map(|premise| statement.print(&premise.1));
+    match joined(cases, " and ") {
+        cases if is_full && !cases.is_empty() => format!("where {cases}: {text}"),
+        _ => text,
+    }
+}
+
 fn line(step: &Derivation, is_full: bool) -> Option<String> {
     let statement = step.statement();
     match step.rule() {
@@ -101,6 +137,7 @@ fn line(step: &Derivation, is_full: bool) -> Option<String> {
             "from each N-position of its region the strategy moves to a P-position: `{}`",
             statement.print(&statement.claims[0].conclusion)
         )),
+        Rule::Cells(argument) => Some(of_cells(step, argument, is_full)),
         Rule::Coins(coins) => Some(format!(
             "the heads add up as separate games: `{}`",
             statement.print(&coins.law.law)

@@ -61,21 +61,32 @@ impl Expr {
 impl Program {
     /// The same expression, defined in the same cases, with as few calls as may be. Recursive definitions stay.
     pub fn opened(&self, expr: &Expr) -> Expr {
-        self.opened_within(expr, &mut { MOST_OPENED_NODES })
+        self.opened_where(expr, &|_| true)
     }
 
-    fn opened_within(&self, expr: &Expr, room: &mut usize) -> Expr {
-        let expr = expr.with_children(|child| self.opened_within(child, room));
+    /// As `opened`, but only the calls that are chosen.
+    pub fn opened_where(&self, expr: &Expr, is_chosen: &dyn Fn(&Expr) -> bool) -> Expr {
+        self.opened_within(expr, is_chosen, &mut { MOST_OPENED_NODES })
+    }
+
+    fn opened_within(
+        &self,
+        expr: &Expr,
+        is_chosen: &dyn Fn(&Expr) -> bool,
+        room: &mut usize,
+    ) -> Expr {
+        let expr = expr.with_children(|child| self.opened_within(child, is_chosen, room));
         let Kind::Call(id, arguments) = &expr.kind else {
             return expr;
         };
         let function = &self.functions[id.0];
-        if function.is_recursive || *room == 0 {
+        if function.is_recursive || *room == 0 || !is_chosen(&expr) {
             return expr;
         }
-        let body = self.opened_within(&function.body, room);
-        let keeps_errors =
-            |(slot, argument): (Slot, &Expr)| argument.cannot_fail() || body.always_reads(slot);
+        let body = self.opened_within(&function.body, is_chosen, room);
+        let keeps_errors = |(slot, argument): (Slot, &Expr)| {
+            self.opened(argument).cannot_fail() || body.always_reads(slot)
+        };
         if !arguments.iter().enumerate().all(keeps_errors) {
             return expr;
         }

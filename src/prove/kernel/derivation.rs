@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::cells::CellArgument;
 use super::coins::CoinTurning;
 use super::game_law::GameLaw;
 use crate::eval::Assumption;
@@ -62,6 +63,8 @@ pub enum Rule {
     Repetition(Repetition),
     /// A strategy wins from every N-position. The premises show that it always moves to a P-position.
     Strategy,
+    /// Stealing, a mirror or splitting, in a game that removes cells.
+    Cells(Box<CellArgument>),
     /// The last premise is this statement, with what the equations before it say of its positions.
     Substitution,
     /// The lemma of this name, which the one premise proves.
@@ -188,6 +191,7 @@ impl Derivation {
             Rule::Induction { law, .. } | Rule::Structure { law } => Some(law),
             Rule::Window { law, .. } => law.as_ref(),
             Rule::Exhaustion { .. }
+            | Rule::Cells(_)
             | Rule::Coins(_)
             | Rule::Automata { .. }
             | Rule::Repetition(_)
@@ -220,7 +224,7 @@ impl Derivation {
     pub fn method(&self) -> Method {
         match &self.rule {
             Rule::Exhaustion { .. } => Method::Exhaustion,
-            Rule::Coins(_) => Method::Induction,
+            Rule::Cells(_) | Rule::Coins(_) => Method::Induction,
             Rule::Window { .. } | Rule::Repetition(_) => Method::Period,
             Rule::Induction { .. } | Rule::Structure { .. } | Rule::Strategy => Method::Induction,
             Rule::Lemma { .. } | Rule::Substitution => self.premises[0].method(),

@@ -11,13 +11,14 @@ use std::sync::Arc;
 
 use super::derivation::{Derivation, Rule};
 use crate::base::{Metered, Stop};
-use crate::eval::Assumption;
+use crate::eval::{Assumption, Machine};
+use crate::file::Basis;
 use crate::prove::lower::{Comparisons, Workspace};
 use crate::prove::obstacle::{Attempt, Obstacle};
 use crate::typing::{
     Arithmetic, Clause, Comparison, Convention, Expr, GameOp, Kind, Op, Program, Statement, Target,
 };
-use crate::value::{N, P, Type};
+use crate::value::{N, P, Type, Word};
 
 const VALUE: Op = Op::Game(GameOp::Grundy(Convention::Normal));
 const OUTCOME: Op = Op::Game(GameOp::Outcome(Convention::Normal));
@@ -63,32 +64,44 @@ impl Equality {
         let with_domain = |target: &Target| (target.clone(), Expr::every(&target.ty));
         self.variables.iter().map(with_domain).collect()
     }
+}
 
-    /// Runs the evaluator on each sample, which is a constant expression for each variable.
-    fn compare(&self, workspace: &mut Workspace<'_>, samples: &[Vec<Expr>]) -> Attempt<u64> {
-        let mut made = 0;
-        for sample in samples {
-            let (applies, claim) = (self.cases.applied(sample), self.claim().applied(sample));
-            let verdict = applies.select(claim.select(1, 0), 2).applied(&[]);
-            let found = workspace.with_solver(|machine| {
-                machine.within(SAMPLE_WORK, |machine| {
-                    machine.evaluate_with(&verdict, verdict.frame(), &[])
-                })
-            });
-            match found {
-                Ok(Some(1)) => made += 1,
-                Ok(Some(2) | None) => {}
-                Err(stop) if !matches!(*stop, Stop::Fault(_)) => return Err(stop.into()),
-                Ok(Some(_)) | Err(_) => {
-                    let text = workspace.program.print(&claim, &[]);
-                    return Err(Obstacle::Disagreement(format!(
-                        "`{text}` holds for the prover, but not for the evaluator"
-                    )));
-                }
+/// Runs the evaluator on each sample, which is a constant expression for each variable, and counts those in which the
+/// claim was confirmed. One in which it fails stops the proof.
+pub(super) fn count_confirmed(
+    workspace: &mut Workspace<'_>,
+    cases: &Expr,
+    claim: &Expr,
+    samples: &[Vec<Expr>],
+) -> Attempt<u64> {
+    const FAILS: Word = 0;
+    const HOLDS: Word = 1;
+    const IS_NO_CASE: Word = 2;
+    let mut confirmed = 0;
+    for sample in samples {
+        let claim = claim.applied(sample);
+        let verdict = cases
+            .applied(sample)
+            .select(claim.select(HOLDS, FAILS), IS_NO_CASE)
+            .applied(&[]);
+        let evaluate =
+            |machine: &mut Machine| machine.evaluate_with(&verdict, verdict.frame(), &[]);
+        let found = workspace.beyond_budget(|workspace| {
+            workspace.with_solver(|solver| solver.within(SAMPLE_WORK, evaluate))
+        });
+        match found {
+            Ok(Some(HOLDS)) => confirmed += 1,
+            Ok(Some(IS_NO_CASE) | None) => {}
+            Err(stop) if !matches!(*stop, Stop::Fault(_)) => return Err(stop.into()),
+            Ok(Some(_)) | Err(_) => {
+                let text = workspace.program.print(&claim, &[]);
+                return Err(Obstacle::Disagreement(format!(
+                    "`{text}` holds for the prover, but not for the evaluator"
+                )));
             }
         }
-        Ok(made)
     }
+    Ok(confirmed)
 }
 
 impl Equation {
@@ -101,7 +114,7 @@ impl Equation {
         assumes: &[Assumption],
         samples: &[Vec<Expr>],
     ) -> Attempt<Equation> {
-        let made = workspace.beyond_budget(|workspace| equality.compare(workspace, samples))?;
+        let made = count_confirmed(workspace, &equality.cases, &equality.claim(), samples)?;
         let compared = Comparisons {
             made,
             out_of_reach: 0,
@@ -123,7 +136,7 @@ impl Equation {
 }
 
 /// That a value is among `Expr::every` of its type: no number in it is negative.
-fn is_natural(value: &Expr) -> Expr {
+pub(super) fn is_natural(value: &Expr) -> Expr {
     if let Some(item) = value.ty.item() {
         let member = Target::new("member", value.frame(), item.clone());
         let holds = is_natural(&member.read());
@@ -167,8 +180,24 @@ pub fn position_asked(expr: &Expr) -> Option<&Expr> {
     Some(&expr.operands_of(VALUE).or(expr.operands_of(OUTCOME))?[0])
 }
 
+/// The expression with every definition opened that may ask about a position or make one. A game with a `start` and a
+/// requirement keeps its name.
+pub fn with_questions_shown(program: &Program, expr: &Expr) -> Expr {
+    let is_opened = |call: &Expr| {
+        let Kind::Call(id, _) = call.kind else {
+            return false;
+        };
+        let function = &program.functions[id.0];
+        let is_named_start = call.ty == Type::Position
+            && matches!(&function.body.kind, Kind::If(parts) if matches!(parts[2].kind, Kind::Fail(..)));
+        function.is_hidden
+            || !is_named_start && program.leads_to(call, &|part| part.ty == Type::Position)
+    };
+    program.opened_where(expr, &is_opened)
+}
+
 struct Rewriter<'a> {
-    program: &'a Program,
+    may_split_sums: bool,
     applications: &'a [Application],
     has_split_a_sum: bool,
 }
@@ -195,7 +224,7 @@ impl Rewriter<'_> {
         let known = |summand: &&Expr| self.by_cases(summand, Type::Number, read);
         let values: Vec<Option<Expr>> = summands.iter().map(known).collect();
         let is_sum = summands.len() > 1;
-        if values.iter().all(Option::is_none) || is_sum && self.program.has_draws {
+        if values.iter().all(Option::is_none) || is_sum && !self.may_split_sums {
             return None;
         }
         self.has_split_a_sum |= is_sum;
@@ -226,6 +255,26 @@ impl Rewriter<'_> {
         Some(sign.compared(*comparison, bound))
     }
 
+    /// A comparison that is an equation itself needs to know nothing of its right side.
+    fn equation_itself(&mut self, expr: &Expr) -> Option<Expr> {
+        let sides = expr.operands_of(Op::Compare(Comparison::Equal))?;
+        let says = |application: &Application, left: &Expr, right: &Expr| {
+            let own = application
+                .equation
+                .equality
+                .right
+                .applied(&application.arguments);
+            left.operands_of(VALUE)
+                .is_some_and(|position| application.is_about(&position[0]))
+                && own.applied(&[]) == right.applied(&[])
+        };
+        let is_it = |each: &&Application| {
+            says(each, &sides[0], &sides[1]) || says(each, &sides[1], &sides[0])
+        };
+        let cases = self.applications.iter().find(is_it)?.cases();
+        Some(cases.or(expr.with_children(|side| self.rewrite(side))))
+    }
+
     fn question(&mut self, expr: &Expr) -> Option<Expr> {
         let position = position_asked(expr)?;
         if expr.ty != Type::Outcome {
@@ -237,6 +286,7 @@ impl Rewriter<'_> {
 
     fn rewrite(&mut self, expr: &Expr) -> Expr {
         let answer = self.comparison_with_zero(expr);
+        let answer = answer.or_else(|| self.equation_itself(expr));
         let answer = answer.or_else(|| self.question(expr));
         answer.unwrap_or_else(|| expr.with_children(|child| self.rewrite(child)))
     }
@@ -260,17 +310,19 @@ pub struct Substituted<'a> {
 }
 
 impl<'a> Substituted<'a> {
-    /// Positions are looked for in `Program::opened` of each claim and premise.
+    /// Positions are looked for in `with_questions_shown` of each claim and premise.
     pub fn new(original: &'a Statement, applications: &[Application]) -> Substituted<'a> {
         let program = &original.program;
         let mut rewriter = Rewriter {
-            program,
+            may_split_sums: !program.has_draws && original.basis != Basis::Definition,
             applications,
             has_split_a_sum: false,
         };
         let slots: Vec<Expr> = original.targets().iter().map(Target::read).collect();
         let mut rewrite = |expr: &mut Expr| {
-            *expr = rewriter.rewrite(&program.opened(expr)).applied(&slots);
+            *expr = rewriter
+                .rewrite(&with_questions_shown(program, expr))
+                .applied(&slots);
         };
         let mut rewritten = original.clone();
         for (_, premise) in &mut rewritten.premises {

@@ -7,6 +7,7 @@
 mod derivation;
 mod game_law;
 
+mod cells;
 mod coin_form;
 mod coins;
 mod decide;
@@ -20,11 +21,17 @@ mod termination;
 mod trends;
 mod window;
 
+pub use cells::{
+    Cases, Cell, CellArgument, CellGame, Run, Splitting, Symmetry, prove_by_mirror,
+    prove_by_splitting, prove_by_stealing, prove_one_start,
+};
 pub use coin_form::{CoinGame, turned};
 pub use coins::{CoinCondition, CoinGuess, CoinTurning, ends_of_run, prove_coin_turning};
 pub use decide::{decide, least_point};
 pub use derivation::{Case, Decision, Derivation, Method, Repetition, Rule, Window, WindowTheorem};
-pub use equation::{Application, Equality, Equation, Substituted, position_asked, summands_of};
+pub use equation::{
+    Application, Equality, Equation, Substituted, position_asked, summands_of, with_questions_shown,
+};
 pub use exhaustion::{Tally, prove_by_exhaustion};
 pub use game_law::{GameLaw, ProvedLaw, laws_of, recall};
 pub use induction::{Rejection, prove_by_induction};

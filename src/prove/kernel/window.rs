@@ -26,7 +26,7 @@ use crate::typing::{Arithmetic, Convention, Expr, Kind, Program, Statement, Targ
 use crate::value::{Position, Type, Word};
 
 /// Automata for longer tables cost more than a lemma's budget.
-const LONGEST_TABLE: usize = 2_000;
+pub(super) const LONGEST_TABLE: usize = 2_000;
 const LONGEST_WINDOW: usize = 1 << 26;
 const MOST_PARTS: usize = 3;
 const TABLE_TOO_LONG: Obstacle =
@@ -51,29 +51,34 @@ impl Window {
         Statement::new(program, &[heaps], &true.into(), &repeats)
     }
 
-    /// The values, as a table of the first heaps and a table of the residues.
-    pub fn law(&self) -> Option<Expr> {
-        let Period {
-            preperiod, period, ..
-        } = self.found;
-        let (early, repeating) = self.values.as_ref()?.split_at(preperiod);
-        let mut by_residue = repeating.to_vec();
-        by_residue.rotate_right(preperiod % period);
-        let table = |values: &[Word]| {
-            Expr::list(
-                Vec::from_iter(values.iter().copied().map(Expr::from)),
-                Type::Number,
-            )
-        };
-        let mut value = table(&by_residue)
-            .item(heap_size().with(Arithmetic::Remainder, narrow::<Word>(period)));
-        if preperiod > 0 {
-            value = heap_size()
-                .is_below(narrow::<Word>(preperiod))
-                .select(table(early).item(heap_size()), value);
-        }
+    fn law(&self) -> Option<Expr> {
+        let value = value_by_table(self.values.as_ref()?, self.found);
         Some(self.position.grundy(Convention::Normal).equals(value))
     }
+}
+
+/// The value of the heap in the first slot, by a table of the first heaps and a table of the residues.
+pub(super) fn value_by_table(values: &[Word], found: Period) -> Expr {
+    let Period {
+        preperiod, period, ..
+    } = found;
+    let (early, repeating) = values.split_at(preperiod);
+    let mut by_residue = repeating.to_vec();
+    by_residue.rotate_right(preperiod % period);
+    let table = |values: &[Word]| {
+        Expr::list(
+            Vec::from_iter(values.iter().copied().map(Expr::from)),
+            Type::Number,
+        )
+    };
+    let mut value =
+        table(&by_residue).item(heap_size().with(Arithmetic::Remainder, narrow::<Word>(period)));
+    if preperiod > 0 {
+        value = heap_size()
+            .is_below(narrow::<Word>(preperiod))
+            .select(table(early).item(heap_size()), value);
+    }
+    value
 }
 
 /// The rule of a library game's heap, if a periodicity theorem covers it. Only the last argument of `position` varies.

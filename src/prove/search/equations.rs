@@ -1,8 +1,6 @@
-//! Finds the positions that a statement asks about, and tries the rules that prove an equation for one.
+//! Finds the positions that a statement asks about and that an equation may stand for.
 
-use crate::prove::kernel::{Application, position_asked, summands_of};
-use crate::prove::lower::Workspace;
-use crate::prove::obstacle::Attempt;
+use crate::prove::kernel::{position_asked, summands_of, with_questions_shown};
 use crate::typing::{Expr, Kind, Statement};
 
 /// The summands, each once, of the positions whose value or outcome it asks, if they lead to a game on a collection.
@@ -17,7 +15,7 @@ pub fn positions_on_collections(statement: &Statement) -> Vec<Expr> {
         if !program.leads_to(expr, &holds_collection) {
             continue;
         }
-        let opened = program.opened(expr);
+        let opened = with_questions_shown(program, expr);
         let asked = opened.descendants().into_iter().filter_map(position_asked);
         for summand in asked.flat_map(summands_of) {
             if program.leads_to(summand, &holds_collection) && !found.contains(summand) {
@@ -26,13 +24,4 @@ pub fn positions_on_collections(statement: &Statement) -> Vec<Expr> {
         }
     }
     found
-}
-
-/// Equations about one position of the statement, whose cases may overlap.
-pub fn equations_for(
-    _workspace: &mut Workspace<'_>,
-    _statement: &Statement,
-    _position: &Expr,
-) -> Attempt<Vec<Application>> {
-    Ok(Vec::new())
 }

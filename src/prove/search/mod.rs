@@ -12,6 +12,7 @@ mod repairs;
 mod sets;
 mod suspects;
 
+mod cells;
 mod coins;
 mod definitions;
 mod equations;
@@ -21,8 +22,9 @@ mod laws;
 mod relations;
 mod windows;
 
+pub use cells::equations_on_cells;
 pub use coins::coin_equation;
-pub use equations::{equations_for, positions_on_collections};
+pub use equations::positions_on_collections;
 pub use features::{features_of, features_of_library};
 pub use laws::{Guide, LawSearch};
 pub use suspects::suspects_of;

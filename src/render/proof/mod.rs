@@ -2,6 +2,7 @@
 //!
 //! Every sentence says only what the rule of a derivation, or a proved step of its solution, has checked.
 
+mod cells;
 mod coins;
 mod induction;
 mod periods;
@@ -142,6 +143,7 @@ impl<'a> Parts<'a> {
                 induction::statement(section, law)
             }
             Rule::Window { .. }
+            | Rule::Cells(_)
             | Rule::Coins(_)
             | Rule::Substitution
             | Rule::Exhaustion { .. }
@@ -158,6 +160,7 @@ impl<'a> Parts<'a> {
         match step.rule() {
             Rule::Induction { law, partners } => induction::on_play(section, law, partners, basis),
             Rule::Structure { law } => induction::on_structure(section, law, basis),
+            Rule::Cells(argument) => cells::argument(step, argument),
             Rule::Coins(turning) => coins::argument(step, turning, basis),
             Rule::Substitution => vec![paragraph(row![
                 subject,
