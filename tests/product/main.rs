@@ -17,6 +17,7 @@ mod general_proofs;
 mod guesses;
 mod handouts;
 mod hints;
+mod homework;
 mod large_positions;
 mod limits;
 mod messages;
