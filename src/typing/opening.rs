@@ -84,8 +84,9 @@ impl Program {
             return expr;
         }
         let body = self.opened_within(&function.body, is_chosen, room);
+        *room = room.saturating_sub(1);
         let keeps_errors = |(slot, argument): (Slot, &Expr)| {
-            self.opened(argument).cannot_fail() || body.always_reads(slot)
+            body.always_reads(slot) || self.opened_within(argument, &|_| true, room).cannot_fail()
         };
         if !arguments.iter().enumerate().all(keeps_errors) {
             return expr;

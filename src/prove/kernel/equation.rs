@@ -272,7 +272,10 @@ impl Rewriter<'_> {
             says(each, &sides[0], &sides[1]) || says(each, &sides[1], &sides[0])
         };
         let cases = self.applications.iter().find(is_it)?.cases();
-        Some(cases.or(expr.with_children(|side| self.rewrite(side))))
+        Some(cases.or(match self.applications {
+            [_] => undefined(Type::Truth),
+            _ => expr.with_children(|side| self.rewrite(side)),
+        }))
     }
 
     fn question(&mut self, expr: &Expr) -> Option<Expr> {
