@@ -15,6 +15,14 @@ lemmas:
       c: 1..
     given: r * c % 2 == 0
     claim: outcome(cram(r, c)) == P iff r % 2 == c % 2
+    expect: proved
+
+  - name: cram-on-one-row
+    says: It is Dawson's Kayles.
+    for:
+      n: 0..
+    claim: grundy(cram(1, n)) == grundy(dawsons_kayles(n))
+    expect: proved
 
   - name: cram-values
     source: MCGS, University of Alberta (MIT licence)
@@ -25,6 +33,7 @@ lemmas:
     for:
       n: 0..
     claim: grundy(node_kayles(n, path(n))) == grundy(dawsons_chess(n))
+    expect: proved
 
   - name: graph-chomp-on-bipartite-graphs
     says: Only the parities of the numbers of vertices and edges count.

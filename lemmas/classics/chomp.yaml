@@ -16,6 +16,7 @@ lemmas:
       c: 1..
     given: r + c > 2
     claim: outcome(chomp(r, c)) == N
+    expect: proved
 
   - name: two-rows
     says: Two rows are P just when the first is longer by one.
@@ -31,6 +32,7 @@ lemmas:
     for:
       n: 2..
     claim: outcome(divisor_chomp(n)) == N
+    expect: proved
 
   - name: chomp-is-a-poset-game
     says: Chomp is divisor Chomp on 2**a * 3**b, and poset Chomp on its grid.
