@@ -51,7 +51,8 @@ impl Window {
         Statement::new(program, &[heaps], &true.into(), &repeats)
     }
 
-    fn law(&self) -> Option<Expr> {
+    /// The values, by tables.
+    pub fn law(&self) -> Option<Expr> {
         let value = value_by_table(self.values.as_ref()?, self.found);
         Some(self.position.grundy(Convention::Normal).equals(value))
     }
