@@ -1,13 +1,13 @@
 //! Checks one lemma: the lemmas that it uses, the prover, the tests, and then the verdict.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::cases::{Cases, Ending};
 use super::report::{Checked, Trouble, Verdict};
 use super::search::{SearchPlan, search};
 use super::trial::Trial;
 use super::verdict::{CaseRun, Conclusion, Evidence, TestEvidence, conclude, halted};
+use crate::base::platform::Instant;
 use crate::base::{Meter, catching_panics, work_for_effort};
 use crate::eval::{Environment, Machine};
 use crate::file::{Expect, Lemma};

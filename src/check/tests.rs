@@ -1,11 +1,11 @@
 //! What becomes of a finding of the prover, true or false. A false one is had by proving some other claim.
 
-use std::time::Instant;
 
 use super::lemma::run;
 use super::trial::Trial;
 use super::verdict::{CaseRun, Evidence, ProverEvidence};
 use super::*;
+use crate::base::platform::Instant;
 use crate::base::{Limits, Source, UNLIMITED};
 use crate::eval::Environment;
 use crate::file::load_source;

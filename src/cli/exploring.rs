@@ -1,12 +1,12 @@
 //! `eval`, `explain`, `graph`, `period` and `guess`.
 
 use std::path::Path;
-use std::time::Instant;
 
 use super::arguments::{ExplainFlags, Input};
 use super::output::ending;
 use super::terminal::{note, print, progress};
 use super::{Done, Failure};
+use crate::base::platform::Instant;
 use crate::base::words::{counted, grouped};
 use crate::base::{Diagnostic, Fallible, Meter, work_for_effort};
 use crate::check::{Settings, Status};

@@ -18,56 +18,10 @@ use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command};
 use self::terminal::{complain, print};
-use crate::base::{Diagnostic, Stop, catching_panics};
-use crate::check::Status;
+use crate::base::catching_panics;
+use crate::commands::{Done, Failure};
 use crate::library::library;
 use crate::render;
-
-/// Why a command ended without its result.
-struct Failure {
-    errors: Vec<Diagnostic>,
-    status: Status,
-}
-
-type Done<T = Status> = Result<T, Failure>;
-
-impl From<Vec<Diagnostic>> for Failure {
-    fn from(mut errors: Vec<Diagnostic>) -> Failure {
-        Diagnostic::tidy(&mut errors);
-        Failure {
-            errors,
-            status: Status::BadInput,
-        }
-    }
-}
-
-impl From<Diagnostic> for Failure {
-    fn from(error: Diagnostic) -> Failure {
-        vec![error].into()
-    }
-}
-
-impl From<Box<Stop>> for Failure {
-    fn from(stop: Box<Stop>) -> Failure {
-        Failure {
-            status: Status::of_limit(stop.limit()),
-            errors: vec![stop.into_diagnostic()],
-        }
-    }
-}
-
-impl From<std::io::Error> for Failure {
-    fn from(error: std::io::Error) -> Failure {
-        match error.kind() {
-            // The reader of a table has all the rows that it wants.
-            std::io::ErrorKind::BrokenPipe => Failure {
-                errors: Vec::new(),
-                status: Status::Met,
-            },
-            _ => Diagnostic::new(format!("cannot write the output: {error}")).into(),
-        }
-    }
-}
 
 pub fn main() -> ExitCode {
     let done = catching_panics(|| run(Arguments::parse().command));

@@ -1,5 +1,7 @@
 //! Standard output, standard error, the progress bar and Ctrl-C.
 
+use std::any::Any;
+use std::path::{Path, PathBuf};
 use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -10,7 +12,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use super::Done;
 use crate::base::{Diagnostic, Limits};
 use crate::check::Status;
+use crate::commands::Host;
+use crate::file::ImportCache;
 use crate::render::diagnostic;
+use crate::suite::discover;
 
 /// Colour is dropped unless the output is a terminal that wants it.
 ///
@@ -67,6 +72,31 @@ pub fn print_hanging(text: &str, indent: impl Fn(&str) -> usize) -> Done {
             .map(|line| wrapped(line) + "\n")
             .collect::<String>(),
     )
+}
+
+pub struct Terminal;
+
+impl Host for Terminal {
+    fn imports(&self) -> ImportCache {
+        ImportCache::default()
+    }
+
+    fn lemma_files(&self, path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+        let found = discover(&[path.to_owned()]).into_iter();
+        found.map(|each| each.map_err(|(_, error)| error)).collect()
+    }
+
+    fn warn(&self, warning: &Diagnostic) {
+        warn(warning);
+    }
+
+    fn note(&self, text: &str) {
+        note(text);
+    }
+
+    fn spinner(&self, limits: &Limits) -> Box<dyn Any> {
+        Box::new(progress(None, limits))
+    }
 }
 
 pub fn note(text: &str) {

@@ -4,8 +4,8 @@
 
 use std::cell::RefCell;
 use std::sync::Arc;
-use std::time::Instant;
 
+use crate::base::platform::Instant;
 use crate::eval::{Environment, LawSource, PositionLaw, Refutation, Thoroughness, Topic};
 use crate::file::{Body, Declaration, Expect, Module, UsedLemma};
 use crate::prove::{Decision, Derivation, Finding, GameLaw, Obstacle, Problem, Rule, Witness};

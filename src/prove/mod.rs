@@ -21,7 +21,6 @@ mod search;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::Instant;
 
 pub use kernel::{
     Case, CellArgument, CoinCondition, CoinTurning, Decision, Derivation, GameLaw, Method,
@@ -39,6 +38,7 @@ use self::search::{
     Guide, LawSearch, coin_equation, equations_on_cells, features_of, features_of_library,
     positions_on_collections, suspects_of,
 };
+use crate::base::platform::{Instant, on_new_stack};
 use crate::base::words::joined;
 use crate::base::{Budget, Limit, Meter, Metered};
 use crate::eval::{Environment, Machine};
@@ -95,7 +95,7 @@ pub struct Problem<'a> {
 
 impl Problem<'_> {
     pub fn solve(&self) -> Finding {
-        stacker::grow(STACK_BYTES, || {
+        on_new_stack(STACK_BYTES, || {
             // Induction on a lone head meets ever larger sets, and would spend the whole budget first.
             let early = self.turns_coins().then(|| self.by_equations());
             match early {

@@ -1,9 +1,9 @@
 //! Asks the kernel about the steps of one section.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::{Role, Step};
+use crate::base::platform::Instant;
 use crate::base::{Meter, internal_error};
 use crate::eval::{Environment, Machine};
 use crate::prove::{Case, Decision, Derivation, Finding, Method, Obstacle, Problem};

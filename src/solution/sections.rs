@@ -1,7 +1,6 @@
 //! A section for each step of a derivation.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::game::Game;
 use super::induction::{steps_of_induction, winning_moves};
@@ -9,6 +8,7 @@ use super::nim_sums::steps_of_sum;
 use super::prover::Prover;
 use super::ways::summands;
 use super::{Plan, Role, Section, Solution, Step};
+use crate::base::platform::Instant;
 use crate::base::Metered;
 use crate::base::width::narrow;
 use crate::eval::{Environment, Machine};
