@@ -18,3 +18,5 @@ pub const COLLECTION_ITEMS: usize = 50_000_000;
 pub const LOOP_ROUNDS: u64 = 1_000_000_000_000;
 pub const CALL_DEPTH: usize = 200_000;
 pub const PLAY_DEPTH: usize = 20_000_000;
+/// A file of answers.
+pub const GRADEBOOK_BYTES: u64 = 64 << 20;

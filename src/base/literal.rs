@@ -25,6 +25,16 @@ pub fn is_fragile(c: char) -> bool {
     c.is_control() || is_odd_space || is_ligature || is_invisible(c)
 }
 
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+pub fn spreadsheet_cell(text: &str) -> String {
+    let is_number = text.replacen(['.', ','], "", 1).parse::<i64>().is_ok();
+    if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
+}
+
 /// In double quotes, and with the escapes that make it read back.
 pub fn string_literal(text: &str) -> String {
     let mut literal = String::from('"');

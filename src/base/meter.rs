@@ -92,6 +92,11 @@ impl Meter {
         }
     }
 
+    /// For a job that has waited for its user.
+    pub fn restart_clock(&mut self, timeout: Duration) {
+        (self.started, self.limits.timeout) = (Instant::now(), timeout);
+    }
+
     pub fn work(&self) -> u64 {
         self.work
     }

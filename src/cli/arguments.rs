@@ -1,11 +1,13 @@
 //! The commands and their flags.
 
+use std::cell::OnceCell;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::input::Games;
 use super::terminal::note;
 use crate::render::key::ProseFormat;
 use crate::render::table::Format;
@@ -86,6 +88,23 @@ pub enum Command {
         #[command(flatten)]
         flags: ExplainFlags,
     },
+    /// Mark a class's answers, from a CSV file
+    #[command(
+        after_help = "Example:\n  mexcheck mark answers.csv --position 'nim(a, b, c)' -o marked.csv"
+    )]
+    Mark(MarkFlags),
+    /// Play a position against the computer
+    #[command(after_help = "Example:\n  mexcheck play 'nim(3, 4, 5)'")]
+    Play {
+        #[command(flatten)]
+        input: Input,
+        /// The last player to move loses
+        #[arg(long)]
+        misere: bool,
+        /// Let the computer move first
+        #[arg(long)]
+        second: bool,
+    },
     /// Draw the game graph of a position
     #[command(after_help = "Example:\n  mexcheck graph 'chomp(2, 3)' -o chomp.svg")]
     Graph {
@@ -159,6 +178,39 @@ pub struct Input {
     /// In the lemma language; put it in single quotes
     #[arg(allow_hyphen_values = true)]
     pub expression: String,
+    /// Use the games and definitions of this file, or of the files in this folder
+    #[arg(long, value_name = "PATH")]
+    pub with: Option<PathBuf>,
+    /// Where values come from
+    #[arg(long, value_enum, default_value = "theorems")]
+    pub from: From,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+    /// What `with` holds, once it has been read.
+    #[arg(skip)]
+    pub loaded: OnceCell<Games>,
+}
+
+#[derive(Args)]
+pub struct MarkFlags {
+    /// As a spreadsheet saves it, with commas, semicolons or tabs
+    #[arg(value_name = "ANSWERS.csv")]
+    pub file: PathBuf,
+    /// Write the marked rows here, and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The heading of the column of answers
+    #[arg(long, value_name = "COLUMN", default_value = "answer")]
+    pub answers: String,
+    /// The position that was set, in the names of columns [default: the column `position`]
+    #[arg(long, value_name = "EXPR")]
+    pub position: Option<String>,
+    /// Mark a value or an outcome against this, in place of a move
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub value: Option<String>,
+    /// The last player to move loses
+    #[arg(long)]
+    pub misere: bool,
     /// Use the games and definitions of this file, or of the files in this folder
     #[arg(long, value_name = "PATH")]
     pub with: Option<PathBuf>,
@@ -259,8 +311,8 @@ pub struct ExplainFlags {
     /// The last player to move loses
     #[arg(long)]
     pub misere: bool,
-    /// Mark this answer: the position that a student moves to
-    #[arg(long = "move", value_name = "POSITION")]
+    /// Mark this answer: a move as a student writes it, the position that it leaves, or `none`
+    #[arg(long = "move", value_name = "ANSWER")]
     pub answer: Option<String>,
     /// Print only the outcome, the value and the winning moves
     #[arg(long)]

@@ -11,7 +11,7 @@ use crate::base::words::{counted, grouped};
 use crate::base::{Diagnostic, Fallible, Meter, work_for_effort};
 use crate::check::{Settings, Status};
 use crate::eval::Machine;
-use crate::explore::{self, Marking, MoveVerdict, machine_with_laws};
+use crate::explore::{self, Marking, machine_with_laws};
 use crate::render::verdict::assignment;
 use crate::render::{graph, json, key, period};
 use crate::suite::write_whole;
@@ -32,12 +32,8 @@ fn working<T>(
     Ok(work(&mut machine)?)
 }
 
-/// `work` gets the position of the input, and after it the second one if there is one.
-fn on_positions<T>(
-    input: &Input,
-    second: Option<&str>,
-    work: impl FnOnce(&[Position], &mut Machine) -> Fallible<T>,
-) -> Done<T> {
+/// The position of the input, and after it the second one if there is one.
+pub fn positions_in(input: &Input, second: Option<&str>) -> Done<Statement> {
     let statement = input.single(second)?;
     if let Some(expr) = statement
         .columns
@@ -52,6 +48,15 @@ fn on_positions<T>(
         .help(help)
         .into());
     }
+    Ok(statement)
+}
+
+fn on_positions<T>(
+    input: &Input,
+    second: Option<&str>,
+    work: impl FnOnce(&[Position], &mut Machine) -> Fallible<T>,
+) -> Done<T> {
+    let statement = positions_in(input, second)?;
     working(input, &statement, |machine| {
         let mut positions = vec![Position(machine.evaluate(&statement.columns[0])?)];
         match statement
@@ -69,7 +74,7 @@ fn on_positions<T>(
     })
 }
 
-fn convention(is_misere: bool) -> Convention {
+pub fn convention(is_misere: bool) -> Convention {
     if is_misere {
         Convention::Misere
     } else {
@@ -97,11 +102,20 @@ pub fn eval(input: &Input) -> Done {
 pub fn explain(input: &Input, flags: &ExplainFlags) -> Done {
     let work = work_for_effort(input.limits.effort);
     let convention = convention(flags.misere);
-    let (key, marking) = on_positions(input, flags.answer.as_deref(), |positions, machine| {
+    positions_in(input, None)?;
+    let is_expression = |answer: &&str| positions_in(input, Some(answer)).is_ok();
+    let expression = flags.answer.as_deref().filter(is_expression);
+    let (key, marking) = on_positions(input, expression, |positions, machine| {
         let key = explore::explain(positions[0], convention, work, machine)?;
-        let marking = match positions.get(1) {
-            Some(&answer) => Some(explore::mark(positions[0], answer, convention, machine)?),
-            None => flags.answer.clone().map(Marking::illegal),
+        let marking = match (positions.get(1), &flags.answer) {
+            (Some(&answer), _) => Some(explore::mark(positions[0], answer, convention, machine)?),
+            (None, Some(answer)) if expression.is_none() => Some(explore::mark_written(
+                positions[0],
+                answer,
+                convention,
+                machine,
+            )?),
+            (None, answer) => answer.clone().map(Marking::illegal),
         };
         Ok((key, marking))
     })?;
@@ -116,7 +130,7 @@ pub fn explain(input: &Input, flags: &ExplainFlags) -> Done {
         ))?;
     }
     Ok(match marking {
-        Some(marking) if marking.verdict != MoveVerdict::Winning => Status::Unmet,
+        Some(marking) if !marking.is_right() => Status::Unmet,
         None if key.winning_moves.is_none() => Status::Limited,
         _ => Status::Met,
     })

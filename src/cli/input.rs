@@ -9,7 +9,7 @@ use crate::base::words::joined;
 use crate::base::{Diagnostic, Limits, Source, Span};
 use crate::check::prepare;
 use crate::eval::Environment;
-use crate::explore::with_lemmas;
+use crate::explore::{Course, with_lemmas};
 use crate::file::{Basis, ImportCache, Module, Scope, Table, UsedLemma};
 use crate::library::library;
 use crate::suite::discover;
@@ -18,12 +18,20 @@ use crate::syntax::{
 };
 use crate::typing::{Request, Statement, type_statement};
 
+/// The names that `--with` gives, and its lemmas.
+pub type Games = (Arc<Module>, Vec<Arc<UsedLemma>>);
+
 impl LimitFlags {
     pub fn environment(&self) -> Environment {
+        let mut environment = self.environment_without_interrupt();
+        environment.limits.interrupted = interrupt_flag();
+        environment
+    }
+
+    pub fn environment_without_interrupt(&self) -> Environment {
         let mut limits = Limits::default();
         (limits.memory_bytes, limits.timeout) = (self.max_memory, self.timeout);
         limits.threads = self.jobs.map_or(limits.threads, usize::from);
-        limits.interrupted = interrupt_flag();
         Environment {
             library: library(),
             foreign: Vec::new(),
@@ -49,7 +57,26 @@ impl Input {
         Ok(self.module_and_lemmas()?.0)
     }
 
-    fn module_and_lemmas(&self) -> Done<(Arc<Module>, Vec<Arc<UsedLemma>>)> {
+    pub fn course(&self) -> Done<Course> {
+        let (module, lemmas) = self.module_and_lemmas()?;
+        Ok(Course {
+            module,
+            lemmas,
+            basis: self.basis(),
+            environment: self.limits.environment(),
+            effort: self.limits.effort,
+        })
+    }
+
+    fn module_and_lemmas(&self) -> Done<Games> {
+        if let Some(games) = self.loaded.get() {
+            return Ok(games.clone());
+        }
+        let games = self.load()?;
+        Ok(self.loaded.get_or_init(|| games).clone())
+    }
+
+    fn load(&self) -> Done<Games> {
         let Some(path) = &self.with else {
             return Ok(Default::default());
         };

@@ -165,6 +165,7 @@ pub fn proof(
         with: flags.with.clone(),
         from: flags.from.unwrap_or(From::Theorems),
         limits,
+        loaded: Default::default(),
     };
     checking::try_claim(&input, run, &output)
 }

@@ -1,8 +1,10 @@
 //! Marks a student's move.
 
+use super::answers::{Reading, read_answer};
+use super::choices::winning_option;
 use super::explain::{NamedMove, named};
 use super::vast_moves;
-use crate::base::{Fallible, Limit};
+use crate::base::{Fallible, Limit, fault};
 use crate::eval::Machine;
 use crate::typing::Convention;
 use crate::value::{D, P, Position, Shape};
@@ -16,6 +18,9 @@ pub enum MoveVerdict {
     Drawing,
     Losing,
     Illegal,
+    /// The answer is that no move wins, and the position is P.
+    RightlyNone,
+    WronglyNone,
 }
 
 pub struct Marking {
@@ -25,6 +30,8 @@ pub struct Marking {
     pub meant: Option<NamedMove>,
     /// A winning reply to a losing move, unless that move has ended the play.
     pub reply: Option<NamedMove>,
+    /// What is wrong with an illegal move that is written in words or numbers.
+    pub fault: Option<String>,
 }
 
 impl Marking {
@@ -34,7 +41,15 @@ impl Marking {
             verdict: MoveVerdict::Illegal,
             meant: None,
             reply: None,
+            fault: None,
         }
+    }
+
+    pub fn is_right(&self) -> bool {
+        matches!(
+            self.verdict,
+            MoveVerdict::Winning | MoveVerdict::RightlyNone
+        )
     }
 }
 
@@ -68,7 +83,7 @@ fn candidates(
 }
 
 /// In nim, the options that lower a heap to one of these sizes. In any other game, all of them.
-fn options_with_sizes(
+pub fn options_with_sizes(
     part: Position,
     sizes: &[i64],
     machine: &mut Machine,
@@ -164,26 +179,62 @@ pub fn mark(
     let Some(option) = meant else {
         return Ok(Marking::illegal(answer));
     };
-    let (verdict, replies) = match machine.outcome(option, convention)? {
-        P => (MoveVerdict::Winning, Vec::new()),
-        D => (MoveVerdict::Drawing, Vec::new()),
-        _ if !machine.lemmas_used().is_empty() => {
-            let replies = vast_moves::winning_moves(option, convention, FIRST_LOOK_WORK, machine)?;
-            (MoveVerdict::Losing, replies.options)
+    judge(position, option, answer, convention, machine)
+}
+
+/// Marks an answer as a student writes it. One that cannot be read is a fault.
+pub fn mark_written(
+    position: Position,
+    answer: &str,
+    convention: Convention,
+    machine: &mut Machine,
+) -> Fallible<Marking> {
+    let unmatched = Marking::illegal(answer.trim().to_owned());
+    let help = "write a move such as `take 2 from heap 1` or `12 -> 8`, or an expression for the position that it leaves";
+    match read_answer(position, answer, convention, machine)? {
+        Reading::Move(option) => {
+            let text = machine.store.keep_text(option)?;
+            judge(position, option, text, convention, machine)
         }
-        _ if machine.may_draw(option) && convention == Convention::Normal => {
-            (MoveVerdict::Losing, machine.deciding_options(option)?)
-        }
+        Reading::NoWinningMove => Ok(Marking {
+            verdict: match machine.outcome(position, convention)? {
+                P => MoveVerdict::RightlyNone,
+                _ => MoveVerdict::WronglyNone,
+            },
+            ..unmatched
+        }),
+        Reading::Illegal(reason) | Reading::NotWinning(reason) => Ok(Marking {
+            fault: Some(reason),
+            ..unmatched
+        }),
+        Reading::Blank => fault("the answer is empty", help),
+        Reading::Unreadable(reason) => fault(
+            format!("cannot mark `{}`: {reason}", unmatched.answer),
+            help,
+        ),
+    }
+}
+
+fn judge(
+    position: Position,
+    option: Position,
+    answer: String,
+    convention: Convention,
+    machine: &mut Machine,
+) -> Fallible<Marking> {
+    let (verdict, reply) = match machine.outcome(option, convention)? {
+        P => (MoveVerdict::Winning, None),
+        D => (MoveVerdict::Drawing, None),
         _ => (
             MoveVerdict::Losing,
-            machine.winning_moves(option, convention)?,
+            winning_option(option, convention, machine)?,
         ),
     };
-    let reply = named(option, &replies[..replies.len().min(1)], machine)?.pop();
     Ok(Marking {
         answer,
         verdict,
         meant: named(position, &[option], machine)?.pop(),
-        reply,
+        reply: named(option, reply.as_slice(), machine)?.pop(),
+        fault: None,
     })
 }

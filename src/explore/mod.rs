@@ -1,20 +1,33 @@
 //! Tables, answer keys, graphs, periods and guesses, as data.
 
+mod answers;
+mod choices;
+mod class;
 mod explain;
+mod gradebook;
 mod graph;
 mod guess;
+mod leavings;
 mod lemma_laws;
 mod marking;
+mod opponent;
 mod period;
+mod play;
+mod questions;
+mod spelling;
 mod table;
 mod vast_moves;
 
+pub use class::{Assignment, Class, Mark, Verdict};
 pub use explain::{AnswerKey, NamedMove, Worth, explain};
+pub use gradebook::Gradebook;
 pub use graph::{GameGraph, game_graph};
 pub use guess::guess;
 pub use lemma_laws::with_lemmas;
-pub use marking::{Marking, MoveVerdict, mark};
+pub use marking::{Marking, MoveVerdict, mark, mark_written};
 pub use period::{FoundPeriod, find_period};
+pub use play::Match;
+pub use questions::Course;
 pub use table::{Row, Sheet, Tabulator};
 
 use std::rc::Rc;

@@ -69,7 +69,7 @@ impl<'a> Quest<'a> {
 }
 
 impl Moves {
-    fn of(listed: Option<Vec<Position>>) -> Moves {
+    pub fn of(listed: Option<Vec<Position>>) -> Moves {
         Moves {
             is_complete: listed.is_some(),
             options: listed.unwrap_or_default(),

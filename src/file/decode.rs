@@ -1,12 +1,13 @@
 //! Bytes, as any editor saved them, to clean text with `\n` line ends.
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub struct Decoded {
     pub text: String,
     /// If the bytes were read as Windows-1252: where in `text` the first of them stands that is not UTF-8.
     pub first_stray: Option<usize>,
     pub changes: Vec<Change>,
+    pub encoding: &'static Encoding,
 }
 
 /// A character that the clean-up replaced or dropped.
@@ -39,6 +40,7 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded> {
         text,
         first_stray,
         changes,
+        encoding,
     })
 }
 

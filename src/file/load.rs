@@ -100,6 +100,7 @@ fn read_source(
         text,
         first_stray,
         changes,
+        ..
     } = decode(&bytes).ok_or_else(not_text)?;
     let source = Source::new(&name, text);
     warnings.extend(first_stray.map(|offset| warn_of_encoding(&source, offset)));

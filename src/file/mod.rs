@@ -23,6 +23,7 @@ mod vertex;
 mod vertex_key;
 mod write;
 
+pub use decode::decode;
 pub use editor_schema::json_schema;
 pub use load::{ImportCache, Loaded, load_path, load_source, paths_read_by};
 pub use model::*;

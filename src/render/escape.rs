@@ -35,15 +35,8 @@ pub fn markdown(text: &str) -> String {
     escaped
 }
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 pub fn csv(text: &str) -> String {
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<i64>().is_err();
-    let text = if is_formula {
-        format!("'{text}")
-    } else {
-        text.to_owned()
-    };
+    let text = crate::base::literal::spreadsheet_cell(text);
     if text.contains([',', '"', '\n', '\r']) {
         format!("\"{}\"", text.replace('"', "\"\""))
     } else {

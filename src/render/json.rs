@@ -169,6 +169,8 @@ fn marked(marking: &Marking) -> Value {
         MoveVerdict::Drawing => "drawing",
         MoveVerdict::Losing => "losing",
         MoveVerdict::Illegal => "illegal",
+        MoveVerdict::RightlyNone => "right",
+        MoveVerdict::WronglyNone => "wrong",
     };
     json!({
         "position": marking.answer,

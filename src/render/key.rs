@@ -232,6 +232,11 @@ fn marked(key: &AnswerKey, marking: &Marking) -> Vec<ProseBlock> {
         MoveVerdict::Winning => pieces.push(words(" is a winning move.")),
         MoveVerdict::Drawing => pieces.push(words(" is a legal move that draws.")),
         MoveVerdict::Losing => pieces.push(words(" is a legal move, but it loses.")),
+        MoveVerdict::RightlyNone => pieces.push(words(" is right.")),
+        MoveVerdict::WronglyNone => pieces.push(words(" is wrong.")),
+        MoveVerdict::Illegal if let Some(fault) = &marking.fault => {
+            pieces.push(words(format!(" is illegal: {fault}.")))
+        }
         MoveVerdict::Illegal => pieces.extend([
             words(" is illegal: no move leads there from "),
             position(&key.position),

@@ -1,0 +1,555 @@
+//! Finds the move that a written answer means. The answer is only compared with legal moves, and never computed.
+
+use super::choices::{Choice, choices, only_nim, state, winning_options};
+use super::explain::{NamedMove, named};
+use super::leavings::{
+    bare_text, changes, game_names, is_alike, is_exactly, is_lowering, may_have_length, squeezed,
+    text_forms, text_readings, without,
+};
+use super::spelling::{
+    Phrase, Token, is_among, numbers_in, plain_words, says_none, tidied, tokens,
+};
+use crate::base::Fallible;
+use crate::base::words::{counted, joined, shortened};
+use crate::eval::Machine;
+use crate::typing::Convention;
+use crate::value::{Position, Word};
+
+const LONGEST_ANSWER: usize = 10_000;
+/// A longer position is cut short in a reason.
+const LONGEST_POSITION: usize = 200;
+/// With no more moves than these, the reason against an illegal one lists them.
+const MOST_MOVES_LISTED: usize = 6;
+const BESIDE_A_POSITION: &str = "the my and is answer position winning heaps piles nim unordered";
+const LARGEST_BOARD: Word = 1_000;
+
+/// Each string is a reason, which a student can read.
+pub enum Reading {
+    Blank,
+    NoWinningMove,
+    Move(Position),
+    Illegal(String),
+    /// No winning move fits it, and the other moves are too many to try.
+    NotWinning(String),
+    Unreadable(String),
+}
+
+/// A position, and the moves that one answer may mean there.
+struct Reader<'a> {
+    position: Position,
+    choices: Vec<Choice>,
+    /// The names of the choices, once they are needed.
+    names: Option<Vec<Option<String>>>,
+    machine: &'a mut Machine,
+}
+
+pub fn shown(position: Position, machine: &Machine) -> String {
+    shortened(&machine.store.show_position(position), LONGEST_POSITION)
+}
+
+/// `take 2 from heap 1, which leaves nim(1, 4, 5)`.
+pub fn move_in_words(from: Position, option: Position, machine: &mut Machine) -> Fallible<String> {
+    let NamedMove { name, option } = named(from, &[option], machine)?.remove(0);
+    if name.strip_prefix("move to ") == Some(&option) {
+        return Ok(name);
+    }
+    let option = shortened(&option, LONGEST_POSITION);
+    Ok(format!("{name}, which leaves {option}"))
+}
+
+/// `chomp(2, 3)` is a rectangle, and with any other count of numbers it can only mean rows.
+fn with_chomp_rows(written: Vec<Token>) -> Vec<Token> {
+    let rows = match &written[..] {
+        [
+            Token::Call(name),
+            Token::Number(rows @ 1..=LARGEST_BOARD),
+            columns,
+        ] if name == "chomp" => (0..*rows).map(|_| columns.clone()).collect(),
+        [Token::Call(name), rows @ ..] if name == "chomp" => rows.to_vec(),
+        _ => return written,
+    };
+    [vec![Token::Call("chomp_rows".to_owned())], rows].concat()
+}
+
+impl Reader<'_> {
+    fn names(&mut self) -> Fallible<&[Option<String>]> {
+        if self.names.is_none() {
+            let options = Vec::from_iter(self.choices.iter().map(|choice| choice.option));
+            // In a sum, even a move with no name is told by its part.
+            self.names = Some(if self.position.is_sum() {
+                let names = self.machine.describe_moves(self.position, &options)?;
+                names.into_iter().map(Some).collect()
+            } else {
+                self.machine.move_names(self.position, &options)?
+            });
+        }
+        Ok(self.names.as_deref().unwrap_or_default())
+    }
+
+    fn options_where(
+        &mut self,
+        mut fits: impl FnMut(Choice, &mut Machine) -> Fallible<bool>,
+    ) -> Fallible<Vec<Position>> {
+        let mut found = Vec::new();
+        for &choice in &self.choices {
+            if fits(choice, self.machine)? {
+                found.push(choice.option);
+            }
+        }
+        Ok(found)
+    }
+
+    fn is_game(&self, name: &str) -> bool {
+        let options = self.choices.iter().map(|choice| choice.after);
+        let mut all = [self.position].into_iter().chain(options);
+        all.any(|each| game_names(each, self.machine).iter().any(|own| own == name))
+    }
+
+    /// The answer as games and numbers, if it has nothing else.
+    fn as_position(&self, answer: &[Token]) -> Option<Vec<Token>> {
+        let mut answer = answer.to_vec();
+        if !self.is_game("chomp") {
+            answer = with_chomp_rows(answer);
+        }
+        // Without `winning`, `move 2` may be a move's name.
+        let is_announced = answer.iter().any(|token| token.word() == Some("winning"));
+        let is_filler =
+            |word: &str| is_among(word, BESIDE_A_POSITION) || is_announced && word == "move";
+        let mut written = Vec::new();
+        for token in answer {
+            match &token {
+                Token::Number(_) => written.push(token),
+                Token::Call(name) if self.is_game(name) => written.push(token),
+                Token::Plain(code) if code.contains('.') && code.len() > 1 => {
+                    written.last().filter(|last| last.word() == Some("octal"))?;
+                    written.push(token)
+                }
+                Token::Call(name) if name == "nim" => return None,
+                Token::Plain(word) | Token::Call(word) if is_filler(word) => {}
+                Token::Plain(_) | Token::Call(_) => return None,
+            }
+        }
+        let has_games = written.iter().any(|token| token.word().is_some());
+        let starts_well = written.first()?.word().is_some() || !has_games;
+        starts_well.then_some(written)
+    }
+
+    /// For positions that hold strings, and for the empty set.
+    fn by_text(&mut self, answer: &str) -> Fallible<Vec<Position>> {
+        let names = self.names()?.to_vec();
+        let mut spellings: Vec<(Position, [String; 3])> = Vec::new();
+        for (choice, name) in self.choices.iter().zip(names) {
+            let whole = self.machine.store.show_position(choice.option);
+            let bare = bare_text(choice.option, self.machine);
+            let here = bare_text(self.position, self.machine);
+            let told = [
+                "move to ",
+                "to ",
+                "->",
+                &format!("{here}->"),
+                &format!("{here} to "),
+            ]
+            .map(|lead| format!("{lead}{bare}"));
+            let all = [format!("move to {whole}"), whole, bare]
+                .into_iter()
+                .chain(told)
+                .chain(name);
+            spellings.extend(all.map(|text| (choice.option, text_forms(&text))));
+        }
+        let answer = answer.replace('→', "->");
+        for reading in text_readings(&answer)
+            .into_iter()
+            .filter(|text| !text.is_empty())
+        {
+            for (strictness, form) in text_forms(reading).iter().enumerate() {
+                let fitting = spellings.iter().filter(|each| each.1[strictness] == *form);
+                let found = Vec::from_iter(fitting.map(|each| each.0));
+                if !found.is_empty() {
+                    return Ok(found);
+                }
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn by_position(&mut self, answer: &[Token]) -> Fallible<Vec<Position>> {
+        let Some(written) = self.as_position(answer) else {
+            return Ok(Vec::new());
+        };
+        let numbers = numbers_in(&written);
+        let mut likely = self.options_where(|choice, machine| {
+            let is_written = |own: &Word| *own == 0 || numbers.contains(own);
+            Ok(state(choice.after, machine)?.is_some_and(|own| own.iter().all(is_written)))
+        })?;
+        likely.dedup();
+        for fits in [is_exactly, is_alike] {
+            let mut found = Vec::new();
+            for &option in &likely {
+                if fits(option, &written, self.machine)? {
+                    found.push(option);
+                }
+            }
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn by_name(&mut self, answer: &[Token]) -> Fallible<Vec<Position>> {
+        let digits = Vec::from_iter(numbers_in(answer).iter().map(Word::to_string));
+        // A name may spell a small number as a word.
+        let may_fit = |name: &str| {
+            digits
+                .iter()
+                .all(|each| each.len() == 1 || name.contains(each.as_str()))
+        };
+        let spelt = |name: &Option<String>| {
+            let name = name.as_deref().filter(|name| may_fit(name))?;
+            Some(tokens(&tidied(name), false))
+        };
+        let names = Vec::from_iter(self.names()?.iter().map(spelt));
+        let named_so = |fits: &dyn Fn(&[Token]) -> bool| {
+            let pairs = self.choices.iter().zip(&names);
+            let fitting = pairs.filter(|(_, name)| name.as_deref().is_some_and(fits));
+            Vec::from_iter(fitting.map(|(choice, _)| choice.option))
+        };
+        let mut found = named_so(&|name| name == answer);
+        let words = plain_words(answer);
+        let has_words = answer.iter().any(|token| token.word().is_some());
+        if found.is_empty() && has_words && !words.is_empty() {
+            found = named_so(&|name| plain_words(name) == words);
+        }
+        if found.is_empty() && has_words {
+            let phrase = Phrase::of(&words);
+            found = named_so(&|name| phrase.fits(&Phrase::of(&plain_words(name))));
+        }
+        Ok(found)
+    }
+
+    fn by_lowering(&mut self, words: &[Token]) -> Fallible<Vec<Position>> {
+        let (phrase, position) = (Phrase::of(words), self.position);
+        if !is_lowering(&phrase) {
+            return Ok(Vec::new());
+        }
+        let heaps = state(position, self.machine)?.unwrap_or_default().len();
+        // What a move takes is for its name to say, if it does more than lower one heap.
+        let may_do_more = phrase.after("to").is_some();
+        let mut found = Vec::new();
+        for is_sole in [true, false] {
+            if found.is_empty() && (is_sole || may_do_more) {
+                found = self.options_where(|choice, machine| {
+                    let mut all = changes(position, choice, machine)?.into_iter();
+                    Ok(all.any(|each| each.is_sole == is_sole && each.fits(&phrase, heaps)))
+                })?;
+            }
+        }
+        Ok(found)
+    }
+
+    fn by_one_part(&mut self, answer: &[Token]) -> Fallible<Vec<Position>> {
+        let words = plain_words(answer);
+        let mut found = self.by_position(answer)?;
+        if found.is_empty() {
+            found = self.by_name(answer)?;
+        }
+        if found.is_empty() {
+            found = self.by_lowering(&words)?;
+        }
+        Ok(found)
+    }
+
+    /// `(3, 4, 5) -> (1, 4, 5)`, `move to 14`, or a move and then what it leaves.
+    fn by_two_parts(&mut self, answer: &[Token]) -> Fallible<Vec<Position>> {
+        let Some((before, after)) = halves(answer) else {
+            return Ok(Vec::new());
+        };
+        let mut found = self.by_position(after)?;
+        if !self.is_start(before)? {
+            let moves = self.by_one_part(before)?;
+            found.retain(|option| moves.contains(option));
+        }
+        Ok(found)
+    }
+
+    /// Whether the words before an arrow say nothing, or only where play stands.
+    fn is_start(&mut self, before: &[Token]) -> Fallible<bool> {
+        match self.as_position(before) {
+            Some(written) => is_alike(self.position, &written, self.machine),
+            None => Ok(plain_words(before)
+                .iter()
+                .all(|each| each.word() == Some("which"))),
+        }
+    }
+
+    fn fitting(&mut self, answer: &[Token]) -> Fallible<Vec<Position>> {
+        let mut found = self.by_one_part(answer)?;
+        if found.is_empty() {
+            found = self.by_two_parts(answer)?;
+        }
+        Ok(found)
+    }
+
+    /// The position that an answer gives, if it has the form of one of this game.
+    fn position_given(&mut self, answer: &[Token]) -> Fallible<Option<Vec<Token>>> {
+        let given = match halves(answer) {
+            Some((before, after)) if self.is_start(before)? => after,
+            _ => answer,
+        };
+        let Some(written) = self.as_position(given) else {
+            return Ok(None);
+        };
+        let is_named = written[0].word().is_some();
+        let is_whole = is_named || may_have_length(self.position, written.len(), self.machine)?;
+        Ok(is_whole.then_some(written))
+    }
+
+    /// Why an answer that fits no move is illegal. `None` if it is not clear what it means.
+    fn fault_in(&mut self, text: &str, answer: &[Token]) -> Fallible<Option<String>> {
+        let (here, heaps) = (
+            shown(self.position, self.machine),
+            only_nim(self.position, self.machine),
+        );
+        let leads_nowhere = format!("no move leads there from {here}");
+        let has_state = state(self.position, self.machine)?.is_some();
+        if has_state && let Some(written) = self.position_given(answer)? {
+            return Ok(Some(if is_alike(self.position, &written, self.machine)? {
+                format!("it leaves {here} as it is")
+            } else {
+                let fault = heaps.map(|heaps| fault_in_nim_heaps(&heaps, &numbers_in(&written)));
+                fault.unwrap_or(leads_nowhere)
+            }));
+        }
+        let phrase = Phrase::of(&plain_words(answer));
+        let has_form =
+            |name: &String| phrase.has_form_of(&Phrase::of(&plain_words(&tokens(name, false))));
+        if has_state && is_lowering(&phrase) || self.names()?.iter().flatten().any(has_form) {
+            let fault = heaps.and_then(|heaps| fault_in_nim_move(&heaps, &phrase));
+            return Ok(Some(
+                fault.unwrap_or(format!("there is no such move in {here}")),
+            ));
+        }
+        Ok((!has_state && self.is_like_a_string(text, answer)).then_some(leads_nowhere))
+    }
+
+    fn is_like_a_string(&self, text: &str, answer: &[Token]) -> bool {
+        let options = self.choices.iter().map(|choice| choice.option);
+        let all = options.chain([self.position]);
+        let letters = joined(all.map(|each| bare_text(each, self.machine)), "").to_lowercase();
+        let text = squeezed(text).to_lowercase();
+        let is_vertex = text.chars().count() == 1 && text.starts_with(char::is_alphanumeric);
+        matches!(answer.first(), Some(Token::Call(name)) if self.is_game(name))
+            || is_vertex
+            || !text.is_empty() && text.chars().all(|c| letters.contains(c))
+    }
+
+    /// Only nim's choices depend on the answer, and it needs no list.
+    fn few_moves(&mut self) -> Fallible<Option<String>> {
+        let parts = self.machine.store.parts(self.position);
+        let has_nim = parts
+            .iter()
+            .any(|&part| self.machine.nim_heaps(part).is_some());
+        if has_nim || !(1..=MOST_MOVES_LISTED).contains(&self.choices.len()) {
+            return Ok(None);
+        }
+        let options = Vec::from_iter(self.choices.iter().map(|choice| choice.option));
+        Ok(Some(
+            self.machine
+                .describe_moves(self.position, &options)?
+                .join(" / "),
+        ))
+    }
+}
+
+/// What stands before and after the last arrow, or word that does for one.
+fn halves(answer: &[Token]) -> Option<(&[Token], &[Token])> {
+    let is_word = |token: &Token, word: &str| {
+        plain_words(std::slice::from_ref(token))
+            .first()
+            .and_then(Token::word)
+            == Some(word)
+    };
+    let arrow = answer.iter().rposition(|token| is_word(token, "to"))?;
+    let is_link = |token: &Token| is_word(token, "to") || is_word(token, "which");
+    let end = answer[..arrow].iter().rposition(|token| !is_link(token));
+    Some((
+        &answer[..end.map_or(0, |end| end + 1)],
+        &answer[arrow + 1..],
+    ))
+}
+
+fn fault_in_nim_heaps(heaps: &[Word], written: &[Word]) -> String {
+    match (&without(heaps, written)[..], &without(written, heaps)[..]) {
+        (_, new) if new.iter().any(|&size| size < 0) => "a heap cannot fall below 0".to_owned(),
+        ([old], [new]) => {
+            format!("it raises a heap from {old} to {new}, and a move must lower one")
+        }
+        ([] | [_], _) => "it adds a heap, and a move must lower one".to_owned(),
+        (old, _) => format!(
+            "it changes {} heaps ({}), and a move lowers just one",
+            old.len(),
+            joined(old, ", ")
+        ),
+    }
+}
+
+fn fault_in_nim_move(heaps: &[Word], phrase: &Phrase) -> Option<String> {
+    let after = |label: &str| phrase.after(label).map(|numbers| numbers[0]);
+    let size_of = |place: Word| {
+        (1..)
+            .zip(heaps)
+            .find(|each| each.0 == place)
+            .map(|each| *each.1)
+    };
+    let old = after("of").or(after("from")).or(after("to").and(after("")));
+    Some(match (after("take"), after("heap"), old, after("to")) {
+        (Some(..=0), ..) => "a move must take at least 1".to_owned(),
+        (_, Some(place), ..) if size_of(place).is_none() && !heaps.contains(&place) => {
+            format!(
+                "there is no heap {place}, in {}",
+                counted(heaps.len() as u64, "heap")
+            )
+        }
+        (Some(taken), Some(place), ..) if taken > size_of(place)? => {
+            format!("heap {place} has only {}", size_of(place)?)
+        }
+        (_, _, Some(old), _) if !heaps.contains(&old) => format!("there is no heap of {old}"),
+        (Some(taken), _, Some(old), _) if taken > old => format!("that heap has only {old}"),
+        (_, _, Some(old), Some(new)) if new >= old => "a move must lower a heap".to_owned(),
+        _ => return None,
+    })
+}
+
+/// One of the options that an answer fits, unless it matters which.
+fn one_of(
+    position: Position,
+    options: &[Position],
+    convention: Convention,
+    machine: &mut Machine,
+) -> Fallible<Reading> {
+    let first = options[0];
+    for &other in options.iter().filter(|&&other| other != first) {
+        if machine.outcome(other, convention)? != machine.outcome(first, convention)? {
+            let one = move_in_words(position, first, machine)?;
+            let another = move_in_words(position, other, machine)?;
+            let reason = format!("it fits more than one move: {one}; or {another}");
+            return Ok(Reading::Unreadable(reason));
+        }
+    }
+    Ok(Reading::Move(first))
+}
+
+/// It shows the form of an answer by the position itself, and so gives no move away.
+fn advice(position: Position, machine: &Machine) -> String {
+    format!(
+        "it is not clear what move this is: write the name of one move, the position that it leaves in the form {}, or `none`",
+        shown(position, machine)
+    )
+}
+
+pub fn read_answer(
+    position: Position,
+    answer: &str,
+    convention: Convention,
+    machine: &mut Machine,
+) -> Fallible<Reading> {
+    let text = tidied(answer);
+    if text.is_empty() {
+        return Ok(Reading::Blank);
+    } else if text.len() > LONGEST_ANSWER {
+        return Ok(Reading::Unreadable(
+            "it is too long to be one move".to_owned(),
+        ));
+    }
+    let mut readings = vec![tokens(&text, false), tokens(&text, true)];
+    readings.dedup();
+    let mut numbers = numbers_in(&plain_words(&readings.concat()));
+    numbers.sort_unstable();
+    numbers.dedup();
+    let found = choices(position, &numbers, machine)?;
+    let mut needs_text = numbers.is_empty() && text.contains(['{', '[', '(']);
+    for each in [position]
+        .into_iter()
+        .chain(found.list.iter().map(|choice| choice.after))
+    {
+        needs_text = needs_text || state(each, machine)?.is_none();
+    }
+    let mut reader = Reader {
+        position,
+        choices: found.list,
+        names: None,
+        machine,
+    };
+    let mut fitting = if needs_text {
+        reader.by_text(&text)?
+    } else {
+        Vec::new()
+    };
+    if fitting.is_empty() {
+        for reading in &readings {
+            fitting.extend(reader.fitting(reading)?);
+        }
+    }
+    if !fitting.is_empty() {
+        return one_of(position, &fitting, convention, reader.machine);
+    } else if says_none(&plain_words(&readings[0])) {
+        return Ok(Reading::NoWinningMove);
+    } else if is_placeholder(&text) {
+        return Ok(Reading::Blank);
+    }
+    let mut fault = None;
+    for reading in &readings {
+        fault = fault.or(reader.fault_in(&text, reading)?);
+    }
+    match fault {
+        None => Ok(Reading::Unreadable(advice(position, reader.machine))),
+        Some(fault) if found.is_complete => Ok(Reading::Illegal(match reader.few_moves()? {
+            Some(moves) => format!("{fault} (the moves are: {moves})"),
+            None => fault,
+        })),
+        Some(_) => among_winning_moves(reader, &readings, convention),
+    }
+}
+
+/// What Moodle writes where nothing was answered.
+pub fn is_placeholder(text: &str) -> bool {
+    text == "-"
+}
+
+/// The last resort, where the moves could only be guessed.
+fn among_winning_moves(
+    mut reader: Reader<'_>,
+    readings: &[Vec<Token>],
+    convention: Convention,
+) -> Fallible<Reading> {
+    let winning = winning_options(reader.position, convention, reader.machine)?;
+    let old = reader.machine.store.parts(reader.position);
+    (reader.choices, reader.names) = (Vec::new(), None);
+    for option in winning.options {
+        let mut new = reader.machine.store.parts(option);
+        let same = old.iter().zip(&new).take_while(|(old, new)| old == new);
+        let part = same.count().min(old.len() - 1);
+        new.truncate(new.len().saturating_sub(old.len() - 1 - part));
+        let mut after = new.get(part).copied().unwrap_or(option);
+        for &piece in new.iter().skip(part + 1) {
+            after = reader.machine.store.add(after, piece)?;
+        }
+        reader.choices.push(Choice {
+            option,
+            part,
+            after,
+        });
+    }
+    for reading in readings {
+        if let Some(&option) = reader.fitting(reading)?.first() {
+            return Ok(Reading::Move(option));
+        }
+    }
+    Ok(if winning.is_complete {
+        Reading::NotWinning("no winning move fits it, and it seems to be illegal".to_owned())
+    } else {
+        Reading::Unreadable(
+            "no move was found that fits it, but there are too many to try".to_owned(),
+        )
+    })
+}
