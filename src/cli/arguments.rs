@@ -97,9 +97,21 @@ pub enum Command {
         /// The last player to move loses
         #[arg(long)]
         misere: bool,
+        /// Leave out values, outcomes and winning moves, with room to write them in
+        #[arg(long)]
+        blank: bool,
         /// Refuse a graph with more positions
         #[arg(long, value_name = "N", default_value_t = 300)]
         max_positions: usize,
+    },
+    /// Draw one position: heaps, a board, a row of coins or a graph
+    #[command(after_help = "Example:\n  mexcheck draw 'chomp(3, 4) + nim(2, 5)' -o position.svg")]
+    Draw {
+        #[command(flatten)]
+        input: Input,
+        /// A file that ends in .svg or .tex
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
     },
     /// Find the period of an expression in n, and prove it where a theorem applies
     #[command(after_help = "Example:\n  mexcheck period 'grundy(kayles(n))'")]

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::arguments::{ExplainFlags, Input};
-use super::output::ending;
+use super::output::{ending, unknown_format};
 use super::terminal::{note, print, progress};
 use super::{Done, Failure};
 use crate::base::words::{counted, grouped};
@@ -33,7 +33,7 @@ fn working<T>(
 }
 
 /// `work` gets the position of the input, and after it the second one if there is one.
-fn on_positions<T>(
+pub(super) fn on_positions<T>(
     input: &Input,
     second: Option<&str>,
     work: impl FnOnce(&[Position], &mut Machine) -> Fallible<T>,
@@ -135,27 +135,26 @@ fn too_many_positions(count: usize, is_exact: bool, most: usize) -> Diagnostic {
     Diagnostic::new(message).help(help)
 }
 
-pub fn graph(input: &Input, output: &Path, is_misere: bool, most: usize) -> Done {
-    let draw: fn(&explore::GameGraph, &mut Meter) -> Fallible<String> = match ending(output)
-        .as_str()
-    {
-        "svg" => graph::svg,
-        "dot" | "gv" => graph::dot,
-        "tex" => graph::tikz,
-        _ => {
-            return Err(
-                Diagnostic::new(format!("cannot tell the format of {}", output.display()))
-                    .help("end its name in .svg, .dot or .tex")
-                    .into(),
-            );
-        }
-    };
+pub fn graph(input: &Input, output: &Path, is_misere: bool, is_blank: bool, most: usize) -> Done {
+    let draw: fn(&explore::GameGraph, &mut Meter) -> Fallible<String> =
+        match ending(output).as_str() {
+            "svg" => graph::svg,
+            "dot" | "gv" => graph::dot,
+            "tex" => graph::tikz,
+            _ => return Err(unknown_format(output, ".svg, .dot or .tex").into()),
+        };
     let is_tex = ending(output) == "tex";
     let drawn = on_positions(input, None, |positions, machine| {
-        let drawn = match explore::game_graph(positions[0], convention(is_misere), most, machine)? {
-            Ok(drawn) => drawn,
-            Err((count, is_exact)) => return Ok(Err(too_many_positions(count, is_exact, most))),
-        };
+        let mut drawn =
+            match explore::game_graph(positions[0], convention(is_misere), most, machine)? {
+                Ok(drawn) => drawn,
+                Err((count, is_exact)) => {
+                    return Ok(Err(too_many_positions(count, is_exact, most)));
+                }
+            };
+        if is_blank && let Err(refusal) = drawn.erase_answers() {
+            return Ok(Err(refusal));
+        }
         if is_tex && let Some(refusal) = graph::tex_refusal(&drawn) {
             return Ok(Err(refusal));
         }

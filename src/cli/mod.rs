@@ -2,6 +2,7 @@
 
 mod arguments;
 mod checking;
+mod drawing;
 mod exploring;
 pub mod harness;
 mod input;
@@ -109,8 +110,10 @@ fn run(command: Command) -> Done {
             input,
             output,
             misere,
+            blank,
             max_positions,
-        } => exploring::graph(&input, &output, misere, max_positions),
+        } => exploring::graph(&input, &output, misere, blank, max_positions),
+        Command::Draw { input, output } => drawing::draw(&input, &output),
         Command::Period { input, limit, json } => exploring::period(&input, limit, json),
         Command::Guess(input) => exploring::guess(&input),
         Command::New { name } => starter::write(&name),

@@ -15,6 +15,11 @@ pub fn ending(path: &Path) -> String {
         .to_lowercase()
 }
 
+pub fn unknown_format(path: &Path, endings: &str) -> Diagnostic {
+    Diagnostic::new(format!("cannot tell the format of {}", path.display()))
+        .help(format!("end its name in {endings}"))
+}
+
 /// `fact` says what format is written, and `fitting` are its endings, the usual one first.
 pub fn refuse_other_format(path: &Path, fact: &str, fitting: &[&str]) -> Result<(), Diagnostic> {
     let ending = ending(path);

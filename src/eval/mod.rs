@@ -23,6 +23,7 @@ mod rules;
 mod runtime;
 
 pub use conditions::{Conditions, Judgement};
+pub use move_names::changed_part;
 pub use ops::{collections, numbers};
 pub use program::Environment;
 pub use runtime::{

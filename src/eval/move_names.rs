@@ -55,7 +55,10 @@ impl Compiler<'_> {
 }
 
 /// Which of `parts` an option moves in, and the summands that this part becomes.
-fn changed_part<'a>(parts: &[Position], option: &'a [Position]) -> Option<(usize, &'a [Position])> {
+pub fn changed_part<'a>(
+    parts: &[Position],
+    option: &'a [Position],
+) -> Option<(usize, &'a [Position])> {
     let extra = option.len().checked_sub(parts.len())?;
     let index = parts
         .iter()

@@ -1,5 +1,6 @@
 //! The answer key for a position.
 
+use super::picture::{Scene, before_and_after};
 use super::vast_moves;
 use crate::base::{Fallible, Limit, Stop, cost};
 use crate::eval::Machine;
@@ -42,6 +43,8 @@ pub struct AnswerKey {
     pub options: Option<Vec<(NamedMove, Worth)>>,
     /// How many options there are, where that is known.
     pub option_count: Option<u128>,
+    /// The position, and the option after its first winning move.
+    pub pictures: Vec<Scene>,
 }
 
 #[derive(Clone, Copy)]
@@ -266,7 +269,9 @@ pub fn explain(
         None if machine.store.shape(position) == Shape::Unordered => None,
         None => chips.into_iter().sum(),
     };
+    let shown_move = winning.iter().flatten().next().copied();
     Ok(AnswerKey {
+        pictures: before_and_after(position, shown_move, machine)?,
         position: machine.store.keep_text(position)?,
         convention,
         worth,

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::explain::Worth;
 use crate::base::words::joined;
-use crate::base::{Fallible, Meter, Stop};
+use crate::base::{Diagnostic, Fallible, Meter, Stop};
 use crate::eval::Machine;
 use crate::typing::Convention;
-use crate::value::{Position, Shape, Type};
+use crate::value::{P, Position, Shape, Type};
 
 /// Beyond this many positions, a refusal does not count them all.
 const MOST_COUNTED: usize = 200_000;
@@ -30,11 +30,34 @@ pub struct GraphNode {
     pub position: String,
     /// Its arguments alone, if every position is of one game.
     pub label: String,
-    pub worth: Worth,
+    /// `None` in a blank graph.
+    pub worth: Option<Worth>,
     pub options: Vec<usize>,
 }
 
+impl GraphNode {
+    pub fn is_p(&self) -> bool {
+        self.worth.is_some_and(|worth| worth.outcome == P)
+    }
+}
+
 impl GameGraph {
+    /// The answers leave the data itself, so that no format can give one away.
+    pub fn erase_answers(&mut self) -> Result<(), Diagnostic> {
+        if self.is_partial {
+            let message = "this game seems infinite, and the part that settles it would give its winning moves away";
+            return Err(
+                Diagnostic::new(message).help("leave out --blank, or bound the game's moves")
+            );
+        }
+        self.nodes.iter_mut().for_each(|node| node.worth = None);
+        Ok(())
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.nodes.iter().all(|node| node.worth.is_none())
+    }
+
     pub fn arrows(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         self.nodes
             .iter()
@@ -196,7 +219,7 @@ pub fn game_graph(
         nodes.push(GraphNode {
             position: text,
             label,
-            worth,
+            worth: Some(worth),
             options: options.iter().map(|option| index[option]).collect(),
         });
     }

@@ -6,6 +6,7 @@ mod guess;
 mod lemma_laws;
 mod marking;
 mod period;
+pub mod picture;
 mod table;
 mod vast_moves;
 

@@ -1,9 +1,10 @@
 //! A game graph as SVG, DOT and TikZ. P-positions have a double border and a P, and winning moves are heavy.
+//! A blank graph has the same layout, and none of these marks.
 
 use std::fmt::Write;
 
 use super::escape::{dot as dot_text, latex, xml};
-use super::layout::{Layout, NODE_HEIGHT, PagePoint, layer_width};
+use super::layout::{Layout, NODE_HEIGHT, PagePoint, layer_width, node_width};
 use crate::base::words::{counted, joined, shortened};
 use crate::base::{Diagnostic, Fallible, Meter};
 use crate::explore::{GameGraph, Worth};
@@ -18,7 +19,31 @@ const DRAW_FILL: &str = "#ececec";
 /// Points in TikZ for each unit of the layout.
 const TIKZ_UNIT: f64 = 0.7;
 
-fn value_label(worth: Worth) -> String {
+/// TeX has no length beyond 16,383 pt.
+pub(super) const LONGEST_TEX_LENGTH: f64 = 12_000.0;
+
+pub(super) fn arrowhead(id: &str, colour: &str) -> String {
+    format!(
+        "<marker id=\"{id}\" viewBox=\"0 0 10 10\" refX=\"9\" refY=\"5\" markerWidth=\"9\" markerHeight=\"9\" markerUnits=\"userSpaceOnUse\" orient=\"auto\"><path d=\"M0 1L10 5L0 9z\" fill=\"{colour}\"/></marker>"
+    )
+}
+
+/// Shrinks pictures to the width and then to the height of the text, if they need that. They are set in a box first,
+/// since a macro's argument is copied several times in TeX's memory.
+pub(super) fn shrunk_to_fit(pictures: &str) -> String {
+    const SHRINK: &str = "\\resizebox*{!}{\\ifdim\\totalheight>.95\\textheight .95\\textheight\\else\\totalheight\\fi}{%\n\
+        \\resizebox{\\ifdim\\width>.99\\linewidth .99\\linewidth\\else\\width\\fi}{!}{\\box0}}";
+    format!("{{\\setbox0\\hbox{{%\n{pictures}}}%\n{SHRINK}}}")
+}
+
+fn key(graph: &GameGraph) -> &'static str {
+    if graph.is_blank() { "" } else { KEY }
+}
+
+fn value_label(worth: Option<Worth>) -> String {
+    let Some(worth) = worth else {
+        return String::new();
+    };
     match worth.value {
         Some(0) => "g = 0 (P)".to_owned(),
         Some(value) => format!("g = {value}"),
@@ -52,20 +77,21 @@ fn title(graph: &GameGraph) -> String {
 pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     let layout = Layout::new(graph, 60.0, 400.0, meter)?;
     let [width, height] = layout.size;
-    let marker = |id: &str, colour: &str| {
-        format!(
-            "<marker id=\"{id}\" viewBox=\"0 0 10 10\" refX=\"9\" refY=\"5\" markerWidth=\"9\" markerHeight=\"9\" markerUnits=\"userSpaceOnUse\" orient=\"auto\"><path d=\"M0 1L10 5L0 9z\" fill=\"{colour}\"/></marker>"
-        )
+    let winning_head = if graph.is_blank() {
+        String::new()
+    } else {
+        arrowhead("win", WINNING)
     };
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" height=\"{height}\" role=\"img\" \
          font-family=\"sans-serif\" font-size=\"12\" text-anchor=\"middle\" fill=\"#222\">\n<title>{}</title>\n<defs>{}{}</defs>\n\
          <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n<text x=\"50%\" y=\"22\" font-size=\"15\" font-weight=\"bold\">{}</text>\n\
-         <text x=\"50%\" y=\"41\" fill=\"#555\">{KEY}</text>\n",
+         <text x=\"50%\" y=\"41\" fill=\"#555\">{}</text>\n",
         xml(&graph.title),
-        marker("move", "#888"),
-        marker("win", WINNING),
-        xml(&title(graph))
+        arrowhead("move", "#888"),
+        winning_head,
+        xml(&title(graph)),
+        key(graph)
     );
     for arrow in &layout.arrows {
         meter.check_clock()?;
@@ -97,9 +123,9 @@ pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
                 7.0 - inset
             )
         };
-        let borders = match node.worth.outcome {
-            P => border(0.0, "white") + &border(3.0, P_FILL),
-            D => border(0.0, DRAW_FILL),
+        let borders = match node.worth.map(|worth| worth.outcome) {
+            Some(P) => border(0.0, "white") + &border(3.0, P_FILL),
+            Some(D) => border(0.0, DRAW_FILL),
             _ => border(0.0, "white"),
         };
         let _ = writeln!(
@@ -116,20 +142,28 @@ pub fn svg(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
 }
 
 pub fn dot(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
+    const POINTS_PER_INCH: f64 = 72.0;
+    /// Graphviz draws a second border this far outside the first.
+    const BORDER_GAP: f64 = 4.0;
     let mut dot = format!(
-        "digraph game {{\n  label=\"{}\";\n  labelloc=t;\n  node [shape=box, style=rounded];\n",
+        "digraph game {{\n  label=\"{}\";\n  labelloc=t;\n  node [shape=box, style=rounded, fixedsize=true, fontsize=12];\n",
         dot_text(&title(graph))
     );
     for (index, node) in graph.nodes.iter().enumerate() {
         meter.check_clock()?;
-        let style = if node.worth.outcome == P {
+        let style = if node.is_p() {
             format!(", peripheries=2, style=\"rounded,filled\", fillcolor=\"{P_FILL}\"")
         } else {
             String::new()
         };
+        // A node takes the same room whatever its value, so that Graphviz lays out a blank graph as it does the key.
+        let borders = if node.is_p() { 2.0 * BORDER_GAP } else { 0.0 };
+        let size = [node_width(&node.label).ceil(), NODE_HEIGHT];
+        let [width, height] =
+            size.map(|length| (length + 2.0 * BORDER_GAP - borders) / POINTS_PER_INCH);
         let _ = writeln!(
             dot,
-            "  n{index} [label=\"{}\\n{}\"{style}];",
+            "  n{index} [label=\"{}\\n{:1}\", width={width:.4}, height={height:.4}{style}];",
             dot_text(&node.label),
             value_label(node.worth)
         );
@@ -146,7 +180,7 @@ pub fn dot(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
     }
     for (from, to) in graph.arrows() {
         meter.check_clock()?;
-        let style = if graph.nodes[to].worth.outcome == P {
+        let style = if graph.nodes[to].is_p() {
             format!("color=\"{WINNING}\", penwidth=2.4")
         } else {
             "color=gray55".to_owned()
@@ -192,20 +226,21 @@ pub fn tex_refusal(graph: &GameGraph) -> Option<Diagnostic> {
 }
 
 pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
-    /// TeX has no length beyond 16,383 pt.
-    const LARGEST: f64 = 12_000.0;
-    /// Shrinks box 0 to the width and then to the height of the text, if it needs that. The picture is set in a box
-    /// first, since a macro's argument is copied several times in TeX's memory.
-    const SHRINK_TO_FIT: &str = "\\resizebox{!}{\\ifdim\\height>.95\\textheight .95\\textheight\\else\\height\\fi}{%\n\
-        \\resizebox{\\ifdim\\width>.99\\linewidth .99\\linewidth\\else\\width\\fi}{!}{\\box0}}";
     let layout = Layout::new(graph, 0.0, 0.0, meter)?;
-    let unit = TIKZ_UNIT.min(LARGEST / layout.size[0].max(layout.size[1]));
+    let unit = TIKZ_UNIT.min(LONGEST_TEX_LENGTH / layout.size[0].max(layout.size[1]));
     let at = |[x, y]: PagePoint| format!("({:.1}pt,{:.1}pt)", x * unit, -y * unit);
+    let answer_styles = if graph.is_blank() {
+        ""
+    } else {
+        ",\n  P/.style={position, double, fill=blue!10},\n  win/.style={->, very thick, red!75!black}"
+    };
+    // The unseen rectangle holds the heavy lines of the key, so that a blank graph is shrunk by as much.
     let mut tikz = format!(
-        "% Needs \\usepackage{{tikz}}. {KEY}\n\\noindent{{\\setbox0\\hbox{{%\n\\begin{{tikzpicture}}[>=stealth,\n  position/.style={{draw, rounded corners, fill=white, align=center, \
-         font=\\scriptsize, inner sep=2pt, minimum height={:.1}pt}},\n  P/.style={{position, double, fill=blue!10}},\n  \
-         move/.style={{->, gray}},\n  win/.style={{->, very thick, red!75!black}}]\n",
-        NODE_HEIGHT * unit
+        "\\begin{{tikzpicture}}[>=stealth,\n  position/.style={{draw, rounded corners, fill=white, align=center, \
+         font=\\scriptsize, inner sep=2pt, minimum height={:.1}pt}},\n  move/.style={{->, gray}}{answer_styles}]\n  \
+         \\path (0,0) rectangle {};\n",
+        NODE_HEIGHT * unit,
+        at(layout.size)
     );
     let _ = writeln!(
         tikz,
@@ -228,19 +263,19 @@ pub fn tikz(graph: &GameGraph, meter: &mut Meter) -> Fallible<String> {
         let _ = writeln!(tikz, "  \\draw[{style}] {}{curves};", at(arrow.start));
     }
     for (node, &(centre, width)) in graph.nodes.iter().zip(&layout.nodes) {
-        let style = if node.worth.outcome == P {
-            "P"
-        } else {
-            "position"
-        };
+        let style = if node.is_p() { "P" } else { "position" };
         let _ = writeln!(
             tikz,
-            "  \\node[{style}, minimum width={:.1}pt] at {} {{{}\\\\{}}};",
+            "  \\node[{style}, minimum width={:.1}pt] at {} {{\\strut{{}}{}\\\\\\strut{{}}{}}};",
             width * unit,
             at(centre),
             latex(&node.label),
             value_label(node.worth)
         );
     }
-    Ok(tikz + "\\end{tikzpicture}}%\n" + SHRINK_TO_FIT + "}\n")
+    let picture = shrunk_to_fit(&(tikz + "\\end{tikzpicture}"));
+    Ok(format!(
+        "% Needs \\usepackage{{tikz}}. {}\n\\noindent{picture}\n",
+        key(graph)
+    ))
 }

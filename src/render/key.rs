@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 pub use super::prose::ProseFormat;
 use super::prose::{Piece, ProseBlock, code, set, words};
 use super::ranges::{position_with_ranges, with_ranges};
+use super::scene::key_pictures;
 use crate::base::words::{counted, grouped, shortened, with_article};
 use crate::explore::{AnswerKey, Marking, MoveVerdict, NamedMove, Worth};
 use crate::typing::Convention;
@@ -259,6 +260,9 @@ pub fn answer_key(
         .map(|marking| marked(key, marking))
         .unwrap_or_default();
     blocks.extend(answer(key));
+    if format == ProseFormat::Latex && !is_brief {
+        blocks.push(ProseBlock::Verbatim(key_pictures(&key.pictures)));
+    }
     if is_brief || marking.is_some() || key.unsettled_options > 0 {
         return set(&blocks, format);
     }

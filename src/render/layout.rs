@@ -9,7 +9,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::base::{Fallible, Meter};
 use crate::explore::GameGraph;
-use crate::value::{P, Word};
 
 pub const NODE_HEIGHT: f64 = 38.0;
 const LEAST_NODE_WIDTH: f64 = 62.0;
@@ -83,12 +82,11 @@ impl Layout {
                 (x, depths[node]) = (x + nodes[node].1 + GAP, depth);
             }
         }
-        let outcome = |node: usize| -> Word { graph.nodes[node].worth.outcome };
         let routes = routes(graph, &nodes, &depths, meter)?;
         let mut arrows: Vec<Arrow> = Vec::with_capacity(routes.len());
         for route in &routes {
             meter.check_clock()?;
-            arrows.push(arrow(route, &nodes, outcome(route.to) == P));
+            arrows.push(arrow(route, &nodes, graph.nodes[route.to].is_p()));
         }
         // Winning moves are drawn last, over the rest.
         arrows.sort_by_key(|arrow| arrow.is_winning);

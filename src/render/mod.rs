@@ -17,6 +17,7 @@ pub mod plot;
 pub mod proof;
 pub mod prose;
 mod ranges;
+pub mod scene;
 pub mod table;
 pub mod verdict;
 

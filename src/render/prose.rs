@@ -47,6 +47,8 @@ pub enum ProseBlock {
     Steps(Vec<ListItem>),
     /// A table of numbers. The first row and the first column are headings.
     Grid(Vec<Vec<String>>),
+    /// Already set in the format that is asked for.
+    Verbatim(String),
 }
 
 pub struct ListItem {
@@ -311,6 +313,7 @@ pub fn set(blocks: &[ProseBlock], format: ProseFormat) -> String {
             ProseBlock::Lines(lines) => lines_under(lines, "", format),
             ProseBlock::Steps(items) => steps(items, format),
             ProseBlock::Grid(rows) => grid(rows, format),
+            ProseBlock::Verbatim(set) => set.clone(),
         };
     }
     let is_labelled = |block: &ProseBlock| match block {

@@ -25,6 +25,7 @@ mod misreadings;
 #[cfg(unix)]
 mod outputs;
 mod partial_knowledge;
+mod pictures;
 mod promises;
 mod proof_pages;
 mod proofs;

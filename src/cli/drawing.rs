@@ -1,0 +1,35 @@
+//! `draw`.
+
+use std::path::Path;
+
+use super::Done;
+use super::arguments::Input;
+use super::exploring::on_positions;
+use super::output::{ending, unknown_format};
+use super::terminal::{note, print};
+use crate::explore::picture::Picture;
+use crate::render::scene::{svg, tikz};
+use crate::suite::write_whole;
+
+pub fn draw(input: &Input, output: &Path) -> Done {
+    let is_svg = match ending(output).as_str() {
+        "svg" => true,
+        "tex" => false,
+        _ => return Err(unknown_format(output, ".svg or .tex").into()),
+    };
+    let scene = on_positions(input, None, |positions, machine| {
+        let mut picture = Picture::new(positions[0], None, machine);
+        if is_svg {
+            picture.tie_to_moves(machine)?;
+        }
+        Ok(picture.into_scene(&machine.store))
+    })?;
+    let text = if is_svg { svg(&scene) } else { tikz(&scene) };
+    write_whole(output, text.as_bytes())?;
+    if !scene.has_pieces() {
+        note(
+            "The picture holds only numbers and words. A large position has too many pieces to draw.\n",
+        );
+    }
+    print(&format!("Wrote {}\n", output.display()))
+}
