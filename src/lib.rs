@@ -11,10 +11,17 @@
 //! Verdicts, and the keys of the JSON form, are stable. The wording of reports and errors is not, and neither is
 //! how far a given effort reaches.
 
+// Some of the core serves only the terminal.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod api;
 mod base;
+#[doc(hidden)]
+pub mod browser;
 mod check;
+#[cfg(feature = "cli")]
 mod cli;
+mod commands;
 mod domain;
 mod eval;
 mod explore;
@@ -34,6 +41,7 @@ pub use api::{Checker, Game, LemmaReport, Report, Suite};
 pub use check::Verdict;
 
 /// Runs the `mexcheck` command on this process's arguments.
+#[cfg(feature = "cli")]
 pub fn main() -> std::process::ExitCode {
     cli::main()
 }

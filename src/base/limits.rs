@@ -16,7 +16,6 @@ pub const INSTANCES: usize = 20_000;
 pub const COLLECTION_ITEMS: usize = 50_000_000;
 /// Of a loop over a range that cannot stop early, such as a `sum`.
 pub const LOOP_ROUNDS: u64 = 1_000_000_000_000;
-pub const CALL_DEPTH: usize = 200_000;
 pub const PLAY_DEPTH: usize = 20_000_000;
 /// A file of answers.
 pub const GRADEBOOK_BYTES: u64 = 64 << 20;

@@ -6,10 +6,11 @@
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::platform::{self, Instant};
 use super::width::room;
-use super::{Fallible, Limit, STACK_RESERVE, STACK_SEGMENT, limits};
+use super::{Fallible, Limit, STACK_RESERVE, STACK_SEGMENT};
 
 /// The work that `--effort 1` buys: about a second.
 const WORK_PER_EFFORT: u64 = 800_000_000;
@@ -37,7 +38,7 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Limits {
         Limits {
-            memory_bytes: 2 << 30,
+            memory_bytes: platform::MEMORY_BYTES,
             timeout: Duration::from_secs(300),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             interrupted: Arc::default(),
@@ -257,13 +258,7 @@ impl Meter {
         if !is_long || self.limits.threads < 2 {
             return (one(), other());
         }
-        // A new thread stays on its parent's core for too long, so a lasting pool does the work.
-        let mut first = None;
-        let second = rayon_core::in_place_scope(|scope| {
-            scope.spawn(|_| first = Some(one()));
-            other()
-        });
-        (first.expect("the scope waits for its work"), second)
+        platform::at_once(one, other)
     }
 }
 
@@ -298,16 +293,16 @@ pub trait Metered: Sized {
     /// Runs one level of a recursion that users control, within the limits on depth and memory.
     #[inline]
     fn deeper<T>(&mut self, level: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        if self.meter().call_depth >= limits::CALL_DEPTH {
+        if self.meter().call_depth >= platform::CALL_DEPTH {
             return Err(Limit::CallDepth.into());
         }
-        let stack_is_low = stacker::remaining_stack().is_none_or(|bytes| bytes < STACK_RESERVE);
+        let stack_is_low = !platform::has_stack(STACK_RESERVE);
         if stack_is_low {
             self.meter().claim(STACK_SEGMENT)?;
         }
         self.meter().call_depth += 1;
         let result = if stack_is_low {
-            stacker::grow(STACK_SEGMENT, || level(self))
+            platform::on_new_stack(STACK_SEGMENT, || level(self))
         } else {
             level(self)
         };

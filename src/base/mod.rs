@@ -7,6 +7,7 @@ pub mod limits;
 pub mod literal;
 mod meter;
 pub mod pages;
+pub mod platform;
 mod source;
 mod stop;
 pub mod width;
@@ -24,7 +25,11 @@ const STACK_SEGMENT: usize = 16 << 20;
 
 /// Runs a step of a recursion whose depth the input controls, on a fresh stack segment if need be.
 pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, step)
+    if platform::has_stack(STACK_RESERVE) {
+ step()
+} else {
+ platform::on_new_stack(STACK_SEGMENT, step)
+}
 }
 
 /// Runs a job on a stack that is deep enough. If it panics, or fails an audit, the error says so.

@@ -13,6 +13,7 @@ mod native {
 
     /// Of definitions that call each other.
     pub const CALL_DEPTH: usize = 200_000;
+    pub const MEMORY_BYTES: usize = 2 << 30;
 
     pub fn has_stack(bytes: usize) -> bool {
         stacker::remaining_stack().is_some_and(|left| left >= bytes)
@@ -36,6 +37,8 @@ mod wasm {
 
     /// A browser's own stack ends after 300 to 900 calls.
     pub const CALL_DEPTH: usize = 200;
+    /// Its memory never shrinks, and a phone has little.
+    pub const MEMORY_BYTES: usize = 512 << 20;
 
     /// The time since some fixed moment.
     pub static CLOCK: OnceLock<fn() -> Duration> = OnceLock::new();

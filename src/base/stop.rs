@@ -143,7 +143,7 @@ impl fmt::Display for Limit {
             Limit::CallDepth => write!(
                 out,
                 "recursion passed the depth limit of {} calls (does the definition ever end?)",
-                count(limits::CALL_DEPTH)
+                count(super::platform::CALL_DEPTH)
             ),
             Limit::PlayDepth => {
                 write!(

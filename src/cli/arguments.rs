@@ -1,14 +1,13 @@
 //! The commands and their flags.
 
-use std::cell::OnceCell;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::input::Games;
 use super::terminal::note;
+use crate::commands::MOST_GRAPH_POSITIONS;
 use crate::render::key::ProseFormat;
 use crate::render::table::Format;
 
@@ -116,9 +115,21 @@ pub enum Command {
         /// The last player to move loses
         #[arg(long)]
         misere: bool,
+        /// Leave out values, outcomes and winning moves, with room to write them in
+        #[arg(long)]
+        blank: bool,
         /// Refuse a graph with more positions
-        #[arg(long, value_name = "N", default_value_t = 300)]
+        #[arg(long, value_name = "N", default_value_t = MOST_GRAPH_POSITIONS)]
         max_positions: usize,
+    },
+    /// Draw one position: heaps, a board, a row of coins or a graph
+    #[command(after_help = "Example:\n  mexcheck draw 'chomp(3, 4) + nim(2, 5)' -o position.svg")]
+    Draw {
+        #[command(flatten)]
+        input: Input,
+        /// A file that ends in .svg or .tex
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
     },
     /// Find the period of an expression in n, and prove it where a theorem applies
     #[command(after_help = "Example:\n  mexcheck period 'grundy(kayles(n))'")]
@@ -186,9 +197,6 @@ pub struct Input {
     pub from: From,
     #[command(flatten)]
     pub limits: LimitFlags,
-    /// What `with` holds, once it has been read.
-    #[arg(skip)]
-    pub loaded: OnceCell<Games>,
 }
 
 #[derive(Args)]

@@ -316,7 +316,8 @@ fn check_once(
 const COMMAND_LINE: &str = "<command line>";
 
 fn file_of_claim(input: &Input) -> Done<LemmaFile> {
-    let generator = input.generator()?;
+    let query = input.query();
+    let generator = query.generator()?;
     let lemma = Lemma {
         name: "claim".to_owned(),
         scope: Scope::from_clauses(generator.clauses, input.basis())?,
@@ -325,7 +326,7 @@ fn file_of_claim(input: &Input) -> Done<LemmaFile> {
     };
     Ok(LemmaFile {
         path: COMMAND_LINE.to_owned(),
-        module: input.module()?,
+        module: query.module()?,
         lemmas: vec![lemma],
         ..LemmaFile::default()
     })

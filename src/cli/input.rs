@@ -10,10 +10,15 @@ use crate::library::library;
 
 impl LimitFlags {
     pub fn environment(&self) -> Environment {
+        let mut environment = self.environment_without_interrupt();
+        environment.limits.interrupted = interrupt_flag();
+        environment
+    }
+
+    pub fn environment_without_interrupt(&self) -> Environment {
         let mut limits = Limits::default();
         (limits.memory_bytes, limits.timeout) = (self.max_memory, self.timeout);
         limits.threads = self.jobs.map_or(limits.threads, usize::from);
-        limits.interrupted = interrupt_flag();
         Environment {
             library: library(),
             foreign: Vec::new(),
@@ -32,13 +37,18 @@ impl Input {
     }
 
     pub fn query(&self) -> Query<'_> {
+        self.query_in(self.limits.environment())
+    }
+
+    pub fn query_in(&self, environment: Environment) -> Query<'_> {
         Query {
             expression: &self.expression,
             with: self.with.as_deref(),
             basis: self.basis(),
-            environment: self.limits.environment(),
+            environment,
             effort: self.limits.effort,
             host: &Terminal,
+loaded: Default::default(),
         }
     }
 }

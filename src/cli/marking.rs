@@ -1,27 +1,23 @@
 //! `mark`.
 
-use std::fs::File;
-use std::io::{IsTerminal, Read, Write};
+use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use super::Done;
 use super::arguments::{Input, MarkFlags};
-use super::exploring::convention;
 use super::output::refuse_other_format;
 use super::terminal::{note, print, progress, warn};
 use crate::base::words::{counted, grouped, joined};
 use crate::base::{Diagnostic, limits};
 use crate::check::Status;
+use crate::commands::convention;
 use crate::explore::{Assignment, Class, Gradebook, Mark, Verdict};
+use crate::file::{Disk, RealDisk};
 use crate::suite::write_whole;
 
 fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let (name, mut bytes) = (path.display(), Vec::new());
-    File::open(path)
-        .and_then(|file| {
-            file.take(limits::GRADEBOOK_BYTES + 1)
-                .read_to_end(&mut bytes)
-        })
+    let name = path.display();
+    let bytes = RealDisk.read(path, limits::GRADEBOOK_BYTES + 1)
         .map_err(|error| {
             Diagnostic::new(format!("cannot read {name}: {error}")).help("check the path")
         })?;
@@ -88,9 +84,8 @@ pub fn mark(flags: MarkFlags) -> Done {
         with: flags.with,
         from: flags.from,
         limits: flags.limits,
-        loaded: Default::default(),
     };
-    let course = input.course()?;
+    let course = input.query().course()?;
     let spinner = progress(None, &course.environment.limits);
     let marks = Class::new(&book, &assignment, &course)?.marks()?;
     drop(spinner);

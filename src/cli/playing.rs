@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::Done;
 use super::arguments::Input;
-use super::exploring::{convention, positions_in};
 use super::terminal::print;
 use crate::base::Diagnostic;
 use crate::check::Status;
+use crate::commands::convention;
 use crate::explore::{Match, machine_with_laws};
 use crate::value::Position;
 
@@ -32,9 +32,9 @@ fn next_line() -> Done<Option<String>> {
 }
 
 pub fn play(input: &Input, is_misere: bool, is_second: bool) -> Done {
-    let statement = positions_in(input, None)?;
     // Ctrl-C ends a match at once, and the user's time to think counts against no limit.
     let mut environment = input.limits.environment_without_interrupt();
+    let statement = input.query_in(environment.clone()).positions_in(None)?;
     environment.limits.timeout = Duration::from_secs(u32::MAX.into());
     let machine = &mut machine_with_laws(&statement, &environment, input.limits.effort);
     machine.store.meter.restart_clock(input.limits.timeout);

@@ -37,7 +37,7 @@ pub fn table(input: &Input, flags: &TableFlags) -> Done {
             let typed = (0..).map(|index| prepared.table(index));
             prepared.file.tables.iter().cloned().zip(typed).collect()
         } else {
-            vec![input.columns()?]
+            vec![input.query().columns()?]
         };
     let names = joined(tables.iter().map(|table| &table.0.name), ", ");
     tables.retain(|table| only.is_none_or(|only| table.0.name == only));

@@ -6,7 +6,8 @@ mod query;
 use std::any::Any;
 use std::path::{Path, PathBuf};
 
-pub use query::{Query, argument};
+pub use exploring::{GraphFormat, MOST_GRAPH_POSITIONS, convention};
+pub use query::Query;
 
 use crate::base::{Diagnostic, Limits, Stop};
 use crate::check::Status;

@@ -1,5 +1,6 @@
 //! From an expression that was typed, and the file that it may draw on, to a typed statement.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use crate::base::words::joined;
 use crate::base::{Diagnostic, Source, Span};
 use crate::check::prepare;
 use crate::eval::Environment;
-use crate::explore::with_lemmas;
+use crate::explore::{Course, with_lemmas};
 use crate::file::{Basis, Module, Scope, Table, UsedLemma};
 use crate::library::library;
 use crate::syntax::{
@@ -16,7 +17,9 @@ use crate::syntax::{
 };
 use crate::typing::{Request, Statement, type_statement};
 
-#[derive(Clone)]
+/// The names that a file gives, and its lemmas.
+type Games = (Arc<Module>, Vec<Arc<UsedLemma>>);
+
 pub struct Query<'a> {
     pub expression: &'a str,
     /// The file, or the folder, whose games and definitions the expression may name.
@@ -25,9 +28,11 @@ pub struct Query<'a> {
     pub environment: Environment,
     pub effort: f64,
     pub host: &'a dyn Host,
+    /// What `with` holds, once it has been read.
+    pub loaded: OnceCell<Games>,
 }
 
-pub fn argument(text: &str) -> Arc<Source> {
+fn argument(text: &str) -> Arc<Source> {
     Source::new("<command line>", text.to_owned())
 }
 
@@ -36,7 +41,26 @@ impl Query<'_> {
         Ok(self.module_and_lemmas()?.0)
     }
 
-    fn module_and_lemmas(&self) -> Done<(Arc<Module>, Vec<Arc<UsedLemma>>)> {
+    pub fn course(&self) -> Done<Course> {
+        let (module, lemmas) = self.module_and_lemmas()?;
+        Ok(Course {
+            module,
+            lemmas,
+            basis: self.basis,
+            environment: self.environment.clone(),
+            effort: self.effort,
+        })
+    }
+
+    fn module_and_lemmas(&self) -> Done<Games> {
+        if let Some(games) = self.loaded.get() {
+            return Ok(games.clone());
+        }
+        let games = self.load()?;
+        Ok(self.loaded.get_or_init(|| games).clone())
+    }
+
+    fn load(&self) -> Done<Games> {
         let Some(path) = self.with else {
             return Ok(Default::default());
         };

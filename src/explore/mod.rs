@@ -15,6 +15,7 @@ mod period;
 mod play;
 mod questions;
 mod spelling;
+pub mod picture;
 mod table;
 mod vast_moves;
 

@@ -81,6 +81,11 @@ impl Match {
         }
     }
 
+    /// The user's moves so far, each from a position to an option.
+    pub fn history(&self) -> &[(Position, Position)] {
+        &self.history
+    }
+
     fn prompt(&self, machine: &Machine) -> String {
         format!(
             "Your move in {}.",
@@ -140,7 +145,7 @@ impl Match {
         Ok([vec![played], self.go_on(true, machine)?].concat())
     }
 
-    fn end(&mut self, is_users_turn: bool, machine: &mut Machine) -> Fallible<Vec<String>> {
+    pub fn end(&mut self, is_users_turn: bool, machine: &mut Machine) -> Fallible<Vec<String>> {
         self.is_over = true;
         let outcome = machine.outcome(self.position, self.convention)?;
         if outcome != D && (outcome == N) == is_users_turn {
@@ -184,7 +189,7 @@ impl Match {
         Ok(None)
     }
 
-    fn hint(&self, machine: &mut Machine) -> Fallible<String> {
+    pub fn hint(&self, machine: &mut Machine) -> Fallible<String> {
         let lead = match machine.outcome(self.position, self.convention)? {
             P => "There is no winning move. To hold out",
             D => "No move wins. To keep the draw",

@@ -1,13 +1,12 @@
 //! Reads a file from disk, with everything that it imports.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::decode::{Change, Decoded, decode};
+use super::disk::{Disk, RealDisk};
 use super::read::{Reader, Unlinked};
 use super::uses::resolve_uses;
 use super::{LemmaFile, Module, UsedLemma, document};
@@ -23,14 +22,26 @@ pub struct Loaded {
 }
 
 /// The imported files that had no errors, so that the files of one run share one copy of each.
-#[derive(Default)]
-pub struct ImportCache(FxHashMap<PathBuf, Arc<Imported>>);
+pub struct ImportCache {
+    disk: Box<dyn Disk>,
+    files: FxHashMap<PathBuf, Arc<Imported>>,
+}
+
+impl Default for ImportCache {
+    fn default() -> ImportCache {
+        ImportCache::on(RealDisk)
+    }
+}
 
 impl ImportCache {
+    pub fn on(disk: impl Disk + 'static) -> ImportCache {
+        ImportCache { disk: Box::new(disk), files: FxHashMap::default() }
+    }
+
     /// A file's module and lemmas. If another file imports it, they are that copy's, so that both mean the same games.
     pub fn shared(&self, file: LemmaFile) -> (Arc<Module>, Vec<Arc<UsedLemma>>) {
-        let identity = Path::new(&file.path).canonicalize().ok();
-        if let Some(imported) = identity.and_then(|path| self.0.get(&path)) {
+        let identity = self.disk.identity(Path::new(&file.path));
+        if let Some(imported) = identity.and_then(|path| self.files.get(&path)) {
             return (imported.module.clone(), imported.lemmas.clone());
         }
         let usable = |lemma| {
@@ -43,7 +54,7 @@ impl ImportCache {
 
     pub fn load_path(&mut self, path: &Path) -> Loaded {
         let mut loader = Loader::new(self);
-        match read_source(path, &mut loader.warnings) {
+        match read_source(&*loader.cache.disk, path, &mut loader.warnings) {
             Ok((source, changes)) => loader.load(&source, &changes),
             Err(error) => Loaded {
                 file: LemmaFile::default(),
@@ -68,20 +79,19 @@ pub fn paths_read_by(path: &Path) -> Vec<PathBuf> {
     let mut cache = ImportCache::default();
     let mut loader = Loader::new(&mut cache);
     loader.paths.push(path.to_owned());
-    if let Ok((source, changes)) = read_source(path, &mut loader.warnings) {
+    if let Ok((source, changes)) = read_source(&*loader.cache.disk, path, &mut loader.warnings) {
         loader.file(&source, &changes);
     }
     loader.paths
 }
 
-fn read_source(
+pub fn read_source(
+    disk: &dyn Disk,
     path: &Path,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Arc<Source>, Vec<Change>), Diagnostic> {
     let name = path.display().to_string();
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+    let bytes = disk.read(path, limits::FILE_BYTES + 1)
         .map_err(|error| {
             Diagnostic::new(format!("cannot read {name}: {error}")).help("check the path")
         })?;
@@ -145,7 +155,7 @@ impl<'a> Loader<'a> {
     }
 
     fn load(mut self, source: &Arc<Source>, changes: &[Change]) -> Loaded {
-        self.chain.extend(Path::new(&source.name).canonicalize());
+        self.chain.extend(self.cache.disk.identity(Path::new(&source.name)));
         let (mut file, _) = self.file(source, changes);
         Diagnostic::tidy(&mut self.warnings);
         file.warnings = self.warnings;
@@ -220,11 +230,11 @@ impl<'a> Loader<'a> {
     fn import(&mut self, folder: &Path, import: &Name) -> Result<Arc<Imported>, Diagnostic> {
         let path = folder.join(import.text.replace('\\', "/"));
         self.paths.push(path.clone());
-        let Some(identity) = path.canonicalize().ok().filter(|path| path.is_file()) else {
+        let Some(identity) = self.cache.disk.identity(&path) else {
             let message = format!("cannot import {}: there is no such file", path.display());
             return Err(Diagnostic::new(message).help("give the path relative to this file"));
         };
-        if let Some(known) = self.files.get(&identity).or(self.cache.0.get(&identity)) {
+        if let Some(known) = self.files.get(&identity).or(self.cache.files.get(&identity)) {
             return Ok(known.clone());
         }
         if self.chain.contains(&identity) {
@@ -242,7 +252,7 @@ impl<'a> Loader<'a> {
             ))
             .help("merge some files"));
         }
-        let (source, changes) = read_source(&path, &mut self.warnings)?;
+        let (source, changes) = read_source(&*self.cache.disk, &path, &mut self.warnings)?;
         self.chain.push(identity.clone());
         let (file, lemmas) = self.file(&source, &changes);
         self.chain.pop();
@@ -251,7 +261,7 @@ impl<'a> Loader<'a> {
             lemmas,
         });
         if self.errors.is_empty() {
-            self.cache.0.insert(identity.clone(), imported.clone());
+            self.cache.files.insert(identity.clone(), imported.clone());
         }
         self.files.insert(identity, imported.clone());
         Ok(imported)

@@ -5,7 +5,9 @@
 
 mod bullets;
 mod decode;
+mod disk;
 mod document;
+mod extend;
 mod editor_schema;
 mod format;
 mod graph;
@@ -24,7 +26,9 @@ mod vertex_key;
 mod write;
 
 pub use decode::decode;
+pub use disk::{Disk, RealDisk};
+pub use extend::with_lemma;
 pub use editor_schema::json_schema;
-pub use load::{ImportCache, Loaded, load_path, load_source, paths_read_by};
+pub use load::{ImportCache, Loaded, load_path, load_source, paths_read_by, read_source};
 pub use model::*;
 pub use write::{LemmaSketch, ProvedSketch, file_of_lemmas, standalone_file};

@@ -116,7 +116,7 @@ fn summary(sections: &[Section<'_>], problems: &[String]) -> String {
     html.extend(
         problems
             .iter()
-            .map(|problem| format!("<pre class=\"miss\">{}</pre>\n", xml(problem))),
+            .map(|text| problem(text)),
     );
     html += "<table>\n<tr><th>Topic</th><th class=\"number\">Proved</th><th class=\"number\">Tested</th><th class=\"number\">Refuted</th></tr>\n";
     let mut misses = String::new();
@@ -204,7 +204,7 @@ fn declarations(file: &LemmaFile) -> String {
         .map_or(String::new(), |text| format!("<pre>{}</pre>\n", xml(&text)))
 }
 
-fn lemma(id: &str, lemma: &Lemma, sentence: &str, checked: &Checked) -> String {
+pub fn lemma(id: &str, lemma: &Lemma, sentence: &str, checked: &Checked) -> String {
     let scope = &lemma.scope;
     let statement = (scope.variables.iter().map(|variable| {
         format!(
@@ -295,7 +295,8 @@ fn lemma(id: &str, lemma: &Lemma, sentence: &str, checked: &Checked) -> String {
     )
 }
 
-fn table(file: &LemmaFile, sheet: &Sheet, meter: &mut Meter) -> Fallible<String> {
+/// A sheet's cells, cut short if they are too many for a page.
+pub fn cells(sheet: &Sheet, meter: &mut Meter) -> Fallible<String> {
     let cells = Cells::of(sheet, meter)?;
     let headings: Vec<&str> = cells.headings.iter().map(String::as_str).collect();
     let row = |row: &[&str], tag: &str| {
@@ -329,15 +330,24 @@ fn table(file: &LemmaFile, sheet: &Sheet, meter: &mut Meter) -> Fallible<String>
         )
     });
     Ok(format!(
-        "<article class=\"table\">\n<h3>{} <small class=\"note\">{}</small></h3>\n{}<div class=\"scroll\"><table>\n<thead>{}</thead>\n{body}</table></div>\n{}</article>\n",
-        xml(&sheet.name),
-        heading(file),
-        plot::render(sheet).unwrap_or_default().replacen(
-            " xmlns=\"http://www.w3.org/2000/svg\"",
-            "",
-            1
-        ),
+        "<div class=\"scroll\"><table>\n<thead>{}</thead>\n{body}</table></div>\n{}",
         row(&headings, "th"),
         paragraph("note", cut.as_ref())
     ))
+}
+
+pub fn table(file: &LemmaFile, sheet: &Sheet, meter: &mut Meter) -> Fallible<String> {
+    let plot = plot::render(sheet).unwrap_or_default();
+    Ok(format!(
+        "<article class=\"table\">\n<h3>{} <small class=\"note\">{}</small></h3>\n{}{}</article>\n",
+        xml(&sheet.name),
+        heading(file),
+        plot.replacen(" xmlns=\"http://www.w3.org/2000/svg\"", "", 1),
+        cells(sheet, meter)?
+    ))
+}
+
+/// Plain text, with its lines kept.
+pub fn problem(text: &str) -> String {
+    format!("<pre class=\"miss\">{}</pre>\n", xml(text))
 }

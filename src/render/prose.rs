@@ -7,12 +7,13 @@ use super::mathematics::{Math, Run};
 use super::verdict::{BOLD, RESET};
 use crate::base::words::joined;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum ProseFormat {
     Text,
     Markdown,
     Latex,
-    #[value(skip)]
+    #[cfg_attr(feature = "cli", value(skip))]
     Html,
 }
 
@@ -47,6 +48,8 @@ pub enum ProseBlock {
     Steps(Vec<ListItem>),
     /// A table of numbers. The first row and the first column are headings.
     Grid(Vec<Vec<String>>),
+    /// Already set in the format that is asked for.
+    Verbatim(String),
 }
 
 pub struct ListItem {
@@ -311,6 +314,7 @@ pub fn set(blocks: &[ProseBlock], format: ProseFormat) -> String {
             ProseBlock::Lines(lines) => lines_under(lines, "", format),
             ProseBlock::Steps(items) => steps(items, format),
             ProseBlock::Grid(rows) => grid(rows, format),
+            ProseBlock::Verbatim(set) => set.clone(),
         };
     }
     let is_labelled = |block: &ProseBlock| match block {

@@ -12,7 +12,8 @@ use crate::value::Type;
 /// What a column takes beside its cells: its heading, its width, and its place in an index.
 const COLUMN_BYTES: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     Text,
     Markdown,

@@ -104,6 +104,12 @@ fn fixed(name: &str) -> Option<(Op, &'static str, Vec<Type>, Type)> {
     }
 }
 
+/// Each built-in function, with its parameters where they are fixed.
+pub fn builtins() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
+    let parameters = |name: &str| Some(fixed(name)?.1);
+    BUILTIN_NAMES.iter().map(move |&name| (name, parameters(name)))
+}
+
 impl Typer<'_> {
     pub fn builtin(&mut self, name: &str, arguments: &[Tree], span: &Span) -> Expr {
         if let Some((op, parameters, types, result)) = fixed(name) {

@@ -24,6 +24,7 @@ mod statement;
 mod strings;
 mod typer;
 
+pub use builtins::builtins;
 pub use form::*;
 pub use statement::{
     Request, Statement, Variable, check_declarations, type_statement, type_statement_with,
