@@ -26,10 +26,10 @@ const STACK_SEGMENT: usize = 16 << 20;
 /// Runs a step of a recursion whose depth the input controls, on a fresh stack segment if need be.
 pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
     if platform::has_stack(STACK_RESERVE) {
- step()
-} else {
- platform::on_new_stack(STACK_SEGMENT, step)
-}
+        step()
+    } else {
+        platform::on_new_stack(STACK_SEGMENT, step)
+    }
 }
 
 /// Runs a job on a stack that is deep enough. If it panics, or fails an audit, the error says so.

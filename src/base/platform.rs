@@ -19,7 +19,10 @@ mod native {
         stacker::remaining_stack().is_some_and(|left| left >= bytes)
     }
 
-    pub fn at_once<A: Send, B>(one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B) -> (A, B) {
+    pub fn at_once<A: Send, B>(
+        one: impl FnOnce() -> A + Send,
+        other: impl FnOnce() -> B,
+    ) -> (A, B) {
         // A new thread stays on its parent's core for too long, so a lasting pool does the work.
         let mut first = None;
         let second = rayon_core::in_place_scope(|scope| {

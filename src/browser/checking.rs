@@ -19,7 +19,9 @@ const SEED: u64 = 1;
 fn event(finished: &Finished, suite: &LoadedFiles, limits: &Limits) -> Value {
     let prepared = &suite.files[finished.job.file()];
     let name = suite.name(finished.job);
-    let error = finished.error().map(|error| html::problem(&plain_errors([&error])));
+    let error = finished
+        .error()
+        .map(|error| html::problem(&plain_errors([&error])));
     let error = error.unwrap_or_default();
     match (&finished.outcome, finished.job) {
         (Outcome::Lemma(checked), Job::Lemma(_, index)) => {
@@ -38,7 +40,9 @@ fn event(finished: &Finished, suite: &LoadedFiles, limits: &Limits) -> Value {
             let table = table.unwrap_or_else(|stop| html::problem(&stop.into_diagnostic().message));
             json!({"event": "table", "name": name, "html": table})
         }
-        _ => json!({"event": "table", "name": name, "html": html::problem(&finished.full_text(suite))}),
+        _ => {
+            json!({"event": "table", "name": name, "html": html::problem(&finished.full_text(suite))})
+        }
     }
 }
 
@@ -54,7 +58,10 @@ impl Project {
         let suite = self.load();
         let mut found = diagnostics(suite.errors(), Severity::Error);
         found.extend(diagnostics(suite.warnings(), Severity::Warning));
-        let games = suite.files.first().map(|prepared| self.games_of(&prepared.file.module));
+        let games = suite
+            .files
+            .first()
+            .map(|prepared| self.games_of(&prepared.file.module));
         json!({"diagnostics": found, "games": games.unwrap_or_default()})
     }
 
@@ -64,7 +71,12 @@ impl Project {
         if !suite.broken.is_empty() {
             return Err(Vec::from_iter(suite.errors().cloned()).into());
         }
-        let settings = Settings { environment: Project::environment(), seed: SEED, effort, explains: true };
+        let settings = Settings {
+            environment: Project::environment(),
+            seed: SEED,
+            effort,
+            explains: true,
+        };
         let jobs = suite.jobs();
         let names = Vec::from_iter(jobs.iter().map(|&job| suite.name(job)));
         let warnings = diagnostics(suite.warnings(), Severity::Warning);

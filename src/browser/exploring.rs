@@ -50,7 +50,14 @@ impl Project {
 
     pub fn graph(&self, position: &str, is_misere: bool, is_blank: bool) -> Done<Value> {
         let query = self.query(position);
-        let draw = |format: GraphFormat| query.graph(convention(is_misere), format, is_blank, MOST_GRAPH_POSITIONS);
+        let draw = |format: GraphFormat| {
+            query.graph(
+                convention(is_misere),
+                format,
+                is_blank,
+                MOST_GRAPH_POSITIONS,
+            )
+        };
         let (svg, _) = draw(GraphFormat::Svg)?;
         // A graph may be too large for TeX alone.
         let latex = draw(GraphFormat::Tikz).map(|(latex, _)| latex);
@@ -71,7 +78,11 @@ impl Project {
         let text = with_lemma(self.main_text(), guess, &name)?;
         let mut files = self.files.clone();
         files.insert(self.main.clone(), text.clone());
-        let changed = Project { files, main: self.main.clone(), ..Project::default() };
+        let changed = Project {
+            files,
+            main: self.main.clone(),
+            ..Project::default()
+        };
         (changed.load().jobs().len() == names.len() + 1).then_some(text)
     }
 

@@ -23,19 +23,48 @@ use crate::file::read_source;
 use crate::render::{diagnostic, without_colour};
 
 #[derive(Deserialize)]
-#[serde(tag = "command", rename_all = "lowercase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "command",
+    rename_all = "lowercase",
+    rename_all_fields = "camelCase"
+)]
 enum Command {
     Vocabulary,
-    Decode { name: String, bytes: Vec<u8> },
+    Decode {
+        name: String,
+        bytes: Vec<u8>,
+    },
     Diagnose,
-    Check { effort: f64 },
-    Table { expression: String },
-    Key { position: String, misere: bool },
-    Graph { position: String, misere: bool, blank: bool },
-    Period { expression: String },
-    Guess { expression: String },
-    Play { position: String, misere: bool, computer_starts: bool, answers: Vec<String> },
-    Handout { positions: Vec<String> },
+    Check {
+        effort: f64,
+    },
+    Table {
+        expression: String,
+    },
+    Key {
+        position: String,
+        misere: bool,
+    },
+    Graph {
+        position: String,
+        misere: bool,
+        blank: bool,
+    },
+    Period {
+        expression: String,
+    },
+    Guess {
+        expression: String,
+    },
+    Play {
+        position: String,
+        misere: bool,
+        computer_starts: bool,
+        answers: Vec<String>,
+    },
+    Handout {
+        positions: Vec<String>,
+    },
 }
 
 #[derive(Deserialize)]
@@ -52,7 +81,10 @@ enum Severity {
     Warning,
 }
 
-fn diagnostics<'a>(found: impl IntoIterator<Item = &'a Diagnostic>, severity: Severity) -> Vec<Value> {
+fn diagnostics<'a>(
+    found: impl IntoIterator<Item = &'a Diagnostic>,
+    severity: Severity,
+) -> Vec<Value> {
     let (word, render): (&str, fn(&Diagnostic) -> String) = match severity {
         Severity::Error => ("error", diagnostic::render),
         Severity::Warning => ("warning", diagnostic::render_warning),
@@ -93,12 +125,19 @@ fn run(request: &[u8], report: &dyn Fn(Value)) -> Done<Value> {
         Command::Check { effort } => project.check(effort, report),
         Command::Table { expression } => project.table(&expression),
         Command::Key { position, misere } => project.key(&position, misere),
-        Command::Graph { position, misere, blank } => project.graph(&position, misere, blank),
+        Command::Graph {
+            position,
+            misere,
+            blank,
+        } => project.graph(&position, misere, blank),
         Command::Period { expression } => project.period(&expression),
         Command::Guess { expression } => project.guess(&expression),
-        Command::Play { position, misere, computer_starts, answers } => {
-            project.play(&position, misere, computer_starts, &answers)
-        }
+        Command::Play {
+            position,
+            misere,
+            computer_starts,
+            answers,
+        } => project.play(&position, misere, computer_starts, &answers),
         Command::Handout { positions } => project.handout(&positions),
     }
 }

@@ -41,7 +41,11 @@ impl Disk for Texts {
     /// A browser does not tell a file's folder, so a file that was opened by its bare name serves for any path to it.
     fn identity(&self, path: &Path) -> Option<PathBuf> {
         let bare = Path::new(path.file_name()?);
-        let find = |wanted: &Path| self.keys().map(PathBuf::from).find(|name| plain(name) == wanted);
+        let find = |wanted: &Path| {
+            self.keys()
+                .map(PathBuf::from)
+                .find(|name| plain(name) == wanted)
+        };
         find(&plain(path)).or_else(|| find(bare))
     }
 }
@@ -60,7 +64,11 @@ impl Project {
     pub fn environment() -> Environment {
         let mut limits = Limits::default();
         limits.threads = 1;
-        Environment { library: library(), foreign: Vec::new(), limits }
+        Environment {
+            library: library(),
+            foreign: Vec::new(),
+            limits,
+        }
     }
 
     pub fn main_text(&self) -> &str {

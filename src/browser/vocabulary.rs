@@ -29,7 +29,10 @@ fn collect_keys(schema: &Value, keys: &mut BTreeMap<String, String>) {
 }
 
 fn is_game(declaration: &Declaration) -> bool {
-    matches!(declaration.body, Body::Moves(_) | Body::Start(_) | Body::Graph(_))
+    matches!(
+        declaration.body,
+        Body::Moves(_) | Body::Start(_) | Body::Graph(_)
+    )
 }
 
 fn is_public(declaration: &&Arc<Declaration>) -> bool {
@@ -51,8 +54,11 @@ pub fn all() -> Value {
     let library = library();
     let declarations = library.declarations.iter().filter(is_public);
     let (games, definitions): (Vec<_>, Vec<_>) = declarations.partition(|each| is_game(each));
-    let built_in = builtins().map(|(name, parameters)| word(name, format!("{name}({})", parameters.unwrap_or("…"))));
-    let defined = definitions.iter().map(|each| word(each.name(), each.heading()));
+    let built_in = builtins()
+        .map(|(name, parameters)| word(name, format!("{name}({})", parameters.unwrap_or("…"))));
+    let defined = definitions
+        .iter()
+        .map(|each| word(each.name(), each.heading()));
     json!({
         "keys": Vec::from_iter(keys.into_iter().map(|(key, about)| word(&key, about))),
         "functions": Vec::from_iter(built_in.chain(defined)),
@@ -65,28 +71,38 @@ fn likely_positions(game: &Declaration) -> Vec<String> {
     let (name, count) = (game.name(), game.header.parameters.len());
     if let Body::Graph(graph) = &game.body {
         let first = graph.vertices.first().into_iter();
-        return first.flat_map(|vertex| [format!("{name}({vertex})"), format!("{name}({vertex:?})")]).collect();
+        return first
+            .flat_map(|vertex| [format!("{name}({vertex})"), format!("{name}({vertex:?})")])
+            .collect();
     } else if count == 0 {
         return vec![name.to_owned()];
     }
-    let on_numbers = LIKELY_ARGUMENTS.map(|numbers| joined(numbers.iter().cycle().take(count), ", "));
+    let on_numbers =
+        LIKELY_ARGUMENTS.map(|numbers| joined(numbers.iter().cycle().take(count), ", "));
     let others = ["[3, 4, 5]", "set(1..8)"].map(str::to_owned);
     let arguments = on_numbers.into_iter().chain(others);
-    arguments.map(|arguments| format!("{name}({arguments})")).collect()
+    arguments
+        .map(|arguments| format!("{name}({arguments})"))
+        .collect()
 }
 
 impl Project {
     /// The games that an expression may name, the file's own first.
     pub fn games_of(&self, module: &Arc<Module>) -> Vec<Value> {
         let modules = [module].into_iter().chain(&module.imports);
-        let games = modules.flat_map(|module| &module.declarations).filter(is_public).filter(|each| is_game(each));
+        let games = modules
+            .flat_map(|module| &module.declarations)
+            .filter(is_public)
+            .filter(|each| is_game(each));
         let is_position = |text: &String| {
             let query = self.query(text);
             // Its games are read already, and its lemmas are not needed.
             query.loaded.get_or_init(|| (module.clone(), Vec::new()));
             query.positions_in(None).is_ok()
         };
-        let example = |game: &Declaration| own_example(game).or_else(|| likely_positions(game).into_iter().find(is_position));
+        let example = |game: &Declaration| {
+            own_example(game).or_else(|| likely_positions(game).into_iter().find(is_position))
+        };
         games.map(|game| on_offer(game, example(game))).collect()
     }
 }

@@ -1,6 +1,5 @@
 //! What becomes of a finding of the prover, true or false. A false one is had by proving some other claim.
 
-
 use super::lemma::run;
 use super::trial::Trial;
 use super::verdict::{CaseRun, Evidence, ProverEvidence};

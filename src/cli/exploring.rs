@@ -44,7 +44,9 @@ pub fn graph(input: &Input, output: &Path, is_misere: bool, is_blank: bool, most
         "tex" => GraphFormat::Tikz,
         _ => return Err(unknown_format(output, ".svg, .dot or .tex").into()),
     };
-    let (picture, drawn) = input.query().graph(convention(is_misere), format, is_blank, most)?;
+    let (picture, drawn) = input
+        .query()
+        .graph(convention(is_misere), format, is_blank, most)?;
     write_whole(output, picture.as_bytes())?;
     if format == GraphFormat::Tikz && graph::is_wider_than_a_page(&drawn) {
         note(

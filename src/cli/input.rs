@@ -48,7 +48,7 @@ impl Input {
             environment,
             effort: self.limits.effort,
             host: &Terminal,
-loaded: Default::default(),
+            loaded: Default::default(),
         }
     }
 }

@@ -17,7 +17,8 @@ use crate::suite::write_whole;
 
 fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let name = path.display();
-    let bytes = RealDisk.read(path, limits::GRADEBOOK_BYTES + 1)
+    let bytes = RealDisk
+        .read(path, limits::GRADEBOOK_BYTES + 1)
         .map_err(|error| {
             Diagnostic::new(format!("cannot read {name}: {error}")).help("check the path")
         })?;

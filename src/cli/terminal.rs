@@ -1,8 +1,8 @@
 //! Standard output, standard error, the progress bar and Ctrl-C.
 
 use std::any::Any;
-use std::path::{Path, PathBuf};
 use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;

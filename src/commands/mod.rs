@@ -75,4 +75,3 @@ impl From<std::io::Error> for Failure {
         }
     }
 }
-

@@ -71,7 +71,10 @@ impl Query<'_> {
             let loaded = cache.load_path(found);
             files.push(prepare(loaded, &library())?.file);
         }
-        files.iter().flat_map(|file| &file.warnings).for_each(|warning| self.host.warn(warning));
+        files
+            .iter()
+            .flat_map(|file| &file.warnings)
+            .for_each(|warning| self.host.warn(warning));
         if paths == [path] {
             return Ok(cache.shared(files.remove(0)));
         }

@@ -12,10 +12,10 @@ mod lemma_laws;
 mod marking;
 mod opponent;
 mod period;
+pub mod picture;
 mod play;
 mod questions;
 mod spelling;
-pub mod picture;
 mod table;
 mod vast_moves;
 

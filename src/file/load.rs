@@ -35,7 +35,10 @@ impl Default for ImportCache {
 
 impl ImportCache {
     pub fn on(disk: impl Disk + 'static) -> ImportCache {
-        ImportCache { disk: Box::new(disk), files: FxHashMap::default() }
+        ImportCache {
+            disk: Box::new(disk),
+            files: FxHashMap::default(),
+        }
     }
 
     /// A file's module and lemmas. If another file imports it, they are that copy's, so that both mean the same games.
@@ -91,10 +94,9 @@ pub fn read_source(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Arc<Source>, Vec<Change>), Diagnostic> {
     let name = path.display().to_string();
-    let bytes = disk.read(path, limits::FILE_BYTES + 1)
-        .map_err(|error| {
-            Diagnostic::new(format!("cannot read {name}: {error}")).help("check the path")
-        })?;
+    let bytes = disk.read(path, limits::FILE_BYTES + 1).map_err(|error| {
+        Diagnostic::new(format!("cannot read {name}: {error}")).help("check the path")
+    })?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         let message = format!(
             "{name} is over the file size limit of {} MiB",
@@ -155,7 +157,8 @@ impl<'a> Loader<'a> {
     }
 
     fn load(mut self, source: &Arc<Source>, changes: &[Change]) -> Loaded {
-        self.chain.extend(self.cache.disk.identity(Path::new(&source.name)));
+        self.chain
+            .extend(self.cache.disk.identity(Path::new(&source.name)));
         let (mut file, _) = self.file(source, changes);
         Diagnostic::tidy(&mut self.warnings);
         file.warnings = self.warnings;
@@ -234,7 +237,11 @@ impl<'a> Loader<'a> {
             let message = format!("cannot import {}: there is no such file", path.display());
             return Err(Diagnostic::new(message).help("give the path relative to this file"));
         };
-        if let Some(known) = self.files.get(&identity).or(self.cache.files.get(&identity)) {
+        if let Some(known) = self
+            .files
+            .get(&identity)
+            .or(self.cache.files.get(&identity))
+        {
             return Ok(known.clone());
         }
         if self.chain.contains(&identity) {

@@ -113,11 +113,7 @@ fn summary(sections: &[Section<'_>], problems: &[String]) -> String {
         "<div class=\"note\">{}</div>",
         proof::legend(ProseFormat::Html)
     );
-    html.extend(
-        problems
-            .iter()
-            .map(|text| problem(text)),
-    );
+    html.extend(problems.iter().map(|text| problem(text)));
     html += "<table>\n<tr><th>Topic</th><th class=\"number\">Proved</th><th class=\"number\">Tested</th><th class=\"number\">Refuted</th></tr>\n";
     let mut misses = String::new();
     for (index, section) in sections.iter().enumerate() {

@@ -107,7 +107,9 @@ fn fixed(name: &str) -> Option<(Op, &'static str, Vec<Type>, Type)> {
 /// Each built-in function, with its parameters where they are fixed.
 pub fn builtins() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
     let parameters = |name: &str| Some(fixed(name)?.1);
-    BUILTIN_NAMES.iter().map(move |&name| (name, parameters(name)))
+    BUILTIN_NAMES
+        .iter()
+        .map(move |&name| (name, parameters(name)))
 }
 
 impl Typer<'_> {
