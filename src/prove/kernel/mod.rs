@@ -30,7 +30,7 @@ pub use coins::{CoinCondition, CoinGuess, CoinTurning, ends_of_run, prove_coin_t
 pub use decide::{decide, least_point};
 pub use derivation::{Case, Decision, Derivation, Method, Repetition, Rule, Window, WindowTheorem};
 pub use equation::{
-    Application, Equality, Equation, Substituted, position_asked, summands_of, with_questions_shown,
+    Application, Equation, Substituted, position_asked, summands_of, with_questions_shown,
 };
 pub use exhaustion::{Tally, prove_by_exhaustion};
 pub use game_law::{GameLaw, ProvedLaw, laws_of, recall};

@@ -226,7 +226,7 @@ impl<'a> ConstantReader<'a> {
     fn combines_games(&self, position: Position) -> bool {
         match self.store.shape(position) {
             Shape::Game(_) => false,
-            Shape::Options => !self.store.members(position).is_empty(),
+            Shape::Options => !self.store.items(self.store.members(position)).is_empty(),
             Shape::Sum | Shape::Unordered => true,
         }
     }
