@@ -19,11 +19,12 @@ mod operators;
 mod pairs;
 mod printing;
 mod rewriting;
+mod spelling;
 mod statement;
 mod strings;
 mod typer;
 
 pub use form::*;
 pub use statement::{
-    Claim, Request, Statement, Variable, check_declarations, type_statement, type_statement_with,
+    Request, Statement, Variable, check_declarations, type_statement, type_statement_with,
 };
