@@ -141,16 +141,19 @@ impl Problem<'_> {
         let mut applications = Vec::new();
         for position in positions_on_collections(self.statement) {
             let mut workspace = self.workspace(Numeration::Binary);
-            let found = budget.charge(
-                &mut workspace,
-                budget.left(),
-                |workspace| match CoinGame::of(workspace.program, &position) {
+            let found = budget.charge(&mut workspace, budget.left(), |workspace| {
+                let of_coins = match CoinGame::of(workspace.program, &position) {
                     Some(game) => {
-                        coin_equation(workspace, self.statement, (&game, &position), &applications)
+                        coin_equation(workspace, self.statement, (&game, &position), &applications)?
                     }
-                    None => equations_on_cells(workspace, self.statement, &position),
-                },
-            );
+                    None => Vec::new(),
+                };
+                // A game that only turns heads over also removes cells.
+                match of_coins.is_empty() {
+                    true => equations_on_cells(workspace, self.statement, &position),
+                    false => Ok(of_coins),
+                }
+            });
             applications.extend(found?);
         }
         Ok(applications)

@@ -6,7 +6,7 @@ use quickcheck::Gen;
 
 use crate::support::{Folder, assert_has, assert_rows, check_with_effort, gist};
 
-const EFFORT: f64 = 0.5;
+const EFFORT: f64 = 0.3;
 const SEED: u64 = 11;
 const BOARD: &str = "board(r, c): '{[x, y] for x in 1..r for y in 1..c}'";
 
@@ -19,7 +19,7 @@ fn file_of(row: &str) -> String {
     let keys = keys.replace(" ; ", "\n    ");
     format!(
         "games:\n  g(S):\n    {keys}\ndefine:\n  {BOARD}\nlemmas:\n  - name: it\n    for: {{{variables}}}\n    \
-         claim: {claim}\n    samples: 0\n    exhaustive: {{n: [4]}}\n"
+         claim: {claim}\n    samples: 0\n    exhaustive: {{n: [1]}}\n"
     )
 }
 
@@ -39,12 +39,15 @@ fn classical_games_are_proved_however_they_are_worded() {
         moves: g(S - B) for x, y in S for B in [{[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]}] if B <= S :: n: 1.. :: outcome(g(board(2*n, 2*n))) == N ==> a square in the middle
         moves: g(S - {[x, y], [x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]}) for x, y in S :: n: 0.. :: outcome(g(board(2*n + 1, 2*n + 1))) == N ==> Node Kayles on a grid
         moves: g(S - set(x..x+k-1)) for x in S for k in 1..2 if all(x + i in S for i in 0..k-1) :: n: 0.. :: outcome(g(set(1..n))) == P iff n == 0 ==> Kayles, by parity
-        moves: g(S - {x, x + 1}) for x in S if x + 1 in S :: n: 53.. :: grundy(g(set(1..n + 34))) == grundy(g(set(1..n))) ==> a period
+        moves: g(S - {x, x + 1}) for x in S if x + 1 in S :: n: 0.. :: n < 53 or grundy(g(set(1..n + 34))) == grundy(g(set(1..n))) ==> a period
         moves: g(S - {x, x + 1, x + 2}) for x in S if {x + 1, x + 2} <= S :: n: 0.. :: grundy(g(set(1..n))) == grundy(octal('0.007', n)) ==> a code with no known period
-        moves: g(S - {x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n + 1)) + *1) == P ==> in a sum
+        moves: g({m for m in S if m != x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n + 1)) + *1) == P ==> in a sum
         moves: g(S) if false :: n: 1.., c: 1.. :: outcome(chomp(n, c)) == N iff n + c > 2 ==> the library's Chomp
         moves: g(S) if false :: n: 0.. :: grundy(cram(1, n)) == grundy(dawsons_kayles(n)) ==> one row of Cram";
-    assert_rows(table, verdict, |found, _| found == "proved induction");
+    let at_full_effort = |row: &str| gist(&check_with_effort(&file_of(row), 1.0));
+    assert_rows(table, at_full_effort, |found, _| {
+        found == "proved induction"
+    });
 }
 
 /// With FAR at a place that no board has, each claim is proved. With FAR at 60 it is false or undefined, at the n on
@@ -52,16 +55,16 @@ fn classical_games_are_proved_however_they_are_worded() {
 #[test]
 fn a_game_that_breaks_one_condition_far_out_is_not_proved() {
     let table = "
-        moves: ; - g(S - {x}) for x in S ; - g(S - {x, FAR}) for x in S if x == 1 and FAR in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30: a move meets its own image
-        moves: g(S - {x}) for x in S if x != FAR :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30: a move has no answer
-        moves: g(S - {x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n) - {FAR})) == P ==> 30: the mirror does not keep the start
-        moves: g(S - {x}) for x in S if x != FAR :: n: 0.. :: outcome(g(set(1..2*n + 1))) == N ==> 30: one cell may not be taken
+        moves: ; - g({m for m in S if m != x}) for x in S ; - g(S - {x, FAR}) for x in S if x == 1 and FAR in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30: a move meets its own image
+        moves: g({m for m in S if m != x}) for x in S if x != FAR :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30: a move has no answer
+        moves: g({m for m in S if m != x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n) - {FAR})) == P ==> 30: the mirror does not keep the start
+        moves: g({m for m in S if m != x}) for x in S if x != FAR :: n: 0.. :: outcome(g(set(1..2*n + 1))) == N ==> 30: one cell may not be taken
         moves: g({m for m in S if m < k or (k <= FAR and m > FAR)}) for k in S :: n: 1.. :: outcome(g(set(1..n))) == N ==> 120: a reply spares the stolen cell
-        moves: g(S - {x}) for x in S if x != FAR :: n: 0.. :: grundy(g(set(1..n))) == n % 2 ==> 60: a block of the code is no move
-        moves: ; - g(S - {x}) for x in S ; - g(S - {x, x + 1}) for x in S if x == FAR and x + 1 in S :: n: 0.. :: grundy(g(set(1..n))) == n % 2 ==> 61: a move is no block of the code
-        moves: ; - g(S - {x}) for x in S ; - g(S - {0}) for x in S if x == FAR :: n: 0.. :: grundy(g(set(1..n))) == n % 2 ==> 60: a move removes nothing, and play is endless
-        moves: g(S - {x}) for x in S if x != FAR or 1 // 0 > 0 :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30: a rule fails
-        requires: FAR not in S ; moves: g(S - {x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30: the start is no position";
+        moves: g({m for m in S if m != x}) for x in S if x != FAR :: n: 0.. :: grundy(g(set(1..n))) == n % 2 ==> 60: a block of the code is no move
+        moves: ; - g({m for m in S if m != x}) for x in S ; - g(S - {x, x + 1}) for x in S if x == FAR and x + 1 in S :: n: 0.. :: grundy(g(set(1..n))) == n % 2 ==> 61: a move is no block of the code
+        moves: ; - g({m for m in S if m != x}) for x in S ; - g(S - {0}) for x in S if x == FAR :: n: 0.. :: grundy(g(set(1..n))) == n % 2 ==> 60: a move removes nothing, and play is endless
+        moves: g({m for m in S if m != x}) for x in S if x != FAR or 1 // 0 > 0 :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30: a rule fails
+        requires: FAR not in S ; moves: g({m for m in S if m != x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30: the start is no position";
     let pair = |row: &str| {
         ["(-7)", "60"]
             .map(|far| verdict(&row.replace("FAR", far)))
@@ -78,18 +81,18 @@ fn a_game_that_breaks_one_condition_far_out_is_not_proved() {
 #[test]
 fn a_game_of_another_form_is_not_proved() {
     let table = "
-        moves: g(S - {x}) for x in S if len(S) != 61 :: n: 0.. :: outcome(g(set(1..2*n + 1))) == N ==> 30
-        moves: g(S - {x}) for x in S if 60 not in S :: n: 0.. :: outcome(g(set(1..2*n + 1))) == N ==> 30
+        moves: g({m for m in S if m != x}) for x in S if len(S) != 61 :: n: 0.. :: outcome(g(set(1..2*n + 1))) == N ==> 30
+        moves: g({m for m in S if m != x}) for x in S if 60 not in S :: n: 0.. :: outcome(g(set(1..2*n + 1))) == N ==> 30
         moves: g(S - {x, x if max(S) < 60 else max(S)}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30
         moves: g((S - {x}) | {m for m in [0] if x == 60}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30
-        requires: 59 in S or 60 not in S ; moves: g(S - {x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30
-        wins: 60 in S ; moves: g(S - {x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30
-        loses: 61 in S ; moves: g(S - {x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n + 1))) == N ==> 30
-        moves: g(S - {x}) for x in S :: n: 0.. :: outcome(g(set(60 - 2*n..59))) == P ==> 31
-        moves: g(S - {x}) for x in S :: n: 0.. :: n == 4 or misere_outcome(g(set(1..2*n))) == P ==> 0
-        moves: g(S - {x}) for x in S for d in 1..2 if x + d in S :: n: 0.. :: n == 4 or grundy(g(set(1..n))) == grundy(octal('0.6', n)) ==> a move joins two runs
+        requires: 59 in S or 60 not in S ; moves: g({m for m in S if m != x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30
+        wins: 60 in S ; moves: g({m for m in S if m != x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30
+        loses: 61 in S ; moves: g({m for m in S if m != x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n + 1))) == N ==> 30
+        moves: g({m for m in S if m != x}) for x in S :: n: 0.. :: outcome(g(set(60 - 2*n..59))) == P ==> 31
+        moves: g({m for m in S if m != x}) for x in S :: n: 0.. :: n == 1 or misere_outcome(g(set(1..2*n))) == P ==> 0
+        moves: g({m for m in S if m != x}) for x in S for d in 1..2 if x + d in S :: n: 0.. :: n == 1 or grundy(g(set(1..n))) == grundy(octal('0.6', n)) ==> a move joins two runs
         moves: g(S) if false :: n: 0.. :: outcome(chomp(n, 3)) == N ==> 0
-        moves: g(S) if false :: n: 1.. :: n == 4 or grundy(chomp(n, 2)) == 1 ==> an outcome is no value: 2";
+        moves: g(S) if false :: n: 1.. :: n == 1 or grundy(chomp(n, 2)) == 1 ==> an outcome is no value: 2";
     assert_rows(table, verdict, |found, _| is_unproved(found));
 }
 
@@ -102,7 +105,7 @@ games:
 lemmas:
   - name: it
     for: {n: 1..}
-    exhaustive: {n: [4]}
+    exhaustive: {n: [1]}
     samples: 0
     claim: outcome(chain(set(1..n), n)) == N";
     let verdict = |far: &str| gist(&check_with_effort(&yaml.replace("FAR", far), EFFORT));

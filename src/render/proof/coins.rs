@@ -7,11 +7,10 @@ use crate::prove::{CoinCondition, CoinTurning, Derivation, Rule};
 use crate::render::mathematics::{Math, Notation, row, sentence};
 use crate::render::prose::{ListItem, ProseBlock};
 
-/// The premises that a part on coins or cells lists as its own steps: all but the law of the sum.
+/// The premises that a part on coins lists as its own steps: all but the law of the sum.
 pub fn side_conditions(step: &Derivation) -> &[Arc<Derivation>] {
     match step.rule() {
         Rule::Coins(_) => &step.premises()[1..],
-        Rule::Cells(_) => step.premises(),
         _ => &[],
     }
 }

@@ -82,15 +82,28 @@ fn item(text: Math) -> ListItem {
     }
 }
 
+/// The premises of a step that get no part of their own. What equations leave of a claim may be mere arithmetic.
+fn told_within(step: &Derivation) -> &[Arc<Derivation>] {
+    let is_arithmetic = |rest: &Derivation| {
+        matches!(rest.rule(), Rule::Automata { .. }) && rest.premises().is_empty()
+    };
+    match (step.rule(), step.premises()) {
+        (Rule::Cells(_), conditions) => conditions,
+        (Rule::Substitution, [.., rest]) if is_arithmetic(rest) => std::slice::from_ref(rest),
+        _ => coins::side_conditions(step),
+    }
+}
+
 impl<'a> Parts<'a> {
-    fn new(earlier: &'a [Section]) -> Parts<'a> {
+    fn new(earlier: &'a [Section], last: &'a Section) -> Parts<'a> {
         let mut parts = Parts {
             sections: Vec::new(),
             names: Vec::new(),
         };
         let listed = earlier
             .iter()
-            .flat_map(|each| coins::side_conditions(&each.derivation));
+            .chain([last])
+            .flat_map(|each| told_within(&each.derivation));
         let listed: Vec<&Arc<Derivation>> = listed.collect();
         for section in earlier {
             match section.derivation.rule() {
@@ -166,7 +179,11 @@ impl<'a> Parts<'a> {
                 subject,
                 " follows from ",
                 basis,
-                ", with the proved value or outcome in place of each position."
+                ", with the proved value or outcome in place of each position",
+                told_within(step)
+                    .first()
+                    .map(|rest| Math::from(mark(rest.method()))),
+                "."
             ])],
             Rule::Window { window, law } => periods::window(section, window, law.as_ref(), basis),
             Rule::Repetition(repetition) => vec![periods::repetition(step, repetition, basis)],
@@ -231,7 +248,7 @@ fn assumptions(proof: &Derivation) -> Option<ProseBlock> {
 /// The proof of a proved lemma, without its statement. `None` if it has no solution.
 pub fn argument(checked: &Checked) -> Option<Vec<ProseBlock>> {
     let (last, earlier) = checked.solution.as_ref()?.sections.split_last()?;
-    let parts = Parts::new(earlier);
+    let parts = Parts::new(earlier, last);
     let mut blocks = Vec::new();
     if let [only] = parts.sections[..]
         && parts.names.is_empty()

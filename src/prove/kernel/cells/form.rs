@@ -369,7 +369,10 @@ impl CellGame {
 
     /// It evaluates the start, unpacks each cell, and makes every option.
     pub(super) fn is_defined_and_ends(&self) -> Expr {
-        let unpacks = self.every_cell(self.start(), &|cell| cell[0].at_least(0));
+        let unpacks: Expr = match self.dimension {
+            1 => true.into(),
+            _ => self.every_cell(self.start(), &|cell| cell[0].at_least(0)),
+        };
         let ends = self.every_move(self.start(), &|each| {
             let leaves_all = each.every_need(self, &|cell| self.holds(&each.after, cell));
             leaves_all.opposite()

@@ -19,7 +19,7 @@ use crate::prove::lower::Workspace;
 use crate::prove::obstacle::Attempt;
 use crate::solve::period::Period;
 use crate::solve::{HeapRule, OctalCode};
-use crate::typing::{Arithmetic, Clause, Convention, Expr, Fold, Target};
+use crate::typing::{Arithmetic, Clause, CollectionOp, Convention, Expr, Fold, Op, Target};
 use crate::value::{Type, Word};
 
 /// Enough for the theorem of Guy and Smith to prove any period whose table is short enough.
@@ -57,11 +57,15 @@ struct Conditions<'a> {
 
 impl Conditions<'_> {
     fn cells(&self, low: &Expr, high: &Expr) -> Expr {
+        let ty = Type::set(self.game.cell_type());
+        if self.game.dimension() == 1 {
+            let numbers = Expr::range(low, Some(high.clone()));
+            return Expr::of(Op::Collection(CollectionOp::ToSet), [numbers], ty);
+        }
         let place = self.game.fresh("i", Type::Number);
         let mut cell = self.run.first.clone();
         cell[self.run.axis] = place.read();
         let clauses = vec![over(&place, low, high.clone())];
-        let ty = Type::set(self.game.cell_type());
         Expr::fold(Fold::Set, clauses, value_of(&cell), ty)
     }
 
@@ -84,7 +88,7 @@ impl Conditions<'_> {
     }
 
     /// For each number of cells that the code takes: the clauses over its blocks, and what `test` says of a block.
-    fn blocks(&self, test: &dyn Fn(&Expr, &Expr) -> Expr) -> Vec<([Clause; 2], Expr)> {
+    fn blocks(&self, test: &dyn Fn(&Expr, &Expr) -> Expr) -> Vec<(Vec<Clause>, Expr)> {
         let of_size = |(size, &digit): (Word, &u8)| {
             let place = self.game.fresh("p", Type::Number);
             let (low, high) = (place.read(), place.read().plus(size - 1));
@@ -94,8 +98,9 @@ impl Conditions<'_> {
                 has_right.select(allows(2), allows(1)),
                 has_right.select(allows(1), allows(0)),
             );
-            let each = over(&place, &self.a, self.b.minus(size - 1));
-            ([each, Clause::If(is_allowed)], test(&low, &high))
+            let mut clauses = vec![over(&place, &self.a, self.b.minus(size - 1))];
+            clauses.extend((is_allowed.as_truth() != Some(true)).then_some(Clause::If(is_allowed)));
+            (clauses, test(&low, &high))
         };
         let digits = (0..).zip(&self.code.digits);
         digits.filter(|each| *each.1 != 0).map(of_size).collect()

@@ -335,6 +335,9 @@ impl<'a> CellSearch<'a> {
         let mut proved: Vec<Tried<Equation>> = Vec::new();
         let mut attempts = 0;
         for seed in 0..open.len() {
+            if !proved.is_empty() && self.are_all_tiny(&open) {
+                break;
+            }
             for guess in &mut guesses {
                 if !open[seed] || !guess.holds[seed] || attempts == MOST_ATTEMPTS {
                     continue;
@@ -362,6 +365,13 @@ impl<'a> CellSearch<'a> {
             }
         }
         Ok(equations)
+    }
+
+    /// Whether solving these boards one by one is plainer than another argument.
+    fn are_all_tiny(&self, chosen: &[bool]) -> bool {
+        let is_tiny = |sample: &Sample| sample.numbers.iter().all(|&number| number <= 1);
+        let are_tiny = Vec::from_iter(self.samples.iter().map(is_tiny));
+        count(chosen) <= MOST_EXCEPTIONS && is_within(chosen, &are_tiny)
     }
 
     fn exception(
