@@ -230,6 +230,25 @@ pub struct ProofFlags {
     pub from: Option<From>,
 }
 
+impl Arguments {
+    /// What follows `--across` is the table, if the line can be read so. Otherwise a number there is the width.
+    pub fn of_this_process() -> Arguments {
+        Arguments::try_parse().unwrap_or_else(|_| {
+            let mut words: Vec<std::ffi::OsString> = std::env::args_os().collect();
+            let is_number = |word: &str| word.parse::<i64>().is_ok();
+            let has_width = |pair: &[std::ffi::OsString]| {
+                pair[0] == "--across" && pair[1].to_str().is_some_and(is_number)
+            };
+            if let Some(at) = words.windows(2).position(has_width) {
+                let width = words.remove(at + 1);
+                words[at].push("=");
+                words[at].push(width);
+            }
+            Arguments::parse_from(words)
+        })
+    }
+}
+
 #[derive(Args)]
 pub struct TableFlags {
     #[arg(long, value_enum, default_value = "text")]
@@ -240,9 +259,9 @@ pub struct TableFlags {
     /// Of a file's tables, print only this one
     #[arg(long, value_name = "NAME")]
     pub only: Option<String>,
-    /// Put the variable along the top
-    #[arg(long)]
-    pub across: bool,
+    /// Put the variable along the top, in bands of this many columns
+    #[arg(long, value_name = "WIDTH", require_equals = true, value_parser = clap::value_parser!(u16).range(1..))]
+    pub across: Option<Option<u16>>,
     /// Draw this many different rows at random
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub sample: Option<u32>,

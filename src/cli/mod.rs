@@ -14,7 +14,7 @@ mod watching;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use self::arguments::{Arguments, Command};
 use self::terminal::{complain, print};
@@ -70,7 +70,7 @@ impl From<std::io::Error> for Failure {
 }
 
 pub fn main() -> ExitCode {
-    let done = catching_panics(|| run(Arguments::parse().command));
+    let done = catching_panics(|| run(Arguments::of_this_process().command));
     let done = done.unwrap_or_else(|error| Err(error.into()));
     let status = done.unwrap_or_else(|failure| {
         failure.errors.iter().for_each(complain);

@@ -14,8 +14,8 @@ use crate::check::{Status, prepare};
 use crate::eval::Machine;
 use crate::explore::{Row, Sheet, Tabulator, machine_with_laws};
 use crate::file::{Basis, Table, load_path};
-use crate::render::plot;
 use crate::render::table::{Cells, Columns, Emit, Format, caption, write_across};
+use crate::render::{latex_table, plot};
 use crate::suite::write_whole;
 use crate::typing::Statement;
 use crate::value::{Type, Word};
@@ -119,7 +119,7 @@ fn refuse_misfit(sheet: &Sheet, flags: &TableFlags) -> Result<(), Diagnostic> {
     } else if is_bfile
         && (!has_indices
             || sheet.types[sheet.variables..] != [Type::Number]
-            || flags.across
+            || flags.across.is_some()
             || flags.plot.is_some())
     {
         let help =
@@ -157,7 +157,8 @@ fn print_table(
     if let Some(count) = flags.sample {
         tabulator.keep_sample(count as usize, flags.seed.number(), machine)?;
     }
-    if !sheet.is_grid && !flags.across && flags.plot.is_none() {
+    let is_latex = flags.format == Format::Latex;
+    if !sheet.is_grid && !is_latex && flags.across.is_none() && flags.plot.is_none() {
         return stream_rows(sheet, &tabulator, flags, machine, emit);
     }
     sheet.fill(&tabulator, machine)?;
@@ -166,8 +167,11 @@ fn print_table(
         .iter()
         .try_for_each(|path| write_plot(&sheet, path, machine))?;
     let meter = &mut machine.store.meter;
-    if flags.across {
-        return write_across(&sheet, flags.format, meter, emit);
+    let across = flags.across.map(|width| width.map(usize::from));
+    if is_latex {
+        return latex_table::write(&sheet, (table, statement), across, meter, emit);
+    } else if let Some(width) = across {
+        return write_across(&sheet, width, flags.format, meter, emit);
     }
     Cells::of(&sheet, meter)?.write(flags.format, meter, emit)
 }
@@ -216,9 +220,10 @@ fn stream_rows(
     });
     written?;
     let Err(stop) = computed else {
-        let meter = &mut machine.store.meter;
-        let columns = columns.map_or_else(|| begin(&sheet, flags.format, meter, emit), Ok)?;
-        return emit(columns.foot(), meter);
+        if columns.is_none() {
+            begin(&sheet, flags.format, &mut machine.store.meter, emit)?;
+        }
+        return Ok(());
     };
     // The rows before a failure are still worth having, but it is the result whether or not they can be printed.
     let mut limits = Limits::default();
@@ -227,10 +232,7 @@ fn stream_rows(
     }
     let meter = &mut Meter::new(&limits);
     if columns.is_none() && !sheet.rows.is_empty() {
-        columns = begin(&sheet, flags.format, meter, emit).ok();
-    }
-    if let Some(columns) = columns {
-        let _ = emit(columns.foot(), meter);
+        let _ = begin(&sheet, flags.format, meter, emit);
     }
     Err(stop.into())
 }

@@ -1,10 +1,13 @@
 //! The answer key for a position.
 
+use std::sync::Arc;
+
 use super::vast_moves;
+use super::working::{Working, working};
 use crate::base::{Fallible, Limit, Stop, cost};
 use crate::eval::Machine;
 use crate::file::Basis;
-use crate::typing::Convention;
+use crate::typing::{Convention, Program};
 use crate::value::{D, N, P, Position, Shape, Word};
 
 /// The working is shown only if it takes less than this.
@@ -32,8 +35,8 @@ pub struct AnswerKey {
     pub unsettled_options: u64,
     /// Only for a position that is D.
     pub drawing_moves: Vec<NamedMove>,
-    /// The name of a theorem that settles it, the game that it is about, and its formula.
-    pub theorem: Option<[String; 3]>,
+    /// The name of a theorem that settles it.
+    pub theorem: Option<&'static str>,
     /// The lemmas whose laws settle it.
     pub uses: Vec<String>,
     /// The heaps or summands whose values add up to the whole. Empty if no theorem says that they do.
@@ -42,6 +45,9 @@ pub struct AnswerKey {
     pub options: Option<Vec<(NamedMove, Worth)>>,
     /// How many options there are, where that is known.
     pub option_count: Option<u128>,
+    pub working: Working,
+    /// It names what the expressions of the working call.
+    pub program: Arc<Program>,
 }
 
 #[derive(Clone, Copy)]
@@ -266,7 +272,13 @@ pub fn explain(
         None if machine.store.shape(position) == Shape::Unordered => None,
         None => chips.into_iter().sum(),
     };
+    let uses = machine.lemmas_used().to_vec();
+    let parts = parts.unwrap_or_default();
+    let first_win = winning.as_ref().and_then(|moves| moves.first().copied());
+    let working = working(position, convention, !parts.is_empty(), first_win, machine)?;
     Ok(AnswerKey {
+        working,
+        program: machine.program(),
         position: machine.store.keep_text(position)?,
         convention,
         worth,
@@ -278,8 +290,8 @@ pub fn explain(
         unsettled_options,
         drawing_moves: named(position, &drawing, machine)?,
         theorem: machine.theorem_of(position, convention),
-        uses: machine.lemmas_used().to_vec(),
-        parts: parts.unwrap_or_default(),
+        uses,
+        parts,
         option_count,
         options,
     })

@@ -200,6 +200,7 @@ fn for_the_machine(law: &GameLaw, lemma: &str) -> PositionLaw {
         lemma: lemma.to_owned(),
         convention,
         variables,
+        targets: law.typical.variables.clone(),
         summands: summands(position),
         cases: law.cases().applied(&slots),
         is_of_values: condition.reads(variables),

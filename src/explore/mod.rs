@@ -3,19 +3,25 @@
 mod explain;
 mod graph;
 mod guess;
+mod hackenbush;
 mod lemma_laws;
 mod marking;
 mod period;
+mod steps;
 mod table;
 mod vast_moves;
+mod working;
 
 pub use explain::{AnswerKey, NamedMove, Worth, explain};
 pub use graph::{GameGraph, game_graph};
 pub use guess::guess;
+pub use hackenbush::Joint;
 pub use lemma_laws::with_lemmas;
 pub use marking::{Marking, MoveVerdict, mark};
 pub use period::{FoundPeriod, find_period};
+pub use steps::Step;
 pub use table::{Row, Sheet, Tabulator};
+pub use working::{AppliedLaw, Authority, Balance, Change, HeapTable, Method, Sought, Worked};
 
 use std::rc::Rc;
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::sync::atomic::Ordering;
 
 use super::escape::xml;
+use super::mathematics::Math;
 use super::prose::{self, ProseFormat};
 use super::table::Cells;
 use super::{plot, proof, verdict};
@@ -23,19 +24,26 @@ pub struct Section<'a> {
     pub sheets: Vec<&'a Sheet>,
 }
 
-fn heading(file: &LemmaFile) -> String {
-    xml(file.title.as_ref().unwrap_or(&file.path))
+/// What a user wrote for people to read, with its `$…$` as mathematics.
+fn with_mathematics(text: &str) -> String {
+    Math::prose(text).html()
 }
 
-/// Text, with what stands between backticks set as code.
-fn with_code(text: &str) -> String {
+fn heading(file: &LemmaFile) -> String {
+    file.title
+        .as_deref()
+        .map_or_else(|| xml(&file.path), with_mathematics)
+}
+
+/// Text, with what stands between backticks set as code, and the rest by `prose`.
+fn with_code(text: &str, prose: fn(&str) -> String) -> String {
     let pieces: Vec<&str> = text.split('`').collect();
     let is_code = |index: usize| index % 2 == 1 && index + 1 < pieces.len();
     let piece = |(index, piece): (usize, &&str)| {
         if is_code(index) {
             format!("<code>{}</code>", xml(piece))
         } else {
-            xml(piece)
+            prose(piece)
         }
     };
     pieces.iter().enumerate().map(piece).collect()
@@ -47,12 +55,16 @@ fn finding(text: &str) -> String {
         &text
             .replace(" in the first ", " among the simplest ")
             .replace(" of games()", " games"),
+        xml,
     )
 }
 
 fn paragraph(class: &str, text: Option<&String>) -> String {
     text.map_or(String::new(), |text| {
-        format!("<p class=\"{class}\">{}</p>\n", with_code(text))
+        format!(
+            "<p class=\"{class}\">{}</p>\n",
+            with_code(text, with_mathematics)
+        )
     })
 }
 
@@ -303,7 +315,11 @@ fn table(file: &LemmaFile, sheet: &Sheet, meter: &mut Meter) -> Fallible<String>
             format!(
                 "<{tag}{}>{}</{tag}>",
                 if is_numeric { " class=\"number\"" } else { "" },
-                xml(cell)
+                if tag == "th" && !sheet.is_grid {
+                    with_mathematics(cell)
+                } else {
+                    xml(cell)
+                }
             )
         };
         format!(
@@ -330,7 +346,7 @@ fn table(file: &LemmaFile, sheet: &Sheet, meter: &mut Meter) -> Fallible<String>
     });
     Ok(format!(
         "<article class=\"table\">\n<h3>{} <small class=\"note\">{}</small></h3>\n{}<div class=\"scroll\"><table>\n<thead>{}</thead>\n{body}</table></div>\n{}</article>\n",
-        xml(&sheet.name),
+        with_mathematics(&sheet.name),
         heading(file),
         plot::render(sheet).unwrap_or_default().replacen(
             " xmlns=\"http://www.w3.org/2000/svg\"",

@@ -156,6 +156,7 @@ pub fn answer_key(key: &AnswerKey, marking: Option<&Marking>) -> Value {
         "drawing_moves": options(&key.drawing_moves),
         "options": key.options.as_ref().map(|options| Vec::from_iter(options.iter().map(option))),
         "parts": Vec::from_iter(parts),
+        "working": super::working::json(key),
     });
     if let Some(marking) = marking {
         object["move"] = marked(marking);

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::mathematics::{Math, row};
 pub use super::prose::ProseFormat;
 use super::prose::{Piece, ProseBlock, code, set, words};
-use super::ranges::{position_with_ranges, with_ranges};
+use super::ranges::with_ranges;
+use super::working;
 use crate::base::words::{counted, grouped, shortened, with_article};
 use crate::explore::{AnswerKey, Marking, MoveVerdict, NamedMove, Worth};
 use crate::typing::Convention;
@@ -12,15 +14,13 @@ use crate::value::{D, N, P, outcome_name};
 
 const MOST_OPTIONS: usize = 32;
 const MOST_MOVES: usize = 64;
-/// A longer formula says little to a student; `mexcheck games` has it.
-const LONGEST_FORMULA: usize = 120;
 
 fn sentence(text: impl Into<String>) -> ProseBlock {
     ProseBlock::Paragraph(vec![words(text)])
 }
 
 fn position(text: &str) -> Piece {
-    code(position_with_ranges(text))
+    Piece::Math(working::position(text))
 }
 
 /// At most `most` rows, and then a count of the rest.
@@ -135,19 +135,13 @@ fn lemmas(names: &[String]) -> Option<ProseBlock> {
     Some(ProseBlock::Paragraph(pieces))
 }
 
+/// For a formula that is too long to work through.
 fn theorem(key: &AnswerKey) -> Option<ProseBlock> {
-    let [name, game, formula] = key.theorem.as_ref()?;
-    let name = with_article(name);
-    if formula.len() > LONGEST_FORMULA || formula.starts_with('_') {
-        return Some(sentence(format!("This follows from {name}.")));
-    }
-    Some(ProseBlock::Paragraph(vec![
-        words(format!("By {name}, ")),
-        code(game),
-        words(" is settled by "),
-        code(formula),
-        words("."),
-    ]))
+    let name = key.theorem.filter(|_| key.working.parts.is_empty())?;
+    Some(sentence(format!(
+        "This follows from {}.",
+        with_article(name)
+    )))
 }
 
 fn column_addition(parts: &[(String, u64)]) -> [ProseBlock; 2] {
@@ -158,8 +152,8 @@ fn column_addition(parts: &[(String, u64)]) -> [ProseBlock; 2] {
     let row = |name: Piece, value: u64| {
         vec![
             name,
-            code(format!("{value:>digits$}")),
-            code(format!("{value:0bits$b}")),
+            Piece::Math(Math::value(&format!("{value:>digits$}"))),
+            Piece::Math(Math::value(&format!("{value:0bits$b}"))),
         ]
     };
     let rows = parts
@@ -211,10 +205,14 @@ fn options(key: &AnswerKey) -> Vec<ProseBlock> {
     ];
     let values: Option<BTreeSet<u64>> = options.iter().map(|(_, worth)| worth.value).collect();
     if let (Some(values), Some(value)) = (values, key.worth.value) {
-        blocks.push(sentence(format!(
-            "So its value is mex {} = {value}.",
-            value_set(values)
-        )));
+        let mex = row![
+            "mex ",
+            Math::value(&value_set(values)),
+            Math::infix("="),
+            Math::number(value)
+        ];
+        let text = row!["So its value is ", mex, "."];
+        blocks.push(ProseBlock::Paragraph(vec![Piece::Math(text)]));
     } else if key.worth.outcome == D {
         blocks.push(sentence("None of them is P, and not all of them are N."));
     }
@@ -263,11 +261,16 @@ pub fn answer_key(
         return set(&blocks, format);
     }
     blocks.extend(theorem(key));
+    blocks.extend(working::of_parts(key));
     if !key.parts.is_empty() {
         blocks.extend(column_addition(&key.parts));
     }
+    blocks.extend(working::of_moves(key));
     // Where a theorem is the working, a long list of options adds nothing.
-    let has_working = key.theorem.is_some() || !key.parts.is_empty() || !key.uses.is_empty();
+    let has_working = key.theorem.is_some()
+        || !key.working.parts.is_empty()
+        || !key.parts.is_empty()
+        || !key.uses.is_empty();
     if !has_working
         || key
             .options

@@ -33,6 +33,22 @@ pub fn math_symbol(c: char) -> Option<&'static str> {
     entries.find_map(|entry| entry.strip_prefix(c))
 }
 
+/// Each symbol that is a command in math mode, and that command without its backslash.
+fn commands() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let entries = MATH_SYMBOLS.split_whitespace();
+    let split = entries.filter_map(|entry| entry.split_once('\\'));
+    split.filter(|(symbol, _)| symbol.chars().count() == 1)
+}
+
+pub fn symbol_for_command(command: &str) -> Option<&'static str> {
+    commands().find(|own| own.1 == command).map(|own| own.0)
+}
+
+/// The character, if it is such a symbol.
+pub fn symbol_of(c: char) -> Option<&'static str> {
+    commands().map(|own| own.0).find(|own| own.starts_with(c))
+}
+
 /// A character that pdflatex cannot set is written as its code point, so that the page still compiles.
 pub fn latex(text: &str) -> String {
     let escape = |c: char| match c {

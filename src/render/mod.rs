@@ -9,6 +9,7 @@ pub mod json;
 pub mod junit;
 pub mod key;
 mod latex;
+pub mod latex_table;
 mod layout;
 pub mod library;
 pub mod mathematics;
@@ -19,6 +20,7 @@ pub mod prose;
 mod ranges;
 pub mod table;
 pub mod verdict;
+mod working;
 
 pub fn without_colour(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()

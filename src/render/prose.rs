@@ -43,6 +43,8 @@ pub enum ProseBlock {
     Remark(&'static str, ListItem),
     /// Indented lines, which belong to the paragraph before them.
     Lines(Vec<Math>),
+    /// Such lines with no bullets.
+    Calculation(Vec<Math>),
     /// A numbered list.
     Steps(Vec<ListItem>),
     /// A table of numbers. The first row and the first column are headings.
@@ -70,7 +72,7 @@ pub const LATEX_CLOSING: &str = "\\endofproofs\n";
 const MOST_LATEX_ROWS: usize = 12;
 
 /// A LaTeX listing with a longer row is set as a list, whose lines can break.
-const WIDEST_LATEX_ROW: usize = 62;
+const WIDEST_LATEX_ROW: usize = 68;
 /// A longer cell sticks out, and does not push the other rows aside.
 const WIDEST_COLUMN: usize = 64;
 
@@ -98,8 +100,7 @@ impl Piece {
                 format!("\\texttt{{{}}}", latex(text).replace("  ", "~~"))
             }
             (Piece::Code(text), Html) => format!("<code>{}</code>", xml(text)),
-            (Piece::Words(text), Latex) => latex(text),
-            (Piece::Words(text), Html) => xml(text),
+            (Piece::Words(text), Latex | Html) => set_math(&Math::prose(text), format),
             (_, Text | Markdown) => markdown(&self.text()),
         }
     }
@@ -129,8 +130,12 @@ fn heading(level: usize, text: &str, format: ProseFormat) -> String {
     match format {
         ProseFormat::Text => format!("{BOLD}{text}{RESET}\n"),
         ProseFormat::Markdown => format!("{} {}\n", "#".repeat(level), markdown(text)),
-        ProseFormat::Latex => format!("\\{}section*{{{}}}\n", "sub".repeat(level - 1), latex(text)),
-        ProseFormat::Html => format!("<h{level}>{}</h{level}>\n", xml(text)),
+        ProseFormat::Latex => format!(
+            "\\{}section*{{{}}}\n",
+            "sub".repeat(level - 1),
+            words(text).set(format)
+        ),
+        ProseFormat::Html => format!("<h{level}>{}</h{level}>\n", words(text).set(format)),
     }
 }
 
@@ -150,6 +155,53 @@ fn lines_under(lines: &[Math], indent: &str, format: ProseFormat) -> String {
         ),
         ProseFormat::Html => format!("<ul>\n{}</ul>\n", each("<li>", "</li>")),
     }
+}
+
+fn calculation(lines: &[Math], format: ProseFormat) -> String {
+    if format != ProseFormat::Latex {
+        return lines_under(lines, "", format);
+    }
+    let items = lines
+        .iter()
+        .map(|line| format!("\\item {}\n", line.latex()));
+    let shape = r"\leftmargin=3em \itemindent=-1.5em \topsep=2pt \itemsep=1pt \parsep=0pt";
+    format!(
+        "\\begin{{list}}{{}}{{{shape}}}\n{}\\end{{list}}\n",
+        joined(items, "")
+    )
+}
+
+/// An `\halign` breaks between pages, as a `tabular` does not. Its first column is the margin.
+fn latex_listing(headings: &[&str], rows: &[Vec<Piece>]) -> String {
+    let template = |column: usize| {
+        let is_number = |row: &Vec<Piece>| {
+            row[column]
+                .text()
+                .trim()
+                .bytes()
+                .all(|byte| byte.is_ascii_digit())
+        };
+        if rows.iter().all(is_number) {
+            r"\hfil#"
+        } else {
+            r"#\hfil"
+        }
+    };
+    let line = |row: &Vec<Piece>| {
+        let cells = row.iter().map(|cell| cell.set(ProseFormat::Latex));
+        format!("&{}\\cr\n", joined(cells, "&"))
+    };
+    let margin = r"\hskip\csname @totalleftmargin\endcsname\hskip1.5em\relax#";
+    let templates = joined((0..headings.len()).map(template), r"&\qquad");
+    let rule = format!(
+        r"\noalign{{\nobreak\vskip3pt\nointerlineskip}}&\multispan{{{}}}\hrulefill\cr\noalign{{\nobreak\vskip3pt\nointerlineskip}}",
+        headings.len()
+    );
+    format!(
+        "\\par\\nobreak\\smallskip\n\\halign{{{margin}&{templates}\\cr\n&{}\\cr\n{rule}\n{}}}\n\\smallskip\n",
+        headings.join("&"),
+        joined(rows.iter().map(line), "")
+    )
 }
 
 fn steps(items: &[ListItem], format: ProseFormat) -> String {
@@ -265,16 +317,11 @@ fn listing(headings: &[&str], rows: &[Vec<Piece>], format: ProseFormat) -> Strin
         ),
         ProseFormat::Latex if widths.iter().sum::<usize>() > WIDEST_LATEX_ROW => {
             format!(
-                "\\begin{{itemize}}\\raggedright\n{}\\end{{itemize}}\n",
+                "\\begin{{itemize}}\\raggedright\\itemsep=0pt\\parskip=0pt\n{}\\end{{itemize}}\n",
                 lines("\\item ", "\\quad ", "")
             )
         }
-        ProseFormat::Latex => format!(
-            "\\begin{{center}}\n\\begin{{tabular}}{{{}}}\n{} \\\\\n\\hline\n{}\\end{{tabular}}\n\\end{{center}}\n",
-            "l".repeat(headings.len()),
-            headings.join(" & "),
-            lines("", " & ", " \\\\")
-        ),
+        ProseFormat::Latex => latex_listing(headings, rows),
     }
 }
 
@@ -309,6 +356,7 @@ pub fn set(blocks: &[ProseBlock], format: ProseFormat) -> String {
                 paragraph(&pieces, format) + &lines_under(&item.lines, "", format)
             }
             ProseBlock::Lines(lines) => lines_under(lines, "", format),
+            ProseBlock::Calculation(lines) => calculation(lines, format),
             ProseBlock::Steps(items) => steps(items, format),
             ProseBlock::Grid(rows) => grid(rows, format),
         };
@@ -323,7 +371,9 @@ pub fn set(blocks: &[ProseBlock], format: ProseFormat) -> String {
         ProseFormat::Latex if is_document => {
             format!("\\begingroup\\raggedright\\parskip=\\medskipamount\n{text}\\par\\endgroup\n")
         }
-        ProseFormat::Latex => format!("\\begin{{flushleft}}\n{text}\\end{{flushleft}}\n"),
+        ProseFormat::Latex => {
+            format!("\\begin{{flushleft}}\\parskip=\\medskipamount\n{text}\\end{{flushleft}}\n")
+        }
         _ => text,
     }
 }

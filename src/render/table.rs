@@ -1,9 +1,10 @@
-//! Tables as text, Markdown, CSV, LaTeX and OEIS b-files.
+//! Tables as text, Markdown, CSV and OEIS b-files. `latex_table.rs` sets them in LaTeX.
 
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::escape;
+use super::mathematics::Math;
 use crate::base::words::joined;
 use crate::base::{Fallible, Meter, Stop};
 use crate::explore::{Row, Sheet};
@@ -110,7 +111,7 @@ impl<'a> Cells<'a> {
         })
     }
 
-    /// Writes the heading and the rows so far. More rows may follow, and then the foot.
+    /// Writes the heading and the rows so far. More rows may follow.
     pub fn begin<E: From<Box<Stop>>>(
         &self,
         format: Format,
@@ -142,8 +143,7 @@ impl<'a> Cells<'a> {
         meter: &mut Meter,
         emit: &mut Emit<'_, E>,
     ) -> Result<(), E> {
-        let columns = self.begin(format, meter, emit)?;
-        emit(columns.foot(), meter)
+        self.begin(format, meter, emit).map(drop)
     }
 }
 
@@ -155,15 +155,11 @@ impl Columns {
             kinds.map(|&is| if is { numeric } else { other }).collect()
         };
         match self.format {
-            Format::Text => {
+            Format::Text | Format::Latex => {
                 let rules: Row = self.widths.iter().map(|&width| "-".repeat(width)).collect();
                 names + &self.line(&rules)
             }
             Format::Markdown => format!("{names}|{}\n", by_kind(" ---: |", " --- |")),
-            Format::Latex => format!(
-                "\\begin{{tabular}}{{{}}}\n\\hline\n{names}\\hline\n",
-                by_kind("r", "l")
-            ),
             Format::Csv => names,
             Format::Bfile => String::new(),
         }
@@ -174,9 +170,8 @@ impl Columns {
         match self.format {
             Format::Markdown => format!("| {} |\n", joined(cells().map(escape::markdown), " | ")),
             Format::Csv => joined(cells().map(escape::csv), ",") + "\n",
-            Format::Latex => joined(cells().map(escape::latex), " & ") + " \\\\\n",
             Format::Bfile => joined(cells(), " ") + "\n",
-            Format::Text => {
+            Format::Text | Format::Latex => {
                 let mut line = String::new();
                 for ((cell, width), &is_numeric) in
                     cells().zip(&mut self.widths).zip(&self.is_numeric)
@@ -194,25 +189,16 @@ impl Columns {
             }
         }
     }
-
-    pub fn foot(&self) -> &'static str {
-        if self.format == Format::Latex {
-            "\\hline\n\\end{tabular}\n"
-        } else {
-            ""
-        }
-    }
 }
 
-/// The textbook layout, with rows and columns exchanged. LaTeX gets it in bands that fit a page.
+/// The textbook layout, with rows and columns exchanged. A `width` cuts it into bands of so many columns.
 pub fn write_across<E: From<Box<Stop>>>(
     sheet: &Sheet,
+    width: Option<usize>,
     format: Format,
     meter: &mut Meter,
     emit: &mut Emit<'_, E>,
 ) -> Result<(), E> {
-    /// In characters, of which the space between two columns takes about three.
-    const PAGE_WIDTH: usize = 64;
     let cells = Cells::of(sheet, meter)?;
     claim_cells(cells.headings.len(), 1 + cells.rows.len(), meter)?;
     let corner = joined(sheet.headings.iter().take(2).rev(), " \\ ");
@@ -220,17 +206,21 @@ pub fn write_across<E: From<Box<Stop>>>(
     if sheet.is_grid {
         headings[0] = &corner;
     }
-    let width = |row: &Vec<&str>| 3 + row.iter().map(|cell| cell.width()).max().unwrap_or(0);
-    let per_band = match (format, cells.rows.iter().map(width).max()) {
-        (Format::Latex, Some(widest)) => {
-            (PAGE_WIDTH.saturating_sub(width(&headings)) / widest).max(1)
-        }
-        _ => usize::MAX,
-    };
+    let per_band = width.unwrap_or(usize::MAX);
+    let mut widest = 0;
+    if format == Format::Text && width.is_some() {
+        let widths = cells.rows.iter().flatten().map(|cell| cell.width());
+        widest = widths.max().unwrap_or(0);
+    }
+    // A column of text is as wide as its heading, so the bands line up.
+    let padded = |row: &Vec<&str>| " ".repeat(widest.saturating_sub(row[0].width())) + row[0];
     for (index, band) in cells.rows.chunks(per_band).enumerate() {
         let lines = || [&headings].into_iter().chain(band);
         let mut turned = Cells {
-            headings: lines().map(|row| row[0].to_owned()).collect(),
+            headings: [headings[0].to_owned()]
+                .into_iter()
+                .chain(band.iter().map(padded))
+                .collect(),
             is_numeric: (0..=band.len()).map(|place| place > 0).collect(),
             rows: Vec::new(),
         };
@@ -239,7 +229,7 @@ pub fn write_across<E: From<Box<Stop>>>(
             turned.rows.push(lines().map(|row| row[column]).collect());
         }
         if index > 0 {
-            emit("\n\\medskip\n", meter)?;
+            emit("\n", meter)?;
         }
         turned.write(format, meter, emit)?;
     }
@@ -251,7 +241,7 @@ pub fn caption(name: &str, format: Format) -> Option<String> {
     match format {
         Format::Text => Some(format!("{name}\n\n")),
         Format::Markdown => Some(format!("### {}\n\n", escape::markdown(name))),
-        Format::Latex => Some(format!("\\paragraph{{{}}}\n", escape::latex(name))),
+        Format::Latex => Some(format!("\\paragraph{{{}}}\n", Math::prose(name).latex())),
         Format::Csv | Format::Bfile => None,
     }
 }

@@ -220,6 +220,19 @@ impl Machine {
         Ok(found)
     }
 
+    /// The laws of the lemmas used so far that speak of a position, each with the values of its variables.
+    pub fn used_laws_at(
+        &mut self,
+        position: Position,
+        convention: Convention,
+    ) -> Fallible<Vec<(PositionLaw, Vec<Word>)>> {
+        let speakers = self.speakers(position, convention, true)?.into_iter();
+        let used = speakers.filter(|each| self.laws.used.contains(&each.code.law.lemma));
+        Ok(used
+            .map(|each| (each.code.law.clone(), each.variables))
+            .collect())
+    }
+
     /// `value` is `None` to ask only of the laws that do not read it.
     fn is_allowed(
         &mut self,

@@ -152,8 +152,8 @@ impl Machine {
             .unwrap_or(vec![position]))
     }
 
-    /// The name and the formula of the theorem that settles a position, and its game with its parameters.
-    pub fn theorem_of(&self, position: Position, convention: Convention) -> Option<[String; 3]> {
+    /// The name of the theorem whose formula settles a position.
+    pub fn theorem_of(&self, position: Position, convention: Convention) -> Option<&'static str> {
         let (Shape::Game(game), Basis::Theorems) = (self.store.shape(position), self.basis())
         else {
             return None;
@@ -162,16 +162,7 @@ impl Machine {
         let theorem = typed.theorem.as_ref().filter(|theorem| {
             theorem.convention() == convention && theorem.gives != TheoremKind::Worth
         })?;
-        let heading = format!(
-            "{}({})",
-            self.store.signature(game).name,
-            typed.parameter_names.join(", ")
-        );
-        Some([
-            theorem.name.to_owned(),
-            heading,
-            theorem.formula.span.text(),
-        ])
+        Some(theorem.name)
     }
 
     /// A sum of nim positions is one nim position.

@@ -6,14 +6,17 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::machine::Code;
-use crate::typing::{Convention, Expr, Statement};
+use crate::typing::{Convention, Expr, Statement, Target};
 use crate::value::{GameId, Position, Word};
 
 /// A proved condition on the value or the outcome of some positions. Its variables take the first slots.
+#[derive(Clone)]
 pub struct PositionLaw {
     pub lemma: String,
     pub convention: Convention,
     pub variables: usize,
+    /// Their names and types, for a reader.
+    pub targets: Vec<Target>,
     /// Each makes a position of one game. There are several only in misère play.
     pub summands: Vec<Expr>,
     /// Where it speaks.

@@ -3,10 +3,12 @@
 //! An operator is written for the types of its operands. There are parentheses wherever the language has a rule of
 //! precedence that mathematics lacks.
 
+mod dollars;
 mod loops;
 mod sentences;
 mod setting;
 mod terms;
+mod values;
 
 use crate::typing::{Expr, Kind, Program, Statement, Target};
 
@@ -35,6 +37,10 @@ pub enum Math {
     Row(Vec<Math>),
     /// An expression in the language, for plain text, and as mathematics.
     Written(String, Box<Math>),
+    /// A formula in a user's prose: as it was typed, and as mathematics.
+    Quoted(String, Box<Math>),
+    Fraction(Box<[Math; 2]>),
+    Root(Box<Math>),
 }
 
 /// Mathematics and strings in a row. The strings are prose.

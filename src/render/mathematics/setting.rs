@@ -14,6 +14,11 @@ const LATEX_SYMBOLS: &[(&str, &str)] = &[
     ("{", r"\{"),
     ("}", r"\}"),
     ("&", r"\mathbin{\&}"),
+    ("", "{}"),
+    ("\u{2009}", r"\,"),
+    ("\\", r"\backslash "),
+    ("…", r"\ldots "),
+    ("⋯", r"\cdots "),
     ("−", "-"),
     ("∗", "{*}"),
     ("++", r"\mathbin{+\!\!+}"),
@@ -47,8 +52,12 @@ struct Latex {
 impl Latex {
     fn push(&mut self, text: &str, is_math: bool) {
         if self.is_in_math != is_math {
-            self.text.push('$');
+            // Two dollars in a row would open a display.
+            self.text += if self.text.ends_with('$') { "{}$" } else { "$" };
             self.is_in_math = is_math;
+        }
+        if text.starts_with('$') && self.text.ends_with('$') {
+            self.text += "{}";
         }
         self.text += text;
     }
@@ -105,7 +114,14 @@ impl Latex {
                 self.set(word);
                 self.push("}", true);
             }
-            Math::Infix(inner) | Math::Written(_, inner) => self.set(inner),
+            Math::Infix(inner) | Math::Written(_, inner) | Math::Quoted(_, inner) => {
+                self.set(inner)
+            }
+            Math::Fraction(parts) => {
+                self.script(r"\frac{", &parts[0]);
+                self.script("{", &parts[1]);
+            }
+            Math::Root(inner) => self.script(r"\sqrt{", inner),
             // TeX's own penalty for a break after an operator is 700.
             Math::Comma => self.push(r",\penalty800 ", true),
             Math::Raised(script) => self.script("^{", script),
@@ -135,7 +151,13 @@ impl Math {
                 .iter()
                 .map(|part| with_stack(|| part.html()))
                 .collect(),
-            Math::Written(_, math) => math.html(),
+            Math::Written(_, math) | Math::Quoted(_, math) => math.html(),
+            Math::Fraction(parts) => format!(
+                "<sup>{}</sup>⁄<sub>{}</sub>",
+                parts[0].html(),
+                parts[1].html()
+            ),
+            Math::Root(inner) => format!("√({})", inner.html()),
         }
     }
 
@@ -162,7 +184,9 @@ impl Math {
         let text = match self {
             Math::Row(parts) => return parts.iter().for_each(|part| part.add_runs(runs)),
             Math::Words(text) | Math::Name(text) | Math::Variable(text) => text.clone(),
-            Math::Written(text, _) | Math::Code(text) => text.clone(),
+            Math::Written(text, _) | Math::Quoted(text, _) | Math::Code(text) => text.clone(),
+            Math::Fraction(parts) => format!("({})/({})", parts[0].plain(), parts[1].plain()),
+            Math::Root(inner) => format!("√({})", inner.plain()),
             Math::Text(text) => string_literal(text),
             Math::Symbol("≤") => "<=".to_owned(),
             Math::Symbol("≥") => ">=".to_owned(),
@@ -173,7 +197,7 @@ impl Math {
             Math::Raised(script) => format!("**({})", script.plain()),
             Math::Lowered(script) => format!("_{}", script.plain()),
         };
-        let is_code = !matches!(self, Math::Words(_));
+        let is_code = !matches!(self, Math::Words(_) | Math::Quoted(..));
         match runs.last_mut() {
             Some(last) if last.is_code == is_code => last.text += &text,
             _ => runs.push(Run { text, is_code }),

@@ -432,6 +432,9 @@ impl Notation<'_> {
             Op::Measure(Measure::Abs)
             | Op::Fraction(FractionOp::Abs)
             | Op::Collection(CollectionOp::Len) => between("|", "|"),
+            Op::Measure(Measure::FloorPhi) if operands[0].constant().is_some() => {
+                Term::atom(row![term(0).into_atom(), Math::Symbol("φ")]).floor()
+            }
             Op::Measure(Measure::FloorPhi) => {
                 let factor = match operands[0].kind {
                     Kind::Slot(_) => term(0).math,
