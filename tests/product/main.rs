@@ -1,5 +1,6 @@
 //! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
 
+mod answers;
 mod coins;
 mod commands;
 mod course;
