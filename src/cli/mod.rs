@@ -6,7 +6,9 @@ mod drawing;
 mod exploring;
 pub mod harness;
 mod input;
+mod marking;
 mod output;
+mod playing;
 mod proving;
 mod starter;
 mod tabulating;
@@ -106,6 +108,12 @@ fn run(command: Command) -> Done {
         Command::Eval(input) => exploring::eval(&input),
         Command::Table { input, flags } => tabulating::table(&input, &flags),
         Command::Explain { input, flags } => exploring::explain(&input, &flags),
+        Command::Mark(flags) => marking::mark(flags),
+        Command::Play {
+            input,
+            misere,
+            second,
+        } => playing::play(&input, misere, second),
         Command::Graph {
             input,
             output,
