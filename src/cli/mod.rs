@@ -2,10 +2,13 @@
 
 mod arguments;
 mod checking;
+mod drawing;
 mod exploring;
 pub mod harness;
 mod input;
+mod marking;
 mod output;
+mod playing;
 mod proving;
 mod starter;
 mod tabulating;
@@ -105,12 +108,20 @@ fn run(command: Command) -> Done {
         Command::Eval(input) => exploring::eval(&input),
         Command::Table { input, flags } => tabulating::table(&input, &flags),
         Command::Explain { input, flags } => exploring::explain(&input, &flags),
+        Command::Mark(flags) => marking::mark(flags),
+        Command::Play {
+            input,
+            misere,
+            second,
+        } => playing::play(&input, misere, second),
         Command::Graph {
             input,
             output,
             misere,
+            blank,
             max_positions,
-        } => exploring::graph(&input, &output, misere, max_positions),
+        } => exploring::graph(&input, &output, misere, blank, max_positions),
+        Command::Draw { input, output } => drawing::draw(&input, &output),
         Command::Period { input, limit, json } => exploring::period(&input, limit, json),
         Command::Guess(input) => exploring::guess(&input),
         Command::New { name } => starter::write(&name),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::picture::{Scene, before_and_after};
 use super::vast_moves;
 use super::working::{Working, working};
 use crate::base::{Fallible, Limit, Stop, cost};
@@ -48,6 +49,8 @@ pub struct AnswerKey {
     pub working: Working,
     /// It names what the expressions of the working call.
     pub program: Arc<Program>,
+    /// The position, and the option after its first winning move.
+    pub pictures: Vec<Scene>,
 }
 
 #[derive(Clone, Copy)]
@@ -279,6 +282,7 @@ pub fn explain(
     Ok(AnswerKey {
         working,
         program: machine.program(),
+        pictures: before_and_after(position, first_win, machine)?,
         position: machine.store.keep_text(position)?,
         convention,
         worth,

@@ -70,14 +70,14 @@ fn paragraph(class: &str, text: Option<&String>) -> String {
 
 /// `problems` are errors in the input, as plain text.
 pub fn page(sections: &[Section<'_>], problems: &[String], limits: &Limits) -> Fallible<String> {
-    let title = if let [only] = sections {
-        heading(only.file)
-    } else {
-        "Checked claims".to_owned()
+    let name = match sections {
+        [only] => only.file.title.as_ref().unwrap_or(&only.file.path),
+        _ => "Checked claims",
     };
+    let (title, headline) = (xml(name), with_mathematics(name));
     let mut html = format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{}",
+         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{headline}</h1>\n{}",
         include_str!("report.css"),
         summary(sections, problems)
     );

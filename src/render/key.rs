@@ -6,6 +6,7 @@ use super::mathematics::{Math, row};
 pub use super::prose::ProseFormat;
 use super::prose::{Piece, ProseBlock, code, set, words};
 use super::ranges::with_ranges;
+use super::scene::key_pictures;
 use super::working;
 use crate::base::words::{counted, grouped, shortened, with_article};
 use crate::explore::{AnswerKey, Marking, MoveVerdict, NamedMove, Worth};
@@ -230,6 +231,11 @@ fn marked(key: &AnswerKey, marking: &Marking) -> Vec<ProseBlock> {
         MoveVerdict::Winning => pieces.push(words(" is a winning move.")),
         MoveVerdict::Drawing => pieces.push(words(" is a legal move that draws.")),
         MoveVerdict::Losing => pieces.push(words(" is a legal move, but it loses.")),
+        MoveVerdict::RightlyNone => pieces.push(words(" is right.")),
+        MoveVerdict::WronglyNone => pieces.push(words(" is wrong.")),
+        MoveVerdict::Illegal if let Some(fault) = &marking.fault => {
+            pieces.push(words(format!(" is illegal: {fault}.")))
+        }
         MoveVerdict::Illegal => pieces.extend([
             words(" is illegal: no move leads there from "),
             position(&key.position),
@@ -257,6 +263,9 @@ pub fn answer_key(
         .map(|marking| marked(key, marking))
         .unwrap_or_default();
     blocks.extend(answer(key));
+    if format == ProseFormat::Latex && !is_brief {
+        blocks.push(ProseBlock::Verbatim(key_pictures(&key.pictures)));
+    }
     if is_brief || marking.is_some() || key.unsettled_options > 0 {
         return set(&blocks, format);
     }

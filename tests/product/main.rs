@@ -1,5 +1,6 @@
 //! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
 
+mod answers;
 mod coins;
 mod commands;
 mod course;
@@ -25,6 +26,7 @@ mod misreadings;
 #[cfg(unix)]
 mod outputs;
 mod partial_knowledge;
+mod pictures;
 mod promises;
 mod proof_pages;
 mod proofs;
