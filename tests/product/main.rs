@@ -38,5 +38,7 @@ mod soundness;
 mod spellings;
 mod strings;
 mod support;
+mod typesetting;
 mod verdicts;
 mod wide_numbers;
+mod worked_keys;
