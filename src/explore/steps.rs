@@ -351,12 +351,14 @@ impl<'m> Worker<'m> {
         }
         let element = &looped.element;
         let cases = attempt(self.cases(&looped.clauses))?;
-        let is_short = |cases: &Vec<Bindings>| {
-            (1..=MOST_CASES).contains(&cases.len()) && self.steps.len() <= MOST_STEPS
-        };
+        let is_short =
+            |cases: &Vec<Bindings>| cases.len() <= MOST_CASES && self.steps.len() <= MOST_STEPS;
         let Some(cases) = cases.filter(is_short) else {
             return Ok(whole.clone());
         };
+        if cases.is_empty() {
+            return self.value(whole);
+        }
         let operator = match fold {
             Fold::First | Fold::WinsBy => return Ok(whole.clone()),
             Fold::All | Fold::Any => return self.quantify(fold == Fold::Any, element, cases),

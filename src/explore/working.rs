@@ -8,6 +8,7 @@ use super::steps::{
     Bindings, Step, Worker, attempt, chained, spelled, spelled_position, with_values,
 };
 use crate::base::Fallible;
+use crate::base::words::joined;
 use crate::eval::Machine;
 use crate::file::{Basis, TheoremKind};
 use crate::typing::{Arithmetic, Convention, Expr, Slot, Target};
@@ -23,6 +24,8 @@ const MOST_BALANCED_PARTS: usize = 64;
 
 #[derive(Default)]
 pub struct Working {
+    /// A sum of simpler positions that has the same value, where the parts are those.
+    pub stand_in: Option<String>,
     /// How the position, or each of its parts, gets its value or its outcome.
     pub parts: Vec<Worked>,
     pub balance: Option<Balance>,
@@ -296,19 +299,27 @@ fn worked_parts(
     position: Position,
     convention: Convention,
     machine: &mut Machine,
-) -> Fallible<Vec<Worked>> {
+) -> Fallible<Working> {
     let mut parts = vec![position];
     if convention == Convention::Normal && !machine.may_draw(position) {
         parts = pieces(position, machine)?;
     }
     let is_alone = parts == [position];
+    let stand_in = (parts != machine.store.parts(position) && !is_alone).then(|| {
+        let texts = parts.iter().map(|&part| machine.store.show_position(part));
+        joined(texts, " + ")
+    });
     let distinct: indexmap::IndexSet<Position> = parts.into_iter().collect();
     let mut worked = Vec::new();
     for part in distinct.into_iter().take(MOST_WORKED_PARTS) {
         let found = attempt(methods(part, convention, is_alone, machine))?;
         worked.extend(titled(part, found.unwrap_or_default(), machine));
     }
-    Ok(worked)
+    Ok(Working {
+        stand_in: stand_in.filter(|_| !worked.is_empty()),
+        parts: worked,
+        ..Working::default()
+    })
 }
 
 fn option_worth(part: Position, target: Word, machine: &mut Machine) -> Fallible<Sought> {
@@ -367,11 +378,10 @@ pub(super) fn working(
     winning_option: Option<Position>,
     machine: &mut Machine,
 ) -> Fallible<Working> {
-    let mut working = Working::default();
     if machine.basis() == Basis::Definition {
-        return Ok(working);
+        return Ok(Working::default());
     }
-    working.parts = attempt(worked_parts(position, convention, machine))?.unwrap_or_default();
+    let mut working = attempt(worked_parts(position, convention, machine))?.unwrap_or_default();
     if is_sum {
         working.balance = attempt(balance(position, machine))?.flatten();
     }

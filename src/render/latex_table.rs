@@ -22,7 +22,7 @@ const WIDEST_HEADING: usize = 1_400;
 const LONGEST_CELL: usize = 44;
 /// A table with more rows than the first is cut into blocks with as many as the second.
 const MOST_ROWS: usize = 32;
-const BLOCK_ROWS: usize = 25;
+const BLOCK_ROWS: usize = 20;
 /// What a cell takes beside its text.
 const CELL_BYTES: usize = 100;
 

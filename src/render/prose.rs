@@ -193,6 +193,11 @@ fn latex_listing(headings: &[&str], rows: &[Vec<Piece>]) -> String {
         let cells = row.iter().map(|cell| cell.set(ProseFormat::Latex));
         format!("&{}\\cr\n", joined(cells, "&"))
     };
+    let between = if rows.len() <= MOST_LATEX_ROWS {
+        r"\noalign{\nobreak}"
+    } else {
+        ""
+    };
     let margin = r"\hskip\csname @totalleftmargin\endcsname\hskip1.5em\relax#";
     let templates = joined((0..headings.len()).map(template), r"&\qquad");
     let rule = format!(
@@ -202,7 +207,7 @@ fn latex_listing(headings: &[&str], rows: &[Vec<Piece>]) -> String {
     format!(
         "\\par\\nobreak\\smallskip\n\\halign{{{margin}&{templates}\\cr\n&{}\\cr\n{rule}\n{}}}\n\\smallskip\n",
         headings.join("&"),
-        joined(rows.iter().map(line), "")
+        joined(rows.iter().map(line), between)
     )
 }
 

@@ -16,7 +16,12 @@ use crate::value::{N, P, Type, Word, outcome_name};
 const MOST_LINES: usize = 40;
 /// Of more parts than this, those that have no winning move go unmentioned.
 const MOST_IDLE_PARTS: usize = 6;
-const WIDEST_BAND: usize = 17;
+/// A longer table of values is set in rows of ten.
+const LONGEST_ROW: usize = 16;
+
+const FUSION: &str = "By the fusion principle, the vertices of a cycle may be fused into one, and its edges become loops:";
+const COLON: &str = "By the colon principle, the branches at a vertex may be replaced by one stalk, whose length is \
+    their nim-sum. An edge adds 1 to the stalk above it";
 
 fn paragraph(text: Math) -> ProseBlock {
     ProseBlock::Paragraph(vec![Piece::Math(text)])
@@ -154,14 +159,19 @@ impl<'a> Writer<'a> {
             row!["By ", authority, ", ", statement, ".", values]
         };
         let conclusion = row!["So ", self.claim(&law.conclusion, &self.closed), "."];
-        let steps = law.steps.iter().map(|step| self.step(step));
-        vec![
-            paragraph(opening),
-            lines(steps.chain([conclusion]).collect()),
-        ]
+        // In a loop, a line that comes again belongs to another case.
+        let has_cases = law.steps.iter().any(|step| !step.case.is_empty());
+        let mut steps: Vec<Math> = Vec::new();
+        for step in law.steps.iter().map(|step| self.step(step)) {
+            if has_cases || !steps.contains(&step) {
+                steps.push(step);
+            }
+        }
+        steps.push(conclusion);
+        vec![paragraph(opening), lines(steps)]
     }
 
-    /// The values of a heap game, in bands of about equal length.
+    /// The values of a heap game, under the sentence that says what they are.
     fn table(&self, table: &HeapTable) -> Vec<ProseBlock> {
         let heap = Target::new("n", 0, Type::Number);
         let game = self.closed.with(&[heap]).formula(&table.game);
@@ -185,19 +195,23 @@ impl<'a> Writer<'a> {
                 "n".to_owned(),
             ),
         };
-        let bands = table.values.len().div_ceil(WIDEST_BAND).max(1);
-        let width = table.values.len().div_ceil(bands).max(1);
-        let band = |(place, values): (usize, &[u32])| {
-            let heaps = (place * width..).take(values.len()).map(|n| n.to_string());
-            let values = values.iter().map(u32::to_string);
-            [
-                Vec::from_iter([heading.clone()].into_iter().chain(heaps)),
-                Vec::from_iter(["value".to_owned()].into_iter().chain(values)),
-            ]
-        };
-        let bands = table.values.chunks(width).enumerate().map(band);
-        let grids = bands.map(|rows| ProseBlock::Grid(rows.to_vec()));
-        [paragraph(opening)].into_iter().chain(grids).collect()
+        let is_long = table.values.len() > LONGEST_ROW;
+        let width = if is_long { 10 } else { table.values.len() };
+        let labelled = |label: String, cells: Vec<String>| [vec![label], cells].concat();
+        let mut rows = vec![labelled(
+            heading,
+            (0..width).map(|n| n.to_string()).collect(),
+        )];
+        for (place, values) in table.values.chunks(width.max(1)).enumerate() {
+            let label = if is_long {
+                format!("{} +", place * width)
+            } else {
+                "value".to_owned()
+            };
+            rows.push(labelled(label, values.iter().map(u32::to_string).collect()));
+        }
+        let grid = (width > 0).then_some(ProseBlock::Grid(rows));
+        [paragraph(opening)].into_iter().chain(grid).collect()
     }
 
     fn look_up(&self, text: &str, table: &HeapTable) -> ProseBlock {
@@ -208,7 +222,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    fn hackenbush(&self, text: &str, joints: &[Joint]) -> Vec<ProseBlock> {
+    fn hackenbush(&self, text: &str, joints: &[Joint], is_stated: bool) -> Vec<ProseBlock> {
         let listed = |vertices: &[Word]| {
             Math::listed(vertices.iter().map(|own| own.to_string().into()), "and")
         };
@@ -236,29 +250,23 @@ impl<'a> Writer<'a> {
             let step = self.step(joint.step.as_ref()?);
             Some(row![format!("at {}, with ", name(joint)), load, ": ", step])
         };
-        let mut blocks = Vec::new();
         let fused = joints.iter().filter(|joint| joint.vertices.len() > 1);
         let fused: Vec<Math> = fused.map(fusion).collect();
-        if !fused.is_empty() {
-            let principle = "By the fusion principle, the vertices of a cycle may be fused into one, and its edges become loops:";
-            blocks.extend([paragraph(principle.into()), lines(fused)]);
-        }
-        let has_loops = joints.iter().any(|joint| joint.loops > 0);
-        blocks.push(paragraph(row![
-            "By the colon principle, the branches at a vertex may be replaced by one stalk, whose length is their nim-sum. ",
-            "An edge adds 1 to the stalk above it",
-            if has_loops { ", and loops cancel in pairs." } else { "." },
-            " From the top down:"
-        ]));
         let value = joints.last().map_or(0, |ground| ground.value);
         let conclusion = row!["So ", position(text), format!(" has value {value}.")];
-        blocks.push(lines(
-            joints
-                .iter()
-                .filter_map(colon)
-                .chain([conclusion])
-                .collect(),
-        ));
+        let colons = joints.iter().filter_map(colon).chain([conclusion]);
+        if is_stated {
+            let all = fused.into_iter().chain(colons).collect();
+            return vec![paragraph("In the same way:".into()), lines(all)];
+        }
+        let mut blocks = Vec::new();
+        if !fused.is_empty() {
+            blocks.extend([paragraph(FUSION.into()), lines(fused)]);
+        }
+        let has_loops = joints.iter().any(|joint| joint.loops > 0);
+        let loops = has_loops.then(|| Math::from(", and loops cancel in pairs"));
+        blocks.push(paragraph(row![COLON, loops, ". From the top down:"]));
+        blocks.push(lines(colons.collect()));
         blocks
     }
 
@@ -284,7 +292,10 @@ impl<'a> Writer<'a> {
                 blocks.push(self.look_up(&worked.position, table));
                 blocks
             }
-            Method::Hackenbush(joints) => self.hackenbush(&worked.position, joints),
+            Method::Hackenbush(joints) => {
+                let is_stated = methods.any(|old| matches!(old, Method::Hackenbush(_)));
+                self.hackenbush(&worked.position, joints, is_stated)
+            }
         }
     }
 
@@ -346,7 +357,12 @@ impl<'a> Writer<'a> {
 
 /// How the position, or each of its parts, gets its value.
 pub(super) fn of_parts(key: &AnswerKey) -> Vec<ProseBlock> {
-    Writer::new(&key.program).all_worked(&key.working.parts, &[])
+    let opening = "Taken one connected part at a time, it has the same value as ";
+    let stand_in = key.working.stand_in.iter();
+    let stand_in = stand_in.map(|sum| paragraph(row![opening, position(sum), "."]));
+    stand_in
+        .chain(Writer::new(&key.program).all_worked(&key.working.parts, &[]))
+        .collect()
 }
 
 /// Why the winning moves win.

@@ -75,8 +75,8 @@ fn tabulars(arguments: &[&str]) -> Vec<String> {
 #[test]
 fn a_large_table_is_cut_into_pieces_that_fit_a_page() {
     let long = tabulars(&["n * n for n in 1..100"]);
-    assert_eq!(long.len(), 4);
-    assert!(long.iter().all(|piece| piece.matches(r"\\").count() == 26));
+    assert_eq!(long.len(), 5);
+    assert!(long.iter().all(|piece| piece.matches(r"\\").count() == 21));
     assert!((1..=100).all(|n| long.concat().contains(&format!("\n{n} & {} ", n * n))));
     assert_eq!(
         tabulars(&["a xor b for a in 0..25 for b in 0..25"]).len(),

@@ -108,7 +108,10 @@ impl Latex {
             Math::Code(text) => {
                 self.push(&format!(r"\texttt{{{}}}", latex(text)), self.is_in_script)
             }
+            // After a bar, TeX would take a sign for a subtraction.
+            Math::Symbol("−") if self.text.ends_with('|') => self.push("{-}", true),
             Math::Symbol(symbol) => self.symbol(symbol),
+            Math::Infix(sign) if let Math::Symbol(symbol) = **sign => self.symbol(symbol),
             Math::Infix(word) if matches!(**word, Math::Name(_)) => {
                 self.push(r"\mathbin{", true);
                 self.set(word);

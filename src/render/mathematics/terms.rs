@@ -437,7 +437,7 @@ impl Notation<'_> {
             }
             Op::Measure(Measure::FloorPhi) => {
                 let factor = match operands[0].kind {
-                    Kind::Slot(_) => term(0).math,
+                    Kind::Slot(_) | Kind::Op(Op::Measure(Measure::Abs), _) => term(0).math,
                     _ => term(0).math.in_parentheses(),
                 };
                 Term::atom(row![Math::Symbol("φ"), factor]).floor()
