@@ -7,6 +7,7 @@ mod explain;
 mod gradebook;
 mod graph;
 mod guess;
+mod hackenbush;
 mod leavings;
 mod lemma_laws;
 mod marking;
@@ -16,20 +17,25 @@ pub mod picture;
 mod play;
 mod questions;
 mod spelling;
+mod steps;
 mod table;
 mod vast_moves;
+mod working;
 
 pub use class::{Assignment, Class, Mark, Verdict};
 pub use explain::{AnswerKey, NamedMove, Worth, explain};
 pub use gradebook::Gradebook;
 pub use graph::{GameGraph, game_graph};
 pub use guess::guess;
+pub use hackenbush::Joint;
 pub use lemma_laws::with_lemmas;
 pub use marking::{Marking, MoveVerdict, mark, mark_written};
 pub use period::{FoundPeriod, find_period};
 pub use play::Match;
 pub use questions::Course;
+pub use steps::Step;
 pub use table::{Row, Sheet, Tabulator};
+pub use working::{AppliedLaw, Authority, Balance, Change, HeapTable, Method, Sought, Worked};
 
 use std::rc::Rc;
 

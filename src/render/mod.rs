@@ -9,6 +9,7 @@ pub mod json;
 pub mod junit;
 pub mod key;
 mod latex;
+pub mod latex_table;
 mod layout;
 pub mod library;
 pub mod mathematics;
@@ -20,6 +21,7 @@ mod ranges;
 pub mod scene;
 pub mod table;
 pub mod verdict;
+mod working;
 
 pub fn without_colour(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()

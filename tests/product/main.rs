@@ -1,6 +1,7 @@
 //! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
 
 mod cells;
+mod answers;
 mod coins;
 mod commands;
 mod course;
@@ -38,5 +39,7 @@ mod soundness;
 mod spellings;
 mod strings;
 mod support;
+mod typesetting;
 mod verdicts;
 mod wide_numbers;
+mod worked_keys;

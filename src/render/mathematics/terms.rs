@@ -432,9 +432,12 @@ impl Notation<'_> {
             Op::Measure(Measure::Abs)
             | Op::Fraction(FractionOp::Abs)
             | Op::Collection(CollectionOp::Len) => between("|", "|"),
+            Op::Measure(Measure::FloorPhi) if operands[0].constant().is_some() => {
+                Term::atom(row![term(0).into_atom(), Math::Symbol("φ")]).floor()
+            }
             Op::Measure(Measure::FloorPhi) => {
                 let factor = match operands[0].kind {
-                    Kind::Slot(_) => term(0).math,
+                    Kind::Slot(_) | Kind::Op(Op::Measure(Measure::Abs), _) => term(0).math,
                     _ => term(0).math.in_parentheses(),
                 };
                 Term::atom(row![Math::Symbol("φ"), factor]).floor()

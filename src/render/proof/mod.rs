@@ -284,13 +284,18 @@ pub fn argument(checked: &Checked) -> Option<Vec<ProseBlock>> {
 }
 
 /// Prose in which what stands between backticks is code.
-fn with_code(text: &str) -> Math {
+fn with_code(text: &str, prose: fn(&str) -> Math) -> Math {
     let pieces: Vec<&str> = text.trim().split('`').collect();
     let piece = |(place, piece): (usize, &&str)| match place % 2 == 1 && place + 1 < pieces.len() {
         true => Math::Code((*piece).to_owned()),
-        false => (*piece).into(),
+        false => prose(piece),
     };
     Math::Row(pieces.iter().enumerate().map(piece).collect())
+}
+
+/// A dollar in what was found is no formula.
+fn findings(text: &str) -> Math {
+    with_code(text, |words| words.into())
 }
 
 fn why_not(checked: &Checked) -> ProseBlock {
@@ -299,18 +304,23 @@ fn why_not(checked: &Checked) -> ProseBlock {
         other => (other.as_str(), verdict::details(checked)),
     };
     let item = ListItem {
-        text: with_code(&format!(
+        text: findings(&format!(
             "{verdict} {}.",
             verdict::headline(checked, Detail::Calm)
         )),
-        lines: lines.iter().map(|line| with_code(line)).collect(),
+        lines: lines.iter().map(|line| findings(line)).collect(),
     };
     ProseBlock::Remark("Not proved:", item)
 }
 
 /// A lemma with its proof, or with why it has none. It has no heading.
 pub fn lemma(lemma: &Lemma, statement: &Statement, checked: &Checked) -> Vec<ProseBlock> {
-    let mut blocks = Vec::from_iter(lemma.says.iter().map(|says| paragraph(with_code(says))));
+    let mut blocks = Vec::from_iter(
+        lemma
+            .says
+            .iter()
+            .map(|says| paragraph(with_code(says, Math::prose))),
+    );
     let steps = checked.proof.iter().flat_map(|proof| proof.steps());
     let steps = steps.map(|step| step.statement());
     let statements: Vec<&Statement> = steps.chain([statement]).collect();
@@ -332,6 +342,6 @@ pub fn lemma(lemma: &Lemma, statement: &Statement, checked: &Checked) -> Vec<Pro
         .map(|warning| format!("Warning: {warning}."));
     let miss =
         verdict::expectation(checked).map(|miss| format!("Not as expected: its file {miss}."));
-    blocks.extend(warnings.chain(miss).map(|line| paragraph(with_code(&line))));
+    blocks.extend(warnings.chain(miss).map(|line| paragraph(findings(&line))));
     blocks
 }
