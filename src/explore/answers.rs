@@ -21,6 +21,7 @@ const LONGEST_POSITION: usize = 200;
 /// With no more moves than these, the reason against an illegal one lists them.
 const MOST_MOVES_LISTED: usize = 6;
 const BESIDE_A_POSITION: &str = "the my and is answer position winning heaps piles nim unordered";
+const MOST_CUTS: usize = 4;
 const LARGEST_BOARD: Word = 1_000;
 
 /// Each string is a reason, which a student can read.
@@ -261,15 +262,27 @@ impl Reader<'_> {
 
     /// `(3, 4, 5) -> (1, 4, 5)`, `move to 14`, or a move and then what it leaves.
     fn by_two_parts(&mut self, answer: &[Token]) -> Fallible<Vec<Position>> {
-        let Some((before, after)) = halves(answer) else {
-            return Ok(Vec::new());
-        };
-        let mut found = self.by_position(after)?;
-        if !self.is_start(before)? {
-            let moves = self.by_one_part(before)?;
-            found.retain(|option| moves.contains(option));
+        // With no arrow, the position may stand anywhere after the move's last word.
+        let last_word = answer
+            .iter()
+            .rposition(|token| matches!(token, Token::Plain(_)));
+        let cuts = last_word
+            .into_iter()
+            .flat_map(|last| last + 1..answer.len());
+        let cuts = cuts.take(MOST_CUTS).map(|cut| answer.split_at(cut));
+        let arrow = halves(answer);
+        for (before, after) in arrow.into_iter().chain(cuts) {
+            let mut found = self.by_position(after)?;
+            let is_whole = arrow == Some((before, after)) && self.is_start(before)?;
+            if !found.is_empty() && !is_whole {
+                let moves = self.by_one_part(before)?;
+                found.retain(|option| moves.contains(option));
+            }
+            if !found.is_empty() {
+                return Ok(found);
+            }
         }
-        Ok(found)
+        Ok(Vec::new())
     }
 
     /// Whether the words before an arrow say nothing, or only where play stands.
@@ -319,6 +332,13 @@ impl Reader<'_> {
                 let fault = heaps.map(|heaps| fault_in_nim_heaps(&heaps, &numbers_in(&written)));
                 fault.unwrap_or(leads_nowhere)
             }));
+        }
+        // A legal move, and a position that it does not leave, are two answers.
+        if let Some((before, _)) = halves(answer)
+            && before.iter().any(|token| matches!(token, Token::Plain(_)))
+            && !self.by_one_part(before)?.is_empty()
+        {
+            return Ok(None);
         }
         let phrase = Phrase::of(&plain_words(answer));
         let has_form =
@@ -463,6 +483,11 @@ pub fn read_answer(
     }
     let mut readings = vec![tokens(&text, false), tokens(&text, true)];
     readings.dedup();
+    let is_none = says_none(&plain_words(&readings[0]));
+    // A string or a vertex may itself be called `P`.
+    if is_none && state(position, machine)?.is_some() {
+        return Ok(Reading::NoWinningMove);
+    }
     let mut numbers = numbers_in(&plain_words(&readings.concat()));
     numbers.sort_unstable();
     numbers.dedup();
@@ -492,7 +517,7 @@ pub fn read_answer(
     }
     if !fitting.is_empty() {
         return one_of(position, &fitting, convention, reader.machine);
-    } else if says_none(&plain_words(&readings[0])) {
+    } else if is_none {
         return Ok(Reading::NoWinningMove);
     } else if is_placeholder(&text) {
         return Ok(Reading::Blank);

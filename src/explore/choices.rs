@@ -12,8 +12,8 @@ const LISTING_WORK: u64 = 300_000;
 /// The same, for a board or a list with no large number, whose moves are hard to guess.
 const PATIENT_LISTING_WORK: u64 = 100_000_000;
 const SEARCH_WORK: u64 = 800_000_000;
-/// A periodic game has a winning move that takes or splits off no more than this, unless its period is very long.
-const LARGEST_SMALL_MOVE: Word = 100;
+/// A periodic game has a winning move that takes or splits off no more than one of these, unless its period is very long.
+const SMALL_MOVES: [Word; 2] = [8, 100];
 const MOST_GUESSES: usize = 12_000;
 
 /// A legal move.
@@ -34,6 +34,22 @@ pub struct Choices {
 
 /// The position's numbers. `None` if it holds a string or a `game([…])`.
 pub fn state(position: Position, machine: &mut Machine) -> Fallible<Option<Vec<Word>>> {
+    let store = &machine.store;
+    let own_numbers = |part: Position| {
+        let Shape::Game(game) = store.shape(part) else {
+            return None;
+        };
+        let signature = store.signature(game);
+        let places = 0..signature.parameters.len();
+        signature
+            .is_numeric()
+            .then(|| places.map(move |place| store.argument(part, place)))
+    };
+    // This is asked of every option, and most games have only numbers.
+    let each: Option<Vec<_>> = store.parts(position).into_iter().map(own_numbers).collect();
+    if let Some(each) = each {
+        return Ok(Some(each.into_iter().flatten().collect()));
+    }
     let listed = machine.with_scratch(|machine| {
         let mark = machine.store.stage_mark();
         machine.store.stage_state(position)?;
@@ -171,15 +187,23 @@ pub fn winning_options(
         return Ok(Moves::of(Some(found)));
     }
     machine.outcome(position, convention)?;
-    let mut winning = if machine.lemmas_used().is_empty() {
-        let search = |machine: &mut Machine| machine.winning_moves(position, convention);
-        Moves::of(machine.if_in_reach(SEARCH_WORK, search)?)
-    } else {
+    let search = |machine: &mut Machine| machine.winning_moves(position, convention);
+    let is_by_law = !machine.lemmas_used().is_empty();
+    let is_brief = !is_by_law && machine.is_vast(position);
+    let mut winning = if is_by_law {
         vast_moves::winning_moves(position, convention, SEARCH_WORK, machine)?
+    } else {
+        let work = if is_brief { LISTING_WORK } else { SEARCH_WORK };
+        Moves::of(machine.if_in_reach(work, search)?)
     };
-    if !winning.is_complete && winning.options.is_empty() {
-        let small = Vec::from_iter(1..=LARGEST_SMALL_MOVE);
-        winning.options = choices_with_outcome(position, &small, (P, convention), machine)?;
+    for largest in SMALL_MOVES {
+        if !winning.is_complete && winning.options.is_empty() {
+            let small = Vec::from_iter(1..=largest);
+            winning.options = choices_with_outcome(position, &small, (P, convention), machine)?;
+        }
+    }
+    if is_brief && !winning.is_complete && winning.options.is_empty() {
+        winning = Moves::of(machine.if_in_reach(SEARCH_WORK, search)?);
     }
     Ok(winning)
 }

@@ -116,7 +116,8 @@ impl Holds {
         let cells = book.rows.iter().map(|row| cell(row, column));
         let cells = Vec::from_iter(cells.filter(|cell| !cell.is_empty()));
         let count = |fits: fn(&str) -> bool| cells.iter().filter(|cell| fits(cell)).count();
-        let numbers = count(|cell| number_of(cell).is_some());
+        // `1.23E+14` is meant as a number, though a spreadsheet has rounded it.
+        let numbers = count(|cell| number_of(cell).is_some() || cell.parse::<f64>().is_ok());
         let lists = count(|cell| numbers_of(cell).is_some());
         if numbers * 2 >= cells.len() {
             Holds::Number
@@ -148,7 +149,12 @@ impl Input {
             }
             Holds::Text => return machine.store.intern_text(&tidied(text)),
         };
-        let message = || format!("column `{}` has `{text}`, not {wanted}", self.name.text);
+        let message = || {
+            format!(
+                "column `{}` has `{text}`, not {wanted} in plain digits",
+                self.name.text
+            )
+        };
         value.map_or_else(|| fault(message(), "correct that cell"), Ok)
     }
 }

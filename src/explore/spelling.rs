@@ -214,10 +214,13 @@ pub fn says_none(words: &[Token]) -> bool {
     words.iter().all(belongs) && words.iter().any(|token| is_in(token, DENIALS))
 }
 
+/// A word, and the numbers after it.
+type Clause = (String, Vec<Word>);
+
 /// Plain words, as each run of numbers with the word before it, and the other words.
 pub struct Phrase {
     /// In the order of their words, so that `heap 1: take 2` is `take 2 from heap 1`.
-    pub clauses: Vec<(String, Vec<Word>)>,
+    pub clauses: Vec<Clause>,
     pub others: Vec<String>,
 }
 
@@ -225,7 +228,7 @@ impl Phrase {
     pub fn of(words: &[Token]) -> Phrase {
         /// The numbers after these words are a set, as in `split 6 into 4 and 2`.
         const BEFORE_SETS: &str = "into of turn row column edge";
-        let mut clauses: Vec<(String, Vec<Word>)> = Vec::new();
+        let mut clauses: Vec<Clause> = Vec::new();
         let mut others: Vec<String> = Vec::new();
         for run in words.chunk_by(|one, next| one.number().is_some() && next.number().is_some()) {
             if let Some(word) = run[0].word() {
@@ -248,7 +251,7 @@ impl Phrase {
     }
 
     /// The clauses of a move's name that this phrase must have. It need not say where the move is made.
-    fn needed_of<'a>(&self, name: &'a Phrase) -> Vec<&'a (String, Vec<Word>)> {
+    fn needed_of<'a>(&self, name: &'a Phrase) -> Vec<&'a Clause> {
         let is_needed = |label: &str| !is_among(label, "heap part") || self.after(label).is_some();
         let clauses = name.clauses.iter();
         clauses.filter(|clause| is_needed(&clause.0)).collect()
@@ -257,9 +260,12 @@ impl Phrase {
     /// Whether it is this name, or would be with other numbers.
     pub fn has_form_of(&self, name: &Phrase) -> bool {
         let mut others = name.others.iter();
-        let labels = self.needed_of(name).into_iter().map(|clause| &clause.0);
+        let needed = self.needed_of(name);
+        let is_like =
+            |(own, its): (&Clause, &&Clause)| own.0 == its.0 && own.1.len() == its.1.len();
         !self.clauses.is_empty()
-            && labels.eq(self.clauses.iter().map(|clause| &clause.0))
+            && needed.len() == self.clauses.len()
+            && self.clauses.iter().zip(&needed).all(is_like)
             && self.others.iter().all(|own| others.any(|word| word == own))
     }
 

@@ -90,7 +90,8 @@ fn one_move_has_many_spellings() {
         8\u{a0}19\u{202f}27|“8, 19, 27”|'8 19 27|=NIM(8,19,27)|*8 + *19 + *27|0 8 19 27|（８，１９，２７）|\
         take 4 from heap 1|  TAKE 4 FROM HEAP 1. |I remove 4 chips from the first pile|heap 1: take 4|\
         take 4 from the 1st heap|take 4 from 12|take 4 from the heap of 12|12 -> 8|12→8|12 to 8|12 => 8|\
-        reduce heap 1 to 8|(12,19,27) -> (8,19,27)|move to 8 19 27|take 4 from heap 1, which leaves nim(8, 19, 27)";
+        reduce heap 1 to 8|(12,19,27) -> (8,19,27)|move to 8 19 27|take 4 from heap 1 (8, 19, 27)|\
+        take 4 from heap 1, which leaves nim(8, 19, 27)";
     let rows = spellings
         .split('|')
         .map(|answer| format!("nim(12, 19, 27) | {answer} ==> right\n"));
@@ -268,6 +269,8 @@ fn one_bad_row_stops_no_other() {
         verdicts(file, &[]),
         "unreadable unreadable unreadable unreadable right unreadable missing  right"
     );
+    let rounded = marked("a,answer\n1.23E+14,0\n", &["--position", "nim(a)"]).output();
+    assert_has(&rounded, "has `1.23E+14`, not a whole number");
     let file = "position,answer\n\"chomp(40, 40)\",1\nnim(2),0\n";
     assert_eq!(verdicts(file, &["--effort", "0.001"]), "unreadable right");
 }
