@@ -3,17 +3,18 @@
 use super::choices::{Choice, choices, only_nim, state, winning_options};
 use super::explain::{NamedMove, named};
 use super::leavings::{
-    bare_text, changes, game_names, is_alike, is_exactly, is_lowering, may_have_length, squeezed,
-    text_forms, text_readings, without,
+    bare_text, changes, game_names, is_alike, is_exactly, is_lowering, may_be_state, squeezed,
+    text_forms, text_readings,
 };
+use super::nim_faults::{fault_in_nim_heaps, fault_in_nim_move};
 use super::spelling::{
-    Phrase, Token, is_among, numbers_in, plain_words, says_none, tidied, tokens,
+    Phrase, Token, is_among, numbers_in, plain_words, says_none, tidied, tokens, with_all_as_zero,
 };
 use crate::base::Fallible;
-use crate::base::words::{counted, joined, shortened};
+use crate::base::words::{joined, shortened};
 use crate::eval::Machine;
 use crate::typing::Convention;
-use crate::value::{Position, Word};
+use crate::value::{P, Position, Shape, Word};
 
 const LONGEST_ANSWER: usize = 10_000;
 /// A longer position is cut short in a reason.
@@ -229,7 +230,7 @@ impl Reader<'_> {
     }
 
     fn by_lowering(&mut self, words: &[Token]) -> Fallible<Vec<Position>> {
-        let (phrase, position) = (Phrase::of(words), self.position);
+        let (phrase, position) = (Phrase::of(&with_all_as_zero(words)), self.position);
         if !is_lowering(&phrase) {
             return Ok(Vec::new());
         }
@@ -313,7 +314,8 @@ impl Reader<'_> {
             return Ok(None);
         };
         let is_named = written[0].word().is_some();
-        let is_whole = is_named || may_have_length(self.position, written.len(), self.machine)?;
+        let is_whole =
+            is_named || may_be_state(self.position, &numbers_in(&written), self.machine)?;
         Ok(is_whole.then_some(written))
     }
 
@@ -350,6 +352,27 @@ impl Reader<'_> {
             ));
         }
         Ok((!has_state && self.is_like_a_string(text, answer)).then_some(leads_nowhere))
+    }
+
+    /// Whether the answer is a position of the same game that is not P. That spares a search for the winning moves.
+    fn leaves_no_p_position(&mut self, answer: &[Token], convention: Convention) -> Fallible<bool> {
+        let (Shape::Game(game), Some(written)) = (
+            self.machine.store.shape(self.position),
+            self.position_given(answer)?,
+        ) else {
+            return Ok(false);
+        };
+        let (signature, numbers) = (self.machine.store.signature(game), numbers_in(&written));
+        let is_own = |name: &str| name.eq_ignore_ascii_case(&signature.name);
+        let has_own_form = written[1..].iter().all(|token| token.number().is_some())
+            && written[0].word().is_none_or(is_own);
+        if !has_own_form || !signature.is_numeric() || signature.parameters.len() != numbers.len() {
+            return Ok(false);
+        }
+        match self.machine.make(game, &numbers) {
+            Ok(left) => Ok(self.machine.outcome(left, convention)? != P),
+            Err(stop) => Ok(stop.limit().is_none()),
+        }
     }
 
     fn is_like_a_string(&self, text: &str, answer: &[Token]) -> bool {
@@ -396,48 +419,6 @@ fn halves(answer: &[Token]) -> Option<(&[Token], &[Token])> {
         &answer[..end.map_or(0, |end| end + 1)],
         &answer[arrow + 1..],
     ))
-}
-
-fn fault_in_nim_heaps(heaps: &[Word], written: &[Word]) -> String {
-    match (&without(heaps, written)[..], &without(written, heaps)[..]) {
-        (_, new) if new.iter().any(|&size| size < 0) => "a heap cannot fall below 0".to_owned(),
-        ([old], [new]) => {
-            format!("it raises a heap from {old} to {new}, and a move must lower one")
-        }
-        ([] | [_], _) => "it adds a heap, and a move must lower one".to_owned(),
-        (old, _) => format!(
-            "it changes {} heaps ({}), and a move lowers just one",
-            old.len(),
-            joined(old, ", ")
-        ),
-    }
-}
-
-fn fault_in_nim_move(heaps: &[Word], phrase: &Phrase) -> Option<String> {
-    let after = |label: &str| phrase.after(label).map(|numbers| numbers[0]);
-    let size_of = |place: Word| {
-        (1..)
-            .zip(heaps)
-            .find(|each| each.0 == place)
-            .map(|each| *each.1)
-    };
-    let old = after("of").or(after("from")).or(after("to").and(after("")));
-    Some(match (after("take"), after("heap"), old, after("to")) {
-        (Some(..=0), ..) => "a move must take at least 1".to_owned(),
-        (_, Some(place), ..) if size_of(place).is_none() && !heaps.contains(&place) => {
-            format!(
-                "there is no heap {place}, in {}",
-                counted(heaps.len() as u64, "heap")
-            )
-        }
-        (Some(taken), Some(place), ..) if taken > size_of(place)? => {
-            format!("heap {place} has only {}", size_of(place)?)
-        }
-        (_, _, Some(old), _) if !heaps.contains(&old) => format!("there is no heap of {old}"),
-        (Some(taken), _, Some(old), _) if taken > old => format!("that heap has only {old}"),
-        (_, _, Some(old), Some(new)) if new >= old => "a move must lower a heap".to_owned(),
-        _ => return None,
-    })
 }
 
 /// One of the options that an answer fits, unless it matters which.
@@ -547,6 +528,13 @@ fn among_winning_moves(
     readings: &[Vec<Token>],
     convention: Convention,
 ) -> Fallible<Reading> {
+    let not_winning =
+        Reading::NotWinning("it is no winning move, and seems to be illegal".to_owned());
+    if let [only] = readings
+        && reader.leaves_no_p_position(only, convention)?
+    {
+        return Ok(not_winning);
+    }
     let winning = winning_options(reader.position, convention, reader.machine)?;
     let old = reader.machine.store.parts(reader.position);
     (reader.choices, reader.names) = (Vec::new(), None);
@@ -571,7 +559,7 @@ fn among_winning_moves(
         }
     }
     Ok(if winning.is_complete {
-        Reading::NotWinning("no winning move fits it, and it seems to be illegal".to_owned())
+        not_winning
     } else {
         Reading::Unreadable(
             "no move was found that fits it, but there are too many to try".to_owned(),

@@ -225,6 +225,41 @@ pub fn winning_option(
     Ok(winning.options.first().copied())
 }
 
+/// Finds a winning move in one position after another, and spares the prover, which is slow.
+#[derive(Default)]
+pub struct Coach {
+    /// The numbers of the latest P-positions that the prover has found. A class's positions often lead to the same.
+    targets: Vec<Word>,
+    times_asked: usize,
+}
+
+impl Coach {
+    pub fn winning_option(
+        &mut self,
+        position: Position,
+        convention: Convention,
+        machine: &mut Machine,
+    ) -> Fallible<Option<Position>> {
+        const MOST_TIMES_ASKED: usize = 60;
+        const MOST_TARGETS: usize = 12;
+        if machine.lemmas_used().is_empty() || choices(position, &[], machine)?.is_complete {
+            return winning_option(position, convention, machine);
+        }
+        let guessed = choices_with_outcome(position, &self.targets, (P, convention), machine)?;
+        if !guessed.is_empty() || self.times_asked == MOST_TIMES_ASKED {
+            return Ok(guessed.first().copied());
+        }
+        self.times_asked += 1;
+        let found = winning_option(position, convention, machine)?;
+        if let Some(option) = found {
+            self.targets
+                .splice(..0, state(option, machine)?.unwrap_or_default());
+            self.targets.truncate(MOST_TARGETS);
+        }
+        Ok(found)
+    }
+}
+
 /// For a step that must have a result.
 pub fn or_out_of_effort<T>(found: Option<T>) -> Fallible<T> {
     found.ok_or_else(|| Limit::Effort.into())

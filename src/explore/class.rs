@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::answers::{Reading, is_placeholder, move_in_words, read_answer, shown};
-use super::choices::{or_out_of_effort, winning_option};
+use super::choices::{Coach, or_out_of_effort};
 use super::gradebook::{Gradebook, filled_length};
 use super::questions::{Course, Desk, POSITION, Question, Questions, cell, number_of};
 use super::spelling::{Token, plain_words, tidied, tokens, without_full_stop};
@@ -81,14 +81,19 @@ fn missing() -> Mark {
 }
 
 /// What the answer should have been.
-fn lesson(position: Position, convention: Convention, machine: &mut Machine) -> Fallible<String> {
+fn lesson(
+    position: Position,
+    convention: Convention,
+    coach: &mut Coach,
+    machine: &mut Machine,
+) -> Fallible<String> {
     let here = shown(position, machine);
     Ok(match machine.outcome(position, convention)? {
         P => format!("{here} is a P-position, so there is no winning move"),
         D => {
             format!("{here} is a draw with best play, so the answer is a move that keeps the draw")
         }
-        _ => match winning_option(position, convention, machine)? {
+        _ => match coach.winning_option(position, convention, machine)? {
             Some(option) => format!(
                 "a winning move: {}",
                 move_in_words(position, option, machine)?
@@ -102,6 +107,7 @@ fn mark_option(
     position: Position,
     option: Position,
     convention: Convention,
+    coach: &mut Coach,
     machine: &mut Machine,
 ) -> Fallible<Mark> {
     let left = shown(option, machine);
@@ -115,7 +121,7 @@ fn mark_option(
                 .because(format!("it leaves {left} and keeps the draw; no move wins")));
         }
         (_, D) => format!("it leaves {left}, which only draws"),
-        _ => match winning_option(option, convention, machine)? {
+        _ => match coach.winning_option(option, convention, machine)? {
             Some(reply) => {
                 let reply = move_in_words(option, reply, machine)?;
                 format!("it leaves {left}, and loses to the reply: {reply}")
@@ -125,7 +131,7 @@ fn mark_option(
     };
     Ok(Verdict::Wrong.because(format!(
         "{fault}; {}",
-        lesson(position, convention, machine)?
+        lesson(position, convention, coach, machine)?
     )))
 }
 
@@ -133,15 +139,16 @@ fn mark_move(
     position: Position,
     answer: &str,
     convention: Convention,
+    coach: &mut Coach,
     machine: &mut Machine,
 ) -> Fallible<Mark> {
     let is_lost = machine.outcome(position, convention)? == P;
     let fault = match read_answer(position, answer, convention, machine)? {
         Reading::Blank => return Ok(missing()),
         Reading::Unreadable(reason) => return Ok(Verdict::Unreadable.because(reason)),
-        Reading::Move(option) => return mark_option(position, option, convention, machine),
+        Reading::Move(option) => return mark_option(position, option, convention, coach, machine),
         Reading::NoWinningMove if is_lost => {
-            return Ok(Verdict::Right.because(lesson(position, convention, machine)?));
+            return Ok(Verdict::Right.because(lesson(position, convention, coach, machine)?));
         }
         Reading::NoWinningMove => "this is no P-position".to_owned(),
         Reading::Illegal(reason) => format!("illegal: {reason}"),
@@ -149,7 +156,7 @@ fn mark_move(
     };
     Ok(Verdict::Wrong.because(format!(
         "{fault}; {}",
-        lesson(position, convention, machine)?
+        lesson(position, convention, coach, machine)?
     )))
 }
 
@@ -227,14 +234,15 @@ impl<'a> Class<'a> {
         })
     }
 
-    fn mark_row(&self, row: &[String], desk: &mut Desk) -> Fallible<Mark> {
+    fn mark_row(&self, row: &[String], coach: &mut Coach, desk: &mut Desk) -> Fallible<Mark> {
         let work = work_for_effort(TURN_EFFORT * self.course.effort);
         let answer = cell(row, self.answers);
         match or_out_of_effort(self.questions.ask(row, work, desk)?)? {
             Question::Value(value, ty) => Ok(mark_value(value, &ty, answer, &desk.machine)),
             Question::Move(position) => {
-                let mark =
-                    |machine: &mut Machine| mark_move(position, answer, self.convention, machine);
+                let mark = |machine: &mut Machine| {
+                    mark_move(position, answer, self.convention, coach, machine)
+                };
                 or_out_of_effort(desk.machine.within(work, mark)?)
             }
         }
@@ -250,7 +258,7 @@ impl<'a> Class<'a> {
         let mut desk = self.questions.desk(self.course);
         // By the question and the answer. A question that is out of reach is so for every answer.
         let mut known: FxHashMap<(Vec<&str>, Option<&str>), Mark> = FxHashMap::default();
-        let mut marks = Vec::new();
+        let (mut coach, mut marks) = (Coach::default(), Vec::new());
         for row in &self.book.rows {
             let (question, answer) = (self.questions.key(row), cell(row, self.answers));
             let (whole, key) = ((question.clone(), None), (question, Some(answer)));
@@ -264,7 +272,7 @@ impl<'a> Class<'a> {
             } else if let Some(mark) = known.get(&key).or(known.get(&whole)) {
                 Some(mark.clone())
             } else {
-                let (key, mark) = match self.mark_row(row, &mut desk) {
+                let (key, mark) = match self.mark_row(row, &mut coach, &mut desk) {
                     Ok(mark) => (key, mark),
                     Err(stop) if stop.limit().is_some_and(Limit::ends_the_run) => return Err(stop),
                     Err(stop) if stop.limit().is_some() => {

@@ -100,6 +100,9 @@ fn summands(written: &[Token], machine: &Machine) -> Vec<Vec<Token>> {
 
 /// Whether the numbers are the position's, but for empty heaps and the order among heaps of one game.
 fn has_numbers(position: Position, numbers: &[Word], machine: &mut Machine) -> Fallible<bool> {
+    if is_no_chomp_board(position, numbers, machine) {
+        return Ok(false);
+    }
     let mut runs: Vec<(Option<String>, Order, Vec<Word>)> = Vec::new();
     for part in machine.store.parts(position) {
         let own = state(part, machine)?.unwrap_or_default();
@@ -163,14 +166,22 @@ pub fn is_alike(position: Position, written: &[Token], machine: &mut Machine) ->
     Ok(summands(&own, machine) == summands(written, machine))
 }
 
-/// Whether so many numbers could be a position like this one.
-pub fn may_have_length(position: Position, length: usize, machine: &mut Machine) -> Fallible<bool> {
+/// Rows of Chomp never grow, so `(2, 3)` is more likely a cell.
+fn is_no_chomp_board(position: Position, numbers: &[Word], machine: &Machine) -> bool {
+    machine.store.native(position) == Some(Native::Chomp) && !numbers.iter().rev().is_sorted()
+}
+
+/// Whether the numbers could be a position like this one.
+pub fn may_be_state(position: Position, numbers: &[Word], machine: &mut Machine) -> Fallible<bool> {
+    if is_no_chomp_board(position, numbers, machine) {
+        return Ok(false);
+    }
     let is_free = |part: Position| {
         let has_list = |signature: &Signature| !signature.is_numeric();
         order_of(part, machine) != Order::Fixed || signature_of(part, machine).is_some_and(has_list)
     };
     let is_free = machine.store.parts(position).into_iter().all(is_free);
-    Ok(is_free || state(position, machine)?.is_some_and(|own| own.len() == length))
+    Ok(is_free || state(position, machine)?.is_some_and(|own| own.len() == numbers.len()))
 }
 
 /// A position that holds strings, without the names of its games.

@@ -10,6 +10,7 @@ mod guess;
 mod leavings;
 mod lemma_laws;
 mod marking;
+mod nim_faults;
 mod opponent;
 mod period;
 mod play;

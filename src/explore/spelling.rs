@@ -21,6 +21,7 @@ const SYNONYMS: [&str; 6] = [
 const ORDINALS: [&str; 9] = [
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth",
 ];
+const CARDINALS: &str = "one two three four five six seven eight nine ten";
 const ARROWS: [&str; 8] = ["-->", "->", "=>", "→", "⟶", "⇒", "↦", "➔"];
 const SEPARATORS: &str = "()[]{}<>,;:+&\"'`$#";
 const THOUSANDS_MARKS: [char; 4] = [',', '.', ' ', '\''];
@@ -69,6 +70,7 @@ pub fn tidied(text: &str) -> String {
         '‘' | '’' | '‚' => '\'',
         '‐' | '‑' | '–' | '—' | '−' => '-',
         '∗' => '*',
+        '×' => 'x',
         '。' => '.',
         _ => c,
     };
@@ -136,13 +138,15 @@ fn leading_word(text: &str) -> (Token, usize) {
 /// If it `has_thousands`, then `1,200` is one number.
 pub fn tokens(text: &str, has_thousands: bool) -> Vec<Token> {
     let text = without_full_stop(text).to_lowercase();
+    let is_sign_an_arrow = !text.contains('<');
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(c) = text[at..].chars().next() {
         let (before, rest) = text.split_at(at);
         let after = &rest[c.len_utf8()..];
         let is_joined = before.ends_with(char::is_alphanumeric);
         let is_hyphen = c == '-' && is_joined && after.starts_with(char::is_alphanumeric);
-        if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) {
+        let mut arrows = ARROWS.into_iter().chain(is_sign_an_arrow.then_some(">"));
+        if let Some(arrow) = arrows.find(|arrow| rest.starts_with(*arrow)) {
             found.push(Token::plain("to"));
             at += arrow.len();
             continue;
@@ -180,6 +184,11 @@ pub fn plain_words(tokens: &[Token]) -> Vec<Token> {
         let is_subject = word == "i" && place == 0 && tokens.len() > 1;
         if is_among(word, FILLERS) || is_subject {
             continue;
+        } else if let Some((number, _)) =
+            (1..).zip(CARDINALS.split(' ')).find(|each| each.1 == word)
+        {
+            words.push(Token::Number(number));
+            continue;
         }
         let synonyms = SYNONYMS.iter().find(|list| is_among(word, list));
         let word = synonyms
@@ -203,6 +212,16 @@ pub fn plain_words(tokens: &[Token]) -> Vec<Token> {
         }
     }
     words
+}
+
+/// `take all from heap 1` as `from heap 1 to 0`.
+pub fn with_all_as_zero(words: &[Token]) -> Vec<Token> {
+    match words.strip_prefix(&[Token::plain("take"), Token::plain("all")]) {
+        Some(rest) if rest.first().is_some_and(|next| next.word().is_some()) => {
+            [rest, &[Token::plain("to"), Token::Number(0)]].concat()
+        }
+        _ => words.to_vec(),
+    }
 }
 
 /// Whether plain words say that there is no winning move.

@@ -89,7 +89,8 @@ fn one_move_has_many_spellings() {
     let spellings = "nim(8, 19, 27)|Nim(8,19,27)|(8, 19, 27)|[8,19,27]|8 19 27|27, 8, 19.|8.0;19.0;27.0|8-19-27|\
         8\u{a0}19\u{202f}27|“8, 19, 27”|'8 19 27|=NIM(8,19,27)|*8 + *19 + *27|0 8 19 27|（８，１９，２７）|\
         take 4 from heap 1|  TAKE 4 FROM HEAP 1. |I remove 4 chips from the first pile|heap 1: take 4|\
-        take 4 from the 1st heap|take 4 from 12|take 4 from the heap of 12|12 -> 8|12→8|12 to 8|12 => 8|\
+        take 4 from the 1st heap|take 4 from 12|take 4 from the heap of 12|12 -> 8|12→8|12 to 8|12 => 8|12>8|take four from heap one|\
+        \
         reduce heap 1 to 8|(12,19,27) -> (8,19,27)|move to 8 19 27|take 4 from heap 1 (8, 19, 27)|\
         take 4 from heap 1, which leaves nim(8, 19, 27)";
     let rows = spellings
@@ -169,6 +170,9 @@ fn every_kind_of_position_is_read() {
         fibonacci_nim(4, 3) | 4 -> 3 ==> right
         fibonacci_nim(4, 3) | 3 ==> unreadable
         chomp(3, 3) | 3 1 1 ==> right
+        chomp(3, 3) | (2, 3) ==> unreadable
+        euclid(7, 19) | take 2 x 7 from 19 ==> right
+        nim(3, 3, 5) | take all from heap 3 ==> right
         chomp(3, 3) | Row 2, col 2 ==> right
         chomp(3, 3) | chomp(2, 3) ==> wrong: reply
         turning_turtles({2, 5}) | {} ==> right
