@@ -172,7 +172,7 @@ fn every_kind_of_position_is_read() {
         chomp(3, 3) | 3 1 1 ==> right
         chomp(3, 3) | (2, 3) ==> unreadable
         euclid(7, 19) | take 2 x 7 from 19 ==> right
-        nim(3, 3, 5) | take all from heap 3 ==> right
+        nim(4, 4, 5) | take all from heap 3 ==> right
         chomp(3, 3) | Row 2, col 2 ==> right
         chomp(3, 3) | chomp(2, 3) ==> wrong: reply
         turning_turtles({2, 5}) | {} ==> right
