@@ -3,17 +3,18 @@
 use super::choices::{Choice, choices, only_nim, state, winning_options};
 use super::explain::{NamedMove, named};
 use super::leavings::{
-    bare_text, changes, game_names, is_alike, is_exactly, is_lowering, may_have_length, squeezed,
-    text_forms, text_readings, without,
+    bare_text, changes, game_names, is_alike, is_exactly, is_lowering, may_be_state, squeezed,
+    text_forms, text_readings,
 };
+use super::nim_faults::{fault_in_nim_heaps, fault_in_nim_move};
 use super::spelling::{
-    Phrase, Token, is_among, numbers_in, plain_words, says_none, tidied, tokens,
+    Phrase, Token, is_among, numbers_in, plain_words, says_none, tidied, tokens, with_all_as_zero,
 };
 use crate::base::Fallible;
-use crate::base::words::{counted, joined, shortened};
+use crate::base::words::{joined, shortened};
 use crate::eval::Machine;
 use crate::typing::Convention;
-use crate::value::{Position, Word};
+use crate::value::{P, Position, Shape, Word};
 
 const LONGEST_ANSWER: usize = 10_000;
 /// A longer position is cut short in a reason.
@@ -21,6 +22,7 @@ const LONGEST_POSITION: usize = 200;
 /// With no more moves than these, the reason against an illegal one lists them.
 const MOST_MOVES_LISTED: usize = 6;
 const BESIDE_A_POSITION: &str = "the my and is answer position winning heaps piles nim unordered";
+const MOST_CUTS: usize = 4;
 const LARGEST_BOARD: Word = 1_000;
 
 /// Each string is a reason, which a student can read.
@@ -228,7 +230,7 @@ impl Reader<'_> {
     }
 
     fn by_lowering(&mut self, words: &[Token]) -> Fallible<Vec<Position>> {
-        let (phrase, position) = (Phrase::of(words), self.position);
+        let (phrase, position) = (Phrase::of(&with_all_as_zero(words)), self.position);
         if !is_lowering(&phrase) {
             return Ok(Vec::new());
         }
@@ -261,15 +263,27 @@ impl Reader<'_> {
 
     /// `(3, 4, 5) -> (1, 4, 5)`, `move to 14`, or a move and then what it leaves.
     fn by_two_parts(&mut self, answer: &[Token]) -> Fallible<Vec<Position>> {
-        let Some((before, after)) = halves(answer) else {
-            return Ok(Vec::new());
-        };
-        let mut found = self.by_position(after)?;
-        if !self.is_start(before)? {
-            let moves = self.by_one_part(before)?;
-            found.retain(|option| moves.contains(option));
+        // With no arrow, the position may stand anywhere after the move's last word.
+        let last_word = answer
+            .iter()
+            .rposition(|token| matches!(token, Token::Plain(_)));
+        let cuts = last_word
+            .into_iter()
+            .flat_map(|last| last + 1..answer.len());
+        let cuts = cuts.take(MOST_CUTS).map(|cut| answer.split_at(cut));
+        let arrow = halves(answer);
+        for (before, after) in arrow.into_iter().chain(cuts) {
+            let mut found = self.by_position(after)?;
+            let is_whole = arrow == Some((before, after)) && self.is_start(before)?;
+            if !found.is_empty() && !is_whole {
+                let moves = self.by_one_part(before)?;
+                found.retain(|option| moves.contains(option));
+            }
+            if !found.is_empty() {
+                return Ok(found);
+            }
         }
-        Ok(found)
+        Ok(Vec::new())
     }
 
     /// Whether the words before an arrow say nothing, or only where play stands.
@@ -300,7 +314,8 @@ impl Reader<'_> {
             return Ok(None);
         };
         let is_named = written[0].word().is_some();
-        let is_whole = is_named || may_have_length(self.position, written.len(), self.machine)?;
+        let is_whole =
+            is_named || may_be_state(self.position, &numbers_in(&written), self.machine)?;
         Ok(is_whole.then_some(written))
     }
 
@@ -320,6 +335,13 @@ impl Reader<'_> {
                 fault.unwrap_or(leads_nowhere)
             }));
         }
+        // A legal move, and a position that it does not leave, are two answers.
+        if let Some((before, _)) = halves(answer)
+            && before.iter().any(|token| matches!(token, Token::Plain(_)))
+            && !self.by_one_part(before)?.is_empty()
+        {
+            return Ok(None);
+        }
         let phrase = Phrase::of(&plain_words(answer));
         let has_form =
             |name: &String| phrase.has_form_of(&Phrase::of(&plain_words(&tokens(name, false))));
@@ -330,6 +352,27 @@ impl Reader<'_> {
             ));
         }
         Ok((!has_state && self.is_like_a_string(text, answer)).then_some(leads_nowhere))
+    }
+
+    /// Whether the answer is a position of the same game that is not P. That spares a search for the winning moves.
+    fn leaves_no_p_position(&mut self, answer: &[Token], convention: Convention) -> Fallible<bool> {
+        let (Shape::Game(game), Some(written)) = (
+            self.machine.store.shape(self.position),
+            self.position_given(answer)?,
+        ) else {
+            return Ok(false);
+        };
+        let (signature, numbers) = (self.machine.store.signature(game), numbers_in(&written));
+        let is_own = |name: &str| name.eq_ignore_ascii_case(&signature.name);
+        let has_own_form = written[1..].iter().all(|token| token.number().is_some())
+            && written[0].word().is_none_or(is_own);
+        if !has_own_form || !signature.is_numeric() || signature.parameters.len() != numbers.len() {
+            return Ok(false);
+        }
+        match self.machine.make(game, &numbers) {
+            Ok(left) => Ok(self.machine.outcome(left, convention)? != P),
+            Err(stop) => Ok(stop.limit().is_none()),
+        }
     }
 
     fn is_like_a_string(&self, text: &str, answer: &[Token]) -> bool {
@@ -378,48 +421,6 @@ fn halves(answer: &[Token]) -> Option<(&[Token], &[Token])> {
     ))
 }
 
-fn fault_in_nim_heaps(heaps: &[Word], written: &[Word]) -> String {
-    match (&without(heaps, written)[..], &without(written, heaps)[..]) {
-        (_, new) if new.iter().any(|&size| size < 0) => "a heap cannot fall below 0".to_owned(),
-        ([old], [new]) => {
-            format!("it raises a heap from {old} to {new}, and a move must lower one")
-        }
-        ([] | [_], _) => "it adds a heap, and a move must lower one".to_owned(),
-        (old, _) => format!(
-            "it changes {} heaps ({}), and a move lowers just one",
-            old.len(),
-            joined(old, ", ")
-        ),
-    }
-}
-
-fn fault_in_nim_move(heaps: &[Word], phrase: &Phrase) -> Option<String> {
-    let after = |label: &str| phrase.after(label).map(|numbers| numbers[0]);
-    let size_of = |place: Word| {
-        (1..)
-            .zip(heaps)
-            .find(|each| each.0 == place)
-            .map(|each| *each.1)
-    };
-    let old = after("of").or(after("from")).or(after("to").and(after("")));
-    Some(match (after("take"), after("heap"), old, after("to")) {
-        (Some(..=0), ..) => "a move must take at least 1".to_owned(),
-        (_, Some(place), ..) if size_of(place).is_none() && !heaps.contains(&place) => {
-            format!(
-                "there is no heap {place}, in {}",
-                counted(heaps.len() as u64, "heap")
-            )
-        }
-        (Some(taken), Some(place), ..) if taken > size_of(place)? => {
-            format!("heap {place} has only {}", size_of(place)?)
-        }
-        (_, _, Some(old), _) if !heaps.contains(&old) => format!("there is no heap of {old}"),
-        (Some(taken), _, Some(old), _) if taken > old => format!("that heap has only {old}"),
-        (_, _, Some(old), Some(new)) if new >= old => "a move must lower a heap".to_owned(),
-        _ => return None,
-    })
-}
-
 /// One of the options that an answer fits, unless it matters which.
 fn one_of(
     position: Position,
@@ -463,6 +464,11 @@ pub fn read_answer(
     }
     let mut readings = vec![tokens(&text, false), tokens(&text, true)];
     readings.dedup();
+    let is_none = says_none(&plain_words(&readings[0]));
+    // A string or a vertex may itself be called `P`.
+    if is_none && state(position, machine)?.is_some() {
+        return Ok(Reading::NoWinningMove);
+    }
     let mut numbers = numbers_in(&plain_words(&readings.concat()));
     numbers.sort_unstable();
     numbers.dedup();
@@ -492,7 +498,7 @@ pub fn read_answer(
     }
     if !fitting.is_empty() {
         return one_of(position, &fitting, convention, reader.machine);
-    } else if says_none(&plain_words(&readings[0])) {
+    } else if is_none {
         return Ok(Reading::NoWinningMove);
     } else if is_placeholder(&text) {
         return Ok(Reading::Blank);
@@ -522,6 +528,13 @@ fn among_winning_moves(
     readings: &[Vec<Token>],
     convention: Convention,
 ) -> Fallible<Reading> {
+    let not_winning =
+        Reading::NotWinning("it is no winning move, and seems to be illegal".to_owned());
+    if let [only] = readings
+        && reader.leaves_no_p_position(only, convention)?
+    {
+        return Ok(not_winning);
+    }
     let winning = winning_options(reader.position, convention, reader.machine)?;
     let old = reader.machine.store.parts(reader.position);
     (reader.choices, reader.names) = (Vec::new(), None);
@@ -546,7 +559,7 @@ fn among_winning_moves(
         }
     }
     Ok(if winning.is_complete {
-        Reading::NotWinning("no winning move fits it, and it seems to be illegal".to_owned())
+        not_winning
     } else {
         Reading::Unreadable(
             "no move was found that fits it, but there are too many to try".to_owned(),

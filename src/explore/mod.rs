@@ -11,6 +11,7 @@ mod hackenbush;
 mod leavings;
 mod lemma_laws;
 mod marking;
+mod nim_faults;
 mod opponent;
 mod period;
 pub mod picture;

@@ -21,6 +21,7 @@ const SYNONYMS: [&str; 6] = [
 const ORDINALS: [&str; 9] = [
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth",
 ];
+const CARDINALS: &str = "one two three four five six seven eight nine ten";
 const ARROWS: [&str; 8] = ["-->", "->", "=>", "→", "⟶", "⇒", "↦", "➔"];
 const SEPARATORS: &str = "()[]{}<>,;:+&\"'`$#";
 const THOUSANDS_MARKS: [char; 4] = [',', '.', ' ', '\''];
@@ -69,6 +70,7 @@ pub fn tidied(text: &str) -> String {
         '‘' | '’' | '‚' => '\'',
         '‐' | '‑' | '–' | '—' | '−' => '-',
         '∗' => '*',
+        '×' => 'x',
         '。' => '.',
         _ => c,
     };
@@ -136,13 +138,15 @@ fn leading_word(text: &str) -> (Token, usize) {
 /// If it `has_thousands`, then `1,200` is one number.
 pub fn tokens(text: &str, has_thousands: bool) -> Vec<Token> {
     let text = without_full_stop(text).to_lowercase();
+    let is_sign_an_arrow = !text.contains('<');
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(c) = text[at..].chars().next() {
         let (before, rest) = text.split_at(at);
         let after = &rest[c.len_utf8()..];
         let is_joined = before.ends_with(char::is_alphanumeric);
         let is_hyphen = c == '-' && is_joined && after.starts_with(char::is_alphanumeric);
-        if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) {
+        let mut arrows = ARROWS.into_iter().chain(is_sign_an_arrow.then_some(">"));
+        if let Some(arrow) = arrows.find(|arrow| rest.starts_with(*arrow)) {
             found.push(Token::plain("to"));
             at += arrow.len();
             continue;
@@ -180,6 +184,11 @@ pub fn plain_words(tokens: &[Token]) -> Vec<Token> {
         let is_subject = word == "i" && place == 0 && tokens.len() > 1;
         if is_among(word, FILLERS) || is_subject {
             continue;
+        } else if let Some((number, _)) =
+            (1..).zip(CARDINALS.split(' ')).find(|each| each.1 == word)
+        {
+            words.push(Token::Number(number));
+            continue;
         }
         let synonyms = SYNONYMS.iter().find(|list| is_among(word, list));
         let word = synonyms
@@ -205,6 +214,16 @@ pub fn plain_words(tokens: &[Token]) -> Vec<Token> {
     words
 }
 
+/// `take all from heap 1` as `from heap 1 to 0`.
+pub fn with_all_as_zero(words: &[Token]) -> Vec<Token> {
+    match words.strip_prefix(&[Token::plain("take"), Token::plain("all")]) {
+        Some(rest) if rest.first().is_some_and(|next| next.word().is_some()) => {
+            [rest, &[Token::plain("to"), Token::Number(0)]].concat()
+        }
+        _ => words.to_vec(),
+    }
+}
+
 /// Whether plain words say that there is no winning move.
 pub fn says_none(words: &[Token]) -> bool {
     const DENIALS: &str = "none no p losing lose loses lost nothing impossible";
@@ -214,10 +233,13 @@ pub fn says_none(words: &[Token]) -> bool {
     words.iter().all(belongs) && words.iter().any(|token| is_in(token, DENIALS))
 }
 
+/// A word, and the numbers after it.
+type Clause = (String, Vec<Word>);
+
 /// Plain words, as each run of numbers with the word before it, and the other words.
 pub struct Phrase {
     /// In the order of their words, so that `heap 1: take 2` is `take 2 from heap 1`.
-    pub clauses: Vec<(String, Vec<Word>)>,
+    pub clauses: Vec<Clause>,
     pub others: Vec<String>,
 }
 
@@ -225,7 +247,7 @@ impl Phrase {
     pub fn of(words: &[Token]) -> Phrase {
         /// The numbers after these words are a set, as in `split 6 into 4 and 2`.
         const BEFORE_SETS: &str = "into of turn row column edge";
-        let mut clauses: Vec<(String, Vec<Word>)> = Vec::new();
+        let mut clauses: Vec<Clause> = Vec::new();
         let mut others: Vec<String> = Vec::new();
         for run in words.chunk_by(|one, next| one.number().is_some() && next.number().is_some()) {
             if let Some(word) = run[0].word() {
@@ -248,7 +270,7 @@ impl Phrase {
     }
 
     /// The clauses of a move's name that this phrase must have. It need not say where the move is made.
-    fn needed_of<'a>(&self, name: &'a Phrase) -> Vec<&'a (String, Vec<Word>)> {
+    fn needed_of<'a>(&self, name: &'a Phrase) -> Vec<&'a Clause> {
         let is_needed = |label: &str| !is_among(label, "heap part") || self.after(label).is_some();
         let clauses = name.clauses.iter();
         clauses.filter(|clause| is_needed(&clause.0)).collect()
@@ -257,9 +279,12 @@ impl Phrase {
     /// Whether it is this name, or would be with other numbers.
     pub fn has_form_of(&self, name: &Phrase) -> bool {
         let mut others = name.others.iter();
-        let labels = self.needed_of(name).into_iter().map(|clause| &clause.0);
+        let needed = self.needed_of(name);
+        let is_like =
+            |(own, its): (&Clause, &&Clause)| own.0 == its.0 && own.1.len() == its.1.len();
         !self.clauses.is_empty()
-            && labels.eq(self.clauses.iter().map(|clause| &clause.0))
+            && needed.len() == self.clauses.len()
+            && self.clauses.iter().zip(&needed).all(is_like)
             && self.others.iter().all(|own| others.any(|word| word == own))
     }
 
