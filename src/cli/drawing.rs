@@ -28,7 +28,7 @@ pub fn draw(input: &Input, output: &Path) -> Done {
     write_whole(output, text.as_bytes())?;
     if !scene.has_pieces() {
         note(
-            "The picture holds only numbers and words. A large position has too many pieces to draw.\n",
+            "The position is empty or too large to draw, so the picture holds only numbers and words.\n",
         );
     }
     print(&format!("Wrote {}\n", output.display()))

@@ -66,7 +66,7 @@ fn a_picture_has_the_pieces_of_its_position() {
     let table = r#"
         nim(3, 0, 4) ==> 7 chip
         *5 + kayles(4) ==> 9 chip
-        nim(2, 10**15) ==> 1 counter
+        nim(2, 10**15) ==> 1 heap
         chomp_rows([4, 2, 1]) ==> 6 cell
         chomp(3, 3) ==> 1 poison
         cram_on(3, {0, 1, 5}) ==> 3 gap

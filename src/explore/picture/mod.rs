@@ -351,6 +351,7 @@ impl Picture {
         Scene {
             title: shortened(&store.show_position(self.position), LONGEST_TITLE),
             size: [0, 1].map(|axis| (high[axis] - low[axis] + 2.0 * MARGIN).ceil()),
+            floor: MARGIN - low[1],
             figures: self
                 .sketch
                 .figures

@@ -33,7 +33,12 @@ fn counter(sketch: &mut Sketch, bottom_left: Point, text: &str, spot: Spot) -> f
         [left + width / 2.0, bottom - CELL / 2.0 - 1.0],
         [width, CELL],
     );
-    sketch.add(Role::Counter, outline, text, Some(spot));
+    let role = if matches!(spot, Spot::Heap(_)) {
+        Role::Heap
+    } else {
+        Role::Counter
+    };
+    sketch.add(role, outline, text, Some(spot));
     width
 }
 
@@ -79,7 +84,7 @@ pub fn pins(count: Word) -> Option<Sketch> {
     (1..=MOST_CHIPS).contains(&count).then_some(())?;
     let mut sketch = Sketch::default();
     for pin in 0..count {
-        let outline = Outline::Disc([pin as f64 * PITCH, -LINE_HEIGHT], RADIUS);
+        let outline = Outline::Disc([pin as f64 * PITCH, -CELL / 2.0], RADIUS);
         sketch.add(Role::Chip, outline, "", Some(Spot::Pin(pin)));
     }
     let below = [(count - 1) as f64 * PITCH / 2.0, 0.7 * LINE_HEIGHT];

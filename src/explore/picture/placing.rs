@@ -47,7 +47,21 @@ pub fn spread(parents: &[Option<usize>]) -> Vec<f64> {
 
 /// Grows upwards from vertex 0, the ground. What does not touch the ground has no place.
 pub fn grounded(count: usize, links: &[Link]) -> Vec<Option<Point>> {
-    let found = search(0, links);
+    // The legs of one figure stand together.
+    let above: Vec<Link> = links
+        .iter()
+        .copied()
+        .filter(|link| !link.contains(&0))
+        .collect();
+    let figure = |[a, b]: &Link| search(*a.max(b), &above).iter().map(|found| found.0).min();
+    let mut legs_first: Vec<Link> = links
+        .iter()
+        .copied()
+        .filter(|link| link.contains(&0))
+        .collect();
+    legs_first.sort_by_cached_key(figure);
+    legs_first.extend(&above);
+    let found = search(0, &legs_first);
     let rank = |vertex: usize| found.iter().position(|known| known.0 == vertex);
     let parent =
         |&(vertex, before, _): &(usize, usize, usize)| rank(before).filter(|_| vertex != 0);
@@ -129,6 +143,11 @@ fn relaxed(apart: &[Vec<f64>]) -> Vec<Point> {
     let diameter = apart.iter().flatten().copied().fold(0.0, f64::max);
     if diameter <= 1.0 {
         return places;
+    }
+    // A path would straighten only slowly.
+    let is_end_of_path = |row: &&Vec<f64>| row.contains(&((count - 1) as f64));
+    if let Some(from_end) = apart.iter().find(is_end_of_path) {
+        return from_end.iter().map(|&x| [x, 0.0]).collect();
     }
     for vertex in (0..count).cycle().take(ROUNDS * count) {
         let (mut sum, mut weights) = ([0.0; 2], 0.0);

@@ -11,6 +11,8 @@ pub struct Scene {
     /// The position, for a screen reader.
     pub title: String,
     pub size: Point,
+    /// The y of the line that it stands on.
+    pub floor: f64,
     /// From the back to the front.
     pub figures: Vec<Figure>,
 }
@@ -45,7 +47,9 @@ pub enum Role {
     Index,
     Ground,
     Chip,
-    /// A heap or a member that is shown as its number.
+    /// A heap that is shown as its number.
+    Heap,
+    /// A member of a set, or a leaf of a tree, with its name.
     Counter,
     Cell,
     Poison,
@@ -88,7 +92,7 @@ pub fn bounds(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
 impl Scene {
     /// False if it holds only words and numbers, which a sentence gives as well.
     pub fn has_pieces(&self) -> bool {
-        let is_words = |role: Role| matches!(role, Role::Part | Role::Label | Role::Counter);
+        let is_words = |role: Role| matches!(role, Role::Part | Role::Label | Role::Heap);
         self.figures.iter().any(|figure| !is_words(figure.role))
     }
 }

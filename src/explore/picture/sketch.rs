@@ -37,7 +37,7 @@ pub struct Sketch {
 impl Sketch {
     pub fn of_words(text: &str, spot: Option<Spot>) -> Sketch {
         let mut sketch = Sketch::default();
-        sketch.label(Role::Label, [0.0, -LINE_HEIGHT], text, spot);
+        sketch.label(Role::Label, [0.0, -0.7 * LINE_HEIGHT], text, spot);
         sketch
     }
 
@@ -67,7 +67,7 @@ impl Sketch {
         let [low, high] = self.corners();
         let centre = [
             (low[0] + high[0]) / 2.0,
-            high[1].max(LINE_HEIGHT) + 0.75 * LINE_HEIGHT,
+            high[1].max(1.2 * LINE_HEIGHT) + 0.6 * LINE_HEIGHT,
         ];
         self.label(Role::Label, centre, text, None);
     }

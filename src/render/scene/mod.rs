@@ -37,6 +37,7 @@ fn look_of_role(role: Role) -> Look {
         Role::Index => ("index", None, None),
         Role::Ground => ("ground", None, Some(FAINT_INK)),
         Role::Chip => ("chip", Some(BLUE), Some(DARK_BLUE)),
+        Role::Heap => ("heap", Some(BLUE), Some(DARK_BLUE)),
         Role::Counter => ("counter", Some(BLUE), Some(DARK_BLUE)),
         Role::Cell => ("cell", Some(BLUE), Some(DARK_BLUE)),
         Role::Poison => ("poison", Some(DARK_BLUE), Some(DARK_BLUE)),
@@ -57,7 +58,7 @@ fn look_of_role(role: Role) -> Look {
             Role::Ground => 1.5,
             _ => 0.9,
         },
-        corner_radius: if matches!(role, Role::Chip | Role::Counter) {
+        corner_radius: if matches!(role, Role::Chip | Role::Heap | Role::Counter) {
             2.5
         } else {
             0.0
@@ -72,18 +73,16 @@ fn look_of_role(role: Role) -> Look {
     }
 }
 
-/// What a move changes is red, and dashed for a printer with no colour. A head stays dark.
+/// What a move changes is red, and dashed for a printer with no colour.
 fn look(figure: &Figure) -> Look {
     let plain = look_of_role(figure.role);
     if !figure.is_moved {
         return plain;
     }
-    let is_dark = plain.ink == WHITE;
     Look {
-        fill: plain
-            .fill
-            .map(|_| if is_dark { MOVED_LINE } else { MOVED_FILL }),
+        fill: plain.fill.map(|_| MOVED_FILL),
         line: plain.line.map(|_| MOVED_LINE),
+        ink: INK,
         is_dashed: true,
         ..plain
     }

@@ -11,6 +11,8 @@ use crate::render::graph::{LONGEST_TEX_LENGTH, shrunk_to_fit};
 
 /// Points for each pixel of a scene.
 const UNIT: f64 = 0.75;
+/// The line of text runs this many pixels above the floor of a scene.
+const BASELINE_HEIGHT: f64 = 8.0;
 
 fn paint(colour: Option<Colour>) -> String {
     colour.map_or("none".to_owned(), |colour| {
@@ -45,7 +47,7 @@ fn style(look: &Look, role: Role) -> String {
     )
 }
 
-/// Its middle stands on the baseline. It takes at most `longest` points each way.
+/// Pictures in one line have their floors level. It takes at most `longest` points each way.
 fn picture(scene: &Scene, longest: f64) -> String {
     let unit = UNIT.min(longest / scene.size[0].max(scene.size[1]));
     let at = |[x, y]: Point| format!("({:.1}pt,{:.1}pt)", x * unit, -y * unit);
@@ -89,7 +91,8 @@ fn picture(scene: &Scene, longest: f64) -> String {
         .iter()
         .map(|(name, style)| format!(",\n  {name}/.style={{{style}}}"));
     format!(
-        "\\begin{{tikzpicture}}[baseline=(current bounding box.center), inner sep=0pt{}]\n  \\path (0,0) rectangle {};\n{paths}\\end{{tikzpicture}}",
+        "\\begin{{tikzpicture}}[baseline={:.1}pt, inner sep=0pt{}]\n  \\path (0,0) rectangle {};\n{paths}\\end{{tikzpicture}}",
+        (BASELINE_HEIGHT - scene.floor) * unit,
         joined(styles, ""),
         at(scene.size)
     )
