@@ -139,7 +139,9 @@ fn arithmetic(whole: &Expr, operator: Arithmetic, left: &Expr, right: &Expr) -> 
             .map(Expr::from),
         (Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply, ..) => {
             let gathered = Linear::of(whole)?.to_expr();
-            (gathered.node_count() < whole.node_count()).then_some(gathered)
+            let has_two_signs = operator != Arithmetic::Multiply
+                && right.constant().is_some_and(|number| number < 0);
+            (has_two_signs || gathered.node_count() < whole.node_count()).then_some(gathered)
         }
         (Arithmetic::Divide, _, Some(1)) | (Arithmetic::Xor, _, Some(0)) => Some(left.clone()),
         (Arithmetic::Xor, Some(0), _) => Some(right.clone()),
@@ -174,6 +176,14 @@ fn compared(comparison: Comparison, left: &Expr, right: &Expr) -> Option<Expr> {
 
 /// `n - 1 >= 0` is `n >= 1`.
 fn compared_numbers(comparison: Comparison, left: &Expr, right: &Expr) -> Option<Expr> {
+    if let (Comparison::LessOrEqual, Some([bound, step])) = (
+        comparison,
+        right.operands_of(Op::Arithmetic(Arithmetic::Subtract)),
+    ) && step.constant() == Some(1)
+        && left.constant().is_none()
+    {
+        return Some(tidy(&left.is_below(bound)));
+    }
     let difference = Linear::of(&left.minus(right))?;
     if difference.terms.is_empty() {
         return Some(numbers::compare(comparison, difference.constant, 0).into());

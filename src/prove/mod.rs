@@ -156,6 +156,10 @@ impl Problem<'_> {
             });
             applications.extend(found?);
         }
+        // One guess may take two thirds of the work, and then gives way in silence.
+        if applications.is_empty() && budget.left() <= self.work / 3 {
+            return Err(Obstacle::Stopped(Limit::Effort.into()));
+        }
         Ok(applications)
     }
 
@@ -164,6 +168,7 @@ impl Problem<'_> {
         let applications = match self.equations() {
             Ok(applications) if !applications.is_empty() => applications,
             Err(obstacle @ Obstacle::Disagreement(_)) => return Some(obstacle.into()),
+            Err(obstacle) if obstacle.is_lack_of_effort() => return Some(obstacle.into()),
             Ok(_) | Err(_) => return None,
         };
         let substituted = Substituted::new(self.statement, &applications);
