@@ -12,13 +12,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
 INSTALL = {"ogsolve": "cargo install ogsolve@0.0.7", "igsolve": "cargo install igsolve@0.1.2"}
+VALUE = r"(\d+|\b[NPD]\b)"
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Program:
     name: str
     command: tuple[str, ...]
     # Its groups are the result. A baseline that solves another game has none.
-    result: str | None = r"(\d+)"
+    result: str | None = VALUE
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Run:
     result: tuple[str, ...] | None
 
 
-def mexcheck(*arguments: str, result: str = r"(\d+)") -> Program:
+def mexcheck(*arguments: str, result: str = VALUE) -> Program:
     return Program("mexcheck", (str(TARGET / "mexcheck"), *arguments), result)
 
 
@@ -55,6 +56,13 @@ def typed_game(game: str, size: int) -> Program:
         "trominoes": f"grundy(trominoes(set(range(5 * {size})), {size}))",
         "drift": f"count(outcome(drift(n, {size})) == D for n in range({size}))",
         "flip": f"grundy(flip([1] * {size}))",
+        "flip_again": f"grundy(flip_again([1] * {size}))",
+        "flip_letters": f'grundy(flip_letters("x" * {size}))',
+        "thirds": f"grundy(thirds({size}))",
+        "thirds_again": f"grundy(thirds_again({size}))",
+        "queens": f"grundy(node_kayles({size * size}, queens({size})))",
+        "sos": f'outcome(sos("." * {size}))',
+        "up": f"outcome(up({size}))",
     }.get(game, f"sum(grundy({game}(n)) for n in 0..{size})")
     basis = "definition" if game == "stairs" else "theorems"
     return mexcheck("eval", expression, "--with", str(HERE / "games.yaml"), "--from", basis, "--max-memory", "4G")
@@ -66,6 +74,18 @@ def script(game: str, size: int) -> Program:
 
 def own_game(game: str, size: int, *peers: Callable[[str, int], Program]) -> list[Program]:
     return [typed_game(game, size), *(peer(game, size) for peer in peers)]
+
+
+def reworded(game: str, plain: str, size: int) -> list[Program]:
+    return [typed_game(game, size), replace(typed_game(plain, size), name="the plain wording")]
+
+
+def table_and_last_row(last: int) -> list[Program]:
+    def table(first: int) -> Program:
+        rows = f"grundy(countdown(n)) for n in {first}..{last}"
+        return mexcheck("table", rows, "--with", str(HERE / "games.yaml"), result=r"(\d+)\s*\Z")
+
+    return [table(0), replace(table(last), name="its last row")]
 
 
 def cram(rows: int, columns: int) -> list[Program]:
@@ -89,7 +109,16 @@ ROWS = {
     "flipping two of 26": own_game("flip", 26, script),
     "taking a digit, to 10^6": own_game("take_digit", 10**6, script),
     "a guard modulo 7, to 6,000": own_game("guarded", 6_000, script),
+    "Node Kayles on the 9×9 queens graph": own_game("queens", 9, script),
+    "SOS on 12 cells": own_game("sos", 12, script),
+    "a win in one move, in an endless game": own_game("up", 45),
+    "reworded: a guard by a set of remainders": reworded("thirds_again", "thirds", 60_000),
+    "reworded: flipping by a comprehension": reworded("flip_again", "flip", 26),
+    "reworded: flipping on a string": reworded("flip_letters", "flip", 26),
+    "a table of an endless game, to 10^5": table_and_last_row(10**5),
     "Cram 5×5": cram(5, 5),
+    "Cram 5×6": cram(5, 6),
+    "Cram 5×7": cram(5, 7),
     "Officers, 2^20 heaps": [mexcheck("eval", 'grundy(octal("0.6", 2**20 - 1))'), ogsolve("0.6", 2**20 - 1)],
     "Grundy's game, 2^20 heaps": [mexcheck("eval", "grundy(grundys_game(2**20 - 1))"), ogsolve("0.6", 2**20 - 1, None)],
     "0.007, 2^16 heaps": [mexcheck("eval", 'grundy(octal("0.007", 2**16 - 1))'), ogsolve("0.007", 2**16 - 1)],
@@ -112,6 +141,7 @@ ROWS = {
 SCALING = {
     "even_odd": (10**5, 10**6),
     "half": (10**5, 10**6),
+    "thirds": (10**5, 10**6),
     "queen": (1_000, 3_162),
     "flip": (26, 31),
     "stairs": (7, 11),

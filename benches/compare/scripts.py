@@ -65,6 +65,43 @@ def guarded(n):
     return mex({guarded(n - k) for k in range(1, n + 1) if (k * n) % 7 < 4})
 
 
+def queens(side):
+    """Node Kayles, on bit masks."""
+    squares = [divmod(square, side) for square in range(side * side)]
+    attacked = [
+        sum(1 << place for place, (x, y) in enumerate(squares) if x == a or y == b or abs(x - a) == abs(y - b))
+        for a, b in squares
+    ]
+
+    @cache
+    def value(free):
+        values, left = set(), free
+        while left:
+            square = left & -left
+            left ^= square
+            values.add(value(free & ~attacked[square.bit_length() - 1]))
+        return mex(values)
+
+    return value((1 << side * side) - 1)
+
+
+@cache
+def sos(row):
+    """1 for a win, 0 for a draw and -1 for a loss. It stops at the first winning move."""
+    if "SOS" in row:
+        return -1
+    if "." not in row:
+        return 0
+    best = -1
+    for i, cell in enumerate(row):
+        if cell == ".":
+            for letter in "SO":
+                best = max(best, -sos(row[:i] + letter + row[i + 1 :]))
+                if best == 1:
+                    return 1
+    return best
+
+
 game, size = sys.argv[1], int(sys.argv[2])
 if game == "queen":
     print(sum(queen(a, b) for a in range(size) for b in range(size)))
@@ -72,6 +109,10 @@ elif game == "stairs":
     print(stairs((size,) * 5))
 elif game == "trominoes":
     print(trominoes(frozenset(range(5 * size)), size))
+elif game == "queens":
+    print(queens(size))
+elif game == "sos":
+    print("DNP"[sos("." * size)])
 elif game == "flip":
     print(flip((1,) * size))
 else:
