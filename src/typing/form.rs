@@ -393,24 +393,25 @@ impl Expr {
                 .any(|child| child.contains(test))
     }
 
-    /// The variables that it reads and does not bind. No two variables of a frame share a slot.
+    /// The variables that it reads where it has not bound them.
     pub fn free_slots(&self) -> Vec<(Slot, Type)> {
-        let mut slots: Vec<(Slot, Type)> = self
-            .children()
-            .into_iter()
-            .flat_map(Expr::free_slots)
-            .collect();
-        match &self.kind {
-            Kind::Slot(slot) => slots.push((*slot, self.ty.clone())),
-            Kind::Let(bound, _) => slots.retain(|(slot, _)| slot != bound),
+        let beyond = |inner: &Expr, bound: &[Slot]| {
+            let mut slots = inner.free_slots();
+            slots.retain(|(slot, _)| !bound.contains(slot));
+            slots
+        };
+        let mut slots: Vec<(Slot, Type)> = match &self.kind {
+            Kind::Slot(slot) => vec![(*slot, self.ty.clone())],
+            Kind::Let(bound, parts) => {
+                [parts[0].free_slots(), beyond(&parts[1], &[*bound])].concat()
+            }
             Kind::Fold(_, looped) => {
-                slots.retain(|(slot, _)| {
-                    !looped
-                        .clauses
-                        .iter()
-                        .flat_map(Clause::targets)
-                        .any(|target| target.slot == *slot)
-                });
+                let (mut slots, mut bound) = (Vec::new(), Vec::new());
+                for clause in &looped.clauses {
+                    slots.extend(beyond(clause.expr(), &bound));
+                    bound.extend(clause.targets().iter().map(|target| target.slot));
+                }
+                [slots, beyond(&looped.element, &bound)].concat()
             }
             Kind::Constant(_)
             | Kind::Text(_)
@@ -418,8 +419,12 @@ impl Expr {
             | Kind::Op(..)
             | Kind::Call(..)
             | Kind::Make(..)
-            | Kind::Fail(..) => {}
-        }
+            | Kind::Fail(..) => self
+                .children()
+                .into_iter()
+                .flat_map(Expr::free_slots)
+                .collect(),
+        };
         slots.sort_by_key(|entry| entry.0);
         slots.dedup_by_key(|entry| entry.0);
         slots

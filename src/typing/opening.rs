@@ -45,6 +45,8 @@ impl Expr {
         let children = self.children();
         let evaluated = match &self.kind {
             Kind::Slot(own) => return *own == slot,
+            // Past its own value, a binding of the same slot hides the variable.
+            Kind::Let(bound, _) if *bound == slot => &children[..1],
             Kind::If(_) | Kind::Fold(..) => &children[..1],
             Kind::Constant(_)
             | Kind::Text(_)

@@ -193,3 +193,20 @@ fn the_theorem_answers_a_large_position() {
     ]);
     assert_eq!(ran.output().trim(), (16 + 4 + (1_u64 << 40)).to_string());
 }
+
+/// A chained comparison binds a variable, which must not be taken for the parameter that is never read.
+#[test]
+fn an_argument_that_fails_far_out_is_not_dropped() {
+    let file = |divisor: &str| {
+        format!(
+            "define:
+  is_one(x): 0 < grundy(ruler({{2*x + 1}})) < 2
+  ignoring(x, y): is_one(x)
+for: {{n: 0..}}
+claim: ignoring(n, {divisor})"
+        )
+    };
+    let verdict = |divisor| gist(&check_with_effort(&file(divisor), EFFORT));
+    assert_eq!(verdict("n + 1"), "proved induction");
+    assert_eq!(verdict("1 // (7*n - 21 * 2**40)"), "tested");
+}

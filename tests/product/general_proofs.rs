@@ -149,7 +149,10 @@ fn the_librarys_formulas_are_guesses_that_get_proved() {
             wythoff,
             "outcome(wythoff(a, b)) == P iff min(a, b) == floor_phi(",
         ),
-        (misere, "induction on nim(heaps): `misere_"),
+        (
+            misere,
+            "induction on nim(heaps), with the measure heaps: `misere_",
+        ),
     ] {
         let proof =
             &check_with_effort(&format!("from: definition\nsamples: 0\n{yaml}"), 1.0)["proof"];
@@ -281,7 +284,7 @@ fn a_fitted_formula_is_shown_as_cases() {
         &proof,
         "laskers_nim(n) has this value:\n  if n == 0, it is 0\n",
     );
-    assert_has(&proof, "otherwise, it is n + [-1, 0, 0, 1][n % 4]\n");
+    assert_has(&proof, "is a multiple of 4, it is n - 1\n");
 }
 
 #[test]

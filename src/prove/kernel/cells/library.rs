@@ -180,7 +180,8 @@ fn library_call<'a>(program: &'a Program, expr: &'a Expr) -> Option<(&'a str, &'
     };
     let function = &program.functions[*id];
     // A definition with a requirement has the place of its first call, so its first part is asked.
-    let is_the_librarys = function.body.children().first()?.span.is_in_library();
+    let place = &function.body.children().first()?.span;
+    let is_the_librarys = place.is_in_library() && !place.is_nowhere();
     is_the_librarys.then_some((function.name.as_str(), &arguments[..]))
 }
 
