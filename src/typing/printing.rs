@@ -330,6 +330,11 @@ impl Printer<'_> {
                 format!("-{}", self.expr(&sides[1]).above(Binding::Prefix)),
                 Binding::Prefix,
             ),
+            ("+", binding)
+                if let Some(size @ 1..) = sides[1].constant().and_then(i64::checked_neg) =>
+            {
+                self.infix("-", binding, &[sides[0].clone(), size.into()])
+            }
             (name, Binding::Atom) => self.call(name, sides),
             (symbol, binding) => self.infix(symbol, binding, sides),
         }

@@ -99,7 +99,7 @@ claim: grundy(drift(side, n)) == n % 2";
     assert_has(&lemma["proof"]["details"].to_string(), region);
     assert_has(&on_file(yaml, "check", &[]).output(), region);
     let proof = on_file(yaml, "proof", &[]).output();
-    assert_in_order(&proof, &["Proof.", "such that", "keeps to these positions"]);
+    assert_in_order(&proof, &["Proof.", "such that", "stays within the range"]);
 }
 
 #[test]

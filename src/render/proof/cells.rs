@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{item, mark, paragraph};
+use super::{item, mark, paragraph, side_condition};
 use crate::prove::{CellArgument, Derivation, Splitting, Symmetry};
-use crate::render::mathematics::{Math, Notation, row, sentence};
+use crate::render::mathematics::{Math, Notation, row};
 use crate::render::prose::{ListItem, ProseBlock};
 use crate::typing::Expr;
 
@@ -100,7 +100,7 @@ pub fn argument(step: &Derivation, argument: &CellArgument) -> Vec<ProseBlock> {
         CellArgument::Splitting(split) => splitting(&notation, split),
     };
     let checked = |(says, premise): (&str, &Arc<Derivation>)| ListItem {
-        lines: vec![sentence(premise.statement())],
+        lines: side_condition(premise),
         ..item(row![says.to_owned(), mark(premise.method()), "."])
     };
     let steps = wording.steps.into_iter().zip(step.premises());

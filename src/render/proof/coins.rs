@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{item, mark, paragraph};
+use super::{item, mark, paragraph, side_condition};
 use crate::prove::{CoinCondition, CoinTurning, Derivation, Rule};
-use crate::render::mathematics::{Math, Notation, row, sentence};
+use crate::render::mathematics::{Math, Notation, row};
 use crate::render::prose::{ListItem, ProseBlock};
 
 /// The premises that a part on coins lists as its own steps: all but the law of the sum.
@@ -64,7 +64,7 @@ pub fn argument(step: &Derivation, coins: &CoinTurning, basis: Option<Math>) -> 
         ". Several places are worth the nim-sum of their worths."
     ];
     let checked = |(condition, premise): (&CoinCondition, &Arc<Derivation>)| ListItem {
-        lines: vec![sentence(premise.statement())],
+        lines: side_condition(premise),
         ..item(row![
             meaning(coins, &notation, *condition),
             mark(premise.method()),

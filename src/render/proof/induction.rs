@@ -185,7 +185,8 @@ fn termination(section: &Section, law: &GameLaw, partners: &[GameLaw]) -> ListIt
     let falls = if law.measure.is_empty() {
         row!["there is no move", exception]
     } else if partners.is_empty() {
-        let stays = (!is_everywhere).then(|| "keeps to these positions, and ".into());
+        let stays =
+            (!is_everywhere).then(|| "stays within the range of this statement, and ".into());
         let lowered = measure(&notation(program, law), &law.measure);
         row!["every move ", stays, "lowers ", lowered, exception]
     } else {
@@ -200,7 +201,7 @@ fn termination(section: &Section, law: &GameLaw, partners: &[GameLaw]) -> ListIt
         };
         lines.extend([law].into_iter().chain(partners).map(line));
         row![
-            "every move keeps to these positions, and lowers the measure in dictionary order",
+            "every move stays within the range of these statements, and lowers the measure in dictionary order",
             exception
         ]
     };
@@ -303,9 +304,7 @@ fn in_words(section: &Section, role: &Role, is_closed: bool) -> Option<Math> {
             "No move leads from one such position to another, or to any other P-position"
         }
         (Role::Avoids(_), _) => "No move leads to the position's own value",
-        (Role::Ending, _) => {
-            "Where play is over, the statement gives the result that the rules name"
-        }
+        (Role::Ending, _) => "Where play is over, the statement gives the right result",
         (Role::Wins(_), plan) if is_window || matches!(plan, Plan::Values { .. }) => {
             &format!("From any of these positions{goes_on} whose value is not 0, this move wins")
         }

@@ -75,6 +75,13 @@ fn mark(method: Method) -> &'static str {
     }
 }
 
+/// The formula of a step that its words have told already, unless it is too long to help a reader.
+fn side_condition(premise: &Derivation) -> Vec<Math> {
+    const LONGEST_SHOWN: usize = 160;
+    let formula = sentence(premise.statement());
+    Vec::from_iter((formula.plain().chars().count() <= LONGEST_SHOWN).then_some(formula))
+}
+
 fn item(text: Math) -> ListItem {
     ListItem {
         text,
