@@ -164,3 +164,40 @@ given: n % 4 != 0
 claim: wins_by(g(n), to_four)";
     assert_eq!(gist(&check_with_effort(yaml, 0.2)), "tested");
 }
+
+/// Kayles has the period 12. Each change of its rules breaks that far out, and escapes one half of the window's check.
+#[test]
+fn a_window_must_match_options_both_ways() {
+    let verdict = |guard: &str, extra: &str| {
+        let yaml = format!(
+            "games:
+  pins(n):
+    moves:
+      - pins(a) + pins(n - k - a) for k in 1..2 for a in 0..n-k if {guard}
+      - pins(n - 3) if {extra}
+for: {{n: 71..}}
+samples: 0
+claim: grundy(pins(n + 12)) == grundy(pins(n))"
+        );
+        gist(&check_with_effort(&yaml, 0.5))
+    };
+    assert_eq!(verdict("n >= 0", "n < 0"), "proved induction");
+    assert_eq!(verdict("n >= 0", "3*n > 10**12"), "tested");
+    assert_eq!(verdict("3*n < 10**12", "n < 0"), "tested");
+}
+
+/// Three powers of two never have the nim-sum 0, but three values can.
+#[test]
+fn a_code_does_not_enter_the_law_of_the_sum() {
+    let yaml = "games:
+  most(n): {moves: most(n - k) for k in 1..n if 2*k >= n}
+  three(a, b, c): {moves: most(a) + most(b) + most(c) if a > 0}
+for: {a: 10**3.., b: 10**3.., c: 10**3..}
+samples: 0
+claim: grundy(three(a, b, c)) == 0 and grundy(most(a)) == bit_length(a)";
+    let verdict = gist(&check_with_effort(yaml, 0.3));
+    assert!(
+        verdict == "tested" || verdict.starts_with("refuted"),
+        "{verdict}"
+    );
+}
