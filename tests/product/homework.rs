@@ -181,7 +181,7 @@ claim: grundy(pins(n + 12)) == grundy(pins(n))"
         );
         gist(&check_with_effort(&yaml, 0.5))
     };
-    assert_eq!(verdict("n >= 0", "n < 0"), "proved induction");
+    assert_eq!(verdict("n >= 0", "n < 0"), "proved period");
     assert_eq!(verdict("n >= 0", "3*n > 10**12"), "tested");
     assert_eq!(verdict("3*n < 10**12", "n < 0"), "tested");
 }
