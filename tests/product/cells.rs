@@ -63,6 +63,7 @@ fn a_game_that_breaks_one_condition_far_out_is_not_proved() {
         moves: g({m for m in S if m != x}) for x in S if x != FAR :: n: 0.. :: grundy(g(set(1..n))) == n % 2 ==> 60: a block of the code is no move
         moves: ; - g({m for m in S if m != x}) for x in S ; - g(S - {x, x + 1}) for x in S if x == FAR and x + 1 in S :: n: 0.. :: grundy(g(set(1..n))) == n % 2 ==> 61: a move is no block of the code
         moves: ; - g({m for m in S if m != x}) for x in S ; - g(S - {0}) for x in S if x == FAR :: n: 0.. :: grundy(g(set(1..n))) == n % 2 ==> 60: a move removes nothing, and play is endless
+        moves: ; - g(S - {x}) for x in S ; - g(S - {x, x + 1, x + 2}) for x in S if x + 2 in S and x + 1 in S ; - g(S - {x, x + 1, x + 2}) for x in S if x == FAR and x + 2 in S :: n: 0.. :: grundy(g(set(1..n))) == n % 2 ==> 62: a move joins two runs
         moves: g({m for m in S if m != x}) for x in S if x != FAR or 1 // 0 > 0 :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30: a rule fails
         requires: FAR not in S ; moves: g({m for m in S if m != x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30: the start is no position";
     let pair = |row: &str| {
@@ -77,12 +78,33 @@ fn a_game_that_breaks_one_condition_far_out_is_not_proved() {
     });
 }
 
+/// From 60 pins on, two may fall at once. The middle two are their own image, so that move has no answer.
+#[test]
+fn a_move_must_leave_what_its_answer_needs() {
+    let verdict = |guard: &str| {
+        let yaml = format!(
+            "games:
+  g(S, n):
+    moves:
+      - g(S - {{x}}, n) for x in S
+      - g(S - {{x, x + 1}}, n) for x in S if {guard} and x + 1 in S
+for: {{n: 0..}}
+samples: 0
+claim: outcome(g(set(1..2*n), n)) == P"
+        );
+        gist(&check_with_effort(&yaml, 0.5))
+    };
+    assert_eq!(verdict("n < 0"), "proved induction");
+    assert!(is_unproved(&verdict("n >= 30")));
+}
+
 /// Each claim is false or undefined, at the n on the right.
 #[test]
 fn a_game_of_another_form_is_not_proved() {
     let table = "
         moves: g({m for m in S if m != x}) for x in S if len(S) != 61 :: n: 0.. :: outcome(g(set(1..2*n + 1))) == N ==> 30
         moves: g({m for m in S if m != x}) for x in S if 60 not in S :: n: 0.. :: outcome(g(set(1..2*n + 1))) == N ==> 30
+        moves: g({m for m in S if m != x}) for x in S if x < 60 or 1 in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30
         moves: g(S - {x, x if max(S) < 60 else max(S)}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30
         moves: g((S - {x}) | {m for m in [0] if x == 60}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30
         requires: 59 in S or 60 not in S ; moves: g({m for m in S if m != x}) for x in S :: n: 0.. :: outcome(g(set(1..2*n))) == P ==> 30

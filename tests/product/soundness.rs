@@ -117,7 +117,7 @@ fn a_proof_keeps_its_assumptions_apart_from_those_of_the_tests() {
         (&lemma["proof"]["assumes"], &lemma["assumes"]),
         (&json!([]), &json!(["nim theorem"]))
     );
-    let report = run(&["try", claim]).output();
+    let report = run(&["try", claim, "--verbose"]).output();
     assert!(
         report.lines().next().unwrap().ends_with("by induction"),
         "{report}"

@@ -198,7 +198,7 @@ fn late_failures_are_found_with_no_bounds_given() {
 
 #[test]
 fn a_game_that_explodes_stops_with_an_honest_range() {
-    let lemma = check("for: {n: 2..}\nclaim: outcome(chomp(n, n)) == N");
+    let lemma = check("for: {n: 2..}\nclaim: grundy(chomp(n, n)) < n * n");
     assert_eq!(gist(&lemma), "tested");
     assert_eq!(
         lemma["exhaustive"]["range"],
