@@ -1,0 +1,28 @@
+/** The names that the checker knows, for completion and for the menus of games. */
+
+import { askAside } from "./checker/checker";
+import type { GameOnOffer, Word } from "./protocol";
+
+export class Catalogue {
+  keys: Word[] = [];
+  functions: Word[] = [];
+  libraryGames: GameOnOffer[] = [];
+  /** Those of the main file and its imports. */
+  ownGames: GameOnOffer[] = [];
+  private readonly listeners: (() => void)[] = [];
+
+  onChange(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  async load(): Promise<void> {
+    ({ keys: this.keys, functions: this.functions, games: this.libraryGames } = await askAside("vocabulary", {}));
+    for (const listener of this.listeners) listener();
+  }
+
+  setOwnGames(games: GameOnOffer[]): void {
+    if (JSON.stringify(games) === JSON.stringify(this.ownGames)) return;
+    this.ownGames = games;
+    for (const listener of this.listeners) listener();
+  }
+}
