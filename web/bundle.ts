@@ -9,7 +9,7 @@ import type { Contents, Example } from "./src/keep/contents";
 
 const MOST_BYTES = 3_000_000;
 const LEMMAS = "../lemmas";
-const GROUPS: Record<string, string> = { notes: "The lecture notes", classics: "Classics", counterexamples: "Warnings" };
+const GROUPS: Record<string, string> = { notes: "The lecture notes", classics: "Classics", counterexamples: "Counterexamples" };
 
 function built(entry: string, options: BuildOptions = {}): string {
   const { outputFiles } = buildSync({ ...options, entryPoints: [entry], bundle: true, minify: true, write: false });

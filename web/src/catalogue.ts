@@ -20,6 +20,13 @@ export class Catalogue {
     for (const listener of this.listeners) listener();
   }
 
+  /** The rules of the games that a position names. */
+  rulesOf(position: string): string[] {
+    const games = [...this.ownGames, ...this.libraryGames];
+    const names = new Set(position.match(/[\p{L}\d_]+(?=\s*\()/gu));
+    return [...names].flatMap((name) => games.find((game) => game.name === name)?.about ?? []);
+  }
+
   setOwnGames(games: GameOnOffer[]): void {
     if (JSON.stringify(games) === JSON.stringify(this.ownGames)) return;
     this.ownGames = games;

@@ -38,6 +38,8 @@ export interface GameOnOffer {
   name: string;
   /** As it is declared, such as `take(n)`. */
   heading: string;
+  /** Its rules, in words. */
+  about: string | null;
   /** A position to start from, if one is known. */
   example: string | null;
 }

@@ -20,6 +20,7 @@ for (const { colorScheme, viewport } of SCREENS) {
       expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), view).toBeLessThanOrEqual(viewport.width);
     };
 
+    await app.idle();
     await audit("Check");
     for (const opener of ["Examples", "Share a link", "Save for students"]) {
       await app.button(opener).click();

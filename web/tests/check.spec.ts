@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { ENDLESS_CHECK, expect, test, TRUE_CLAIM } from "./support";
 
 test("it opens on an example that is checked, with a proof and a counterexample", async ({ app }) => {
-  await expect(app.verdicts).toHaveText(["proved", "refuted"]);
+  await expect(app.verdicts).toHaveText(["refuted", "proved"]);
   await expect(app.results).toContainText("n mod 7 ∈ {0, 2}");
   await expect(app.results.getByText("Play ends")).toBeVisible();
   await expect(app.results).toContainText("n = 5");

@@ -104,7 +104,7 @@ export class Playground {
 interface Fixtures {
   /** Not yet opened. Any test fails if the page throws, or asks any host for anything but the test's own pages. */
   blank: Playground;
-  /** Opened from the disk, with its example checked. */
+  /** Opened from the disk, with the first verdict on its example. */
   app: Playground;
   /** Serves a page on this machine, as a course site would, and gives its address. */
   serve: (html: string, headers?: Record<string, string>) => string;
@@ -123,7 +123,7 @@ export const test = base.extend<Fixtures>({
   },
   app: async ({ blank }, use) => {
     await blank.page.goto(ADDRESS);
-    await expect(blank.results).toContainText("All as expected");
+    await expect(blank.verdicts.first()).toBeVisible();
     await use(blank);
   },
   serve: async ({ page }, use) => {

@@ -16,7 +16,7 @@ function complete(context: CompletionContext, catalogue: Catalogue): CompletionR
   const functions: Completion[] = catalogue.functions.map(({ name, about }) => ({ label: name, info: about }));
   const games: Completion[] = [...catalogue.ownGames, ...catalogue.libraryGames]
     .filter((game) => !functions.some(({ label }) => label === game.name))
-    .map(({ name, heading }) => ({ label: name, detail: heading.slice(name.length) }));
+    .map(({ name, heading, about }) => ({ label: name, detail: heading.slice(name.length), info: about ?? undefined }));
   const isKeyAllowed = /^ *(- )?$/.test(before);
   return { from, options: [...(isKeyAllowed ? keys : []), ...games, ...functions], validFor: /^\w*$/ };
 }

@@ -69,6 +69,10 @@ export class Editor {
     this.view.dispatch(setDiagnostics(this.view.state, underlines));
   }
 
+  revealCursor(): void {
+    if (this.view.hasFocus) this.view.dispatch({ scrollIntoView: true });
+  }
+
   goTo(file: string, place: Place): void {
     if (file !== this.file.name) this.workspace.show(file);
     this.view.dispatch({ selection: { anchor: this.offsetOf(place) }, scrollIntoView: true });

@@ -50,9 +50,11 @@ export class Problems {
   }
 
   private show(diagnostics: Diagnostic[]): void {
+    const oldHeight = this.list.offsetHeight;
     this.editor.underline(diagnostics);
     this.list.replaceChildren(...diagnostics.slice(0, MOST_LISTED).map((each) => this.entry(each)));
     this.list.hidden = diagnostics.length === 0;
+    if (this.list.offsetHeight > oldHeight) this.editor.revealCursor();
   }
 
   private entry({ severity, message, help, file, start }: Diagnostic): HTMLElement {

@@ -12,11 +12,18 @@ import { Task } from "./task";
 type History = Commands["play"][0];
 
 const MOST_BUTTONS = 40;
+const BY_NAME = new Intl.Collator("en", { numeric: true });
 const TONES = { won: "good", lost: "bad", drawn: "" } as const;
 
 function logEntry({ by, name, position }: PlayedMove): HTMLElement {
   const target = name === position ? [] : [element("code", "note", position)];
   return element("li", "", element("b", "", by === "you" ? "You" : "Computer"), " ", element("span", "", name), " ", ...target);
+}
+
+function situation({ played, position }: Match): (Node | string)[] {
+  const last = played.at(-1);
+  const reply = last?.by === "computer" && last.name !== last.position ? `The computer chose “${last.name}”. ` : "";
+  return [`${reply}The position is `, element("code", "", position), "."];
 }
 
 export class PlayView {
@@ -37,7 +44,7 @@ export class PlayView {
 
   constructor(
     private readonly workspace: Workspace,
-    catalogue: Catalogue,
+    private readonly catalogue: Catalogue,
     handout: Handout | null,
   ) {
     if (handout) {
@@ -46,9 +53,10 @@ export class PlayView {
       this.computerStarts.checked = handout.setup.computerStarts;
       this.isPositionTyped = true;
     }
-    const set = handout?.positions.map((position) => ({ name: position, heading: position, example: position }));
+    const set = handout?.positions.map((position) => ({ name: position, heading: position, example: position, about: null }));
     const menu = byId("play-game", HTMLSelectElement);
     new GameMenu(menu, catalogue, (game, isByUser) => this.offer(game.example, game.heading, isByUser), set);
+    catalogue.onChange(() => this.showRules());
 
     this.position.addEventListener("input", () => (this.isPositionTyped = true));
     for (const option of [this.misere, this.computerStarts]) option.addEventListener("change", () => this.start());
@@ -81,6 +89,13 @@ export class PlayView {
     this.shown = undefined;
     this.area.hidden = true;
     this.errors.replaceChildren();
+    this.showRules();
+  }
+
+  private showRules(): void {
+    const rules = this.catalogue.rulesOf(this.position.value).join(" ");
+    byId("rules", HTMLElement).replaceChildren(...withCode(rules));
+    byId("rules", HTMLElement).hidden = rules === "";
   }
 
   private offer(example: string | null, heading: string, isByUser: boolean): void {
@@ -123,6 +138,7 @@ export class PlayView {
     this.hint.replaceChildren();
     this.answer.value = "";
     this.area.hidden = false;
+    byId("last-move", HTMLElement).replaceChildren(...situation(match));
     byId("played", HTMLElement).replaceChildren(...match.played.map(logEntry));
     byId("turn", HTMLElement).hidden = match.moves.length === 0;
     byId("undo", HTMLButtonElement).disabled = history.answers.length === 0;
@@ -145,7 +161,8 @@ export class PlayView {
   private listMoves(fitting: number[] | null, smallest: number | undefined, most: number = MOST_BUTTONS): void {
     if (!this.shown) return;
     const { match, board } = this.shown;
-    const listed = fitting ?? [...match.moves.keys()];
+    const nameOf = (move: number): string => match.moves[move]?.name ?? "";
+    const listed = (fitting ?? [...match.moves.keys()]).toSorted((one, other) => BY_NAME.compare(nameOf(one), nameOf(other)));
     this.moves.replaceChildren(...listed.slice(0, most).map((move) => this.moveButton(move, match, board)));
     if (listed.length > most) {
       const showAll = (): void => {
@@ -156,9 +173,9 @@ export class PlayView {
     }
     if (fitting) this.moves.append(button("link", "Choose again", () => board.clearChoice()));
 
-    const again = smallest === undefined ? "" : `, or the same one again for “${match.moves[smallest]?.name ?? ""}”`;
+    const again = smallest === undefined ? "choose it below" : `the same one again for “${nameOf(smallest)}”`;
     const invitation = board.hasPieces && match.result === null ? "Click a piece to move." : "";
-    byId("board-help", HTMLElement).textContent = fitting ? `Click another piece of your move${again}.` : invitation;
+    byId("board-help", HTMLElement).textContent = fitting ? `Click another piece of your move, or ${again}.` : invitation;
   }
 
   private moveButton(move: number, match: Match, board: Board): HTMLElement {
