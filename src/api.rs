@@ -187,7 +187,7 @@ impl Suite {
     }
 
     /// Runs each lemma and table as one named test, for the `main` of a test target with `harness = false`.
-    #[cfg(feature = "cli")]
+    #[cfg(not(target_family = "wasm"))]
     pub fn run_as_tests(&self) -> ExitCode {
         crate::cli::harness::run(&self.inner, &self.settings, self.root.as_deref())
     }

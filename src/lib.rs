@@ -12,14 +12,14 @@
 //! how far a given effort reaches.
 
 // Some of the core serves only the terminal.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod api;
 mod base;
 #[doc(hidden)]
 pub mod browser;
 mod check;
-#[cfg(feature = "cli")]
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod commands;
 mod domain;
@@ -41,7 +41,7 @@ pub use api::{Checker, Game, LemmaReport, Report, Suite};
 pub use check::Verdict;
 
 /// Runs the `mexcheck` command on this process's arguments.
-#[cfg(feature = "cli")]
+#[cfg(not(target_family = "wasm"))]
 pub fn main() -> std::process::ExitCode {
     cli::main()
 }

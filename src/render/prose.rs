@@ -8,12 +8,12 @@ use super::verdict::{BOLD, RESET};
 use crate::base::words::joined;
 
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub enum ProseFormat {
     Text,
     Markdown,
     Latex,
-    #[cfg_attr(feature = "cli", value(skip))]
+    #[cfg_attr(not(target_family = "wasm"), value(skip))]
     Html,
 }
 
