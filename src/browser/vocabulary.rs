@@ -40,7 +40,8 @@ fn is_public(declaration: &&Arc<Declaration>) -> bool {
 }
 
 fn on_offer(game: &Declaration, example: Option<String>) -> Value {
-    json!({"name": game.name(), "heading": game.heading(), "example": example})
+    let about = game.about.as_deref().map(one_line);
+    json!({"name": game.name(), "heading": game.heading(), "about": about, "example": example})
 }
 
 fn own_example(game: &Declaration) -> Option<String> {
