@@ -42,6 +42,9 @@ export function markup(fromChecker: string): DocumentFragment {
   template.innerHTML = fromChecker;
   // A keyboard can scroll only what it can reach.
   for (const box of template.content.querySelectorAll<HTMLElement>(".scroll")) box.tabIndex = 0;
+  for (const figure of template.content.querySelectorAll("svg")) {
+    figure.style.setProperty("--drawn-width", `${figure.getAttribute("width") ?? "0"}px`);
+  }
   return template.content;
 }
 

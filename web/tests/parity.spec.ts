@@ -51,13 +51,13 @@ for (const seed of SEEDS) {
     const path = test.info().outputPath("random.yaml");
     const write = (claims: string[]): string => {
       const lemmas = claims.map((claim) => `  - name: ${JSON.stringify(claim)}\n    claim: ${JSON.stringify(claim)}\n`);
-      const text = `${GAMES}lemmas:\n${[...new Set(lemmas)].join("")}`;
+      const text = `${GAMES}lemmas:\n${lemmas.join("")}`;
       writeFileSync(path, text);
       return text;
     };
 
     // A claim that fails shows the native value. Claims about that very value then tell any other from it.
-    const expressions = [...new Set(randomExpressions(seed))];
+    const expressions = randomExpressions(seed);
     write(expressions.map((expression) => `${expression} == -1`));
     const claims = checkNatively(path).flatMap(({ name, failure }) => {
       const [value] = Object.values(failure?.values ?? {});

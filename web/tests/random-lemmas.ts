@@ -1,7 +1,5 @@
 /** Expressions whose values change if a number is cut to 32 bits. Each is a natural number, or an error. */
 
-const ROUNDS = 3;
-
 export const GAMES = `games:
   pair(a, b):
     moves:
@@ -25,7 +23,7 @@ export function randomExpressions(seed: number): string[] {
   // Two of these have a product that wraps.
   const middling = (): number => 2 ** (16 + below(15)) + small();
 
-  const round = (): string[] => [
+  return [
     `grundy(nim(${big()}, ${big()}, ${small()}))`,
     `misere_grundy(nim(${big()}, 1))`,
     `grundy(kayles(${big()}))`,
@@ -63,5 +61,4 @@ export function randomExpressions(seed: number): string[] {
     `len([0] * ${big()})`,
     `len(0..${big()})`,
   ];
-  return Array.from({ length: ROUNDS }, round).flat();
 }

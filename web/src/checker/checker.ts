@@ -57,15 +57,16 @@ export class Checker {
           report?.(data);
         }
       };
-      const send = (module: WebAssembly.Module): void => {
-        if (!isCurrent()) return;
+      const send = async (): Promise<void> => {
+        // The worker starts while the module compiles.
         workerAddress ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
-        this.worker ??= new Worker(workerAddress);
-        this.worker.onmessage = receive;
-        this.worker.onerror = block;
-        this.worker.postMessage({ module, request: { command, ...details } });
+        const worker = (this.worker ??= new Worker(workerAddress));
+        worker.onmessage = receive;
+        worker.onerror = block;
+        const module = await (compiled ??= compile());
+        if (isCurrent()) worker.postMessage({ module, request: { command, ...details } });
       };
-      (compiled ??= compile()).then(send).catch(block);
+      send().catch(block);
     });
   }
 

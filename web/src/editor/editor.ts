@@ -34,7 +34,6 @@ export class Editor {
       placeholder(EMPTY_FILE_HINT),
       lemmaLanguage,
       completion(catalogue),
-      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Lemma file", tabindex: "0" }),
       keymap.of([
         // The page checks on this key. Tab is otherwise left alone, so that a keyboard can leave the editor.

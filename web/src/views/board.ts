@@ -21,8 +21,6 @@ export class Board {
     private readonly listener: BoardListener,
   ) {
     frame.replaceChildren(markup(svg));
-    const picture = frame.querySelector("svg");
-    picture?.style.setProperty("--drawn-width", `${picture.getAttribute("width") ?? "0"}px`);
     for (const piece of frame.querySelectorAll<SVGElement>("[data-moves]")) {
       const moves = (piece.dataset.moves?.match(/\d+/g) ?? []).map(Number);
       this.movesOf.set(piece, moves);

@@ -28,21 +28,19 @@ function positionOf({ example, heading }: GameOnOffer): string {
   return example ?? heading;
 }
 
-/** The game with variables in place of numbers: all its parameters if it has few, and else its last number. */
-function familyOf(game: GameOnOffer, mostVariables: number): { position: string; variables: string[] } {
-  const parameters = game.heading.slice(game.name.length).match(/\w+/g) ?? [];
-  const numbers = game.example === null ? parameters : /^\w+\(([\d, ]+)\)$/.exec(game.example)?.[1]?.split(",");
-  if (numbers?.length === parameters.length && parameters.length <= mostVariables && mostVariables > 1) {
-    return { position: game.heading, variables: parameters };
-  }
-  const position = positionOf(game).replace(/\w+(?=[\]}]?\)$)/, "n");
-  return { position, variables: position === positionOf(game) && !position.endsWith("n)") ? [] : ["n"] };
+/** The game with `n` in place of its last argument, unless that is a list, a set or a string. */
+function inN(game: GameOnOffer): string | null {
+  const lastArgument = /\w+(?=\)$)/;
+  return lastArgument.test(positionOf(game)) ? positionOf(game).replace(lastArgument, "n") : null;
 }
 
-function valuesOver(game: GameOnOffer, rangeFor: (variableCount: number) => string): string {
-  const { position, variables } = familyOf(game, 2);
-  if (variables.length === 0) return `grundy(G) for G in followers(${position})`;
-  return [`grundy(${position})`, ...variables.map((name) => `for ${name} in ${rangeFor(variables.length)}`)].join(" ");
+/** The values of a game of two numbers, or of one, or else of all that its position leads to. */
+function valuesOver(game: GameOnOffer, rangeOfOne: string, rangeOfTwo: string): string {
+  const [, first, second] = /\((\w+), *(\w+)\)$/.exec(game.heading) ?? [];
+  const hasTwoNumbers = first && second && /^\w+\(\w+, *\w+\)$/.test(positionOf(game));
+  if (hasTwoNumbers) return `grundy(${game.heading}) for ${first} in ${rangeOfTwo} for ${second} in ${rangeOfTwo}`;
+  const family = inN(game);
+  return family ? `grundy(${family}) for n in ${rangeOfOne}` : `grundy(G) for G in followers(${positionOf(game)})`;
 }
 
 /** Each entry is a format's name, a file's name, and its text if there is one. */
@@ -64,7 +62,7 @@ export const TOOLS: [Tool, ...Tool[]] = [
     subjectLabel: "Expression",
     about: "One variable gives a table and a plot. Two give a grid and a heat map.",
     options: [],
-    suggest: (game) => valuesOver(game, (count) => (count === 1 ? "0..30" : "1..6")),
+    suggest: (game) => valuesOver(game, "1..30", "1..5"),
     async run(checker, { project, subject }): Promise<Node[]> {
       const { html, csv, latex, svg } = await checker.ask("table", { ...project, expression: subject });
       const files = saving(["CSV", "table.csv", csv], ["LaTeX", "table.tex", latex], ["SVG", "plot.svg", svg]);
@@ -99,7 +97,7 @@ export const TOOLS: [Tool, ...Tool[]] = [
     subjectLabel: "Expression",
     about: "The period of an expression in n, with a proof where a theorem applies.",
     options: [],
-    suggest: (game) => `grundy(${familyOf(game, 1).position})`,
+    suggest: (game) => `grundy(${inN(game) ?? positionOf(game)})`,
     async run(checker, { project, subject }): Promise<Node[]> {
       const { text } = await checker.ask("period", { ...project, expression: subject });
       return [element("pre", "answer", text.trimEnd())];
@@ -110,7 +108,7 @@ export const TOOLS: [Tool, ...Tool[]] = [
     subjectLabel: "Expression",
     about: "The simplest formula that fits the values. A guess is no proof.",
     options: [],
-    suggest: (game) => valuesOver(game, (count) => (count === 1 ? "0.." : "1..")),
+    suggest: (game) => valuesOver(game, "0..", "0.."),
     async run(checker, { project, subject, adopt }): Promise<Node[]> {
       const guess = await checker.ask("guess", { ...project, expression: subject });
       const offer = guess.lemma === null ? [] : [button("primary", "Make it a lemma", () => adopt(guess))];
