@@ -12,6 +12,7 @@ import { Task } from "./task";
 type History = Commands["play"][0];
 
 const MOST_BUTTONS = 40;
+const BY_NAME = new Intl.Collator("en", { numeric: true });
 const TONES = { won: "good", lost: "bad", drawn: "" } as const;
 
 function logEntry({ by, name, position }: PlayedMove): HTMLElement {
@@ -160,7 +161,8 @@ export class PlayView {
   private listMoves(fitting: number[] | null, smallest: number | undefined, most: number = MOST_BUTTONS): void {
     if (!this.shown) return;
     const { match, board } = this.shown;
-    const listed = fitting ?? [...match.moves.keys()];
+    const nameOf = (move: number): string => match.moves[move]?.name ?? "";
+    const listed = (fitting ?? [...match.moves.keys()]).toSorted((one, other) => BY_NAME.compare(nameOf(one), nameOf(other)));
     this.moves.replaceChildren(...listed.slice(0, most).map((move) => this.moveButton(move, match, board)));
     if (listed.length > most) {
       const showAll = (): void => {
@@ -171,7 +173,7 @@ export class PlayView {
     }
     if (fitting) this.moves.append(button("link", "Choose again", () => board.clearChoice()));
 
-    const again = smallest === undefined ? "choose it below" : `the same one again for “${match.moves[smallest]?.name ?? ""}”`;
+    const again = smallest === undefined ? "choose it below" : `the same one again for “${nameOf(smallest)}”`;
     const invitation = board.hasPieces && match.result === null ? "Click a piece to move." : "";
     byId("board-help", HTMLElement).textContent = fitting ? `Click another piece of your move, or ${again}.` : invitation;
   }
