@@ -89,19 +89,30 @@ impl ProofPrinter<'_> {
         }
     }
 
+    /// The notation that the proofs use, if any, after a `separator`.
+    fn legend(&self, results: &Results, separator: &str, format: ProseFormat) -> String {
+        let proofs = results
+            .finished
+            .iter()
+            .filter_map(|each| each.proof(self.suite));
+        let document: String = proofs.map(|blocks| prose::set(&blocks, format)).collect();
+        match proof::legend(Some(&document), format) {
+            legend if legend.is_empty() => legend,
+            legend => format!("{separator}{legend}"),
+        }
+    }
+
     pub fn finish(&self, results: &Results, summary: Option<String>) -> Done {
         match (self.format, &summary) {
             _ if results.finished.is_empty() => return Ok(Status::Met),
             (ProofFormat::Text, Some(summary)) => return print(&format!("\n{summary}\n")),
             (ProofFormat::Text, None) => return Ok(Status::Met),
-            (ProofFormat::Markdown, _) => print(&format!(
-                "\n---\n\n{}",
-                proof::legend(ProseFormat::Markdown)
-            ))?,
-            (ProofFormat::Latex, _) => print(&format!(
-                "\n{}{LATEX_CLOSING}",
-                proof::legend(ProseFormat::Latex)
-            ))?,
+            (ProofFormat::Markdown, _) => {
+                print(&self.legend(results, "\n---\n\n", ProseFormat::Markdown))?
+            }
+            (ProofFormat::Latex, _) => {
+                print(&(self.legend(results, "\n", ProseFormat::Latex) + LATEX_CLOSING))?
+            }
             (ProofFormat::Yaml, _) => print_steps(&results.lemmas())?,
         };
         summary

@@ -1,14 +1,16 @@
 //! Finds the move that a written answer means. The answer is only compared with legal moves, and never computed.
 
 use super::choices::{Choice, choices, only_nim, state, winning_options};
+use super::doubts::{advice, one_of};
 use super::explain::{NamedMove, named};
 use super::leavings::{
-    bare_text, changes, game_names, is_alike, is_exactly, is_lowering, may_be_state, squeezed,
-    text_forms, text_readings,
+    bare_text, changes, count_heaps_across, game_names, has_arrows, is_alike, is_exactly,
+    is_lowering, may_be_state, squeezed, text_forms, text_readings, without,
 };
 use super::nim_faults::{fault_in_nim_heaps, fault_in_nim_move};
+use super::rewording::{as_arrows, as_lowering, is_short_for, reworded, with_parts_for_game};
 use super::spelling::{
-    Phrase, Token, is_among, numbers_in, plain_words, says_none, tidied, tokens, with_all_as_zero,
+    Phrase, Token, is_among, numbers_in, plain_words, says_none, tidied, tokens,
 };
 use crate::base::Fallible;
 use crate::base::words::{joined, shortened};
@@ -37,12 +39,12 @@ pub enum Reading {
 }
 
 /// A position, and the moves that one answer may mean there.
-struct Reader<'a> {
-    position: Position,
-    choices: Vec<Choice>,
+pub(super) struct Reader<'a> {
+    pub position: Position,
+    pub choices: Vec<Choice>,
     /// The names of the choices, once they are needed.
     names: Option<Vec<Option<String>>>,
-    machine: &'a mut Machine,
+    pub machine: &'a mut Machine,
 }
 
 pub fn shown(position: Position, machine: &Machine) -> String {
@@ -74,7 +76,7 @@ fn with_chomp_rows(written: Vec<Token>) -> Vec<Token> {
 }
 
 impl Reader<'_> {
-    fn names(&mut self) -> Fallible<&[Option<String>]> {
+    pub fn names(&mut self) -> Fallible<&[Option<String>]> {
         if self.names.is_none() {
             let options = Vec::from_iter(self.choices.iter().map(|choice| choice.option));
             // In a sum, even a move with no name is told by its part.
@@ -88,7 +90,7 @@ impl Reader<'_> {
         Ok(self.names.as_deref().unwrap_or_default())
     }
 
-    fn options_where(
+    pub fn options_where(
         &mut self,
         mut fits: impl FnMut(Choice, &mut Machine) -> Fallible<bool>,
     ) -> Fallible<Vec<Position>> {
@@ -108,7 +110,7 @@ impl Reader<'_> {
     }
 
     /// The answer as games and numbers, if it has nothing else.
-    fn as_position(&self, answer: &[Token]) -> Option<Vec<Token>> {
+    pub fn as_position(&self, answer: &[Token]) -> Option<Vec<Token>> {
         let mut answer = answer.to_vec();
         if !self.is_game("chomp") {
             answer = with_chomp_rows(answer);
@@ -211,26 +213,43 @@ impl Reader<'_> {
             Some(tokens(&tidied(name), false))
         };
         let names = Vec::from_iter(self.names()?.iter().map(spelt));
-        let named_so = |fits: &dyn Fn(&[Token]) -> bool| {
-            let pairs = self.choices.iter().zip(&names);
+        let words = plain_words(answer);
+        let mut plain_names = Vec::new();
+        for (choice, name) in self.choices.iter().zip(&names) {
+            let mut name = name.as_deref().map(plain_words);
+            if let Some(name) = &mut name
+                && !words.contains(&Token::plain("part"))
+            {
+                count_heaps_across(name, self.position, choice.part, self.machine)?;
+            }
+            plain_names.push(name);
+        }
+        let among = |names: &[Option<Vec<Token>>], fits: &dyn Fn(&[Token]) -> bool| {
+            let pairs = self.choices.iter().zip(names);
             let fitting = pairs.filter(|(_, name)| name.as_deref().is_some_and(fits));
             Vec::from_iter(fitting.map(|(choice, _)| choice.option))
         };
-        let mut found = named_so(&|name| name == answer);
-        let words = plain_words(answer);
+        let mut found = among(&names, &|name| name == answer);
         let has_words = answer.iter().any(|token| token.word().is_some());
         if found.is_empty() && has_words && !words.is_empty() {
-            found = named_so(&|name| plain_words(name) == words);
+            found = among(&plain_names, &|name| name == words);
         }
         if found.is_empty() && has_words {
             let phrase = Phrase::of(&words);
-            found = named_so(&|name| phrase.fits(&Phrase::of(&plain_words(name))));
+            found = among(&plain_names, &|name| phrase.fits(&Phrase::of(name)));
+        }
+        if found.is_empty() {
+            found = among(&plain_names, &|name| is_short_for(&words, name));
         }
         Ok(found)
     }
 
-    fn by_lowering(&mut self, words: &[Token]) -> Fallible<Vec<Position>> {
-        let (phrase, position) = (Phrase::of(&with_all_as_zero(words)), self.position);
+    fn by_lowering(&mut self, answer: &[Token]) -> Fallible<Vec<Position>> {
+        let (phrase, position) = (as_lowering(answer), self.position);
+        if let Some(arrows) = as_arrows(answer) {
+            return self
+                .options_where(|choice, machine| has_arrows(position, choice, &arrows, machine));
+        }
         if !is_lowering(&phrase) {
             return Ok(Vec::new());
         }
@@ -250,13 +269,12 @@ impl Reader<'_> {
     }
 
     fn by_one_part(&mut self, answer: &[Token]) -> Fallible<Vec<Position>> {
-        let words = plain_words(answer);
         let mut found = self.by_position(answer)?;
         if found.is_empty() {
             found = self.by_name(answer)?;
         }
         if found.is_empty() {
-            found = self.by_lowering(&words)?;
+            found = self.by_lowering(answer)?;
         }
         Ok(found)
     }
@@ -304,6 +322,30 @@ impl Reader<'_> {
         Ok(found)
     }
 
+    /// The readings, with a summand that is called by its game told by its place.
+    fn with_parts(&mut self, readings: Vec<Vec<Token>>) -> Fallible<Vec<Vec<Token>>> {
+        if !self.position.is_sum() || only_nim(self.position, self.machine).is_some() {
+            return Ok(readings);
+        }
+        let mut games = Vec::new();
+        for part in self.machine.store.parts(self.position) {
+            let mut game = game_names(part, self.machine).pop();
+            // A game may be called after its move, as `flip` is.
+            if let Some(word) = game.as_deref().map(Token::plain) {
+                let has_word = |name: &String| tokens(name, false).contains(&word);
+                let is_said = readings.iter().any(|reading| reading.contains(&word));
+                if !is_said || self.names()?.iter().flatten().any(has_word) {
+                    game = None;
+                }
+            }
+            games.push(game);
+        }
+        let each = readings.iter();
+        Ok(each
+            .flat_map(|reading| with_parts_for_game(reading, &games))
+            .collect())
+    }
+
     /// The position that an answer gives, if it has the form of one of this game.
     fn position_given(&mut self, answer: &[Token]) -> Fallible<Option<Vec<Token>>> {
         let given = match halves(answer) {
@@ -335,6 +377,11 @@ impl Reader<'_> {
                 fault.unwrap_or(leads_nowhere)
             }));
         }
+        if let Some(arrows) = as_arrows(answer) {
+            let own = state(self.position, self.machine)?.unwrap_or_default();
+            let olds = Vec::from_iter(arrows.iter().map(|arrow| arrow.0));
+            return Ok(without(&olds, &own).is_empty().then_some(leads_nowhere));
+        }
         // A legal move, and a position that it does not leave, are two answers.
         if let Some((before, _)) = halves(answer)
             && before.iter().any(|token| matches!(token, Token::Plain(_)))
@@ -345,8 +392,9 @@ impl Reader<'_> {
         let phrase = Phrase::of(&plain_words(answer));
         let has_form =
             |name: &String| phrase.has_form_of(&Phrase::of(&plain_words(&tokens(name, false))));
-        if has_state && is_lowering(&phrase) || self.names()?.iter().flatten().any(has_form) {
-            let fault = heaps.and_then(|heaps| fault_in_nim_move(&heaps, &phrase));
+        let lowering = as_lowering(answer);
+        if has_state && is_lowering(&lowering) || self.names()?.iter().flatten().any(has_form) {
+            let fault = heaps.and_then(|heaps| fault_in_nim_move(&heaps, &lowering));
             return Ok(Some(
                 fault.unwrap_or(format!("there is no such move in {here}")),
             ));
@@ -421,33 +469,6 @@ fn halves(answer: &[Token]) -> Option<(&[Token], &[Token])> {
     ))
 }
 
-/// One of the options that an answer fits, unless it matters which.
-fn one_of(
-    position: Position,
-    options: &[Position],
-    convention: Convention,
-    machine: &mut Machine,
-) -> Fallible<Reading> {
-    let first = options[0];
-    for &other in options.iter().filter(|&&other| other != first) {
-        if machine.outcome(other, convention)? != machine.outcome(first, convention)? {
-            let one = move_in_words(position, first, machine)?;
-            let another = move_in_words(position, other, machine)?;
-            let reason = format!("it fits more than one move: {one}; or {another}");
-            return Ok(Reading::Unreadable(reason));
-        }
-    }
-    Ok(Reading::Move(first))
-}
-
-/// It shows the form of an answer by the position itself, and so gives no move away.
-fn advice(position: Position, machine: &Machine) -> String {
-    format!(
-        "it is not clear what move this is: write the name of one move, the position that it leaves in the form {}, or `none`",
-        shown(position, machine)
-    )
-}
-
 pub fn read_answer(
     position: Position,
     answer: &str,
@@ -492,8 +513,18 @@ pub fn read_answer(
         Vec::new()
     };
     if fitting.is_empty() {
+        readings = reader.with_parts(readings)?;
         for reading in &readings {
             fitting.extend(reader.fitting(reading)?);
+        }
+    }
+    if fitting.is_empty() {
+        for reading in &mut readings {
+            let other = reworded(position, reading, reader.machine)?;
+            if other != *reading && !other.is_empty() {
+                fitting.extend(reader.fitting(&other)?);
+                *reading = other;
+            }
         }
     }
     if !fitting.is_empty() {
@@ -502,6 +533,11 @@ pub fn read_answer(
         return Ok(Reading::NoWinningMove);
     } else if is_placeholder(&text) {
         return Ok(Reading::Blank);
+    }
+    if let Some(meaning) =
+        reader.other_meaning(&text, &readings[0], found.is_complete, convention)?
+    {
+        return Ok(meaning);
     }
     let mut fault = None;
     for reading in &readings {

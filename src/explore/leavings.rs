@@ -212,8 +212,11 @@ pub fn text_readings(text: &str) -> [&str; 3] {
 
 /// One number of a position, and what a move makes of it.
 pub struct Change {
-    /// Counted from 1, if the number keeps its place.
+    /// Counted from 1 across the whole position, if the number keeps its place.
     heap: Option<Word>,
+    heap_in_part: Option<Word>,
+    /// Whether its part has no other number.
+    is_lone: bool,
     part: Word,
     old: Word,
     /// In ascending order, without zeros.
@@ -222,31 +225,91 @@ pub struct Change {
     pub is_sole: bool,
 }
 
+/// The numbers of a board, a set or a graph are no heaps.
+fn has_heaps(part: Position, machine: &Machine) -> bool {
+    let is_flat = |ty: &Type| match ty {
+        Type::List(item) => **item == Type::Number,
+        other => *other == Type::Number,
+    };
+    signature_of(part, machine).is_none_or(|signature| match signature.native {
+        Some(native) => !matches!(native, Native::Chomp | Native::Cram),
+        None => signature.parameters.iter().all(is_flat),
+    })
+}
+
+fn heaps_before(position: Position, part: usize, machine: &mut Machine) -> Fallible<Word> {
+    let mut count = 0;
+    for earlier in machine.store.parts(position).into_iter().take(part) {
+        if has_heaps(earlier, machine) {
+            count += state(earlier, machine)?.unwrap_or_default().len() as Word;
+        }
+    }
+    Ok(count)
+}
+
+/// A name that tells its part counts heaps within it. An answer that tells none counts them from the left of the sum.
+pub fn count_heaps_across(
+    name: &mut [Token],
+    position: Position,
+    part: usize,
+    machine: &mut Machine,
+) -> Fallible<()> {
+    if !position.is_sum() || name.first() != Some(&Token::plain("part")) {
+        return Ok(());
+    }
+    for place in 1..name.len() {
+        if let (Some("heap"), Some(heap)) = (name[place - 1].word(), name[place].number()) {
+            name[place] =
+                Token::Number(heap.saturating_add(heaps_before(position, part, machine)?));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the arrows, each from a number of the position to its new size, are all that the move does.
+pub fn has_arrows(
+    position: Position,
+    choice: Choice,
+    arrows: &[(Word, Word)],
+    machine: &mut Machine,
+) -> Fallible<bool> {
+    let olds = Vec::from_iter(arrows.iter().map(|arrow| arrow.0));
+    let own = state(position, machine)?.unwrap_or_default();
+    let said = arrows.iter().filter(|(old, new)| old != new);
+    let mut said = Vec::from_iter(said.map(|&(old, new)| (old, without_zeros(&[new]))));
+    let made = changes(position, choice, machine)?.into_iter();
+    let mut made = Vec::from_iter(made.map(|change| (change.old, change.new)));
+    said.sort();
+    made.sort();
+    Ok(!made.is_empty() && said == made && without(&olds, &own).is_empty())
+}
+
 pub fn changes(position: Position, choice: Choice, machine: &mut Machine) -> Fallible<Vec<Change>> {
     let parts = machine.store.parts(position);
     let summand = parts[choice.part];
     let (Some(old), Some(new)) = (state(summand, machine)?, state(choice.after, machine)?) else {
         return Ok(Vec::new());
     };
-    let mut first_heap = 1;
-    for &earlier in &parts[..choice.part] {
-        first_heap += state(earlier, machine)?.unwrap_or_default().len() as Word;
-    }
-    let change = |heap: Option<Word>, old: Word, new: &[Word], is_sole: bool| Change {
-        heap,
+    let before = heaps_before(position, choice.part, machine)?;
+    let is_counted = parts.len() == 1 || has_heaps(summand, machine);
+    let is_lone = old.len() == 1;
+    let change = |place: Option<Word>, old: Word, new: &[Word], is_sole: bool| Change {
+        heap: place.filter(|_| is_counted).map(|place| before + place),
+        heap_in_part: place,
+        is_lone,
         part: choice.part as Word + 1,
         old,
         new: sorted(&without_zeros(new)),
         is_sole,
     };
     if old.len() != new.len() || order_of(summand, machine) == Order::Set {
-        let heap = (old.len() == 1).then_some(first_heap);
+        let heap = is_lone.then_some(1);
         return Ok(match without(&old, &new)[..] {
             [gone] => vec![change(heap, gone, &without(&new, &old), true)],
             _ => Vec::new(),
         });
     }
-    let pairs = (first_heap..).zip(old.into_iter().zip(new));
+    let pairs = (1..).zip(old.into_iter().zip(new));
     let changed = Vec::from_iter(pairs.filter(|(_, (old, new))| old != new));
     let is_sole = changed.len() == 1;
     let each = changed.into_iter();
@@ -285,7 +348,11 @@ impl Change {
         let is_taken = |number: Word| self.old.checked_sub(left) == Some(number);
         lowering.clauses.iter().all(|(label, numbers)| {
             let number = numbers[0];
-            let (is_size, is_place) = (number == self.old, Some(number) == self.heap);
+            let (is_size, is_across) = (number == self.old, Some(number) == self.heap);
+            let is_place = match lowering.after("part") {
+                Some(_) => Some(number) == self.heap_in_part || self.is_lone && is_across,
+                None => is_across,
+            };
             match label.as_str() {
                 "to" => sorted(&without_zeros(numbers)) == self.new,
                 "part" => number == self.part,

@@ -3,6 +3,7 @@
 mod answers;
 mod choices;
 mod class;
+mod doubts;
 mod explain;
 mod gradebook;
 mod graph;
@@ -17,6 +18,7 @@ mod period;
 pub mod picture;
 mod play;
 mod questions;
+mod rewording;
 mod spelling;
 mod steps;
 mod table;

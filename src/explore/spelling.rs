@@ -10,13 +10,14 @@ const FILLERS: &str = "the and then in is it its there so would will should we m
     winning answer position away chip chips stone stones counter counters token tokens stick sticks match matches \
     object objects pin pins size number with by reduce lower decrease change make nim unordered";
 /// Each word, and after it those that stand for it.
-const SYNONYMS: [&str; 6] = [
+const SYNONYMS: [&str; 7] = [
     "take takes taking took remove removes removing subtract",
     "heap heaps pile piles stack",
     "to leave leaves leaving giving gives get becomes",
-    "row rows",
-    "column columns col",
+    "row rows r",
+    "column columns col c",
     "bite eat",
+    "both each",
 ];
 const ORDINALS: [&str; 9] = [
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth",
@@ -50,7 +51,7 @@ impl Token {
         }
     }
 
-    fn plain(word: &str) -> Token {
+    pub fn plain(word: &str) -> Token {
         Token::Plain(word.to_owned())
     }
 }
@@ -212,16 +213,6 @@ pub fn plain_words(tokens: &[Token]) -> Vec<Token> {
         }
     }
     words
-}
-
-/// `take all from heap 1` as `from heap 1 to 0`.
-pub fn with_all_as_zero(words: &[Token]) -> Vec<Token> {
-    match words.strip_prefix(&[Token::plain("take"), Token::plain("all")]) {
-        Some(rest) if rest.first().is_some_and(|next| next.word().is_some()) => {
-            [rest, &[Token::plain("to"), Token::Number(0)]].concat()
-        }
-        _ => words.to_vec(),
-    }
 }
 
 /// Whether plain words say that there is no winning move.

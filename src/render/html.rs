@@ -123,7 +123,7 @@ fn summary(sections: &[Section<'_>], problems: &[String]) -> String {
     let _ = writeln!(
         html,
         "<div class=\"note\">{}</div>",
-        proof::legend(ProseFormat::Html)
+        proof::legend(None, ProseFormat::Html)
     );
     html.extend(problems.iter().map(|text| problem(text)));
     html += "<table>\n<tr><th>Topic</th><th class=\"number\">Proved</th><th class=\"number\">Tested</th><th class=\"number\">Refuted</th></tr>\n";

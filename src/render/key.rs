@@ -9,11 +9,13 @@ use super::ranges::with_ranges;
 use super::scene::key_pictures;
 use super::working;
 use crate::base::words::{counted, grouped, shortened, with_article};
-use crate::explore::{AnswerKey, Marking, MoveVerdict, NamedMove, Worth};
+use crate::explore::{AnswerKey, Marking, Method, MoveVerdict, NamedMove, Worth};
 use crate::typing::Convention;
 use crate::value::{D, N, P, outcome_name};
 
 const MOST_OPTIONS: usize = 32;
+/// On a printed key that has other working.
+const MOST_PRINTED_OPTIONS: usize = 8;
 const MOST_MOVES: usize = 64;
 
 fn sentence(text: impl Into<String>) -> ProseBlock {
@@ -271,7 +273,9 @@ pub fn answer_key(
     }
     blocks.extend(theorem(key));
     blocks.extend(working::of_parts(key));
-    if !key.parts.is_empty() {
+    // The colon principle ends with the nim-sum at the ground.
+    let is_added = matches!(&key.working.parts[..], [only] if only.position == key.position && matches!(only.method, Method::Hackenbush(_)));
+    if !key.parts.is_empty() && !is_added {
         blocks.extend(column_addition(&key.parts));
     }
     blocks.extend(working::of_moves(key));
@@ -280,11 +284,15 @@ pub fn answer_key(
         || !key.working.parts.is_empty()
         || !key.parts.is_empty()
         || !key.uses.is_empty();
+    let most = match format {
+        ProseFormat::Latex => MOST_PRINTED_OPTIONS,
+        _ => MOST_OPTIONS,
+    };
     if !has_working
         || key
             .options
             .as_ref()
-            .is_some_and(|options| options.len() <= MOST_OPTIONS)
+            .is_some_and(|options| options.len() <= most)
     {
         blocks.extend(options(key));
     }

@@ -16,6 +16,8 @@ use crate::value::Type;
 
 /// The text width of the class `article`.
 const PAGE_WIDTH: usize = 3_400;
+/// A narrower table fits in a list, or after an indent, as it is.
+const NARROW_WIDTH: usize = 2_400;
 /// A wider heading is set as a paragraph.
 const WIDEST_HEADING: usize = 1_400;
 /// A cell with more characters goes on in the next row.
@@ -167,6 +169,31 @@ impl Layout {
         (bands, fits)
     }
 
+    /// The commands for a size. For a wide table, they also narrow the gaps as far as the line needs, as in a list.
+    fn commands(&self, widths: &[usize], size: &Size, bands: &[Range<usize>]) -> String {
+        let measure = |band: &Range<usize>| {
+            let own = widths[..self.keys].iter().chain(&widths[band.clone()]);
+            (own.sum::<usize>(), self.keys + band.len())
+        };
+        let measures = Vec::from_iter(bands.iter().map(measure));
+        let room = |&(text, columns): &(usize, usize)| text + columns * size.gap;
+        let mut wide = Vec::from_iter(
+            measures
+                .into_iter()
+                .filter(|band| room(band) > NARROW_WIDTH),
+        );
+        wide.sort_unstable();
+        wide.dedup();
+        let narrowing = |(text, columns): (usize, usize)| {
+            // TeX cannot hold a much greater length.
+            let (text, gaps) = (ems(text.min(10 * PAGE_WIDTH)), 2 * columns);
+            format!(
+                r"\dimen0=\dimexpr(\linewidth-{text}-1pt)/{gaps}\relax\ifdim\dimen0<1pt \dimen0=1pt \fi\ifdim\dimen0<\tabcolsep\tabcolsep=\dimen0 \fi"
+            )
+        };
+        size.commands.to_owned() + &joined(wide.into_iter().map(narrowing), "")
+    }
+
     /// With `widths`, the columns line up with those of the other pieces.
     fn tabular(&self, band: &Range<usize>, rows: &[Vec<Cell>], widths: Option<&[usize]>) -> String {
         let columns = || (0..self.keys).chain(band.clone());
@@ -224,10 +251,11 @@ impl Layout {
         };
         let size = sizes.iter().find(suits).unwrap_or(fallback);
         let (bands, _) = self.bands(&widths, size, count);
+        let commands = self.commands(&widths, size, &bands);
         let body = &self.rows[1..];
         if bands.len() == 1 && body.len() <= MOST_ROWS {
             let whole = self.tabular(&bands[0], body, self.is_grid.then_some(&widths[..]));
-            return match size.commands {
+            return match commands.as_str() {
                 "" => emit(&format!("{whole}\n"), meter),
                 commands => emit(&format!("{{{commands}\\noindent\n{whole}}}\n"), meter),
             };
@@ -237,10 +265,7 @@ impl Layout {
         } else {
             BLOCK_ROWS
         };
-        let opening = format!(
-            "\\begin{{flushleft}}{}\\lineskip=\\bigskipamount\n",
-            size.commands
-        );
+        let opening = format!("\\begin{{flushleft}}{commands}\\lineskip=\\bigskipamount\n");
         emit(&opening, meter)?;
         for band in &bands {
             // Blocks of rows stand side by side, as far as there is room.

@@ -18,6 +18,10 @@ games:
     moves:
       - lopsided(a - 1, b) if a >= 1
       - lopsided(a, b - k) for k in 1..2 if k <= b
+  share(x, y):
+    moves:
+      - share(x - 2*k, y + k) for k in 1..x//2
+      - share(x + k, y - 2*k) for k in 1..y//2
   exact(n):
     moves: exact(n - k) for k in 1..2 if k <= n
     wins: n == 0
@@ -66,7 +70,7 @@ fn verdicts(file: &str, flags: &[&str]) -> String {
 
 /// Each row is `POSITION | ANSWER ==> VERDICT`, and may go on with `: PART OF THE REASON`.
 #[track_caller]
-fn assert_marks(flags: &[&str], table: &str) {
+pub fn assert_marks(flags: &[&str], table: &str) {
     let mark = |row: &str| {
         let (position, answer) = row.split_once(" | ").unwrap();
         let file = format!("position,answer\n{},{}\n", quoted(position), quoted(answer));
@@ -170,7 +174,7 @@ fn every_kind_of_position_is_read() {
         fibonacci_nim(4, 3) | 4 -> 3 ==> right
         fibonacci_nim(4, 3) | 3 ==> unreadable
         chomp(3, 3) | 3 1 1 ==> right
-        chomp(3, 3) | (2, 3) ==> unreadable
+        chomp(3, 3) | (2, 3) ==> wrong: reply
         euclid(7, 19) | take 2 x 7 from 19 ==> right
         nim(4, 4, 5) | take all from heap 3 ==> right
         chomp(3, 3) | Row 2, col 2 ==> right

@@ -1,13 +1,14 @@
 //! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
 
-mod cells;
 mod answers;
+mod cells;
 mod coins;
 mod commands;
 mod course;
 mod differential;
 #[cfg(unix)]
 mod docs;
+mod doubtful_answers;
 mod draws;
 mod escaping;
 mod expressions;
@@ -28,6 +29,7 @@ mod misreadings;
 mod outputs;
 mod partial_knowledge;
 mod pictures;
+mod printed_keys;
 mod promises;
 mod proof_pages;
 mod proofs;

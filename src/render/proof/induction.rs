@@ -83,16 +83,16 @@ fn move_line(notation: &Notation<'_>, place: usize, case: &Move) -> Math {
         Kind::Text(words) => Math::Words(words.to_string()),
         _ => notation.part(piece),
     };
-    let name = (!case.name.is_empty()).then(|| {
-        row![
-            Math::Row(case.name.iter().map(piece).collect()),
-            ", and so "
-        ]
-    });
+    // A name need not be a verb, so it is quoted.
+    let lead: Math = if case.name.is_empty() {
+        "move to ".into()
+    } else {
+        let name = Math::Row(case.name.iter().map(piece).collect());
+        row!["play “", name, "”, which leaves "]
+    };
     row![
         guard(notation, place, &case.when),
-        name,
-        "move to ",
+        lead,
         notation.part(&case.to)
     ]
 }

@@ -21,30 +21,40 @@ use crate::prove::{Derivation, Forgotten, Method, Rule};
 use crate::solution::Section;
 use crate::typing::Statement;
 
-/// What the signs and the marks of a proof mean.
-pub fn legend(format: ProseFormat) -> String {
+/// What the signs and the marks of a proof mean: those that a `document` uses, or with none given, all of them.
+pub fn legend(document: Option<&str>, format: ProseFormat) -> String {
+    let has_signs = matches!(format, ProseFormat::Latex | ProseFormat::Html);
+    let says = |words: &str| document.is_none_or(|text| text.contains(words));
+    let shows = |sign: Math| has_signs && says(sign.latex().trim_matches(['$', ' ']));
     let game = || Math::Variable("G".to_owned());
     let of_game = |name: Math| row![name, Math::Symbol("("), game(), Math::Symbol(")")];
-    let signs = row![
-        of_game(Math::Symbol("𝒢")),
-        " is the Grundy value of ",
-        game(),
-        ", and ",
-        of_game(Math::Variable("o".to_owned())),
-        " its outcome. A raised minus marks misère play, and ",
-        Math::Symbol("⊕"),
-        " is the nim-sum. "
+    let (value, nim_sum) = (|| Math::Symbol("𝒢"), || Math::Symbol("⊕"));
+    let outcome = || Math::Variable("o".to_owned());
+    let minus = || Math::Raised(Box::new(Math::Symbol("−")));
+    let shows_outcome =
+        shows(row![outcome(), Math::Symbol("(")]) || shows(row![outcome(), minus()]);
+    let speaks_of_outcomes = shows_outcome
+        || ["-position", "-{}position", "outcome("]
+            .into_iter()
+            .any(says);
+    let entries: [(bool, Math); 6] = [
+        (shows(value()), row![of_game(value()), " is the Grundy value of ", game(), "."]),
+        (shows_outcome, row![of_game(outcome()), " is the outcome of ", game(), "."]),
+        (shows(minus()), "A raised minus marks misère play.".into()),
+        (shows(nim_sum()), row![nim_sum(), " is the nim-sum."]),
+        (speaks_of_outcomes, "The player to move loses from a P-position, and wins from an N-position.".into()),
+        (says("(automata"), "A step marked “automata” is arithmetic that finite automata decided, for all cases at once.".into()),
     ];
-    let has_signs = matches!(format, ProseFormat::Latex | ProseFormat::Html);
-    let marks = "The player to move loses from a P-position, and wins from an N-position. A step marked “automata” is \
-                 arithmetic that finite automata decided, for all cases at once.";
-    prose::set(
-        &[labelled(
-            "Notation.",
-            row![has_signs.then_some(signs), marks],
-        )],
-        format,
-    )
+    let used = Vec::from_iter(
+        entries
+            .into_iter()
+            .filter(|entry| entry.0)
+            .map(|entry| entry.1),
+    );
+    if used.is_empty() {
+        return String::new();
+    }
+    prose::set(&[labelled("Notation.", Math::joined(used, " "))], format)
 }
 
 /// The numbered parts of a proof. The claim's own step is not among them.
