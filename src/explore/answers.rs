@@ -8,7 +8,9 @@ use super::leavings::{
     is_lowering, may_be_state, squeezed, text_forms, text_readings, without,
 };
 use super::nim_faults::{fault_in_nim_heaps, fault_in_nim_move};
-use super::rewording::{as_arrows, as_lowering, is_short_for, reworded, with_parts_for_game};
+use super::rewording::{
+    as_arrows, as_lowering, halves, is_short_for, reworded, with_parts_for_game,
+};
 use super::spelling::{
     Phrase, Token, is_among, numbers_in, plain_words, says_none, tidied, tokens,
 };
@@ -450,23 +452,6 @@ impl Reader<'_> {
                 .join(" / "),
         ))
     }
-}
-
-/// What stands before and after the last arrow, or word that does for one.
-fn halves(answer: &[Token]) -> Option<(&[Token], &[Token])> {
-    let is_word = |token: &Token, word: &str| {
-        plain_words(std::slice::from_ref(token))
-            .first()
-            .and_then(Token::word)
-            == Some(word)
-    };
-    let arrow = answer.iter().rposition(|token| is_word(token, "to"))?;
-    let is_link = |token: &Token| is_word(token, "to") || is_word(token, "which");
-    let end = answer[..arrow].iter().rposition(|token| !is_link(token));
-    Some((
-        &answer[..end.map_or(0, |end| end + 1)],
-        &answer[arrow + 1..],
-    ))
 }
 
 pub fn read_answer(

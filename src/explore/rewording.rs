@@ -46,6 +46,23 @@ pub fn as_lowering(answer: &[Token]) -> Phrase {
     }
 }
 
+/// What stands before and after the last arrow, or word that does for one.
+pub fn halves(answer: &[Token]) -> Option<(&[Token], &[Token])> {
+    let is_word = |token: &Token, word: &str| {
+        plain_words(std::slice::from_ref(token))
+            .first()
+            .and_then(Token::word)
+            == Some(word)
+    };
+    let arrow = answer.iter().rposition(|token| is_word(token, "to"))?;
+    let is_link = |token: &Token| is_word(token, "to") || is_word(token, "which");
+    let end = answer[..arrow].iter().rposition(|token| !is_link(token));
+    Some((
+        &answer[..end.map_or(0, |end| end + 1)],
+        &answer[arrow + 1..],
+    ))
+}
+
 /// The old and new sizes in `9 -> 3, 11 -> 5`, if there are several.
 pub fn as_arrows(answer: &[Token]) -> Option<Vec<(Word, Word)>> {
     let arrow = |run: &[Token]| match run {
