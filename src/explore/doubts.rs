@@ -66,9 +66,9 @@ impl Reader<'_> {
             let name = plain_words(&tokens(&tidied(&name.unwrap_or_default()), false));
             let its = numbers_in(&name);
             if has_place(&name) {
-                // One number for each heap is a position.
+                // With a number for every heap, it is a position.
                 let fits = its == numbers || its.iter().rev().eq(numbers);
-                possible.extend((fits && numbers.len() != own.len()).then_some(choice.option));
+                possible.extend((fits && numbers.len() < own.len()).then_some(choice.option));
             } else if its == numbers && is_complete {
                 meant.push(choice.option);
             } else if its == numbers {
