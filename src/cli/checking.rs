@@ -195,7 +195,13 @@ impl CheckCommand {
                 }
                 finished.error().iter().for_each(complain);
             });
-            if !matches!(self.shows, Shows::Report | Shows::Proofs(ProofFormat::Yaml)) {
+            // A document ends with what all its proofs need: their steps, or their notation.
+            let keeps_proofs = match self.shows {
+                Shows::Report => true,
+                Shows::Proofs(format) => format != ProofFormat::Text,
+                Shows::Verdicts | Shows::Json => false,
+            };
+            if !keeps_proofs {
                 finished.release_proof(&self.suite);
             }
             results.finished.push(finished);

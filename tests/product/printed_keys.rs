@@ -35,6 +35,12 @@ fn a_proof_explains_only_the_notation_that_it_uses() {
         "grundy(subtraction({1, 2}, n)) == n % 3 for n in 0..",
     );
     assert_has(&normal, "is the Grundy value of");
+    let law = latex(
+        "proof",
+        "outcome(nim(a, b)) == P iff a == b for a in 0.. for b in 0..",
+    );
+    assert_has(&law, "(automata");
+    assert_has(&law, "A step marked");
     assert!(
         !normal.contains("misère") && !normal.contains("is the nim"),
         "{normal}"
