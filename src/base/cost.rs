@@ -104,7 +104,10 @@ pub const LINE_STEP: u64 = 4;
 pub const BOARD_POSITION: u64 = 60;
 pub const BOARD_MOVE: u64 = 15;
 pub const BOARD_CASE: u64 = 100;
-pub const CRAM_MOVE: u64 = 70;
+/// Making an option of a game on cells, splitting it into parts, and looking those up.
+pub const SEARCHED_OPTION: u64 = 150;
+/// Giving a cell to a square, a vertex or an edge.
+pub const PLACE_CELL: u64 = 20;
 pub const NEW_HEAP_RULE: u64 = 1_000;
 pub const HEAP: u64 = 20;
 pub const HEAP_OPTION: u64 = 2;

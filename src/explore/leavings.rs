@@ -18,7 +18,7 @@ enum Order {
 
 fn order_in(signature: &Signature) -> Order {
     match (signature.native, &signature.parameters[..]) {
-        (Some(Native::Cram), _) => Order::Fixed,
+        (Some(Native::OnCells(_)), _) => Order::Fixed,
         (Some(_), _) | (None, [Type::Number]) => Order::Heaps,
         (None, [Type::Set(item)]) if **item == Type::Number => Order::Set,
         (None, _) => Order::Fixed,

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::parts::{Knowledge, PartSearch};
 use super::plain::mex;
+use super::removals::Removals;
 use crate::base::width::narrow;
 use crate::base::{Fallible, Meter, cost};
 
@@ -15,11 +17,15 @@ pub struct BitMove {
 }
 
 const ON_PATH: u32 = u32::MAX;
+/// With fewer playable cells, every option is solved. That is quick, and assumes nothing.
+const FEWEST_CELLS_TO_PRUNE: u32 = 16;
 
 pub struct BitGame {
     moves: Vec<BitMove>,
     /// For normal play, and for misère play.
     values: [FxHashMap<u64, u32>; 2],
+    /// For normal play, if the moves only remove cells.
+    search: Option<PartSearch<Removals>>,
 }
 
 /// A position that is being solved. Its options begin at `first_option`, and those before `next` are solved.
@@ -34,6 +40,7 @@ impl BitGame {
         moves.sort_unstable();
         moves.dedup();
         BitGame {
+            search: Removals::of(&moves).map(PartSearch::new),
             moves,
             values: Default::default(),
         }
@@ -48,6 +55,25 @@ impl BitGame {
     pub fn solved(&self, position: u64, is_misere: bool) -> Option<u64> {
         let value = self.values[usize::from(is_misere)].get(&position);
         value.copied().map(u64::from)
+    }
+
+    /// The value in normal play, by the sum theorem. `None` if the game or the position does not suit that search.
+    pub fn value_by_parts(&mut self, position: u64, meter: &mut Meter) -> Fallible<Option<u64>> {
+        let is_solved = self.solved(position, false).is_some();
+        let Some(search) = self.search.as_mut().filter(|_| !is_solved) else {
+            return Ok(None);
+        };
+        let cells = search.rules.cells(position);
+        if cells.count_ones() < FEWEST_CELLS_TO_PRUNE {
+            return Ok(None);
+        }
+        Ok(Some(search.value(cells, meter)?.into()))
+    }
+
+    /// What `value_by_parts` has found out.
+    pub fn knowledge(&self, position: u64) -> Option<Knowledge> {
+        let search = self.search.as_ref()?;
+        Some(search.knowledge(search.rules.cells(position)))
     }
 
     /// `None` if play can go round in a cycle. After that, or an error, the game must not be asked again.

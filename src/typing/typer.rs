@@ -9,7 +9,7 @@ use crate::base::words::joined;
 use crate::base::{Diagnostic, Span, limits};
 use crate::file::{Binding, Body, Declaration, Module};
 use crate::syntax::{Node, Tree};
-use crate::value::{GameId, Native, Signature, Type};
+use crate::value::{CellGame, GameId, Native, Signature, Type};
 
 const MOST_PASSES: usize = 100;
 
@@ -101,7 +101,9 @@ fn native(declaration: &Declaration) -> Option<Native> {
         "chomp_rows" => Native::Chomp,
         "moore_nim" => Native::Moore,
         "wythoff" | "euclid" => Native::TwoHeaps,
-        "cram_on" => Native::Cram,
+        "cram_on" => Native::OnCells(CellGame::Cram),
+        "node_kayles_on" => Native::OnCells(CellGame::NodeKayles),
+        "graph_chomp_on" => Native::OnCells(CellGame::GraphChomp),
         _ => return None,
     })
 }

@@ -16,7 +16,7 @@ mod types;
 
 use crate::base::width::narrow;
 
-pub use position::{GameId, Native, Packed, Position, Shape, Signature};
+pub use position::{CellGame, GameId, Native, Packed, Position, Shape, Signature};
 pub use records::Line;
 pub use store::Store;
 pub use text::Text;

@@ -29,9 +29,17 @@ pub enum Native {
     Laskers,
     Chomp,
     Moore,
-    Cram,
+    OnCells(CellGame),
     /// Two heaps that play the same part.
     TwoHeaps,
+}
+
+/// The library games whose moves remove cells. `eval/games/cells.rs` has what is known of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellGame {
+    Cram,
+    NodeKayles,
+    GraphChomp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -273,7 +273,9 @@ impl Store {
             Some(Native::Nim | Native::Named(_) | Native::GrundysGame | Native::Laskers) => {
                 self.argument(position, 0) == 0
             }
-            Some(Native::Chomp | Native::Moore | Native::Cram | Native::TwoHeaps) | None => false,
+            Some(Native::Chomp | Native::Moore | Native::OnCells(_) | Native::TwoHeaps) | None => {
+                false
+            }
         }
     }
 

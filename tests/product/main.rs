@@ -1,7 +1,8 @@
 //! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
 
-mod cells;
 mod answers;
+mod bit_boards;
+mod cells;
 mod coins;
 mod commands;
 mod course;

@@ -9,7 +9,7 @@
 //! arguments. So a word stands for one position, whose value is the mex rule on the table's moves. A board with a symbol
 //! that the table lacks gets a new table. Whatever else is out of the ordinary (a fault in a rule, a cycle, a board that
 //! outgrows the word) gives `None`, and the plain solver then does the work or reports the fault. A table whose solving
-//! was cut short is dropped.
+//! was cut short is dropped. `games/cells.rs` says when a search may skip options.
 
 use std::collections::BTreeSet;
 
@@ -53,11 +53,7 @@ pub fn solve_as_board(
             None => return Ok(give_up(machine, game)),
         },
     };
-    let is_misere = play == Play::Misere;
-    let Some(value) = known
-        .bits
-        .value(word, is_misere, &mut machine.store.meter)?
-    else {
+    let Some(value) = machine.value_of_word(&mut known.bits, word, play)? else {
         return Ok(give_up(machine, game));
     };
     if machine.credit(Path::Boards, start, Account::Asked) {
@@ -98,15 +94,7 @@ fn check_board(
         words.insert(word_of(machine, option)?);
     }
     let word = word_of(machine, position)?;
-    if words != BTreeSet::from_iter(known.bits.options(word)) {
-        machine.mismatch(position, "it gives other options");
-    }
-    let value_of = |word: u64| {
-        let value = known.bits.solved(word, play == Play::Misere);
-        value.unwrap_or_else(|| machine.mismatch(position, "it never solved one of the options"))
-    };
-    let of_options: Vec<u64> = words.into_iter().map(value_of).collect();
-    machine.check_mex(position, play, value_of(word), &of_options);
+    machine.check_word(position, play, &known.bits, word, &words);
     Ok(options)
 }
 

@@ -54,7 +54,7 @@ impl Machine {
                     | Native::GrundysGame
                     | Native::Laskers
                     | Native::Chomp
-                    | Native::Cram,
+                    | Native::OnCells(_),
                 ) => {}
             }
             let is_zero = arguments == [0] && self.store.signature(game).is_numeric();

@@ -3,6 +3,7 @@
 #![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
 
 mod audit;
+mod cells;
 mod draws;
 mod endings;
 mod heaps;

@@ -2,10 +2,10 @@
 
 use crate::base::width::saturated;
 use crate::base::{Fallible, cost, fault};
-use crate::eval::runtime::{Account, Assumption, HeapGame, Machine, Path, Play, uses_fast_paths};
+use crate::eval::runtime::{Account, Assumption, HeapGame, Machine, Path, Play};
 use crate::file::TheoremKind;
 use crate::solve::period::Period;
-use crate::solve::{ChompTable, Combine, CramTable, HeapRule, HeapValues, Move, OctalCode};
+use crate::solve::{ChompTable, Combine, HeapRule, HeapValues, Move, OctalCode};
 use crate::value::{GameId, Native, Position, Shape, Store, Type, Word};
 
 /// A subtraction set whose members are all beyond this visits few of the heaps below it, so the solver does better.
@@ -81,7 +81,7 @@ impl Machine {
             None | Some(Native::Nim | Native::Moore | Native::Laskers | Native::TwoHeaps) => {
                 Path::Theorems
             }
-            Some(Native::Cram) => Path::Cram,
+            Some(Native::OnCells(_)) => Path::Cells,
             Some(Native::Chomp) => Path::Chomp,
             Some(Native::Subtraction | Native::Octal | Native::Named(_) | Native::GrundysGame) => {
                 Path::Heaps
@@ -91,6 +91,9 @@ impl Machine {
 
     pub(in crate::eval) fn known_value(&mut self, position: Position) -> Fallible<Option<u64>> {
         let path = self.path_to_value(position);
+        if path == Path::Cells {
+            return self.value_on_cells(position);
+        }
         let mut start = self.store.meter.work();
         let value = if path == Path::Heaps {
             let value = self.heap_value(position)?;
@@ -113,7 +116,7 @@ impl Machine {
         Ok(Some(value))
     }
 
-    /// As `known_value`, but it computes no heaps and no table of Chomp.
+    /// As `known_value`, but it computes no heaps and no table of Chomp, and searches no cells.
     pub(super) fn value_at_hand(&mut self, position: Position) -> Fallible<Option<u64>> {
         match self.store.native(position) {
             None | Some(Native::Moore | Native::Laskers | Native::TwoHeaps) => Ok(self
@@ -124,7 +127,7 @@ impl Machine {
                 let heaps = self.store.items(self.store.argument(position, 0));
                 Ok(Some(heaps.iter().fold(0, |sum, &heap| sum ^ heap as u64)))
             }
-            Some(Native::Cram) => self.cram_value(position),
+            Some(Native::OnCells(_)) => Ok(None),
             Some(Native::Chomp) => {
                 let rows = self.store.items(self.store.argument(position, 0));
                 let table = self.kernels.chomp.as_ref();
@@ -168,25 +171,6 @@ impl Machine {
             return Ok(None);
         }
         Ok(Some(values.value(heap, meter)?.0.into()))
-    }
-
-    fn cram_value(&mut self, position: Position) -> Fallible<Option<u64>> {
-        let columns = self.store.argument(position, 0);
-        let free = self.store.items(self.store.argument(position, 1));
-        let cells: Vec<[Word; 2]> = free
-            .iter()
-            .map(|cell| [cell / columns, cell % columns])
-            .collect();
-        let Some(board) = CramTable::board(&cells).filter(|_| uses_fast_paths()) else {
-            return Ok(None);
-        };
-        self.assumptions.insert(Assumption::SumTheorem);
-        self.assumptions
-            .insert(Assumption::OfGame("connected parts"));
-        self.kernels
-            .cram
-            .value(board, &mut self.store.meter)
-            .map(|value| Some(value.into()))
     }
 
     fn chomp_value(&mut self, position: Position) -> Fallible<Option<u64>> {
@@ -238,7 +222,7 @@ impl Machine {
             | Native::Laskers
             | Native::Chomp
             | Native::Moore
-            | Native::Cram
+            | Native::OnCells(_)
             | Native::TwoHeaps => None,
         }
     }
@@ -278,7 +262,7 @@ impl Machine {
                 | Native::Laskers
                 | Native::Chomp
                 | Native::Moore
-                | Native::Cram
+                | Native::OnCells(_)
                 | Native::TwoHeaps,
             ) => return Ok(None),
         };

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::solve::{BitGame, ChompTable, CramTable, HeapRule, HeapValues, Lines};
+use crate::solve::{
+    BitGame, ChompTable, Cram, GraphChomp, HeapRule, HeapValues, Lines, NodeKayles, PartSearch,
+};
 use crate::value::{GameId, Position, Word};
 
 /// `MEXCHECK_FAST_PATHS=off` leaves every move to the plain solver, so that the two can be compared.
@@ -25,6 +27,20 @@ pub struct BoardGame {
     pub bits: BitGame,
 }
 
+/// What a cell stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Piece {
+    Vertex(Word),
+    Edge([Word; 2]),
+}
+
+/// The latest graph of a game. Its search serves the later positions too.
+#[derive(Default)]
+pub struct SearchedGraph<R> {
+    pub cell_of: FxHashMap<Piece, usize>,
+    pub search: PartSearch<R>,
+}
+
 pub struct HeapGame {
     pub values: HeapValues,
     /// A heap of a library game with this rule, whose moves the audit can interpret.
@@ -40,7 +56,9 @@ pub struct Kernels {
     /// The entry of `heaps` for a game and its rule argument.
     pub heap_of_game: FxHashMap<(u32, Word), usize>,
     pub chomp: Option<ChompTable>,
-    pub cram: CramTable,
+    pub cram: PartSearch<Cram>,
+    pub node_kayles: SearchedGraph<NodeKayles>,
+    pub graph_chomp: SearchedGraph<GraphChomp>,
     pub lines: Lines,
     pub boards: Vec<BoardGame>,
     /// How often each game has failed to become a `BoardGame`.

@@ -6,6 +6,7 @@
 //! An audit only reads what is solved. It charges no budget of the run, and adds no assumption. A mismatch unwinds to
 //! the start of the job, so nothing that handles faults or limits can see it, or hide it.
 
+mod cells;
 mod checks;
 #[cfg(test)]
 mod tests;

@@ -118,6 +118,11 @@ fn solvers_and_theorems_that_differ_from_the_rules_are_caught() {
         ("grundy(subtraction({1, 3, 4}, 10**15)) >= 0", "heaps"),
         ("grundy(chomp(5, 6)) >= 0", "Chomp"),
         ("grundy(cram(3, 4)) >= 0", "Cram"),
+        ("grundy(node_kayles(9, cycle(9))) >= 0", "games on graphs"),
+        (
+            "grundy(graph_chomp(4, complete(4))) >= 0",
+            "games on graphs",
+        ),
         (
             "grundy(node_kayles(6, path(3) | {[3, 4]})) >= 0",
             "connected parts",
@@ -170,6 +175,20 @@ fn a_corrupt_table_of_moves_is_caught() {
         &claims[1],
         "on a board disagrees with the rules at t({2, 3, 4,",
     );
+}
+
+/// The search keeps what it knew of a cycle, but now has the moves of the complete graph.
+#[test]
+fn conclusions_that_the_options_do_not_bear_out_are_caught() {
+    let claims = [
+        "grundy(node_kayles(9, cycle(9))) == 0",
+        "grundy(node_kayles(9, complete(9))) == 1",
+    ];
+    let (mut machine, claims) = machine_for("", &claims);
+    assert_eq!(failure(&mut machine, &claims[0]), None);
+    let all_others = |vertex: u32| 0x1ff_u128 ^ (1 << vertex);
+    machine.kernels.node_kayles.search.rules.neighbours = (0..9).map(all_others).collect();
+    assert_caught(&mut machine, &claims[1], "an option may have that");
 }
 
 #[test]
