@@ -3,6 +3,7 @@
 #![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
 
 mod bits;
+mod bounds;
 mod chomp;
 mod code;
 mod cram;
@@ -12,6 +13,7 @@ mod lines;
 mod pattern;
 pub mod period;
 mod plain;
+mod position_map;
 pub mod retrograde;
 mod sparse;
 mod table;
@@ -19,6 +21,7 @@ mod value_set;
 mod vectors;
 
 pub use bits::{BitGame, BitMove};
+pub use bounds::Bounds;
 pub use chomp::ChompTable;
 pub use code::OctalCode;
 pub use cram::CramTable;
@@ -26,5 +29,6 @@ pub use heap::{HeapRule, HeapValues};
 pub use lines::{LineKey, Lines};
 pub use pattern::Pattern;
 pub use plain::{Combine, Expander, Move, Options, Solver, mex};
+pub use position_map::PositionMap;
 pub use retrograde::Label;
 pub use table::{Grid, ValueTable};

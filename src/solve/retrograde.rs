@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use super::Bounds;
+use crate::base::pages;
 use crate::base::width::narrow;
 use crate::value::{D, N, P, Word};
 
@@ -26,55 +28,176 @@ impl Label {
     }
 }
 
-/// For each vertex in turn, a run of other vertices.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    start: u32,
+    length: u32,
+}
+
+/// For each vertex, a run of other vertices. There are fewer than 2^32 in all the runs.
+#[derive(Default)]
 pub struct Adjacency {
-    starts: Vec<usize>,
+    runs: Vec<Run>,
     targets: Vec<u32>,
 }
 
-impl Default for Adjacency {
-    fn default() -> Adjacency {
-        Adjacency {
-            starts: vec![0],
-            targets: Vec::new(),
-        }
-    }
-}
-
 impl Adjacency {
-    pub fn push(&mut self, targets: impl IntoIterator<Item = u32>) {
+    /// Adds vertices with no targets, until there are `count`.
+    pub fn extend_to(&mut self, count: usize) {
+        self.runs.resize(count, Run::default());
+    }
+
+    pub fn set(&mut self, vertex: usize, targets: impl IntoIterator<Item = u32>) {
+        let start = self.targets.len();
         self.targets.extend(targets);
-        self.starts.push(self.targets.len());
+        self.runs[vertex] = Run {
+            start: narrow(start),
+            length: narrow(self.targets.len() - start),
+        };
+    }
+
+    pub fn clear(&mut self, vertex: usize) {
+        self.runs[vertex].length = 0;
     }
 
     pub fn len(&self) -> usize {
-        self.starts.len() - 1
+        self.runs.len()
     }
 
+    /// The number of targets, with those of runs that were replaced or cleared.
+    pub fn stored(&self) -> usize {
+        self.targets.len()
+    }
+
+    #[inline]
     pub fn of(&self, vertex: usize) -> impl ExactSizeIterator<Item = usize> + '_ {
-        self.targets[self.starts[vertex]..self.starts[vertex + 1]]
+        let Run { start, length } = self.runs[vertex];
+        self.targets[start as usize..][..length as usize]
             .iter()
             .map(|&target| target as usize)
     }
 
     pub fn reversed(&self) -> Adjacency {
-        let mut starts = vec![0; self.len() + 1];
-        for &target in &self.targets {
-            starts[target as usize + 1] += 1;
-        }
-        for vertex in 0..self.len() {
-            starts[vertex + 1] += starts[vertex];
-        }
-        let mut next_free = starts.clone();
-        let mut targets = vec![0; self.targets.len()];
+        let mut runs: Vec<Run> = filled(self.len());
         for from in 0..self.len() {
             for to in self.of(from) {
-                targets[next_free[to]] = narrow(from);
-                next_free[to] += 1;
+                runs[to].length += 1;
             }
         }
-        Adjacency { starts, targets }
+        let mut total = 0;
+        for run in &mut runs {
+            run.start = total;
+            total += std::mem::take(&mut run.length);
+        }
+        let mut targets: Vec<u32> = filled(total as usize);
+        for from in 0..self.len() {
+            for to in self.of(from) {
+                let run = &mut runs[to];
+                targets[(run.start + run.length) as usize] = narrow(from);
+                run.length += 1;
+            }
+        }
+        Adjacency { runs, targets }
     }
+
+    fn degrees(&self) -> Vec<u32> {
+        self.runs.iter().map(|run| run.length).collect()
+    }
+}
+
+/// An array that will be read and written in no order.
+fn filled<T: Clone + Default>(length: usize) -> Vec<T> {
+    let mut array = Vec::with_capacity(length);
+    pages::prefer_large(&mut array);
+    array.resize(length, T::default());
+    array
+}
+
+/// Whether the two rules have called a vertex P, and whether N.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    is_p: bool,
+    is_n: bool,
+}
+
+/// Applies the two rules until nothing follows, from the marks that are `given`. They add only marks that are `allowed`.
+fn spread(
+    moves: &Adjacency,
+    predecessors: &Adjacency,
+    given: impl Fn(usize) -> Marks,
+    allowed: impl Fn(usize) -> Marks,
+) -> Vec<Marks> {
+    let mut marks: Vec<Marks> = (0..moves.len()).map(given).collect();
+    let marked = |has_mark: fn(&Marks) -> bool| -> VecDeque<u32> {
+        let vertices = (0..marks.len()).filter(|&vertex| has_mark(&marks[vertex]));
+        vertices.map(narrow).collect()
+    };
+    let (mut new_p, mut new_n) = (marked(|its| its.is_p), marked(|its| its.is_n));
+    let mut options_not_n = moves.degrees();
+    while !new_p.is_empty() || !new_n.is_empty() {
+        for option in new_p.drain(..) {
+            for vertex in predecessors.of(option as usize) {
+                if !marks[vertex].is_n && allowed(vertex).is_n {
+                    marks[vertex].is_n = true;
+                    new_n.push_back(narrow(vertex));
+                }
+            }
+        }
+        for option in new_n.drain(..) {
+            for vertex in predecessors.of(option as usize) {
+                options_not_n[vertex] -= 1;
+                if options_not_n[vertex] == 0 && !marks[vertex].is_p && allowed(vertex).is_p {
+                    marks[vertex].is_p = true;
+                    new_p.push_back(narrow(vertex));
+                }
+            }
+        }
+    }
+    marks
+}
+
+/// All that follows from the `known` bounds, in a graph where a vertex that is not complete may have further moves.
+/// A complete vertex with no moves must have exact bounds.
+///
+/// The rules run twice. With nothing assumed of the missing moves, they find what is surely P or N. With those moves
+/// taken to be whatever suits, they find all that may be P or N. So the rest is not.
+pub fn tighten_bounds(
+    moves: &Adjacency,
+    known: &[Bounds],
+    is_complete: impl Fn(usize) -> bool,
+) -> Vec<Bounds> {
+    let predecessors = moves.reversed();
+    let exact = |vertex: usize| Marks {
+        is_p: known[vertex] == Bounds::exactly(P),
+        is_n: known[vertex] == Bounds::exactly(N),
+    };
+    let allowed = |vertex: usize| Marks {
+        is_p: known[vertex].allows(P),
+        is_n: known[vertex].allows(N),
+    };
+    let provable = |vertex: usize| Marks {
+        is_p: is_complete(vertex),
+        is_n: true,
+    };
+    let hoped = |vertex: usize| {
+        let is_open = !is_complete(vertex);
+        let has_no_moves = moves.of(vertex).len() == 0;
+        Marks {
+            is_p: exact(vertex).is_p || is_open && has_no_moves && allowed(vertex).is_p,
+            is_n: exact(vertex).is_n || is_open && allowed(vertex).is_n,
+        }
+    };
+    let sure = spread(moves, &predecessors, exact, provable);
+    let possible = spread(moves, &predecessors, hoped, allowed);
+    let bounds = |(sure, possible): (Marks, Marks)| match (possible.is_p, possible.is_n) {
+        _ if sure.is_p => Bounds::exactly(P),
+        _ if sure.is_n => Bounds::exactly(N),
+        (true, true) => Bounds::UNKNOWN,
+        (true, false) => Bounds::NOT_N,
+        (false, true) => Bounds::NOT_P,
+        (false, false) => Bounds::exactly(D),
+    };
+    sure.into_iter().zip(possible).map(bounds).collect()
 }
 
 /// The labelled vertices whose predecessors have yet to hear of them. Each queue is in order of remoteness.
@@ -109,9 +232,7 @@ impl Agenda {
 /// Labels all that follows from the labels that are given. A vertex with a label, or an unknown one, has no moves.
 pub fn label_backwards(moves: &Adjacency, predecessors: &Adjacency, labels: &mut [Option<Label>]) {
     let mut agenda = Agenda::new(labels);
-    let mut options_not_n: Vec<u32> = (0..moves.len())
-        .map(|vertex| narrow(moves.of(vertex).len()))
-        .collect();
+    let mut options_not_n = moves.degrees();
     // In order of remoteness, the first P option is the nearest and the last N option the farthest.
     while let Some((option, its)) = agenda.take_least_remote() {
         for vertex in predecessors.of(option) {
@@ -157,33 +278,43 @@ pub fn label_draws(
     }
 }
 
-/// Smith's values of a whole graph. `None` is infinite.
+/// What is known of a vertex's value beforehand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Given {
+    Nothing,
+    /// It has no moves in the graph, and plays as a nim heap of this size.
+    Finite(u32),
+    /// The graph holds its moves to finite values.
+    Infinite,
+}
+
+/// Smith's values of the vertices of which nothing is given. `None` is infinite.
 ///
 /// A vertex has the value k if its options have all smaller values, and each option that has no smaller value can
 /// be answered by a move to the value k. One that neither has the value k nor can move to it is infinite.
 pub fn generalised_values<E>(
     moves: &Adjacency,
+    given: &[Given],
     mut before_each_value: impl FnMut() -> Result<(), E>,
 ) -> Result<Vec<Option<u32>>, E> {
     let predecessors = moves.reversed();
     let mut values = vec![None; moves.len()];
-    let mut is_candidate = vec![true; moves.len()];
+    let mut is_candidate: Vec<bool> = given.iter().map(|&its| its == Given::Nothing).collect();
     for value in 0.. {
         if !is_candidate.contains(&true) {
             break;
         }
         before_each_value()?;
-        let unvalued_options = |vertex: usize| {
-            moves
-                .of(vertex)
-                .filter(|&option| values[option].is_none())
-                .count()
-        };
-        let mut unanswered: Vec<usize> = (0..moves.len()).map(unvalued_options).collect();
+        let is_larger_heap =
+            |vertex: usize| matches!(given[vertex], Given::Finite(size) if size > value);
+        let needs_answer = |&option: &usize| values[option].is_none() && !is_larger_heap(option);
+        let options_to_answer = |vertex: usize| moves.of(vertex).filter(needs_answer).count();
+        let mut unanswered: Vec<usize> = (0..moves.len()).map(options_to_answer).collect();
         let mut reaches_value = vec![false; moves.len()];
-        let mut ready: Vec<usize> = (0..moves.len())
-            .filter(|&vertex| is_candidate[vertex] && unanswered[vertex] == 0)
-            .collect();
+        let is_ready = |&vertex: &usize| {
+            given[vertex] == Given::Finite(value) || is_candidate[vertex] && unanswered[vertex] == 0
+        };
+        let mut ready: Vec<usize> = (0..moves.len()).filter(is_ready).collect();
         while let Some(vertex) = ready.pop() {
             values[vertex] = Some(value);
             for option in predecessors.of(vertex) {

@@ -231,6 +231,10 @@ impl Store {
         &self.staged[mark..]
     }
 
+    pub fn staged_and_meter(&mut self, mark: usize) -> (&[Word], &mut Meter) {
+        (&self.staged[mark..], &mut self.meter)
+    }
+
     #[inline]
     pub fn unstage(&mut self, mark: usize) {
         self.staged.truncate(mark);

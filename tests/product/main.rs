@@ -1,7 +1,7 @@
 //! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
 
-mod cells;
 mod answers;
+mod cells;
 mod coins;
 mod commands;
 mod course;
@@ -32,6 +32,7 @@ mod promises;
 mod proof_pages;
 mod proofs;
 mod properties;
+mod pruning;
 #[path = "../seeded/mod.rs"]
 mod seeded;
 mod solutions;

@@ -5,7 +5,7 @@ use crate::base::{Fallible, Span, fault, with_stack};
 use crate::eval::ops::{collections, fractions, numbers};
 use crate::eval::runtime::{Code, Machine};
 use crate::typing::*;
-use crate::value::{N, P, Store, Type, Word};
+use crate::value::{N, P, Position, Store, Type, Word};
 
 impl Compiler<'_> {
     pub fn charged(&mut self, expr: &Expr) -> Code {
@@ -83,7 +83,9 @@ impl Compiler<'_> {
             Kind::Op(Op::Arithmetic(operator), operands) => {
                 self.arithmetic(*operator, operands, span)
             }
-            Kind::Op(Op::Compare(comparison), operands) => self.compare(*comparison, operands),
+            Kind::Op(Op::Compare(comparison), operands) => self
+                .outcome_test(*comparison, operands)
+                .unwrap_or_else(|| self.compare(*comparison, operands)),
             Kind::Op(Op::In, operands) => self.membership(&operands[0], &operands[1]),
             Kind::Op(Op::Domain(_), _) => self.listed_domain(expr),
             Kind::Op(Op::Measure(measure), operands) => {
@@ -188,6 +190,28 @@ impl Compiler<'_> {
             };
         }
         specialised!(Add Subtract Multiply Divide Remainder Xor And Min Max)
+    }
+
+    /// `outcome(G) == P` and the like, which may be answered where the outcome itself is beyond reach.
+    fn outcome_test(&mut self, comparison: Comparison, operands: &[Expr]) -> Option<Code> {
+        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        if !is_equality || !self.program.has_draws {
+            return None;
+        }
+        let (query, outcome) = match operands[0].constant() {
+            Some(outcome) => (&operands[1], outcome),
+            None => (&operands[0], operands[1].constant()?),
+        };
+        let Kind::Op(Op::Game(GameOp::Outcome(convention)), position) = &query.kind else {
+            return None;
+        };
+        let convention = *convention;
+        Some(
+            self.with_operands(position, query.span.clone(), move |machine, [position]| {
+                let is_equal = machine.has_outcome(Position(position), convention, outcome)?;
+                Ok((is_equal == (comparison == Comparison::Equal)).into())
+            }),
+        )
     }
 
     fn compare(&mut self, comparison: Comparison, operands: &[Expr]) -> Code {

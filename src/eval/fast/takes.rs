@@ -117,7 +117,7 @@ impl Compiler<'_> {
         let ordinary = self.plain_rule(clauses, element);
         Some(Box::new(move |machine| match machine.solving.sink {
             Sink::Solver(play) => rule.run(play, machine).map(|()| true),
-            Sink::Stage | Sink::Probe | Sink::Audit(_) => ordinary(machine),
+            Sink::Stage | Sink::Probe | Sink::Audit(_) | Sink::Search(_) => ordinary(machine),
         }))
     }
 

@@ -114,6 +114,10 @@ impl Machine {
             Shape::Options => return Ok(None),
             Shape::Sum | Shape::Unordered => unreachable!("a component wraps nothing"),
         };
+        let endings = &self.compiled.games[game.0 as usize].endings;
+        if endings.loses.is_none() && !endings.has_other_results() {
+            return Ok(None);
+        }
         let compiled = self.compiled.clone();
         let Endings {
             wins, loses, draws, ..

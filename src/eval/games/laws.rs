@@ -239,6 +239,24 @@ impl Machine {
         found.map_or_else(|| search(self), Ok)
     }
 
+    /// For a position that may be drawn.
+    pub(super) fn has_outcome_with_laws(
+        &mut self,
+        position: Position,
+        convention: Convention,
+        outcome: Word,
+    ) -> Fallible<bool> {
+        let search =
+            |machine: &mut Machine| machine.has_outcome_with_draws(position, convention, outcome);
+        let by_law = |machine: &mut Machine| {
+            let own = machine.outcome_by_laws(position, convention)?;
+            Ok(own.map(|own| own == outcome))
+        };
+        let topic = self.topic(position, convention);
+        let found = self.by_search_or_law(&topic, search, by_law)?;
+        found.map_or_else(|| search(self), Ok)
+    }
+
     /// Whether its outcome may rest on a law that gives no values, and it is not a sum that the sum theorem covers.
     pub(super) fn has_outcome_by_law(
         &mut self,

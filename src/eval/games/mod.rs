@@ -3,15 +3,18 @@
 #![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
 
 mod audit;
+mod depth_first;
 mod draws;
 mod endings;
 mod heaps;
 mod law_reading;
 mod laws;
 mod options;
+mod outcomes;
 mod play;
 mod positions;
 mod queries;
+mod region;
 mod shortcuts;
 mod strategies;
 mod theorems;

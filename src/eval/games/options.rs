@@ -105,7 +105,7 @@ impl Machine {
                 && !self.compiled.program.has_draws
                 && matches!(self.solving.sink, Sink::Solver(play) if play != Play::Theorems);
             let other = Position(self.store.items(parts)[count - 1 - index]);
-            self.offer_each(options, |machine, option| {
+            let goes_on = self.offer_each(options, |machine, option| {
                 if is_pair && !option.is_sum() {
                     return machine.offer_pair(other, option);
                 }
@@ -117,6 +117,9 @@ impl Machine {
                     .stage_items(Store::part(parts, index + 1, count - index - 1))?;
                 machine.offer_sum(mark)
             })?;
+            if !goes_on {
+                return Ok(false);
+            }
         }
         Ok(true)
     }
@@ -212,6 +215,7 @@ impl Machine {
         match self.solving.sink {
             Sink::Probe => return Ok(false),
             Sink::Stage => self.store.stage(option.0)?,
+            Sink::Search(cutoff) => return self.offer_to_search(option, cutoff),
             Sink::Solver(_) | Sink::Audit(_) if option.is_sum() => {
                 return self.offer_summands(option);
             }

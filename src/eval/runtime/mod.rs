@@ -18,5 +18,5 @@ pub use frames::Frames;
 pub use kernels::{BoardGame, HeapGame, uses_fast_paths};
 pub use laws::{LawCode, LawSource, PositionLaw, Refutation, Thoroughness, Topic};
 pub use machine::{Code, Compiled, DomainCode, ForeignRules, GameCode, Machine, Step};
-pub use solving::{Defeat, DefeatEnd, Play, Sink};
+pub use solving::{Cutoff, Defeat, DefeatEnd, Play, Sink};
 pub use universals::Universals;

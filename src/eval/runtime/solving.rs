@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::solve::{Label, Solver, ValueTable};
-use crate::value::Position;
+use crate::solve::{Bounds, Label, PositionMap, Solver, ValueTable};
+use crate::typing::Convention;
+use crate::value::{P, Position, Word};
 
 /// What is being worked out. Only `Theorems` has shortcuts.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +35,29 @@ pub enum Sink {
     Solver(Play),
     /// To the audit, one by one, in the form that the solver would have them.
     Audit(Play),
+    /// As `Stage`, but the rules stop once a pruned search has enough.
+    Search(Cutoff),
+}
+
+/// When a pruned search wants no more options. One that is known to be P is always enough.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cutoff {
+    pub convention: Convention,
+    /// Whether an option that is known not to be N is enough too.
+    pub is_draw_enough: bool,
+    /// It also stops when this many words are staged.
+    pub stage_height: u32,
+}
+
+impl Cutoff {
+    /// For the question whether a position is `asked`, which is P or N.
+    pub fn new(convention: Convention, asked: Word, stage_height: usize) -> Cutoff {
+        Cutoff {
+            convention,
+            is_draw_enough: asked == P,
+            stage_height: u32::try_from(stage_height).unwrap_or(u32::MAX),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -44,8 +68,12 @@ pub struct Solving {
     pub tables: [ValueTable; Play::COUNT],
     pub terminal: FxHashMap<Position, bool>,
     pub may_draw: FxHashMap<Position, bool>,
-    /// What the retrograde solver has settled, for each `Sought`.
-    pub labels: [FxHashMap<Position, Label>; 3],
+    /// The outcomes of positions that may be drawn: without pruning and with it, and then for each convention.
+    pub bounds: [[PositionMap<Bounds>; 2]; 2],
+    /// How often each kind of move has cut the depth-first search short. It only orders the options.
+    pub history: Vec<u64>,
+    /// The positions whose remoteness is settled.
+    pub labels: FxHashMap<Position, Label>,
     /// Smith's values. `None` is infinite.
     pub generalised_values: FxHashMap<Position, Option<u32>>,
 }

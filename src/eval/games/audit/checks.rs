@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::base::{Fallible, Metered, cost};
-use crate::eval::games::draws::Sought;
 use crate::eval::runtime::{Account, Machine, Path, Play, Sink};
 use crate::file::TheoremKind;
-use crate::solve::{Label, Move, mex};
+use crate::solve::{Bounds, Label, Move, mex};
 use crate::typing::Convention;
 use crate::value::{D, N, P, Position, Shape, Store, Word};
 
@@ -30,14 +29,13 @@ fn parts_of(moves: &[Move]) -> Vec<Position> {
 }
 
 /// The label that follows from those of all the options.
-fn label_by_options(options: &[Label], sought: Sought) -> Label {
+fn label_by_options(options: &[Label]) -> Label {
     let remotenesses = |outcome: Word| {
         let alike = options.iter().filter(move |label| label.outcome == outcome);
         alike.map(|label| label.remoteness + 1)
     };
     let (outcome, remoteness) = match remotenesses(P).min() {
         Some(quickest) => (N, quickest),
-        None if options.is_empty() && sought == Sought::MisereOutcome => (N, 0),
         None if remotenesses(D).next().is_some() => (D, 0),
         None => (P, remotenesses(N).max().unwrap_or(0)),
     };
@@ -357,43 +355,89 @@ impl Machine {
             .map(drop)
     }
 
-    fn check_label(&mut self, position: Position, sought: Sought) -> Fallible<Vec<Position>> {
-        let Some(&label) = self.solving.labels[sought as usize].get(&position) else {
+    fn checked_ending(
+        &mut self,
+        position: Position,
+        convention: Convention,
+    ) -> Fallible<Option<Word>> {
+        if let (&[alone], Convention::Normal) = (&self.store.parts(position)[..], convention) {
+            return self.ending_of_component(alone);
+        }
+        self.check_last_move_decides(position);
+        Ok(None)
+    }
+
+    fn check_label(&mut self, position: Position) -> Fallible<Vec<Position>> {
+        let Some(&label) = self.solving.labels.get(&position) else {
             return Ok(Vec::new());
         };
-        let parts = self.store.parts(position);
-        let ending = match (&parts[..], sought.convention()) {
-            (&[alone], Convention::Normal) => self.ending_of_component(alone)?,
-            _ => {
-                self.check_last_move_decides(position);
-                None
-            }
-        };
+        let ending = self.checked_ending(position, Convention::Normal)?;
         let options = self.sorted_options(position)?;
-        let known = &self.solving.labels[sought as usize];
-        let labels = options.iter().filter_map(|option| known.get(option));
+        let labels = options
+            .iter()
+            .filter_map(|option| self.solving.labels.get(option));
         let labels: Vec<Label> = labels.copied().collect();
-        let expected = ending.map_or_else(|| label_by_options(&labels, sought), Label::at_end);
+        let expected = ending.map_or_else(|| label_by_options(&labels), Label::at_end);
         // Some options may be unexplored, but one that is P settles the outcome.
         let is_complete = labels.len() == options.len();
         let is_settled = is_complete || labels.iter().any(|label| label.outcome == P);
         if is_settled && label.outcome != expected.outcome {
             self.mismatch(position, "the options and endings give another outcome");
         }
-        if is_complete && sought == Sought::Remoteness && label != expected {
+        if is_complete && label != expected {
             self.mismatch(position, "the options give another remoteness");
         }
         Ok(options)
     }
 
     #[cold]
-    pub(in crate::eval::games) fn audit_label(
+    pub(in crate::eval::games) fn audit_label(&mut self, asked: Position) -> Fallible<()> {
+        self.audit_plays(Path::Retrograde, asked, &|machine, position| {
+            machine.check_label(position)
+        })
+    }
+
+    /// Each outcome that the search has ruled out is ruled out by the ending, or by what is known of all the options.
+    fn check_bounds(
+        &mut self,
+        position: Position,
+        convention: Convention,
+    ) -> Fallible<Vec<Position>> {
+        let own = self.known_bounds(position, convention);
+        if own == Bounds::UNKNOWN || !self.may_draw(position) {
+            return Ok(Vec::new());
+        }
+        let ending = self.checked_ending(position, convention)?;
+        let mut options = self.sorted_options(position)?;
+        let is_won_without_a_move = options.is_empty() && convention == Convention::Misere;
+        let ending = ending.or(is_won_without_a_move.then_some(N));
+        let known = |&option: &Position| self.known_bounds(option, convention);
+        let some_may_be = |outcome: Word| options.iter().any(|each| known(each).allows(outcome));
+        let is_won = options.iter().any(|each| known(each).outcome() == Some(P));
+        let may_be = |outcome: Word| match (ending, outcome) {
+            (Some(ending), _) => outcome == ending,
+            (None, N) => some_may_be(P),
+            (None, P) => options.iter().all(|each| known(each).allows(N)),
+            (None, _) => some_may_be(D) && !is_won,
+        };
+        if [P, D, N]
+            .into_iter()
+            .any(|outcome| may_be(outcome) && !own.allows(outcome))
+        {
+            self.mismatch(position, "the options and endings give another outcome");
+        }
+        options.retain(|&option| self.known_bounds(option, convention) != Bounds::UNKNOWN);
+        Ok(options)
+    }
+
+    #[cold]
+    pub(in crate::eval::games) fn audit_bounds(
         &mut self,
         asked: Position,
-        sought: Sought,
+        convention: Convention,
     ) -> Fallible<()> {
         self.audit_plays(Path::Retrograde, asked, &|machine, position| {
-            machine.check_label(position, sought)
+            machine.check_bounds(position, convention)
         })
     }
 

@@ -8,7 +8,7 @@ use crate::eval::runtime::{Code, Compiled, Machine, Step};
 use crate::eval::{Assumption, Environment};
 use crate::file::load_source;
 use crate::library::library;
-use crate::solve::{BitGame, BitMove, HeapRule, HeapValues};
+use crate::solve::{BitGame, BitMove, Bounds, HeapRule, HeapValues};
 use crate::value::{D, P};
 
 /// A machine, and a closure for each of the claims.
@@ -199,10 +199,12 @@ fn the_values_of_another_heap_game_are_caught() {
 fn a_corrupt_label_or_value_of_an_endless_game_is_caught() {
     let (mut machine, claims) = machine_for(LOOPY, &["outcome(t(2)) == P", "outcome(t(3)) == N"]);
     assert_eq!(failure(&mut machine, &claims[0]), None);
-    let labels = machine.solving.labels[0].values_mut();
-    labels
-        .filter(|label| label.outcome != P)
-        .for_each(|label| label.outcome = D);
+    for table in machine.solving.bounds.iter_mut().flatten() {
+        let known = Vec::from_iter(table.entries());
+        for (position, _) in known.iter().filter(|(_, its)| its.outcome() != Some(P)) {
+            table.update(*position, |_| Bounds::exactly(D));
+        }
+    }
     assert_caught(&mut machine, &claims[1], "draws and other endings");
 
     // Both sets of rules make t(2) an N-position, so only its value shows the difference.
