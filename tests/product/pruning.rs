@@ -19,6 +19,9 @@ const GAMES: &str = r#"games:
     moves: sos(replace(row, i, c)) for i in indices(row) if row[i] == "." for c in "SO"
     loses: '"SOS" in row'
     draws: '"." not in row'
+  crosses(row):
+    moves: crosses(replace(row, i, "X")) for i in indices(row) if row[i] == "."
+    loses: '"XXX" in row'
   steps(n): {endless: draw, moves: 'steps(n - k) for k in 1..min(3, n)'}
   ladder(n): {endless: draw, moves: 'm for m in [ladder(n + 1), ring(0)]'}
   ring(n): {endless: draw, moves: ring(1 - n)}
@@ -66,6 +69,16 @@ fn sos_has_its_known_outcomes() {
     assert_prints(
         &[],
         r#"[outcome(sos("." * n)) for n in 3..12] ==> [D, D, D, D, N, D, N, D, N, D]"#,
+    );
+}
+
+/// Treblecross on n cells is the octal game 0.007 on a heap of n + 2.
+#[test]
+fn an_ordinary_game_that_ends_suddenly_is_pruned_too() {
+    assert_prints(
+        &[],
+        r#"all(outcome(crosses("." * n)) == outcome(octal("0.007", n + 2)) for n in 3..14) ==> true
+        outcome(crosses("." * 70 + "XX")) ==> N"#,
     );
 }
 

@@ -1,4 +1,4 @@
-//! The outcomes of games that may be drawn, or end with a win for the player to move.
+//! The outcomes of games that may be drawn, or that a condition ends.
 //!
 //! A search stops as soon as its question is answered: to see that a position is not P, a move to a draw is enough. So
 //! what is remembered of a position is a pair of bounds, each of which follows from its options' bounds or its ending.
@@ -8,12 +8,12 @@
 
 use super::region::{Region, Sought, outcome_without_a_move};
 use crate::base::{Fallible, Limit, Metered, cost};
-use crate::eval::runtime::{Account, Cutoff, Machine, Path, Sink, uses_fast_paths};
+use crate::eval::runtime::{Account, Cutoff, Machine, Path, Play, Sink, uses_fast_paths};
 use crate::file::Basis;
 use crate::solve::retrograde::tighten_bounds;
 use crate::solve::{Bounds, PositionMap};
 use crate::typing::Convention;
-use crate::value::{N, P, Position, Word};
+use crate::value::{N, P, Position, Shape, Word};
 
 /// How many options of a position a pruned search lists at first, where play may be endless.
 pub(super) const FIRST_WIDTH: usize = 4_096;
@@ -38,7 +38,44 @@ impl Machine {
         self.basis() == Basis::Theorems && uses_fast_paths()
     }
 
-    pub(super) fn bounds_table(&self, convention: Convention) -> &PositionMap<Bounds> {
+    /// Whether it belongs to a user's ordinary game that `loses` cuts short, where pruning gains the most.
+    /// Games on a few numbers are left to the fast paths for values, and so are games of which a law is proved.
+    #[inline]
+    pub(super) fn ends_suddenly(&self, position: Position) -> bool {
+        if position.is_packed() || self.compiled.program.has_draws {
+            return false;
+        }
+        let Shape::Game(game) = self.store.shape(position) else {
+            return false;
+        };
+        let code = &self.compiled.games[game.0 as usize];
+        code.endings.loses.is_some()
+            && !code.has_shortcut
+            && self.laws.proved.is_empty()
+            && self.prunes()
+    }
+
+    /// Whether its outcome comes from these searches, and not from its value.
+    pub(super) fn is_searched_for_outcome(&mut self, position: Position) -> bool {
+        self.may_draw(position) || self.ends_suddenly(position)
+    }
+
+    /// In normal play. The value is used where it is known, or a board of bits gives it.
+    pub(super) fn outcome_of_sudden_end(&mut self, position: Position) -> Fallible<Word> {
+        let mut value = self.remembered_value(position, Convention::Normal);
+        let is_settled = self.known_bounds(position, Convention::Normal).is_exact();
+        if value.is_none() && !is_settled && !self.auditing.is_running() {
+            let solve_as_board = self.compiled.solve_as_board;
+            value = self.deeper(|machine| solve_as_board(machine, position, Play::Theorems))?;
+        }
+        match value {
+            Some(0) => Ok(P),
+            Some(_) => Ok(N),
+            None => self.outcome_with_draws(position, Convention::Normal),
+        }
+    }
+
+    fn bounds_table(&self, convention: Convention) -> &PositionMap<Bounds> {
         &self.solving.bounds[usize::from(self.prunes())][convention as usize]
     }
 
@@ -95,7 +132,7 @@ impl Machine {
         Ok(bounds)
     }
 
-    /// As `bounds_at_sight`, but a position from which no draw can arise goes to the solver for values.
+    /// As `bounds_at_sight`, but a position of any other kind of game goes to the solver for values.
     pub(super) fn bounds_without_options(
         &mut self,
         position: Position,
@@ -105,7 +142,7 @@ impl Machine {
             self.refuse_other_results(position, "misère play")?;
         }
         let bounds = self.bounds_at_sight(position, convention)?;
-        if bounds.is_exact() || self.may_draw(position) {
+        if bounds.is_exact() || self.is_searched_for_outcome(position) {
             return Ok(bounds);
         }
         let outcome = self.outcome(position, convention)?;

@@ -251,6 +251,8 @@ impl Machine {
     ) -> Fallible<Word> {
         if self.may_draw(position) {
             return self.outcome_with_draws(position, convention);
+        } else if convention == Convention::Normal && self.ends_suddenly(position) {
+            return self.outcome_of_sudden_end(position);
         }
         let is_p = match self.is_p_by_theorem(position, convention)? {
             Some(is_p) => is_p,

@@ -68,7 +68,7 @@ pub struct Solving {
     pub tables: [ValueTable; Play::COUNT],
     pub terminal: FxHashMap<Position, bool>,
     pub may_draw: FxHashMap<Position, bool>,
-    /// The outcomes of positions that may be drawn: without pruning and with it, and then for each convention.
+    /// What the searches for outcomes have found: without pruning and with it, and then for each convention.
     pub bounds: [[PositionMap<Bounds>; 2]; 2],
     /// How often each kind of move has cut the depth-first search short. It only orders the options.
     pub history: Vec<u64>,

@@ -404,7 +404,7 @@ impl Machine {
         convention: Convention,
     ) -> Fallible<Vec<Position>> {
         let own = self.known_bounds(position, convention);
-        if own == Bounds::UNKNOWN || !self.may_draw(position) {
+        if own == Bounds::UNKNOWN || !self.is_searched_for_outcome(position) {
             return Ok(Vec::new());
         }
         let ending = self.checked_ending(position, convention)?;
