@@ -3,6 +3,7 @@
 #![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
 
 mod bits;
+mod bounds;
 mod chomp;
 mod code;
 mod cram;
@@ -14,6 +15,7 @@ mod parts;
 mod pattern;
 pub mod period;
 mod plain;
+mod position_map;
 mod removals;
 pub mod retrograde;
 mod sparse;
@@ -22,6 +24,7 @@ mod value_set;
 mod vectors;
 
 pub use bits::{BitGame, BitMove};
+pub use bounds::Bounds;
 pub use chomp::ChompTable;
 pub use code::OctalCode;
 pub use cram::Cram;
@@ -31,5 +34,6 @@ pub use lines::{LineKey, Lines};
 pub use parts::{Cells, Knowledge, PartSearch, Ruleset};
 pub use pattern::Pattern;
 pub use plain::{Combine, Expander, Move, Options, Solver, mex};
+pub use position_map::PositionMap;
 pub use retrograde::Label;
 pub use table::{Grid, ValueTable};

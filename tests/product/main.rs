@@ -33,6 +33,7 @@ mod promises;
 mod proof_pages;
 mod proofs;
 mod properties;
+mod pruning;
 #[path = "../seeded/mod.rs"]
 mod seeded;
 mod solutions;

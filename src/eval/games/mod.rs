@@ -4,15 +4,18 @@
 
 mod audit;
 mod cells;
+mod depth_first;
 mod draws;
 mod endings;
 mod heaps;
 mod law_reading;
 mod laws;
 mod options;
+mod outcomes;
 mod play;
 mod positions;
 mod queries;
+mod region;
 mod shortcuts;
 mod strategies;
 mod theorems;
