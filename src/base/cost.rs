@@ -104,6 +104,8 @@ pub const LINE_STEP: u64 = 4;
 pub const BOARD_POSITION: u64 = 60;
 pub const BOARD_MOVE: u64 = 15;
 pub const BOARD_CASE: u64 = 100;
+/// Following the cells of a board through one operation.
+pub const BOARD_FLOW: u64 = 30;
 pub const CRAM_MOVE: u64 = 70;
 pub const NEW_HEAP_RULE: u64 = 1_000;
 pub const HEAP: u64 = 20;

@@ -17,6 +17,8 @@ use crate::value::{Position, Word};
 
 /// A set holds no value from here up, so that it stays small.
 const VALUE_BOUND: u64 = 1 << 26;
+/// A mex that passes this many blocks starts next time from where its windows were full.
+const MANY_BLOCKS: usize = 16;
 
 /// The positions `origin + t * step`, as packed words, as one rule sees them in one table of values.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -36,6 +38,17 @@ struct LineWindow {
     /// How often each value occurs. Only a window that has had to shrink keeps count.
     counts: Option<Vec<u32>>,
     is_in_use: bool,
+    /// It goes up whenever the window may have lost a value.
+    losses: u64,
+    /// Of the latest long union that began with this window.
+    floor: Option<Box<Floor>>,
+}
+
+/// The first `blocks` blocks of the union of these windows are full, for as long as their losses have this sum.
+struct Floor {
+    windows: Vec<usize>,
+    losses: u64,
+    blocks: usize,
 }
 
 #[derive(Default)]
@@ -77,29 +90,29 @@ impl LineWindow {
             None if must_shrink && !self.places.is_empty() => self.counts = Some(Vec::new()),
             None => {}
         }
+        self.losses += 1;
         self.values.clear();
         self.places = place..place;
     }
 
-    /// False if it met a position that is not solved. It is then a true window still, but a shorter one.
+    /// It stops growing at a position that is not solved, and so may end as only a part of `wanted`.
     #[inline(always)]
     fn move_to(
         &mut self,
         wanted: Range<Word>,
         value_at: impl Fn(Word) -> Option<usize>,
         meter: &mut Meter,
-    ) -> Fallible<bool> {
+    ) -> Fallible<()> {
         let is_one_longer = wanted == (self.places.start..self.places.end + 1);
         if !is_one_longer {
             return self.move_far(wanted, value_at, meter);
         }
         meter.spend(cost::LINE + cost::LINE_STEP)?;
-        let Some(value) = value_at(self.places.end) else {
-            return Ok(false);
-        };
-        self.add(value, meter)?;
-        self.places = wanted;
-        Ok(true)
+        if let Some(value) = value_at(self.places.end) {
+            self.add(value, meter)?;
+            self.places = wanted;
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -108,26 +121,25 @@ impl LineWindow {
         wanted: Range<Word>,
         value_at: impl Fn(Word) -> Option<usize>,
         meter: &mut Meter,
-    ) -> Fallible<bool> {
+    ) -> Fallible<()> {
         let must_shrink = self.places.start < wanted.start || wanted.end < self.places.end;
         let distance =
             self.places.start.abs_diff(wanted.start) + self.places.end.abs_diff(wanted.end);
         let length = wanted.end.abs_diff(wanted.start);
         meter.spend(cost::LINE + cost::LINE_STEP * distance.min(length))?;
+        self.losses += u64::from(must_shrink);
         if distance >= length || must_shrink && self.counts.is_none() {
             self.restart(wanted.start, must_shrink);
         }
-        while self.places.end < wanted.end {
-            let Some(value) = value_at(self.places.end) else {
-                return Ok(false);
-            };
+        while self.places.end < wanted.end
+            && let Some(value) = value_at(self.places.end)
+        {
             self.add(value, meter)?;
             self.places.end += 1;
         }
-        while self.places.start > wanted.start {
-            let Some(value) = value_at(self.places.start - 1) else {
-                return Ok(false);
-            };
+        while self.places.start > wanted.start
+            && let Some(value) = value_at(self.places.start - 1)
+        {
             self.add(value, meter)?;
             self.places.start -= 1;
         }
@@ -135,8 +147,8 @@ impl LineWindow {
         for value in dropped.filter_map(value_at) {
             self.remove(value);
         }
-        self.places = wanted;
-        Ok(true)
+        self.places = self.places.start.max(wanted.start)..self.places.end.min(wanted.end);
+        Ok(())
     }
 }
 
@@ -186,7 +198,7 @@ impl Lines {
         Ok(index)
     }
 
-    /// Takes these places of a line as options. False if that cannot be done, as when one is not solved.
+    /// Takes a run of these places of a line as options, and returns it. Those that are not solved cut it short.
     #[inline]
     pub fn take(
         &mut self,
@@ -195,7 +207,7 @@ impl Lines {
         latest_window: &Cell<usize>,
         table: &ValueTable,
         meter: &mut Meter,
-    ) -> Fallible<bool> {
+    ) -> Fallible<Range<Word>> {
         let index = self.window(key, latest_window.get(), meter)?;
         latest_window.set(index);
         let value_at = |place: Word| {
@@ -205,12 +217,15 @@ impl Lines {
             (value < VALUE_BOUND).then(|| narrow::<usize>(value))
         };
         let window = &mut self.windows[index];
-        if window.is_in_use || !window.move_to(places, value_at, meter)? {
-            return Ok(false);
+        if window.is_in_use {
+            return Ok(places.start..places.start);
         }
-        window.is_in_use = true;
-        self.in_use.push(index);
-        Ok(true)
+        window.move_to(places, value_at, meter)?;
+        if !window.places.is_empty() {
+            window.is_in_use = true;
+            self.in_use.push(index);
+        }
+        Ok(window.places.clone())
     }
 
     /// The distinct values of each window that was taken since `mark`.
@@ -220,27 +235,65 @@ impl Lines {
             .flat_map(|&window| self.windows[window].values.members())
     }
 
+    #[inline(always)]
+    fn union(&self, mark: usize, block: usize) -> Block {
+        let mut union = Block::default();
+        for &window in &self.in_use[mark..] {
+            union.unite(self.windows[window].values.block(block));
+        }
+        union
+    }
+
+    /// A number of blocks that the windows since `mark` fill between them, though none may fill them alone.
+    #[cold]
+    fn filled_blocks(&mut self, mark: usize) -> usize {
+        let windows = &self.in_use[mark..];
+        let &[first, _, ..] = windows else {
+            return 0;
+        };
+        let losses: u64 = windows.iter().map(|&each| self.windows[each].losses).sum();
+        match self.windows[first].floor.take() {
+            Some(mut floor) if floor.windows == windows && floor.losses == losses => {
+                while self.union(mark, floor.blocks).first_missing().is_none() {
+                    floor.blocks += 1;
+                }
+                self.windows[first].floor.insert(floor).blocks
+            }
+            _ => {
+                let floor = Floor {
+                    windows: windows.to_vec(),
+                    losses,
+                    blocks: 0,
+                };
+                self.windows[first].floor.insert(Box::new(floor)).blocks
+            }
+        }
+    }
+
     /// The mex of those values, and of some others.
     pub fn mex(&mut self, mark: usize, others: impl Iterator<Item = u64>) -> u64 {
         self.loose_values.clear();
         self.loose_values.extend(others.map(saturated));
         self.loose_values.sort_unstable();
-        let mut loose = self.loose_values.iter().peekable();
-        let mut index = 0;
+        let (mut index, mut next_loose, mut blocks_read) = (0, 0, 0);
         loop {
-            let mut union = Block::default();
-            for &window in &self.in_use[mark..] {
-                union.unite(self.windows[window].values.block(index));
-            }
-            while let Some(value) = loose.next_if(|&&value| value / BLOCK_BITS <= index) {
+            let mut union = self.union(mark, index);
+            while let Some(&value) = self.loose_values.get(next_loose)
+                && value / BLOCK_BITS <= index
+            {
                 if value / BLOCK_BITS == index {
                     union.insert(value % BLOCK_BITS);
                 }
+                next_loose += 1;
             }
             if let Some(offset) = union.first_missing() {
                 return (index * BLOCK_BITS + offset) as u64;
             }
             index += 1;
+            blocks_read += 1;
+            if blocks_read == MANY_BLOCKS {
+                index = index.max(self.filled_blocks(mark));
+            }
             for &window in &self.in_use[mark..] {
                 index = self.windows[window].values.skip_full_blocks(index);
             }

@@ -24,6 +24,8 @@ pub enum Combine {
     Xor,
     /// A shortcut gave the value.
     Known(u64),
+    /// Once these options are solved, the position is to be expanded again.
+    Again,
 }
 
 /// The options of the positions being solved, one run after another.
@@ -99,6 +101,13 @@ impl Solver {
                 }
                 Next::Done => {
                     let (solver, table, meter) = rules.parts();
+                    if let Some(step) = solver.path.last()
+                        && matches!(step.combine, Combine::Again)
+                    {
+                        next = Next::Solve(step.position);
+                        solver.abandon(solver.path.len() - 1, table);
+                        continue;
+                    }
                     let value = solver.leave(table, meter)?;
                     if solver.path.len() == depth {
                         return Ok(value);
@@ -174,6 +183,7 @@ impl Solver {
             Combine::Height => values.iter().max().map_or(0, |height| height + 1),
             Combine::Xor => values.iter().fold(0, |sum, value| sum ^ value),
             Combine::Known(value) => value,
+            Combine::Again => unreachable!("such a position is entered again, and not left"),
         };
         table.set(frame.position, Entry::Value(value), meter)?;
         self.options.values.truncate(frame.values_start);

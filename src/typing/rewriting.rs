@@ -98,6 +98,17 @@ impl Clause {
     }
 }
 
+impl Loop {
+    /// As [`Expr::replaced`], in each clause and in the element.
+    pub fn replaced(&self, old: &Expr, new: &Expr) -> Loop {
+        let clause = |each: &Clause| each.with_expr(each.expr().replaced(old, new));
+        Loop {
+            clauses: self.clauses.iter().map(clause).collect(),
+            element: self.element.replaced(old, new),
+        }
+    }
+}
+
 impl Expr {
     /// A set may be read as a list, and a range as either. The place that reads a value says which.
     pub(super) fn typed_like(self, place: &Expr) -> Expr {

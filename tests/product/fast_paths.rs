@@ -18,7 +18,12 @@ fn fill(template: &str, dice: &mut Gen) -> String {
 }
 
 /// Returns how many of the games had values, and so compared more than two errors.
-fn compare_with_plain_solver(count: usize, heading: &str, rules: &[&str], question: &str) -> usize {
+pub fn compare_with_plain_solver(
+    count: usize,
+    heading: &str,
+    rules: &[&str],
+    question: &str,
+) -> usize {
     let mut dice = Gen::from_size_and_seed(1, SEED);
     let compare = |_: &usize| {
         let rule_count = *dice.choose(&[1, 2, 2, 3]).unwrap();

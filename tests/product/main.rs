@@ -1,7 +1,7 @@
 //! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
 
-mod cells;
 mod answers;
+mod cells;
 mod coins;
 mod commands;
 mod course;
@@ -42,4 +42,5 @@ mod support;
 mod typesetting;
 mod verdicts;
 mod wide_numbers;
+mod wordings;
 mod worked_keys;

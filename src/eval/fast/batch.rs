@@ -9,8 +9,9 @@
 //! - The solver wants only the set of the values, and no other sink comes here.
 //! - A position in a grid was checked when it was made. A cell that is not solved holds a mark, and that round goes to
 //!   the ordinary code, with all its clauses.
-//! - Guards are applied in their order, each to the rounds that passed those before it. A binding counts as a guard, so
-//!   its faults are not lost. If any formula may fail in any round, all those rounds go to the ordinary code.
+//! - Guards are applied in their order, each to the rounds that passed those before it. A binding is written out where
+//!   it is read, and counts as a guard, so its faults are not lost.
+//! - If any formula may fail in any round, all those rounds go to the ordinary code.
 //! - The xor of several summands is taken only under the sum theorem, which is then recorded.
 //! - The last round less the first fits in a word, so every step between two rounds does.
 
@@ -19,14 +20,15 @@ use std::ops::Range;
 use super::lane_formulas::LaneExpr;
 use super::lanes::{Column, Rounds};
 use super::lines::{LineRule, Stretch};
+use super::residues::Residues;
 use crate::base::width::narrow;
 use crate::base::{Fallible, cost};
 use crate::domain::{Domain, Extent};
-use crate::eval::compile::{Compiler, LoopMode, summands, weight};
+use crate::eval::compile::{Compiler, LoopMode, conjuncts, summands, weight};
 use crate::eval::runtime::{Assumption, Code, Machine, Play, Sink, Step};
 use crate::solve::Grid;
-use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot};
-use crate::value::{GameId, Packed, Word};
+use crate::typing::{Clause, DomainOp, Expr, Kind, Loop, Op, Slot};
+use crate::value::{GameId, Packed, Type, Word};
 
 /// The steps from a loop's first round to its last. Shorter loops are not worth setting up.
 const SUITABLE_STEPS: Range<Word> = 12..1 << 31;
@@ -34,6 +36,8 @@ const SUITABLE_STEPS: Range<Word> = 12..1 << 31;
 const LISTED_ROUNDS: usize = 1_024;
 /// The rounds that are read at once where no column need be listed.
 const STRIDED_ROUNDS: usize = 1 << 16;
+/// In nodes. Bindings that read each other grow quickly as they are written out.
+const LARGEST_BINDING: usize = 200;
 /// Values from here up mark an option with a part that is not solved.
 const UNSOLVED: u64 = 1 << 32;
 
@@ -42,9 +46,15 @@ struct Summand {
     arguments: Vec<LaneExpr>,
 }
 
+/// A condition, in each form that it has. It has at least one.
+struct Guard {
+    lanes: Option<LaneExpr>,
+    residues: Option<Residues>,
+}
+
 struct Batch {
     slot: Slot,
-    guards: Vec<LaneExpr>,
+    guards: Vec<Guard>,
     summands: Vec<Summand>,
     /// Whether every argument is linear in the loop's variable.
     is_linear: bool,
@@ -103,26 +113,46 @@ impl Compiler<'_> {
         let ([target], later_clauses) = (clauses[0].targets(), &clauses[1..]) else {
             return None;
         };
-        let mut bound = vec![(target.slot, None)];
         let mut guards = Vec::new();
-        for clause in later_clauses {
-            match clause {
-                Clause::Let(target, value) => {
-                    // As a guard that always holds, it is still evaluated, so that its errors are not lost.
-                    guards.push(LaneExpr::Always(Box::new(self.formula(value, &bound)?)));
-                    bound.push((target.slot, Some(value)));
+        let mut written_out = Loop {
+            clauses: later_clauses.to_vec(),
+            element: element.clone(),
+        };
+        for index in 0..later_clauses.len() {
+            match written_out.clauses[index].clone() {
+                Clause::Let(name, value) if value.node_count() <= LARGEST_BINDING => {
+                    let lanes = LaneExpr::Always(Box::new(self.formula(&value, target.slot)?));
+                    let parts = Box::new([value.clone(), Expr::truth(true, &value.span)]);
+                    let always = Expr::new(Kind::Let(name.slot, parts), Type::Truth, &value.span);
+                    guards.push(Guard {
+                        lanes: Some(lanes),
+                        residues: self.residues(&always, target.slot),
+                    });
+                    written_out = written_out.replaced(&Expr::slot(name.slot, name.ty), &value);
                 }
-                Clause::If(condition) => self.guard(condition, &bound, &mut guards)?,
-                Clause::For(..) => return None,
+                Clause::If(condition) => {
+                    for part in conjuncts(&condition) {
+                        let lanes = self.formula(part, target.slot);
+                        let residues = self.residues(part, target.slot);
+                        guards.push(Guard { lanes, residues });
+                    }
+                }
+                Clause::Let(..) | Clause::For(..) => return None,
             }
         }
-        let summands: Vec<Summand> = summands(element)
+        if guards
+            .iter()
+            .any(|each| each.lanes.is_none() && each.residues.is_none())
+        {
+            return None;
+        }
+        let summands: Vec<Summand> = summands(&written_out.element)
             .into_iter()
-            .map(|summand| self.summand(summand, &bound))
+            .map(|summand| self.summand(summand, target.slot))
             .collect::<Option<_>>()?;
         let arguments = || summands.iter().flat_map(|summand| &summand.arguments);
         let is_linear = arguments().all(LaneExpr::is_linear);
-        let is_line = is_linear && bound.len() == 1 && summands.len() == 1;
+        let is_line = is_linear && summands.len() == 1;
         let clause_work: u64 = later_clauses
             .iter()
             .map(|clause| weight(clause.expr()))
@@ -136,12 +166,14 @@ impl Compiler<'_> {
             summands,
             round: self.clauses(later_clauses, emit, 0, LoopMode::OF_RULES),
             round_work: cost::BATCH_FALLBACK + weight(element) + clause_work,
-            line: self.line_rule(target.slot, element).filter(|_| is_line),
+            line: self
+                .line_rule(target.slot, &written_out.element)
+                .filter(|_| is_line),
         })
     }
 
     /// `None` unless it is a position of a few numbers.
-    fn summand(&mut self, summand: &Expr, bound: &[(Slot, Option<&Expr>)]) -> Option<Summand> {
+    fn summand(&mut self, summand: &Expr, slot: Slot) -> Option<Summand> {
         let Kind::Make(game, arguments) = &summand.kind else {
             return None;
         };
@@ -151,7 +183,7 @@ impl Compiler<'_> {
         }
         let formulas = arguments
             .iter()
-            .map(|argument| self.formula(argument, bound));
+            .map(|argument| self.formula(argument, slot));
         Some(Summand {
             game: *game,
             arguments: formulas.collect::<Option<_>>()?,
@@ -169,37 +201,46 @@ impl Batch {
         let first = low.run(machine)?;
         let last = high.run(machine)?;
         let steps = last.saturating_sub(first);
-        Ok(SUITABLE_STEPS.contains(&steps)
-            && line.take(Stretch { first, last, steps }, play, machine)?)
+        if !SUITABLE_STEPS.contains(&steps) {
+            return Ok(false);
+        }
+        let rounds = Rounds::progression(first, 1, narrow(steps + 1));
+        self.take_along(line, &rounds, play, machine).map(|()| true)
     }
 
-    fn take_as_line(&self, rounds: &Rounds, play: Play, machine: &mut Machine) -> Fallible<bool> {
-        let steps = rounds.len() as Word - 1;
-        let Some(line) = self
-            .line
-            .as_ref()
-            .filter(|_| SUITABLE_STEPS.contains(&steps))
-        else {
-            return Ok(false);
-        };
-        let first = rounds.at(0);
-        let last = rounds.at(rounds.len() - 1);
-        line.take(Stretch { first, last, steps }, play, machine)
+    /// The line takes a run of solved options, and those on either side of it are looked up.
+    #[inline(always)]
+    fn take_along(
+        &self,
+        line: &LineRule,
+        rounds: &Rounds,
+        play: Play,
+        machine: &mut Machine,
+    ) -> Fallible<()> {
+        let count = rounds.len();
+        let (first, last, steps) = (rounds.at(0), rounds.at(count - 1), count as Word - 1);
+        let taken = line.take(Stretch { first, last, steps }, play, machine)?;
+        if taken.len() < count {
+            self.take_each(&rounds.piece(0, taken.start), &[], play, machine)?;
+            self.take_each(&rounds.piece(taken.end, count), &[], play, machine)?;
+        }
+        Ok(())
     }
 
     /// `rounds` are a progression, and `guards` those that they have yet to pass.
     fn run(
         &self,
         mut rounds: Rounds,
-        mut guards: &[LaneExpr],
+        mut guards: &[Guard],
         play: Play,
         machine: &mut Machine,
     ) -> Fallible<()> {
         machine.store.meter.spend(cost::BATCH)?;
         while let [guard, rest @ ..] = guards {
-            if rounds.narrow(guard, machine) {
-                guards = rest;
-            } else if let Some(classes) = rounds.residue_classes(guard, machine) {
+            let (lanes, residues) = (guard.lanes.as_ref(), guard.residues.as_ref());
+            if let Some(narrowed) = lanes.and_then(|lanes| rounds.narrowed(lanes, machine)) {
+                (rounds, guards) = (narrowed, rest);
+            } else if let Some(classes) = residues.and_then(|each| each.classes(&rounds, machine)) {
                 return classes
                     .into_iter()
                     .try_for_each(|class| self.run(class, rest, play, machine));
@@ -207,9 +248,22 @@ impl Batch {
                 break;
             }
         }
-        if guards.is_empty() && self.take_as_line(&rounds, play, machine)? {
-            return Ok(());
+        let is_long = SUITABLE_STEPS.contains(&(rounds.len() as Word - 1));
+        match &self.line {
+            Some(line) if is_long && guards.is_empty() => {
+                self.take_along(line, &rounds, play, machine)
+            }
+            _ => self.take_each(&rounds, guards, play, machine),
         }
+    }
+
+    fn take_each(
+        &self,
+        rounds: &Rounds,
+        guards: &[Guard],
+        play: Play,
+        machine: &mut Machine,
+    ) -> Fallible<()> {
         let is_strided = guards.is_empty() && self.is_linear;
         let at_once = if is_strided {
             STRIDED_ROUNDS
@@ -222,12 +276,8 @@ impl Batch {
             let unsolved = self.look_up(&mut piece, guards, play, machine)?;
             piece.recycle(machine);
             let left_over = unsolved.unwrap_or_else(|| {
-                machine
-                    .solving
-                    .solver
-                    .options
-                    .values
-                    .truncate(values_before);
+                let values = &mut machine.solving.solver.options.values;
+                values.truncate(values_before);
                 rounds.piece(start, at_once).iter().collect()
             });
             for round in left_over {
@@ -243,11 +293,14 @@ impl Batch {
     fn look_up(
         &self,
         rounds: &mut Rounds,
-        guards: &[LaneExpr],
+        guards: &[Guard],
         play: Play,
         machine: &mut Machine,
     ) -> Fallible<Option<Vec<Word>>> {
         for guard in guards {
+            let Some(guard) = &guard.lanes else {
+                return Ok(None);
+            };
             let work = rounds.len() as u64 * guard.work() / cost::GUARD_SPEED_UP;
             machine.store.meter.spend(work)?;
             if rounds.filter(guard, machine).is_none() {

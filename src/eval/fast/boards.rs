@@ -1,4 +1,4 @@
-//! Solves a game on one set, or on one list of fixed length, as a game on a word of bits.
+//! Solves a game on one set, or on one list or string of fixed length, as a game on a word of bits.
 //!
 //! **It keeps** a table of moves for each game, size of board and choice of the other arguments, and the values of the
 //! words that it has solved, apart for normal and misère play.
@@ -13,7 +13,7 @@
 
 use std::collections::BTreeSet;
 
-use super::board_moves::{BoardShape, Unsuited, tabulate};
+use super::board_moves::{BoardShape, Unsuited, board_of, tabulate};
 use crate::base::{Fallible, Limit};
 use crate::eval::runtime::{Account, BoardGame, Machine, Path, Play, uses_fast_paths};
 use crate::solve::BitGame;
@@ -41,7 +41,7 @@ pub fn solve_as_board(
         return Ok(None);
     };
     let fixed = other_arguments(machine, game, position, slot)?;
-    let board = machine.store.argument(position, slot);
+    let board = board_of(&mut machine.store, game, position, slot)?;
     let is_set = is_set(machine, game, slot);
     let start = machine.store.meter.work();
     let (mut known, word) = match take_known_board(machine, game, &fixed, board, is_set) {
@@ -85,10 +85,10 @@ fn check_board(
     let word_of = |machine: &mut Machine, each: Position| -> Fallible<u64> {
         let is_alike = machine.store.shape(each) == Shape::Game(known.game)
             && other_arguments(machine, known.game, each, slot)? == known.fixed;
-        let word =
-            is_alike.then(|| shape.encode(machine.store.items(machine.store.argument(each, slot))));
-        Ok(word
-            .flatten()
+        let board = is_alike.then(|| board_of(&mut machine.store, known.game, each, slot));
+        Ok(board
+            .transpose()?
+            .and_then(|board| shape.encode(machine.store.items(board)))
             .unwrap_or_else(|| machine.mismatch(position, "an option is no such board")))
     };
     let moves = machine.interpreted_options(position, play)?;
@@ -161,16 +161,13 @@ fn give_up(machine: &mut Machine, game: GameId) -> Option<u64> {
     None
 }
 
-/// The first parameter that is a list or a set, in a game that may be tried as a board.
+/// The first parameter that is a list or a set, or else a string, in a game that may be tried as a board.
 fn board_parameter(machine: &Machine, game: GameId) -> Option<usize> {
     let typed = &machine.compiled.program.games[game.0 as usize];
     let is_collection = |ty: &Type| matches!(ty, Type::List(_) | Type::Set(_));
-    let slot = machine
-        .store
-        .signature(game)
-        .parameters
-        .iter()
-        .position(is_collection)?;
+    let types = &machine.store.signature(game).parameters;
+    let string = || types.iter().position(|ty| *ty == Type::Text);
+    let slot = types.iter().position(is_collection).or_else(string)?;
     let is_plain = matches!(typed.rules, Rules::Moves(_))
         && typed.requires.is_none()
         && typed.theorem.is_none();
@@ -192,7 +189,7 @@ fn new_board(
     fixed: Vec<Word>,
 ) -> Fallible<Option<(BoardGame, u64)>> {
     let is_set = is_set(machine, game, slot);
-    let board = machine.store.argument(position, slot);
+    let board = board_of(&mut machine.store, game, position, slot)?;
     let items = machine.store.items(board).to_vec();
     let mut symbols = items.clone();
     symbols.sort_unstable();
@@ -220,7 +217,7 @@ fn new_board(
             }
             Err(Unsuited::NewSymbol(symbol)) => symbols.push(symbol),
             Err(Unsuited::Stopped(stop)) if stop.limit().is_some() => return Err(stop),
-            Err(Unsuited::Form | Unsuited::Stopped(_)) => return Ok(None),
+            Err(Unsuited::Form | Unsuited::Needs(_) | Unsuited::Stopped(_)) => return Ok(None),
         }
     };
     match machine.within(TABULATING_WORK, attempt) {

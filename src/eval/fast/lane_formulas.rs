@@ -1,7 +1,7 @@
 //! The expressions of a rule that can be worked out for all the rounds of its loop at once.
 //!
-//! **It keeps** the arithmetic, comparisons and conditionals that depend on the loop's variable, with each later binding
-//! written out where it is read. A part that does not depend on it stays ordinary code, and is run once.
+//! **It keeps** the arithmetic, comparisons and conditionals that depend on the loop's variable. A part that does not
+//! depend on it stays ordinary code, and is run once.
 //!
 //! **It forgets** types, and how often each part would be evaluated.
 //!
@@ -27,33 +27,21 @@ pub enum LaneExpr {
     Always(Box<LaneExpr>),
 }
 
-/// The loop's variable, and those that later clauses define from it.
-type Bound<'a> = [(Slot, Option<&'a Expr>)];
-
 impl Compiler<'_> {
-    pub(super) fn formula(&mut self, expr: &Expr, bound: &Bound<'_>) -> Option<LaneExpr> {
-        const MOST_DEFINED: usize = 4;
-        let binding = |slot: Slot| bound.iter().find(|each| each.0 == slot);
+    /// `slot` is the loop's variable.
+    pub(super) fn formula(&mut self, expr: &Expr, slot: Slot) -> Option<LaneExpr> {
         let is_ordered_as_a_word = matches!(expr.ty, Type::Number | Type::Truth | Type::Outcome);
-        if bound.len() > MOST_DEFINED || !is_ordered_as_a_word || !is_plain(expr) {
+        if !is_ordered_as_a_word || !is_plain(expr) {
             return None;
-        } else if !expr
-            .free_slots()
-            .iter()
-            .any(|(slot, _)| binding(*slot).is_some())
-        {
+        } else if !expr.reads(slot) {
             return Some(LaneExpr::Fixed(self.charged(expr)));
         }
         let mut pair = |operands: &[Expr]| {
-            Some(Box::new([
-                self.formula(&operands[0], bound)?,
-                self.formula(&operands[1], bound)?,
-            ]))
+            let left = self.formula(&operands[0], slot)?;
+            Some(Box::new([left, self.formula(&operands[1], slot)?]))
         };
         Some(match &expr.kind {
-            Kind::Slot(slot) => binding(*slot)?
-                .1
-                .map_or(Some(LaneExpr::Round), |value| self.formula(value, bound))?,
+            Kind::Slot(_) => LaneExpr::Round,
             Kind::Op(Op::Arithmetic(operator), operands) => {
                 LaneExpr::Arithmetic(*operator, pair(operands)?)
             }
@@ -61,11 +49,11 @@ impl Compiler<'_> {
                 LaneExpr::Compare(*comparison, pair(operands)?)
             }
             Kind::Op(Op::Measure(measure), operands) => {
-                LaneExpr::Measure(*measure, Box::new(self.formula(&operands[0], bound)?))
+                LaneExpr::Measure(*measure, Box::new(self.formula(&operands[0], slot)?))
             }
             Kind::If(parts) => {
                 let [condition, then] = *pair(&parts[..2])?;
-                let otherwise = self.formula(&parts[2], bound)?;
+                let otherwise = self.formula(&parts[2], slot)?;
                 LaneExpr::If(Box::new([condition, then, otherwise]))
             }
             Kind::Constant(_)
@@ -77,23 +65,6 @@ impl Compiler<'_> {
             | Kind::Make(..)
             | Kind::Fail(..) => return None,
         })
-    }
-
-    /// Adds a condition to `guards`, as several if it is an `and`.
-    pub(super) fn guard(
-        &mut self,
-        condition: &Expr,
-        bound: &Bound<'_>,
-        guards: &mut Vec<LaneExpr>,
-    ) -> Option<()> {
-        if let Kind::If(parts) = &condition.kind
-            && parts[2].constant() == Some(0)
-        {
-            self.guard(&parts[0], bound, guards)?;
-            return self.guard(&parts[1], bound, guards);
-        }
-        guards.push(self.formula(condition, bound)?);
-        Some(())
     }
 }
 

@@ -11,8 +11,7 @@
 //!   operations and divisions are quick only where no operand is negative, and no divisor 0. All else is worked out by
 //!   the evaluator's own arithmetic, number by number.
 //! - A fault in a branch that would not run gives `None` too, which costs only time.
-//! - An order between two lines changes at most once, and a line's remainders repeat with the modulus. So such a guard
-//!   leaves progressions.
+//! - An order between two lines changes at most once. So such a guard leaves a progression.
 
 use super::lane_formulas::LaneExpr;
 use crate::base::width::{low_half, narrow};
@@ -134,7 +133,7 @@ impl Rounds {
     }
 
     /// Of a progression: at most `most` rounds, `stride` apart, from the one at `start`.
-    fn every(&self, start: usize, stride: usize, most: usize) -> Rounds {
+    pub fn every(&self, start: usize, stride: usize, most: usize) -> Rounds {
         let count = self.count.saturating_sub(start).div_ceil(stride).min(most);
         Rounds::progression(
             self.at(start),
@@ -147,68 +146,25 @@ impl Rounds {
         self.every(start, 1, most)
     }
 
-    fn linear(&self, formula: &LaneExpr, machine: &mut Machine) -> Option<(Word, Word)> {
+    /// The first number and the step of a linear formula that fails in no round.
+    pub fn linear(&self, formula: &LaneExpr, machine: &mut Machine) -> Option<(Word, Word)> {
         if !formula.is_linear() {
             return None;
         }
         self.column(formula, machine)?.as_linear()
     }
 
-    /// The value of a formula that is the same in every round.
-    fn fixed(&self, formula: &LaneExpr, machine: &mut Machine) -> Option<Word> {
-        let (first, step) = self.linear(formula, machine)?;
-        (step == 0).then_some(first)
-    }
-
-    /// Applies a guard to a progression, if what it leaves is a progression too.
-    pub fn narrow(&mut self, guard: &LaneExpr, machine: &mut Machine) -> bool {
-        let Some(narrowed) = self.narrowed(guard, machine) else {
-            return false;
-        };
-        *self = narrowed;
-        true
-    }
-
-    /// The progressions that pass a guard which compares a remainder of something linear with something fixed.
-    pub fn residue_classes(&self, guard: &LaneExpr, machine: &mut Machine) -> Option<Vec<Rounds>> {
-        const LONGEST_PERIOD: Word = 64;
-        /// Shorter classes are not worth setting up.
-        const FEWEST_IN_A_CLASS: usize = 8;
+    /// What a guard leaves of a progression, if that is a progression too.
+    pub fn narrowed(&self, guard: &LaneExpr, machine: &mut Machine) -> Option<Rounds> {
+        if let LaneExpr::Always(value) = guard {
+            return self
+                .linear(value, machine)
+                .map(|_| self.piece(0, self.count));
+        }
         let LaneExpr::Compare(comparison, sides) = guard else {
             return None;
         };
-        let [LaneExpr::Arithmetic(Arithmetic::Remainder, operands), right] = &**sides else {
-            return None;
-        };
-        let (first, step) = self.linear(&operands[0], machine)?;
-        let modulus = self.fixed(&operands[1], machine)?;
-        let target = self.fixed(right, machine)?;
-        if !(1..=LONGEST_PERIOD).contains(&modulus) {
-            return None;
-        }
-        let rest = |at: Word| (first.rem_euclid(modulus) + at * step.rem_euclid(modulus)) % modulus;
-        let passing = (0..modulus).filter(|&at| numbers::compare(*comparison, rest(at), target));
-        let classes: Vec<Rounds> = passing
-            .map(|at| self.every(narrow(at), narrow(modulus), self.count))
-            .collect();
-        (classes.len() <= 1 || self.count >= FEWEST_IN_A_CLASS * narrow::<usize>(modulus))
-            .then_some(classes)
-    }
-
-    fn narrowed(&self, guard: &LaneExpr, machine: &mut Machine) -> Option<Rounds> {
-        let (comparison, [left, right]) = match guard {
-            LaneExpr::Compare(comparison, operands) => (*comparison, &**operands),
-            LaneExpr::Always(value) => {
-                return self
-                    .linear(value, machine)
-                    .map(|_| self.piece(0, self.count));
-            }
-            LaneExpr::Round
-            | LaneExpr::Fixed(_)
-            | LaneExpr::Arithmetic(..)
-            | LaneExpr::Measure(..)
-            | LaneExpr::If(_) => return None,
-        };
+        let (comparison, [left, right]) = (*comparison, &**sides);
         let (first, step) = self.linear(left, machine)?;
         let (target, target_step) = self.linear(right, machine)?;
         let holds = |at: usize| {

@@ -7,8 +7,8 @@
 //! **That is safe** because:
 //! - Every part of an argument is linear in the loop's variable, so it cannot overflow, or leave the range that packs,
 //!   between two rounds where it does not. Packing is linear too, so the words of the options are a progression.
-//! - The rounds are equally spaced and have passed every guard, and the rule binds nothing else.
-//! - A window is taken only if every position in it is solved, and so was checked when it was made. Its key fixes the
+//! - The rounds are equally spaced and have passed every guard, and the rule reads no other variable that changes.
+//! - A window holds only positions that are solved, and so were checked when they were made. Its key fixes the
 //!   word at each place, and the table that is read. A solved value never changes.
 //! - A fault at either end sends the rounds to the ordinary code, which meets it again.
 
@@ -17,6 +17,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::base::Fallible;
+use crate::base::width::narrow;
 use crate::eval::compile::Compiler;
 use crate::eval::runtime::{Code, Machine, Play};
 use crate::solve::LineKey;
@@ -91,15 +92,15 @@ impl LineRule {
         Some((first, axis.code.run(machine).ok()?))
     }
 
-    /// The line that the options lie on, and their places along it. `None` if an option cannot be worked out or
-    /// packed; the ordinary code will then say why.
+    /// The line that the options lie on, their places along it, and whether the rounds run against it. `None` if an
+    /// option cannot be worked out or packed; the ordinary code will then say why.
     #[inline(always)]
     fn locate(
         &self,
         rounds: Stretch,
         play: Play,
         machine: &mut Machine,
-    ) -> Option<(LineKey, Range<Word>)> {
+    ) -> Option<(LineKey, Range<Word>, bool)> {
         let width = Packed::WIDTHS[self.axes.len()];
         let mut lowest = 0;
         let mut step = 0;
@@ -125,29 +126,38 @@ impl LineRule {
             lowest = (lowest << width) + from;
             step = (step << width) + rise;
         }
-        runs_backwards?;
         let key = LineKey {
             owner: self.number * Play::COUNT + play as usize,
             origin: (self.zero.0 + lowest).wrapping_sub(first_place.wrapping_mul(step)),
             step,
         };
-        Some((key, first_place..first_place + rounds.steps + 1))
+        Some((
+            key,
+            first_place..first_place + rounds.steps + 1,
+            runs_backwards?,
+        ))
     }
 
-    /// Takes the options of a progression of rounds. False if they must be made one by one.
+    /// Takes a run of the options of a progression, and says which rounds those are, counting from 0.
     #[inline]
-    pub fn take(&self, rounds: Stretch, play: Play, machine: &mut Machine) -> Fallible<bool> {
-        if !play.gives_values() {
-            return Ok(false);
-        }
-        let Some((key, places)) = self.locate(rounds, play, machine) else {
-            return Ok(false);
+    pub fn take(
+        &self,
+        rounds: Stretch,
+        play: Play,
+        machine: &mut Machine,
+    ) -> Fallible<Range<usize>> {
+        let located = play
+            .gives_values()
+            .then(|| self.locate(rounds, play, machine));
+        let Some((key, places, runs_backwards)) = located.flatten() else {
+            return Ok(0..0);
         };
         let table = &machine.solving.tables[play as usize];
-        let meter = &mut machine.store.meter;
-        machine
-            .kernels
-            .lines
-            .take(key, places, &self.latest_window, table, meter)
+        let (lines, meter) = (&mut machine.kernels.lines, &mut machine.store.meter);
+        let held = lines.take(key, places.clone(), &self.latest_window, table, meter)?;
+        Ok(match runs_backwards {
+            true => narrow(places.end - held.end)..narrow(places.end - held.start),
+            false => narrow(held.start - places.start)..narrow(held.end - places.start),
+        })
     }
 }

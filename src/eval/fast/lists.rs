@@ -25,36 +25,18 @@ struct ListLoop {
 
 /// Whether a number, or each item of a list, is linear in `slot`, and a list's length does not depend on it.
 fn is_linear(expr: &Expr, slot: Slot) -> bool {
-    let is_fixed = |expr: &Expr| expr.free_slots().iter().all(|free| free.0 != slot);
-    match &expr.kind {
-        Kind::Slot(_) => true,
-        _ if is_fixed(expr) => true,
-        Kind::Op(op, operands) if operands.iter().all(|operand| is_linear(operand, slot)) => {
-            match op {
-                Op::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) => true,
-                Op::Collection(CollectionOp::Literal | CollectionOp::Concatenate) => true,
-                Op::Arithmetic(Arithmetic::Multiply) => operands.iter().any(is_fixed),
-                Op::Collection(CollectionOp::Replace) => is_fixed(&operands[1]),
-                Op::Arithmetic(_)
-                | Op::Collection(_)
-                | Op::Measure(_)
-                | Op::Fraction(_)
-                | Op::Compare(_)
-                | Op::In
-                | Op::Domain(_)
-                | Op::Game(_) => false,
-            }
-        }
-        Kind::Constant(_)
-        | Kind::Text(_)
-        | Kind::Let(..)
-        | Kind::If(_)
-        | Kind::Op(..)
-        | Kind::Fold(..)
-        | Kind::Call(..)
-        | Kind::Make(..)
-        | Kind::Fail(..) => false,
-    }
+    use Arithmetic::{Add, Multiply, Subtract};
+    use CollectionOp::{Concatenate, Literal, Replace};
+    let Kind::Op(op, operands) = &expr.kind else {
+        return matches!(expr.kind, Kind::Slot(_)) || !expr.reads(slot);
+    };
+    let keeps_lines = match (op, &operands[..]) {
+        (Op::Arithmetic(Add | Subtract) | Op::Collection(Literal | Concatenate), _) => true,
+        (Op::Arithmetic(Multiply), [left, right]) => !left.reads(slot) || !right.reads(slot),
+        (Op::Collection(Replace), [_, index, _]) => !index.reads(slot),
+        _ => false,
+    };
+    !expr.reads(slot) || keeps_lines && operands.iter().all(|each| is_linear(each, slot))
 }
 
 impl Compiler<'_> {
@@ -76,15 +58,12 @@ impl Compiler<'_> {
         {
             return None;
         }
-        let list = self.expr(list);
-        let round = self.emit(element);
-        let round_work = cost::LIST_LINE_MISS + weight(element);
         let plan = ListLoop {
             slot: target.slot,
             game: *game,
-            list,
-            round,
-            round_work,
+            list: self.expr(list),
+            round: self.emit(element),
+            round_work: cost::LIST_LINE_MISS + weight(element),
         };
         let low = self.expr(low);
         let high = self.expr(high);
@@ -97,31 +76,22 @@ impl Compiler<'_> {
 impl ListLoop {
     fn run(&self, low: Word, high: Word, machine: &mut Machine) -> Fallible<bool> {
         let is_long = high.saturating_sub(low) >= 2 && machine.solving.sink != Sink::Probe;
-        let line = if is_long && !machine.auditing.is_running() {
-            machine
-                .with_scratch(|machine| self.line(low, high, machine))
-                .ok()
-                .flatten()
-        } else {
-            None
-        };
+        let line = (is_long && !machine.auditing.is_running())
+            .then(|| machine.with_scratch(|machine| self.line(low, high, machine)))
+            .and_then(|line| line.ok()?);
         for round in low..=high {
-            let goes_on =
-                match line.and_then(|line| machine.store.on_line(line, round.abs_diff(low))) {
-                    Some(option) => machine
-                        .store
-                        .meter
-                        .spend(cost::LIST_LINE_HIT)
-                        .and_then(|()| machine.offer(option))?,
-                    None => {
-                        machine.store.meter.spend(self.round_work)?;
-                        machine.set(self.slot, round);
-                        let mark = machine.store.scratch_mark();
-                        let goes_on = (self.round)(machine)?;
-                        machine.store.free_scratch(mark);
-                        goes_on
-                    }
-                };
+            let found = line.and_then(|line| machine.store.on_line(line, round.abs_diff(low)));
+            let goes_on = if let Some(option) = found {
+                machine.store.meter.spend(cost::LIST_LINE_HIT)?;
+                machine.offer(option)?
+            } else {
+                machine.store.meter.spend(self.round_work)?;
+                machine.set(self.slot, round);
+                let mark = machine.store.scratch_mark();
+                let goes_on = (self.round)(machine)?;
+                machine.store.free_scratch(mark);
+                goes_on
+            };
             if !goes_on {
                 return Ok(false);
             }
@@ -135,8 +105,7 @@ impl ListLoop {
         let first = self.list.run(machine)?;
         machine.set(self.slot, high);
         let last = self.list.run(machine)?;
-        Ok(machine
-            .store
-            .line(self.game, [first, last], high.abs_diff(low)))
+        let steps = high.abs_diff(low);
+        Ok(machine.store.line(self.game, [first, last], steps))
     }
 }

@@ -7,12 +7,14 @@
 #![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
 
 mod batch;
+mod board_flow;
 mod board_moves;
 mod boards;
 mod lane_formulas;
 mod lanes;
 mod lines;
 mod lists;
+mod residues;
 mod takes;
 
 pub use boards::solve_as_board;

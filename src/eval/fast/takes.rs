@@ -9,7 +9,7 @@
 //! overflows, leaves a negative heap or is not solved goes to the ordinary code, with its guards.
 
 use crate::base::{Fallible, cost};
-use crate::eval::compile::{Compiler, LoopMode, weight};
+use crate::eval::compile::{Compiler, LoopMode, conjuncts, weight};
 use crate::eval::ops::numbers;
 use crate::eval::runtime::{Code, Frames, Machine, Play, Sink, Step};
 use crate::solve::Grid;
@@ -40,25 +40,12 @@ struct TakeAway {
     round_work: u64,
 }
 
-fn is_slot(expr: &Expr, slot: Slot) -> bool {
-    matches!(expr.kind, Kind::Slot(found) if found == slot)
-}
-
 impl Fixed {
     fn of(expr: &Expr, take: Slot) -> Option<Fixed> {
-        match expr.kind {
-            Kind::Constant(number) => Some(Fixed::Constant(number)),
-            Kind::Slot(slot) if slot != take => Some(Fixed::Slot(slot)),
-            Kind::Slot(_)
-            | Kind::Text(_)
-            | Kind::Let(..)
-            | Kind::If(_)
-            | Kind::Op(..)
-            | Kind::Fold(..)
-            | Kind::Call(..)
-            | Kind::Make(..)
-            | Kind::Fail(..) => None,
-        }
+        let Kind::Slot(slot) = expr.kind else {
+            return expr.constant().map(Fixed::Constant);
+        };
+        (slot != take).then_some(Fixed::Slot(slot))
     }
 
     #[inline(always)]
@@ -76,37 +63,20 @@ impl Guard {
         let order = take.cmp(&self.bound.value(frames));
         self.holds[(order as isize + 1) as usize]
     }
-}
 
-/// A condition as guards, several if it is an `and`.
-fn guards_of(condition: &Expr, take: Slot) -> Option<Vec<Guard>> {
-    match &condition.kind {
-        Kind::If(parts) if parts[2].constant() == Some(0) => {
-            let mut guards = guards_of(&parts[0], take)?;
-            guards.extend(guards_of(&parts[1], take)?);
-            Some(guards)
-        }
-        Kind::Op(Op::Compare(comparison), sides) => {
-            let (bound, orders) = match &sides[..] {
-                [left, right] if is_slot(left, take) => (right, [-1, 0, 1]),
-                [left, right] if is_slot(right, take) => (left, [1, 0, -1]),
-                _ => return None,
-            };
-            Some(vec![Guard {
-                holds: orders.map(|order| numbers::compare(*comparison, order, 0)),
-                bound: Fixed::of(bound, take)?,
-            }])
-        }
-        Kind::Constant(_)
-        | Kind::Slot(_)
-        | Kind::Text(_)
-        | Kind::Let(..)
-        | Kind::If(_)
-        | Kind::Op(..)
-        | Kind::Fold(..)
-        | Kind::Call(..)
-        | Kind::Make(..)
-        | Kind::Fail(..) => None,
+    fn of(condition: &Expr, take: Slot) -> Option<Guard> {
+        let Kind::Op(Op::Compare(comparison), sides) = &condition.kind else {
+            return None;
+        };
+        let (bound, orders) = match &sides[..] {
+            [left, right] if left.kind == Kind::Slot(take) => (right, [-1, 0, 1]),
+            [left, right] if right.kind == Kind::Slot(take) => (left, [1, 0, -1]),
+            _ => return None,
+        };
+        Some(Guard {
+            holds: orders.map(|order| numbers::compare(*comparison, order, 0)),
+            bound: Fixed::of(bound, take)?,
+        })
     }
 }
 
@@ -135,7 +105,7 @@ impl Compiler<'_> {
         let Kind::Op(Op::Arithmetic(Arithmetic::Subtract), operands) = &arguments[0].kind else {
             return None;
         };
-        if !is_slot(&operands[1], target.slot) {
+        if operands[1].kind != Kind::Slot(target.slot) {
             return None;
         }
         let heap = Fixed::of(&operands[0], target.slot)?;
@@ -144,7 +114,9 @@ impl Compiler<'_> {
             let Clause::If(condition) = clause else {
                 return None;
             };
-            guards.extend(guards_of(condition, target.slot)?);
+            for part in conjuncts(condition) {
+                guards.push(Guard::of(part, target.slot)?);
+            }
         }
         let emit = self.emit(element);
         Some(TakeAway {
@@ -183,12 +155,7 @@ impl TakeAway {
         play: Play,
         machine: &mut Machine,
     ) -> Fallible<Option<usize>> {
-        let Machine {
-            store,
-            frames,
-            solving,
-            ..
-        } = machine;
+        let (store, frames, solving) = (&mut machine.store, &machine.frames, &mut machine.solving);
         let values = &mut solving.solver.options.values;
         store.meter.reserve(values, Store::len(takes) - first)?;
         let grid = solving.tables[play as usize].grid(self.game);

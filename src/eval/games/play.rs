@@ -39,8 +39,8 @@ impl Expander for Playing<'_> {
         {
             return Ok(Combine::Known(value));
         }
-        if let Some(value) = machine.send_options_to_solver(position, *play)? {
-            return Ok(Combine::Known(value));
+        if let Some(combine) = machine.send_options_to_solver(position, *play)? {
+            return Ok(combine);
         }
         Ok(match play {
             Play::Definition | Play::Theorems => Combine::Mex,
@@ -87,7 +87,11 @@ impl Expander for Playing<'_> {
 impl Machine {
     /// If some options lie on lines and all the others are solved, the value is known at once.
     #[inline]
-    fn send_options_to_solver(&mut self, position: Position, play: Play) -> Fallible<Option<u64>> {
+    fn send_options_to_solver(
+        &mut self,
+        position: Position,
+        play: Play,
+    ) -> Fallible<Option<Combine>> {
         let Options { moves, values } = &self.solving.solver.options;
         let starts = (moves.len(), values.len());
         let scratch = self.store.scratch_mark();
@@ -99,7 +103,8 @@ impl Machine {
             .allowance(Path::Rules)
             .earn(cost::SOLVE_POSITION);
         let is_audited = self.credit(Path::Rules, start, Account::Samples);
-        if self.kernels.lines.mark() == lines && !is_audited {
+        let has_lines = self.kernels.lines.mark() != lines;
+        if !has_lines && !is_audited {
             return sent.map(|_| None);
         }
         let given = is_audited.then(|| self.options_given(lines, starts));
@@ -108,7 +113,10 @@ impl Machine {
         if let (Some(given), Ok(value)) = (given, &value) {
             self.audit_options(position, play, given, *value)?;
         }
-        value
+        // The windows will have moved by the time that the other options are solved.
+        Ok(value?
+            .map(Combine::Known)
+            .or(has_lines.then_some(Combine::Again)))
     }
 
     /// The moves and the values that the solver has been given for one position.
@@ -147,11 +155,6 @@ impl Machine {
             return Ok(Some(
                 self.kernels.lines.mex(lines, values.drain(first_value..)),
             ));
-        }
-        // The windows will have moved by the time that the other options are solved.
-        for value in self.kernels.lines.values(lines) {
-            self.store.meter.spend(cost::LANE)?;
-            self.store.meter.push(values, value)?;
         }
         Ok(None)
     }

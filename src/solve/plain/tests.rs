@@ -133,6 +133,7 @@ fn each_way_to_combine_agrees_with_its_definition() {
                     .reduce(|a, b| a ^ b)
                     .unwrap_or(expected.len() as u64 + 7),
                 Combine::Known(value) => value,
+                Combine::Again => unreachable!("it gives no value"),
             });
         }
         for vertex in (0..60).rev() {

@@ -1,0 +1,128 @@
+//! Splits a loop by a guard that reads the loop's variable only through remainders, however it is written.
+//!
+//! **It keeps** the guard's truth in each round of one period, from the ordinary code.
+//!
+//! **It forgets** the later rounds.
+//!
+//! **That is safe** because each dividend is linear in the round and overflows in none, and each modulus is fixed. So a
+//! period later the guard sees the same numbers, and gives the same truth. It asks about no game. A fault in the first
+//! period leaves the guard to the other paths.
+
+use super::lane_formulas::LaneExpr;
+use super::lanes::Rounds;
+use crate::base::width::narrow;
+use crate::eval::compile::{Compiler, asks_of_games};
+use crate::eval::ops::numbers;
+use crate::eval::runtime::{Code, Machine};
+use crate::typing::{Arithmetic, Clause, Expr, Kind, Op, Slot};
+use crate::value::Word;
+
+const LONGEST_PERIOD: Word = 128;
+/// Shorter classes are not worth setting up.
+const FEWEST_IN_A_CLASS: usize = 8;
+const MOST_REMAINDERS: usize = 64;
+
+pub struct Residues {
+    slot: Slot,
+    guard: Code,
+    /// Each dividend, and its modulus.
+    remainders: Vec<[LaneExpr; 2]>,
+}
+
+impl Compiler<'_> {
+    pub(super) fn residues(&mut self, guard: &Expr, slot: Slot) -> Option<Residues> {
+        let mut remainders = Vec::new();
+        self.remainders(guard, slot, &[], &mut remainders)?;
+        (!self.program.leads_to(guard, &asks_of_games)).then(|| Residues {
+            slot,
+            guard: self.charged(guard),
+            remainders,
+        })
+    }
+
+    /// `None` if `expr` reads `slot` in some other way. `inner` are the variables that the guard binds round it.
+    fn remainders(
+        &mut self,
+        expr: &Expr,
+        slot: Slot,
+        inner: &[Slot],
+        found: &mut Vec<[LaneExpr; 2]>,
+    ) -> Option<()> {
+        if !expr.reads(slot) {
+            return Some(());
+        } else if matches!(expr.kind, Kind::Slot(_)) || found.len() > MOST_REMAINDERS {
+            return None;
+        }
+        let mut linear = |part: &Expr| {
+            // The variables of a definition's body have no room in the rule's frame.
+            let binds = |each: &Expr| matches!(each.kind, Kind::Let(..) | Kind::Fold(..));
+            let is_outer = !part.contains(&binds) && !inner.iter().any(|&bound| part.reads(bound));
+            is_outer
+                .then(|| self.formula(part, slot))?
+                .filter(LaneExpr::is_linear)
+        };
+        if let Kind::Op(Op::Arithmetic(Arithmetic::Remainder), operands) = &expr.kind
+            && !operands[1].reads(slot)
+            && let Some(pair) = linear(&operands[0]).zip(linear(&operands[1]))
+        {
+            found.push(pair.into());
+            return Some(());
+        }
+        let body;
+        let mut parts = expr.children();
+        let mut bound = inner.to_vec();
+        if let Kind::Let(variable, _) = &expr.kind {
+            bound.push(*variable);
+        } else if let Kind::Fold(_, looped) = &expr.kind {
+            let targets = looped.clauses.iter().flat_map(Clause::targets);
+            bound.extend(targets.map(|target| target.slot));
+        } else if let Kind::Call(id, arguments) = &expr.kind {
+            // A linear argument is followed into the body. As a remainder by 1, it is still checked for overflow.
+            let count = found.len();
+            parts.retain(|part| {
+                let dividend = linear(part).filter(|_| part.reads(slot));
+                let pair = dividend.map(|dividend| [dividend, LaneExpr::Fixed(Code::Constant(1))]);
+                pair.map(|pair| found.push(pair)).is_none()
+            });
+            let function = &self.program.functions[id.0];
+            if found.len() > count {
+                body = (!function.is_recursive).then(|| function.body.applied(arguments))?;
+                parts.push(&body);
+            }
+        }
+        parts
+            .into_iter()
+            .try_for_each(|part| self.remainders(part, slot, &bound, found))
+    }
+}
+
+impl Residues {
+    /// The progressions that pass the guard, of `rounds`, which are one.
+    pub fn classes(&self, rounds: &Rounds, machine: &mut Machine) -> Option<Vec<Rounds>> {
+        let mut period = 1;
+        for [dividend, modulus] in &self.remainders {
+            rounds.linear(dividend, machine)?;
+            let modulus = rounds.linear(modulus, machine)?.0;
+            period = match period {
+                _ if modulus < 1 => return None,
+                1 => modulus,
+                _ => numbers::arithmetic(Arithmetic::Lcm, period, modulus).ok()?,
+            };
+        }
+        if period > LONGEST_PERIOD || rounds.len() < FEWEST_IN_A_CLASS * narrow::<usize>(period) {
+            return None;
+        }
+        let mut classes = Vec::new();
+        for at in 0..narrow::<usize>(period) {
+            machine.set(self.slot, rounds.at(at));
+            if machine
+                .with_scratch(|machine| self.guard.run(machine))
+                .ok()?
+                != 0
+            {
+                classes.push(rounds.every(at, narrow(period), rounds.len()));
+            }
+        }
+        Some(classes)
+    }
+}
