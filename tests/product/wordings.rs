@@ -57,7 +57,7 @@ fn values_that_are_spread_over_several_lines() {
     assert_eq!(answer(rule, "grundy(t(30000))"), "30000");
 }
 
-/// A row of n is the heap n of Dawson's Kayles, 0.07 (OEIS A002187), whose value at 24 is 4.
+/// A row of n is the heap n of Dawson's Kayles, 0.07 (OEIS A002187), whose value at 24 is 3.
 #[test]
 fn local_moves_on_a_board() {
     let lists = [
@@ -82,7 +82,7 @@ fn local_moves_on_a_board() {
         (&sets, "set(1..24)"),
     ] {
         for rule in rules {
-            assert_eq!(answer(rule, &format!("grundy(t({board}))")), "4", "{rule}");
+            assert_eq!(answer(rule, &format!("grundy(t({board}))")), "3", "{rule}");
         }
     }
 }

@@ -69,16 +69,6 @@ pub fn asks_of_games(expr: &Expr) -> bool {
         || matches!(expr.kind, Kind::Fold(Fold::WinsBy, _))
 }
 
-/// The conditions that `and` joins, in their order.
-pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
-    if let Kind::If(parts) = &condition.kind
-        && parts[2].constant() == Some(0)
-    {
-        return parts[..2].iter().flat_map(conjuncts).collect();
-    }
-    vec![condition]
-}
-
 /// The summands of a rule's result, as it is written.
 pub fn summands(expr: &Expr) -> Vec<&Expr> {
     let Kind::Op(Op::Game(GameOp::Add), operands) = &expr.kind else {

@@ -12,5 +12,5 @@ mod on_demand;
 mod positions;
 mod strings;
 
-pub use compiler::{Compiler, asks_of_games, conjuncts, is_plain, summands, weight};
+pub use compiler::{Compiler, asks_of_games, is_plain, summands, weight};
 pub use loops::LoopMode;

@@ -10,7 +10,7 @@
 //! - A position in a grid was checked when it was made. A cell that is not solved holds a mark, and that round goes to
 //!   the ordinary code, with all its clauses.
 //! - Guards are applied in their order, each to the rounds that passed those before it. A binding is written out where
-//!   it is read, and counts as a guard, so its faults are not lost.
+//!   it is read, and counts as the guard `x <= x`, so its faults are not lost.
 //! - If any formula may fail in any round, all those rounds go to the ordinary code.
 //! - The xor of several summands is taken only under the sum theorem, which is then recorded.
 //! - The last round less the first fits in a word, so every step between two rounds does.
@@ -24,10 +24,10 @@ use super::residues::Residues;
 use crate::base::width::narrow;
 use crate::base::{Fallible, cost};
 use crate::domain::{Domain, Extent};
-use crate::eval::compile::{Compiler, LoopMode, conjuncts, summands, weight};
+use crate::eval::compile::{Compiler, LoopMode, summands, weight};
 use crate::eval::runtime::{Assumption, Code, Machine, Play, Sink, Step};
 use crate::solve::Grid;
-use crate::typing::{Clause, DomainOp, Expr, Kind, Loop, Op, Slot};
+use crate::typing::{Clause, Comparison, DomainOp, Expr, Kind, Loop, Op, Slot};
 use crate::value::{GameId, Packed, Type, Word};
 
 /// The steps from a loop's first round to its last. Shorter loops are not worth setting up.
@@ -37,7 +37,7 @@ const LISTED_ROUNDS: usize = 1_024;
 /// The rounds that are read at once where no column need be listed.
 const STRIDED_ROUNDS: usize = 1 << 16;
 /// In nodes. Bindings that read each other grow quickly as they are written out.
-const LARGEST_BINDING: usize = 200;
+const LARGEST_GUARD: usize = 1_000;
 /// Values from here up mark an option with a part that is not solved.
 const UNSOLVED: u64 = 1 << 32;
 
@@ -119,32 +119,23 @@ impl Compiler<'_> {
             element: element.clone(),
         };
         for index in 0..later_clauses.len() {
-            match written_out.clauses[index].clone() {
-                Clause::Let(name, value) if value.node_count() <= LARGEST_BINDING => {
-                    let lanes = LaneExpr::Always(Box::new(self.formula(&value, target.slot)?));
-                    let parts = Box::new([value.clone(), Expr::truth(true, &value.span)]);
-                    let always = Expr::new(Kind::Let(name.slot, parts), Type::Truth, &value.span);
-                    guards.push(Guard {
-                        lanes: Some(lanes),
-                        residues: self.residues(&always, target.slot),
-                    });
+            let condition = match written_out.clauses[index].clone() {
+                Clause::If(condition) => condition,
+                Clause::Let(name, value) if matches!(value.ty, Type::Number | Type::Truth) => {
                     written_out = written_out.replaced(&Expr::slot(name.slot, name.ty), &value);
-                }
-                Clause::If(condition) => {
-                    for part in conjuncts(&condition) {
-                        let lanes = self.formula(part, target.slot);
-                        let residues = self.residues(part, target.slot);
-                        guards.push(Guard { lanes, residues });
-                    }
+                    let (always, span) = (Op::Compare(Comparison::LessOrEqual), value.span.clone());
+                    Expr::op(always, [value.clone(), value], Type::Truth, &span)
                 }
                 Clause::Let(..) | Clause::For(..) => return None,
+            };
+            for part in condition.conjuncts() {
+                let lanes = self.formula(part, target.slot);
+                let residues = self.residues(part, target.slot);
+                if lanes.is_none() && residues.is_none() || part.node_count() > LARGEST_GUARD {
+                    return None;
+                }
+                guards.push(Guard { lanes, residues });
             }
-        }
-        if guards
-            .iter()
-            .any(|each| each.lanes.is_none() && each.residues.is_none())
-        {
-            return None;
         }
         let summands: Vec<Summand> = summands(&written_out.element)
             .into_iter()

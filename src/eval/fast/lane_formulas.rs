@@ -23,8 +23,6 @@ pub enum LaneExpr {
     Compare(Comparison, Box<[LaneExpr; 2]>),
     Measure(Measure, Box<LaneExpr>),
     If(Box<[LaneExpr; 3]>),
-    /// True, if the formula has a value.
-    Always(Box<LaneExpr>),
 }
 
 impl Compiler<'_> {
@@ -84,8 +82,7 @@ impl LaneExpr {
             LaneExpr::Arithmetic(..)
             | LaneExpr::Compare(..)
             | LaneExpr::Measure(..)
-            | LaneExpr::If(_)
-            | LaneExpr::Always(_) => false,
+            | LaneExpr::If(_) => false,
         }
     }
 
@@ -104,7 +101,7 @@ impl LaneExpr {
                 2 * numbers::measure_work(*measure) + operand.work()
             }
             LaneExpr::If(parts) => cost::LANE + parts.iter().map(LaneExpr::work).sum::<u64>(),
-            LaneExpr::Round | LaneExpr::Fixed(_) | LaneExpr::Always(_) => cost::LANE,
+            LaneExpr::Round | LaneExpr::Fixed(_) => cost::LANE,
         }
     }
 }

@@ -156,11 +156,6 @@ impl Rounds {
 
     /// What a guard leaves of a progression, if that is a progression too.
     pub fn narrowed(&self, guard: &LaneExpr, machine: &mut Machine) -> Option<Rounds> {
-        if let LaneExpr::Always(value) = guard {
-            return self
-                .linear(value, machine)
-                .map(|_| self.piece(0, self.count));
-        }
         let LaneExpr::Compare(comparison, sides) = guard else {
             return None;
         };
@@ -267,7 +262,6 @@ impl Rounds {
                 let value = machine.with_scratch(|machine| code.run(machine));
                 value.ok().map(Column::constant)
             }
-            LaneExpr::Always(value) => self.column(value, machine).map(|_| Column::constant(1)),
             LaneExpr::Arithmetic(operator, operands) => {
                 let left = self.column(&operands[0], machine)?;
                 let right = self.column(&operands[1], machine)?;

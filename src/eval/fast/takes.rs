@@ -9,7 +9,7 @@
 //! overflows, leaves a negative heap or is not solved goes to the ordinary code, with its guards.
 
 use crate::base::{Fallible, cost};
-use crate::eval::compile::{Compiler, LoopMode, conjuncts, weight};
+use crate::eval::compile::{Compiler, LoopMode, weight};
 use crate::eval::ops::numbers;
 use crate::eval::runtime::{Code, Frames, Machine, Play, Sink, Step};
 use crate::solve::Grid;
@@ -114,7 +114,7 @@ impl Compiler<'_> {
             let Clause::If(condition) = clause else {
                 return None;
             };
-            for part in conjuncts(condition) {
+            for part in condition.conjuncts() {
                 guards.push(Guard::of(part, target.slot)?);
             }
         }
