@@ -104,6 +104,8 @@ pub const LINE_STEP: u64 = 4;
 pub const BOARD_POSITION: u64 = 60;
 pub const BOARD_MOVE: u64 = 15;
 pub const BOARD_CASE: u64 = 100;
+/// Following the cells of a board through one operation.
+pub const BOARD_FLOW: u64 = 30;
 /// Making an option of a game on cells, splitting it into parts, and looking those up.
 pub const SEARCHED_OPTION: u64 = 150;
 /// Giving a cell to a square, a vertex or an edge.

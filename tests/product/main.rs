@@ -44,4 +44,5 @@ mod support;
 mod typesetting;
 mod verdicts;
 mod wide_numbers;
+mod wordings;
 mod worked_keys;

@@ -63,6 +63,12 @@ pub fn is_plain(expr: &Expr) -> bool {
     })
 }
 
+/// Whether this node asks for something that may rest on a theorem, or start the solver.
+pub fn asks_of_games(expr: &Expr) -> bool {
+    matches!(expr.kind, Kind::Op(Op::Game(op), _) if op != GameOp::Add)
+        || matches!(expr.kind, Kind::Fold(Fold::WinsBy, _))
+}
+
 /// The summands of a rule's result, as it is written.
 pub fn summands(expr: &Expr) -> Vec<&Expr> {
     let Kind::Op(Op::Game(GameOp::Add), operands) = &expr.kind else {
