@@ -2,7 +2,7 @@
 
 use quickcheck::Gen;
 
-use crate::support::{Folder, assert_gist, assert_values, check, run};
+use crate::support::{Folder, assert_values, check_with_effort, run};
 
 const SEED: u64 = 11;
 
@@ -89,15 +89,17 @@ const PAIRS: &str = "games:
 
 #[test]
 fn a_board_beyond_the_full_search_names_the_sum_theorem() {
-    // The game is Dawson's Kayles.
-    let yaml = format!("{PAIRS}\nclaim: grundy(t([1] * 60)) == grundy(dawsons_kayles(60))");
-    assert_gist(&yaml, "proved");
-    let assumed = |basis: &str| {
-        let yaml = format!("{PAIRS}\nfrom: {basis}\nclaim: grundy(t([1] * 18)) == 3");
-        check(&yaml)["assumes"].to_string()
+    // The game is Dawson's Kayles, which has the value 2 at 18, and 3 at 40.
+    let assumed = |basis: &str, claim: &str| {
+        let lemma = check_with_effort(&format!("{PAIRS}\nfrom: {basis}\nclaim: {claim}"), 0.5);
+        assert_eq!(lemma["verdict"], "proved");
+        lemma["assumes"].to_string()
     };
-    assert!(assumed("theorems").contains("sum theorem"));
-    assert_eq!(assumed("definition"), "[]");
+    assert_eq!(
+        assumed("theorems", "grundy(t([1] * 40)) == 3"),
+        r#"["sum theorem"]"#
+    );
+    assert_eq!(assumed("definition", "grundy(t([1] * 18)) == 2"), "[]");
 }
 
 #[test]
