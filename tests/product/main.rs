@@ -9,6 +9,7 @@ mod course;
 mod differential;
 #[cfg(unix)]
 mod docs;
+mod doubtful_answers;
 mod draws;
 mod escaping;
 mod expressions;
@@ -29,6 +30,7 @@ mod misreadings;
 mod outputs;
 mod partial_knowledge;
 mod pictures;
+mod printed_keys;
 mod promises;
 mod proof_pages;
 mod proofs;
