@@ -232,7 +232,7 @@ fn has_heaps(part: Position, machine: &Machine) -> bool {
         other => *other == Type::Number,
     };
     signature_of(part, machine).is_none_or(|signature| match signature.native {
-        Some(native) => !matches!(native, Native::Chomp | Native::Cram),
+        Some(native) => !matches!(native, Native::Chomp | Native::OnCells(_)),
         None => signature.parameters.iter().all(is_flat),
     })
 }
