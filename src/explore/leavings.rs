@@ -18,7 +18,7 @@ enum Order {
 
 fn order_in(signature: &Signature) -> Order {
     match (signature.native, &signature.parameters[..]) {
-        (Some(Native::Cram), _) => Order::Fixed,
+        (Some(Native::OnCells(_)), _) => Order::Fixed,
         (Some(_), _) | (None, [Type::Number]) => Order::Heaps,
         (None, [Type::Set(item)]) if **item == Type::Number => Order::Set,
         (None, _) => Order::Fixed,
@@ -232,7 +232,7 @@ fn has_heaps(part: Position, machine: &Machine) -> bool {
         other => *other == Type::Number,
     };
     signature_of(part, machine).is_none_or(|signature| match signature.native {
-        Some(native) => !matches!(native, Native::Chomp | Native::Cram),
+        Some(native) => !matches!(native, Native::Chomp | Native::OnCells(_)),
         None => signature.parameters.iter().all(is_flat),
     })
 }

@@ -1,6 +1,7 @@
 //! Tests of mexcheck through its command and its public interface. One binary, since each takes long to link.
 
 mod answers;
+mod bit_boards;
 mod cells;
 mod coins;
 mod commands;
@@ -34,6 +35,7 @@ mod promises;
 mod proof_pages;
 mod proofs;
 mod properties;
+mod pruning;
 #[path = "../seeded/mod.rs"]
 mod seeded;
 mod solutions;
@@ -44,4 +46,5 @@ mod support;
 mod typesetting;
 mod verdicts;
 mod wide_numbers;
+mod wordings;
 mod worked_keys;

@@ -8,7 +8,7 @@ use crate::eval::runtime::{Code, Compiled, Machine, Step};
 use crate::eval::{Assumption, Environment};
 use crate::file::load_source;
 use crate::library::library;
-use crate::solve::{BitGame, BitMove, HeapRule, HeapValues};
+use crate::solve::{BitGame, BitMove, Bounds, HeapRule, HeapValues};
 use crate::value::{D, P};
 
 /// A machine, and a closure for each of the claims.
@@ -118,6 +118,11 @@ fn solvers_and_theorems_that_differ_from_the_rules_are_caught() {
         ("grundy(subtraction({1, 3, 4}, 10**15)) >= 0", "heaps"),
         ("grundy(chomp(5, 6)) >= 0", "Chomp"),
         ("grundy(cram(3, 4)) >= 0", "Cram"),
+        ("grundy(node_kayles(9, cycle(9))) >= 0", "games on graphs"),
+        (
+            "grundy(graph_chomp(4, complete(4))) >= 0",
+            "games on graphs",
+        ),
         (
             "grundy(node_kayles(6, path(3) | {[3, 4]})) >= 0",
             "connected parts",
@@ -172,6 +177,20 @@ fn a_corrupt_table_of_moves_is_caught() {
     );
 }
 
+/// The search keeps what it knew of a cycle, but now has the moves of the complete graph.
+#[test]
+fn conclusions_that_the_options_do_not_bear_out_are_caught() {
+    let claims = [
+        "grundy(node_kayles(9, cycle(9))) == 0",
+        "grundy(node_kayles(9, complete(9))) == 1",
+    ];
+    let (mut machine, claims) = machine_for("", &claims);
+    assert_eq!(failure(&mut machine, &claims[0]), None);
+    let all_others = |vertex: u32| 0x1ff_u128 ^ (1 << vertex);
+    machine.kernels.node_kayles.search.rules.neighbours = (0..9).map(all_others).collect();
+    assert_caught(&mut machine, &claims[1], "an option may have that");
+}
+
 #[test]
 fn the_values_of_another_heap_game_are_caught() {
     let other_values = || HeapValues::new(HeapRule::subtraction(vec![1, 2, 3]));
@@ -199,10 +218,12 @@ fn the_values_of_another_heap_game_are_caught() {
 fn a_corrupt_label_or_value_of_an_endless_game_is_caught() {
     let (mut machine, claims) = machine_for(LOOPY, &["outcome(t(2)) == P", "outcome(t(3)) == N"]);
     assert_eq!(failure(&mut machine, &claims[0]), None);
-    let labels = machine.solving.labels[0].values_mut();
-    labels
-        .filter(|label| label.outcome != P)
-        .for_each(|label| label.outcome = D);
+    for table in machine.solving.bounds.iter_mut().flatten() {
+        let known = Vec::from_iter(table.entries());
+        for (position, _) in known.iter().filter(|(_, its)| its.outcome() != Some(P)) {
+            table.update(*position, |_| Bounds::exactly(D));
+        }
+    }
     assert_caught(&mut machine, &claims[1], "draws and other endings");
 
     // Both sets of rules make t(2) an N-position, so only its value shows the difference.
