@@ -18,6 +18,7 @@ const IS_LASTING: Word = 1 << 62;
 const IS_INTERNED: Word = 1 << 61;
 const LENGTH_MASK: Word = (1 << 28) - 1;
 const EMPTY: Word = 0;
+const ASCII_CHARACTERS: usize = 128;
 
 /// The kind of record that holds an interned collection. Positions have the other kinds.
 const COLLECTION: u32 = u32::MAX;
@@ -38,6 +39,8 @@ pub struct Store {
     position_count: u64,
     texts: Vec<Text>,
     text_index: FxHashMap<Arc<str>, Word>,
+    /// The strings of one byte, by that byte, as far as `intern_byte` has met them.
+    one_byte_texts: Vec<Option<Word>>,
 }
 
 #[inline(always)]
@@ -83,6 +86,7 @@ impl Store {
             position_count: 0,
             texts: Vec::new(),
             text_index: FxHashMap::default(),
+            one_byte_texts: vec![None; ASCII_CHARACTERS],
         }
     }
 
@@ -104,6 +108,17 @@ impl Store {
             .insert(text.whole().clone(), self.texts.len() as Word);
         self.texts.push(text);
         Ok(self.texts.len() as Word - 1)
+    }
+
+    /// As `intern_text` for one ASCII character, at the same charge, but with no hashing.
+    #[inline]
+    pub fn intern_byte(&mut self, byte: u8) -> Fallible<Word> {
+        if let Some(word) = self.one_byte_texts[usize::from(byte)] {
+            return self.meter.spend(cost::LOOKUP + 1).map(|()| word);
+        }
+        let word = self.intern_text(&char::from(byte).to_string())?;
+        self.one_byte_texts[usize::from(byte)] = Some(word);
+        Ok(word)
     }
 
     #[inline]

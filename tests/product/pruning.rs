@@ -25,7 +25,7 @@ const GAMES: &str = r#"games:
   steps(n): {endless: draw, moves: 'steps(n - k) for k in 1..min(3, n)'}
   ladder(n): {endless: draw, moves: 'm for m in [ladder(n + 1), ring(0)]'}
   ring(n): {endless: draw, moves: ring(1 - n)}
-  trap(n): {moves: 'trap(m) for m in [0, n // (n - 5)]', loses: n == 0, draws: n == 9}
+  trap(n): {moves: 'trap(n // k - 1) for k in [5, 0]', loses: n == 0, draws: n == 9}
   circle(n): {moves: circle((n + 1) % 3), draws: n == 7}
 "#;
 

@@ -123,9 +123,8 @@ impl Machine {
             let its = self.bounds_without_options(option, Normal)?;
             if its.decide(asked) {
                 frame.bounds = frame.bounds.with_option(its);
-                if frame.bounds.with_unseen_options().decide(frame.asked) {
-                    self.solving.history[next.history_cell] += 1;
-                }
+                let is_cut_short = frame.bounds.with_unseen_options().decide(frame.asked);
+                self.solving.history[next.history_cell] += if is_cut_short { 1 } else { -1 };
                 line.waiting.pop();
             } else if self.is_endless(option) || !line.on_path.insert(option) {
                 return Ok(false);

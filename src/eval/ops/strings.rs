@@ -5,11 +5,18 @@ use crate::base::width::narrow;
 use crate::base::{Fallible, cost};
 use crate::value::{Store, Word};
 
+/// Up to this many bytes, `contains` is much quicker than `find`, which says how far it has read.
+const SHORT_STRING: usize = 64;
+
 pub fn character(string: Word, index: Word, store: &mut Store) -> Fallible<Word> {
     store.meter.spend(cost::CHARACTER)?;
     let text = store.characters(string);
     let place = place_among(text.length(), index)?;
-    let character = text.part(place..place + 1).to_owned();
+    let character = text.part(place..place + 1);
+    if let &[byte] = character.as_bytes() {
+        return store.intern_byte(byte);
+    }
+    let character = character.to_owned();
     store.intern_text(&character)
 }
 
@@ -36,14 +43,22 @@ pub fn replace(string: Word, index: Word, piece: Word, store: &mut Store) -> Fal
         store.text(piece),
         text.part(place + 1..text.length()),
     ];
-    Store::check_length(pieces.iter().map(|piece| piece.len() as u128).sum())?;
-    let replaced = pieces.concat();
+    let length = Store::check_length(pieces.iter().map(|piece| piece.len() as u128).sum())?;
+    let mut replaced = String::with_capacity(length);
+    for piece in pieces {
+        replaced.push_str(piece);
+    }
     store.intern_text(&replaced)
 }
 
 /// Whether `part` stands within `string`.
 pub fn contains(string: Word, part: Word, store: &mut Store) -> Fallible<bool> {
     let (string, part): (&str, &str) = (store.text(string), store.text(part));
+    if string.len() <= SHORT_STRING {
+        let work = (part.len() + string.len()) as u64;
+        let is_found = string.contains(part);
+        return store.meter.spend(work).map(|()| is_found);
+    }
     let found = string.find(part);
     let bytes_read = part.len() + found.unwrap_or(string.len());
     store.meter.spend(bytes_read as u64)?;

@@ -70,8 +70,8 @@ pub struct Solving {
     pub may_draw: FxHashMap<Position, bool>,
     /// What the searches for outcomes have found: without pruning and with it, and then for each convention.
     pub bounds: [[PositionMap<Bounds>; 2]; 2],
-    /// How often each kind of move has cut the depth-first search short. It only orders the options.
-    pub history: Vec<u64>,
+    /// For each kind of move, how often it has cut the depth-first search short, less how often it has not.
+    pub history: Vec<i64>,
     /// The positions whose remoteness is settled.
     pub labels: FxHashMap<Position, Label>,
     /// Smith's values. `None` is infinite.
