@@ -50,7 +50,11 @@ fn has_shortcuts(statement: &Statement) -> bool {
             )
     };
     let program = &statement.program;
-    program.signatures.iter().any(|game| game.native.is_some())
+    let mut games = program.games.iter().zip(&program.signatures);
+    let may_be_pruned = program.has_draws
+        || games.any(|(game, signature)| game.endings.loses.is_some() && !signature.is_numeric());
+    may_be_pruned
+        || program.signatures.iter().any(|game| game.native.is_some())
         || program.games.iter().any(|game| game.theorem.is_some())
         || statement.exprs().any(|expr| expr.contains(&is_sum))
 }

@@ -24,6 +24,8 @@ const GAMES: &str = r#"games:
     loses: '"XXX" in row'
   steps(n): {endless: draw, moves: 'steps(n - k) for k in 1..min(3, n)'}
   ladder(n): {endless: draw, moves: 'm for m in [ladder(n + 1), ring(0)]'}
+  climb(n): {endless: draw, moves: climb(n + 1)}
+  fork(n): {endless: draw, moves: 'm for m in [climb(n), ring(0)]'}
   ring(n): {endless: draw, moves: ring(1 - n)}
   trap(n): {moves: 'trap(n // k - 1) for k in [5, 0]', loses: n == 0, draws: n == 9}
   circle(n): {moves: circle((n + 1) % 3), draws: n == 7}
@@ -47,7 +49,9 @@ fn assert_prints(flags: &[&str], table: &str) {
         let ran = eval(GAMES, expression, flags);
         ran.out + &ran.err
     };
-    assert_rows(table, printed, |actual, expected| actual.contains(expected));
+    assert_rows(table, printed, |actual, expected| {
+        actual.starts_with(expected)
+    });
 }
 
 /// The answer to the fifth problem of the olympiad of 1990: B wins from 2 to 5, nobody from 6 and 7, and A from 8 on.
@@ -82,14 +86,15 @@ fn an_ordinary_game_that_ends_suddenly_is_pruned_too() {
     );
 }
 
-/// Every rung can move to a draw, and no finite search shows that none of them wins.
+/// A fork can move to a draw, but no finite search settles its other option. No rung of the ladder is P, so none is N.
 #[test]
 fn an_outcome_is_ruled_out_where_the_true_one_is_beyond_reach() {
     for flags in [["--from", "theorems"], ["--from", "definition"]] {
         assert_prints(
             &flags,
-            "[n for n in 0..20 if outcome(ladder(n)) == P] ==> []
-            [P != outcome(ladder(0)), misere_outcome(ladder(0)) == P] ==> [true, false]",
+            "[n for n in 0..20 if outcome(fork(n)) == P] ==> []
+            [P != outcome(fork(0)), misere_outcome(fork(0)) == P] ==> [true, false]
+            outcome(ladder(0)) ==> D",
         );
     }
 }
@@ -100,9 +105,12 @@ fn the_definition_sees_the_faults_that_pruning_passes_over() {
     assert_prints(
         &[],
         "outcome(trap(5)) ==> N
-        outcome(circle(0)) ==> the game has a cycle",
+        outcome(circle(0)) ==> error: the game has a cycle",
     );
-    assert_prints(&["--from", "definition"], "outcome(trap(5)) ==> by zero");
+    assert_prints(
+        &["--from", "definition"],
+        "outcome(trap(5)) ==> error: division by zero",
+    );
     let folder = Folder::with("a.yaml", GAMES);
     folder
         .run(&[

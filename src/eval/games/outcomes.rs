@@ -39,7 +39,7 @@ impl Machine {
     }
 
     /// Whether it belongs to a user's ordinary game that `loses` cuts short, where pruning gains the most.
-    /// Games on a few numbers are left to the fast paths for values, and so are games of which a law is proved.
+    /// Games on numbers are left to the fast paths for values, and so are games of which a law is proved.
     #[inline]
     pub(super) fn ends_suddenly(&self, position: Position) -> bool {
         if position.is_packed() || self.compiled.program.has_draws {
@@ -50,6 +50,7 @@ impl Machine {
         };
         let code = &self.compiled.games[game.0 as usize];
         code.endings.loses.is_some()
+            && !code.is_numeric
             && !code.has_shortcut
             && self.laws.proved.is_empty()
             && self.prunes()
