@@ -99,6 +99,32 @@ impl Clause {
 }
 
 impl Loop {
+    /// If it begins with a `for` over a few constants that are written out: the rest of the loop, for each of them.
+    pub fn rounds_over_constants(&self) -> Option<Vec<Loop>> {
+        const MOST_ROUNDS: usize = 8;
+        let [Clause::For(targets, source), ..] = &self.clauses[..] else {
+            return None;
+        };
+        let mut list = source;
+        if let Kind::Op(Op::Collection(CollectionOp::ToSet), operands) = &source.kind {
+            list = &operands[0];
+        }
+        let ([target], Kind::Op(Op::Collection(CollectionOp::Literal), items)) =
+            (&targets[..], &list.kind)
+        else {
+            return None;
+        };
+        let variable = Expr::slot(target.slot, target.ty.clone());
+        let round = |item: &Expr| {
+            let mut rest = self.replaced(&variable, item);
+            rest.clauses.remove(0);
+            rest
+        };
+        let is_short = items.len() <= MOST_ROUNDS;
+        (is_short && items.iter().all(|item| item.constant().is_some()))
+            .then(|| items.iter().map(round).collect())
+    }
+
     /// As [`Expr::replaced`], in each clause and in the element.
     pub fn replaced(&self, old: &Expr, new: &Expr) -> Loop {
         let clause = |each: &Clause| each.with_expr(each.expr().replaced(old, new));
@@ -252,6 +278,30 @@ impl Program {
             .applied(arguments);
         *room = room.saturating_sub(body.node_count());
         body.typed_like(&expr)
+    }
+
+    /// The expression with the bodies of small definitions in place of their calls, where it can still run in its own
+    /// frame and meets the same faults: the arguments are plain numbers, and the body binds nothing.
+    pub fn with_simple_calls_opened(&self, expr: &Expr) -> Expr {
+        const LARGEST_BODY: usize = 60;
+        let binds = |part: &Expr| matches!(part.kind, Kind::Let(..) | Kind::Fold(..));
+        let is_plain = |argument: &Expr| {
+            argument.ty == crate::value::Type::Number
+                && matches!(argument.kind, Kind::Slot(_) | Kind::Constant(_))
+        };
+        expr.rewritten(&mut |part: Expr| {
+            let Kind::Call(id, arguments) = &part.kind else {
+                return part;
+            };
+            let body = &self.functions[id.0].body;
+            let is_simple =
+                body.ty == part.ty && body.node_count() <= LARGEST_BODY && !body.contains(&binds);
+            if is_simple && arguments.iter().all(is_plain) {
+                body.applied(arguments)
+            } else {
+                part
+            }
+        })
     }
 
     /// Whether the expression passes the test somewhere, in itself or in a definition or a game that it leads to.

@@ -1,60 +1,56 @@
 //! A rule gives the same values, within the same effort, however it is worded.
 
 use crate::fast_paths::compare_with_plain_solver;
-use crate::support::{Folder, assert_rows};
+use crate::support::check_with_effort;
 
 const DEFINITIONS: &str = "
 define:
   allowed(k): k % 3 != 0
+  is_legal(k, n): k <= n and k % three != 0
+  three: 3
   divides(d, k): k % d == 0
   cleared(xs, i): xs[:i] + [0, 0] + xs[i+2:]
   is_pair(xs, i): xs[i] == 1 and xs[i + 1] == 1
 ";
 
 /// The effort is too little for the plain solver, at the sizes that are asked.
-fn answer(rule: &str, question: &str) -> String {
-    let yaml = format!("{DEFINITIONS}games:\n  t(x):\n    moves: |\n      {rule}");
-    let flags = [
-        "--with",
-        "a.yaml",
-        "--from",
-        "definition",
-        "--effort",
-        "0.2",
-    ];
-    let ran = Folder::with("a.yaml", yaml).run(&[&["eval", question], &flags[..]].concat());
-    (ran.out + &ran.err).trim_end().to_owned()
+#[track_caller]
+fn assert_value(rule: &str, start: &str, value: u32) {
+    let game = format!("games:\n  t(x):\n    moves: |\n      {rule}");
+    let lemma =
+        format!("  - name: a\n    from: definition\n    claim: grundy(t({start})) == {value}");
+    let checked = check_with_effort(&format!("{DEFINITIONS}{game}\nlemmas:\n{lemma}"), 0.2);
+    assert_eq!(checked["verdict"], "proved", "{rule}\n{checked:#}");
 }
 
 /// A move changes the remainder by 3, and can reach each smaller one. So the value is that remainder.
 #[test]
 fn guards_that_read_a_remainder() {
-    let table = "
-        k % 3 != 0 ==> 2
-        k % 3 in {1, 2} ==> 2
-        k % 3 == 1 or k % 6 == 2 or k % 6 == 5 ==> 2
-        not k % 3 == 0 ==> 2
-        0 < k % 3 < 3 ==> 2
-        [false, true, true][k % 3] ==> 2
-        any(k % 3 == r for r in 1..2) ==> 2
-        allowed(k) ==> 2
-        not divides(3, 2*k + 3) ==> 2
-        (x - k) % 3 != x % 3 ==> 2
+    let guards = "
+        k % 3 != 0
+        k % 3 in {1, 2}
+        k % 3 == 1 or k % 6 == 2 or k % 6 == 5
+        not k % 3 == 0
+        0 < k % 3 < 3
+        [false, true, true][k % 3]
+        any(k % 3 == r for r in 1..2)
+        allowed(k)
+        is_legal(k, x)
+        gcd(k, 9) == 1
+        all(k % m != 0 for m in [3, 6])
+        not divides(3, 2*k + 3)
+        (x - k) % 3 != x % 3
     ";
-    let value = |guard: &str| {
-        answer(
-            &format!("t(x - k) for k in 1..x if {guard}"),
-            "grundy(t(20000))",
-        )
-    };
-    assert_rows(table, value, |actual, expected| actual == expected);
+    for guard in guards.trim().lines().map(str::trim) {
+        assert_value(&format!("t(x - k) for k in 1..x if {guard}"), "20000", 2);
+    }
 }
 
-/// With the takes 1 and 2 modulo 3 and those that 3 divides, it is nim, whose values no one line holds.
+/// Every take passes, so it is nim, and each of the three lines holds a third of the values.
 #[test]
 fn values_that_are_spread_over_several_lines() {
     let rule = "t(x - k) for k in 1..x if k % 3 in {0, 1, 2}";
-    assert_eq!(answer(rule, "grundy(t(30000))"), "30000");
+    assert_value(rule, "30000", 30000);
 }
 
 /// A row of n is the heap n of Dawson's Kayles, 0.07 (OEIS A002187), whose value at 24 is 3.
@@ -74,6 +70,7 @@ fn local_moves_on_a_board() {
     ];
     let sets = [
         "t({c for c in x if c != i and c != i + 1}) for i in x if i + 1 in x",
+        "t(set(c for c in x if c not in {i, i + 1})) for i in x if i + 1 in x",
         "t(x - {i, i + 1}) for i in 0..23 if len(x & {i, i + 1}) == 2",
     ];
     for (rules, board) in [
@@ -82,7 +79,7 @@ fn local_moves_on_a_board() {
         (&sets, "set(1..24)"),
     ] {
         for rule in rules {
-            assert_eq!(answer(rule, &format!("grundy(t({board}))")), "3", "{rule}");
+            assert_value(rule, board, 3);
         }
     }
 }
@@ -93,7 +90,7 @@ fn random_guards_agree_with_the_plain_solver() {
         "t(n - k) for k in 1..«n¦n // 2» if «k¦k + n¦5 - 2*k¦k * k¦k // 2» % «3¦4¦n % 5 + 1¦-3» in «{1, 2}¦[0]¦1..n % 3»",
         "t(n - k) for k in 1..n if k % «2¦3» == 1 «or¦and¦and not» «k % 5 == 0¦k == 150¦k > n // 2¦n % 2 == 0»",
         "t(n - k) for k in range(«1¦2», n, «1¦2¦3») if [true, false, n > 200, true][k % «4¦4¦3¦5»]",
-        "t(n - k) for k in 1..n if any(«k % 4 == r¦k % r == 1¦(k + r) % 7 == 0» for r in [2, 3])",
+        "t(n - k) for k in 1..n if any(«k % 4 == r¦gcd(k - 90, r) > 1¦k % r == 1¦(k + r) % 7 == 0» for r in [2, 3])",
         "t(n - «k¦k¦r - 1») for k in 1..n for r in [«k % 3¦k - 1¦k * k % 5»] if r in {0, 2}",
         "t(n - k) for k in 1..n if (k * 2**«3¦50¦55») % 3 in {1}",
     ];
@@ -104,9 +101,9 @@ fn random_guards_agree_with_the_plain_solver() {
 #[test]
 fn random_lists_agree_with_the_plain_solver() {
     let rules = [
-        "t([«0¦x[j] // 2¦x[j] * x[j - 1] // 2» if j in {i, i + «1¦2»} else x[j] for j in indices(x)]) for i in 0..len(x)-3 if x[i:i+2] == [1, 1]",
-        "t([c * («0¦0¦c // 2» if j == i else «1¦1¦c») for j, c in enumerate(x)]) for i, d in enumerate(x) if d > 0 and x[i - «1¦d»] > 0",
-        "t(replace(«x¦reversed(x)¦x[1:] + x[:1]», i, 0)) for i in «0..3¦[0]» if x[i] > 0 and «true¦x[-1] > 0»",
+        "t([«0¦x[j] // 2¦x[j] * x[j - 1] // 2» if j in {i, i + «1¦2»} else x[j] for j in indices(x)]) for i in 0..4 if x[i:i+2] == [1, 1]",
+        "t([c * («0¦0¦c // 2» if j == i else «1¦1¦c % 2») for j, c in enumerate(x)]) for i, d in enumerate(x) if i < 6 and d > 0 and x[i - «1¦d»] > 0",
+        "t(replace(«x¦x[:4][::-1] + x[4:]¦x[1:4] + x[:1] + x[4:]», i, 0)) for i in «0..3¦[0]» if x[i] > 0 and «true¦x[-1] > 0»",
         "t(y) for i in 1..len(x)-1 for y in [replace(x, i, 0)] if «x[i] > y[i - 1]¦y[i] < x[i]¦x[i] // x[i - 1] > 0» if i % 3 == 0",
         "t(x[:i] + [0] * x[i] + x[i+«1¦x[i]»:]) for i in range(0, len(x) - 2, 4) if x[i] > 0",
     ];
@@ -117,9 +114,9 @@ fn random_lists_agree_with_the_plain_solver() {
 #[test]
 fn random_strings_agree_with_the_plain_solver() {
     let rules = [
-        "t(x[:i] + «'..'¦'.o'¦'.'¦'.' + x[i + 1]¦x[i + 1] + '.'» + x[i+2:]) for i in 0..len(x)-2 if x[i:i+2] == «'xx'¦'xo'»",
-        "t(replace(x, i, «'.'¦'o'¦''¦'..'»)) for i in «range(0, len(x), 3)¦[0, 5]» if x[i:i+1] == 'x' and «x[i - 1] < x[i]¦'o' not in x[i:i+3]¦len(x) < 14»",
-        "t(join([«'.'¦'é'» if j == i else c for j, c in enumerate(x)])) for i, d in enumerate(x) if d «== 'x'¦in 'xo'» and x[i - 1] == d",
+        "t(x[:i] + «'..'¦'.o'¦'.'¦'.' + x[i + 1]¦x[i + 1] + '.'» + x[i+2:]) for i in 0..4 if x[i:i+2] == «'xx'¦'xo'»",
+        "t(replace(x, i, «'.'¦'o'¦''¦'..'»)) for i in «[0, 3, 6]¦[0, 5]» if x[i:i+1] == 'x' and «x[i - 1] < x[i]¦'o' not in x[i:i+3]¦len(x) < 14»",
+        "t(join([«'.'¦'é'» if j == i else c for j, c in enumerate(x)])) for i, d in enumerate(x) if i < 6 and d «== 'x'¦in 'xo'» and x[i - 1] == d",
     ];
     let question = "«grundy¦misere_grundy»(t(«'x' * 12¦'xxo' * 4¦'xo.x' * 3»))";
     assert!(compare_with_plain_solver(40, "t(x)", &rules, question) >= 25);

@@ -128,6 +128,7 @@ impl Compiler<'_> {
                 }
                 Clause::Let(..) | Clause::For(..) => return None,
             };
+            let condition = self.program.with_simple_calls_opened(&condition);
             for part in condition.conjuncts() {
                 let lanes = self.formula(part, target.slot);
                 let residues = self.residues(part, target.slot);

@@ -168,10 +168,16 @@ impl Tracer<'_> {
         use Arithmetic::{And, Or, Subtract, Xor};
         use CollectionOp::*;
         use Op::Collection as Of;
+        if let (Of(ToSet), [list]) = (op, operands)
+            && let Kind::Fold(Fold::List, looped) = &list.kind
+        {
+            return self.fold(Fold::Set, looped);
+        }
         let flows = self.flows(operands)?;
         Ok(match (op, &flows[..]) {
             _ if flows.iter().all(|flow| *flow == Settled) => Settled,
             (Of(Literal), _) => Row(flows),
+            (Of(ToSet), [Members]) => Members,
             (Of(Len), [Row(_)]) => Settled,
             (Of(Chars), [text]) => Row(self.items(text, &operands[0])?),
             (Of(Reversed), [Row(items)]) => Row(items.iter().rev().cloned().collect()),

@@ -14,7 +14,7 @@ use crate::base::width::narrow;
 use crate::eval::compile::{Compiler, asks_of_games};
 use crate::eval::ops::numbers;
 use crate::eval::runtime::{Code, Machine};
-use crate::typing::{Arithmetic, Clause, Expr, Kind, Op, Slot};
+use crate::typing::{Arithmetic, Clause, Expr, Kind, Loop, Op, Slot};
 use crate::value::Word;
 
 const LONGEST_PERIOD: Word = 128;
@@ -61,14 +61,16 @@ impl Compiler<'_> {
                 .then(|| self.formula(part, slot))?
                 .filter(LaneExpr::is_linear)
         };
-        if let Kind::Op(Op::Arithmetic(Arithmetic::Remainder), operands) = &expr.kind
+        // `gcd(k, m)` depends only on `k % m`.
+        if let Kind::Op(Op::Arithmetic(Arithmetic::Remainder | Arithmetic::Gcd), operands) =
+            &expr.kind
             && !operands[1].reads(slot)
             && let Some(pair) = linear(&operands[0]).zip(linear(&operands[1]))
         {
             found.push(pair.into());
             return Some(());
         }
-        let body;
+        let (body, rounds);
         let mut parts = expr.children();
         let mut bound = inner.to_vec();
         if let Kind::Let(variable, _) = &expr.kind {
@@ -76,6 +78,10 @@ impl Compiler<'_> {
         } else if let Kind::Fold(_, looped) = &expr.kind {
             let targets = looped.clauses.iter().flat_map(Clause::targets);
             bound.extend(targets.map(|target| target.slot));
+            if let Some(each) = looped.rounds_over_constants() {
+                rounds = each;
+                parts = rounds.iter().flat_map(Loop::exprs).collect();
+            }
         } else if let Kind::Call(id, arguments) = &expr.kind {
             // A linear argument is followed into the body. As a remainder by 1, it is still checked for overflow.
             let count = found.len();
