@@ -32,6 +32,7 @@ mod promises;
 mod proof_pages;
 mod proofs;
 mod properties;
+mod pruning;
 #[path = "../seeded/mod.rs"]
 mod seeded;
 mod solutions;
