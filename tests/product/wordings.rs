@@ -17,8 +17,10 @@ define:
 #[track_caller]
 fn assert_value(rule: &str, start: &str, value: u32) {
     let game = format!("games:\n  t(x):\n    moves: |\n      {rule}");
+    // No effort bounds a single fact, so the claim has a variable.
+    let claim = format!("grundy(t({start} if m >= 0 else {start})) == {value}");
     let lemma =
-        format!("  - name: a\n    from: definition\n    claim: grundy(t({start})) == {value}");
+        format!("  - name: a\n    from: definition\n    for: {{m: 0..1}}\n    claim: {claim}");
     let checked = check_with_effort(&format!("{DEFINITIONS}{game}\nlemmas:\n{lemma}"), 0.2);
     assert_eq!(checked["verdict"], "proved", "{rule}\n{checked:#}");
 }
@@ -53,7 +55,7 @@ fn values_that_are_spread_over_several_lines() {
     assert_value(rule, "30000", 30000);
 }
 
-/// A row of n is the heap n of Dawson's Kayles, 0.07 (OEIS A002187), whose value at 24 is 3.
+/// A row of n is the heap n of Dawson's Kayles, 0.07 (OEIS A002187), whose value at 26 is 2.
 #[test]
 fn local_moves_on_a_board() {
     let lists = [
@@ -71,15 +73,15 @@ fn local_moves_on_a_board() {
     let sets = [
         "t({c for c in x if c != i and c != i + 1}) for i in x if i + 1 in x",
         "t(set(c for c in x if c not in {i, i + 1})) for i in x if i + 1 in x",
-        "t(x - {i, i + 1}) for i in 0..23 if len(x & {i, i + 1}) == 2",
+        "t(x - {i, i + 1}) for i in 0..25 if len(x & {i, i + 1}) == 2",
     ];
     for (rules, board) in [
-        (&lists[..], "[1] * 24"),
-        (&strings, "'é' * 24"),
-        (&sets, "set(1..24)"),
+        (&lists[..], "[1] * 26"),
+        (&strings, "'é' * 26"),
+        (&sets, "set(1..26)"),
     ] {
         for rule in rules {
-            assert_value(rule, board, 3);
+            assert_value(rule, board, 2);
         }
     }
 }
