@@ -6,7 +6,7 @@ use crate::support::check_with_effort;
 const DEFINITIONS: &str = "
 define:
   allowed(k): k % 3 != 0
-  is_legal(k, n): k <= n and k % three != 0
+  is_legal(k, n): k <= n and k % 3 != 0
   three: 3
   divides(d, k): k % d == 0
   cleared(xs, i): xs[:i] + [0, 0] + xs[i+2:]
@@ -38,6 +38,7 @@ fn guards_that_read_a_remainder() {
         any(k % 3 == r for r in 1..2)
         allowed(k)
         is_legal(k, x)
+        k % three != 0
         gcd(k, 9) == 1
         all(k % m != 0 for m in [3, 6])
         not divides(3, 2*k + 3)
