@@ -134,3 +134,21 @@ fn random_sets_agree_with_the_plain_solver() {
     let question = "«grundy¦misere_grundy»(t(set(«0..11¦1..12»)))";
     assert!(compare_with_plain_solver(30, "t(S)", &rules, question) >= 25);
 }
+
+/// Every heap but 0 has the one option 0.
+#[test]
+fn an_option_that_ignores_the_loop_lies_on_no_line() {
+    assert_value("t(0) for k in 1..x", "100", 1);
+}
+
+/// The guard holds of the multiples of 3, so the value is a third of the heap.
+#[test]
+fn a_guard_that_doubles_with_each_definition_is_not_opened_for_ever() {
+    let doubling = |level: usize| format!("  f{level}(a): f{}(a + a)\n", level + 1);
+    let definitions: String = (0..40).map(doubling).collect();
+    let yaml = format!(
+        "define:\n{definitions}  f40(a): a % 3 == 0
+games:\n  t(n): {{moves: t(n - k) for k in 1..n if f0(k)}}\nclaim: grundy(t(7)) == 2"
+    );
+    assert_eq!(check_with_effort(&yaml, 0.2)["verdict"], "proved");
+}

@@ -37,7 +37,7 @@ const LISTED_ROUNDS: usize = 1_024;
 /// The rounds that are read at once where no column need be listed.
 const STRIDED_ROUNDS: usize = 1 << 16;
 /// In nodes. Bindings that read each other grow quickly as they are written out.
-const LARGEST_GUARD: usize = 1_000;
+pub(super) const LARGEST_GUARD: usize = 1_000;
 /// Values from here up mark an option with a part that is not solved.
 const UNSOLVED: u64 = 1 << 32;
 

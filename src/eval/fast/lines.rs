@@ -126,6 +126,8 @@ impl LineRule {
             lowest = (lowest << width) + from;
             step = (step << width) + rise;
         }
+        // Where no argument changes, the options lie on no line.
+        let runs_backwards = runs_backwards?;
         let key = LineKey {
             owner: self.number * Play::COUNT + play as usize,
             origin: (self.zero.0 + lowest).wrapping_sub(first_place.wrapping_mul(step)),
@@ -134,7 +136,7 @@ impl LineRule {
         Some((
             key,
             first_place..first_place + rounds.steps + 1,
-            runs_backwards?,
+            runs_backwards,
         ))
     }
 

@@ -50,7 +50,11 @@ impl Compiler<'_> {
     ) -> Option<()> {
         if !expr.reads(slot) {
             return Some(());
-        } else if matches!(expr.kind, Kind::Slot(_)) || found.len() > MOST_REMAINDERS {
+        }
+        // An argument may double with each definition that is opened.
+        let is_too_large =
+            found.len() > MOST_REMAINDERS || expr.node_count() > super::batch::LARGEST_GUARD;
+        if matches!(expr.kind, Kind::Slot(_)) || is_too_large {
             return None;
         }
         let mut linear = |part: &Expr| {
