@@ -8,14 +8,19 @@ use super::grammar::Sample;
 use super::{repeat, verdict};
 use crate::support::Folder;
 
+/// The effort bounds the prover, so this much time is never needed, even on a busy machine.
+const FOR_THE_PROVER: &str = "--timeout=30";
+/// Nothing else stops a far case that runs away.
+const FOR_A_FAR_CASE: &str = "--timeout=2";
+
 /// A lemma's JSON, and all that a failure should print. Only the command has limits for a case that runs away.
-fn check(yaml: &str) -> (Value, String) {
+fn check(yaml: &str, timeout: &str) -> (Value, String) {
     let ran = Folder::with("a.yaml", yaml).run(&[
         "check",
         "a.yaml",
         "--json",
         "--effort=0.1",
-        "--timeout=1",
+        timeout,
         "--max-memory=200M",
     ]);
     let context = format!("{yaml}\n{}{}", ran.out, ran.err);
@@ -33,7 +38,7 @@ fn over_everything(sample: &Sample) -> (Value, String) {
         "{}for: {{{everything}}}\nexhaustive: {{{near}}}\nsamples: 0\nclaim: |\n  {claim}",
         sample.declarations
     );
-    check(&yaml)
+    check(&yaml, FOR_THE_PROVER)
 }
 
 fn over_far_cases(sample: &Sample) -> (Value, String) {
@@ -42,7 +47,7 @@ fn over_far_cases(sample: &Sample) -> (Value, String) {
         "{}for: {{{far}}}\nsamples: 0\nclaim: |\n  {claim}",
         sample.declarations
     );
-    check(&yaml)
+    check(&yaml, FOR_A_FAR_CASE)
 }
 
 /// A proof also shows that the claim is defined, though over numbers that cannot overflow.
