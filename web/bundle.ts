@@ -1,9 +1,9 @@
 /** Joins dist/mexcheck.wasm, the sources and the lemma files into dist/mexcheck.html. Run by `npm run bundle`. */
 
+import { gzipAsync } from "@gfx/zopfli";
 import { buildSync, type BuildOptions } from "esbuild";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { parse } from "yaml";
 import type { Contents, Example } from "./src/keep/contents";
 
@@ -34,11 +34,13 @@ function examples(): Example[] {
   return all;
 }
 
+// Zopfli writes ordinary gzip, but some per cent smaller.
+const wasm = Buffer.from(await gzipAsync(readFileSync("dist/mexcheck.wasm"), { numiterations: 1 }));
 const contents: Contents = { examples: examples(), handout: null };
 const parts: Record<string, string> = {
   style: built("src/style/page.css"),
   contents: JSON.stringify(contents).replaceAll("<", "\\u003c"),
-  wasm: gzipSync(readFileSync("dist/mexcheck.wasm"), { level: 9 }).toString("base64"),
+  wasm: wasm.toString("base64"),
   script: built("src/main.ts", { define: { WORKER_SOURCE: JSON.stringify(built("src/checker/worker.ts")) } }),
 };
 const page = readFileSync("src/page.html", "utf8").replace(/\{\{(\w+)\}\}/g, (mark, name: string) => parts[name] ?? mark);
