@@ -173,7 +173,10 @@ fn outcomes_in_one_row(generator: &mut Generator) -> String {
             assert!(counterexample(&lemma)[0] >= CHECKED, "{context}")
         }
         None => assert!(
-            matches!(&gist(&lemma)[..], "proved induction" | "tested"),
+            matches!(
+                &gist(&lemma)[..],
+                "proved induction" | "proved period" | "tested"
+            ),
             "{context}"
         ),
     }
@@ -226,7 +229,10 @@ fn continued_pattern(generator: &mut Generator) -> String {
         }
         None => {
             assert!(
-                matches!(&gist(&lemma)[..], "proved induction" | "tested"),
+                matches!(
+                    &gist(&lemma)[..],
+                    "proved induction" | "proved period" | "tested"
+                ),
                 "{context}"
             );
         }
