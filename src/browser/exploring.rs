@@ -3,17 +3,18 @@
 use serde_json::{Value, json};
 
 use super::project::Project;
-use crate::base::{Diagnostic, Fallible, Meter};
+use crate::base::{Diagnostic, Fallible, Stop};
 use crate::commands::{Done, GraphFormat, MOST_GRAPH_POSITIONS, convention};
 use crate::explore::Sheet;
 use crate::file::{file_of_lemmas, with_lemma};
 use crate::render::prose::ProseFormat;
-use crate::render::table::{Cells, Format};
-use crate::render::{html, key, period, plot, scene, without_colour};
+use crate::render::table::{Cells, Emit, Format};
+use crate::render::{html, key, latex_table, period, plot, scene, without_colour};
 
-fn written(sheet: &Sheet, format: Format, meter: &mut Meter) -> Fallible<String> {
+/// All that a writer emits.
+fn written(write: impl FnOnce(&mut Emit<'_, Box<Stop>>) -> Fallible<()>) -> Fallible<String> {
     let mut text = String::new();
-    Cells::of(sheet, meter)?.write(format, meter, &mut |piece, meter| {
+    write(&mut |piece, meter| {
         text.push_str(piece);
         meter.claim(piece.len())
     })?;
@@ -30,8 +31,8 @@ impl Project {
             meter.claim(plot::bytes_needed(&sheet))?;
             Ok(json!({
                 "html": html::cells(&sheet, meter)?,
-                "csv": written(&sheet, Format::Csv, meter)?,
-                "latex": written(&sheet, Format::Latex, meter)?,
+                "csv": written(|emit| Cells::of(&sheet, meter)?.write(Format::Csv, meter, emit))?,
+                "latex": written(|emit| latex_table::write(&sheet, (&table, &statement), None, meter, emit))?,
                 "svg": plot::render(&sheet),
             }))
         })
