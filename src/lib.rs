@@ -27,6 +27,8 @@ mod eval;
 mod explore;
 mod file;
 mod fit;
+#[cfg(not(target_family = "wasm"))]
+mod lean;
 mod library;
 mod prove;
 mod render;

@@ -159,6 +159,22 @@ pub enum Command {
         #[command(flatten)]
         limits: LimitFlags,
     },
+    /// Check lemma files, and write a Lake project in which Lean checks the proofs
+    #[command(after_help = "Example:\n  mexcheck lean lemmas -o certificate")]
+    Lean {
+        #[arg(default_value = "lemmas", value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// The folder of the project
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        run: RunFlags,
+        #[command(flatten)]
+        limits: LimitFlags,
+    },
     /// Write lemmas/NAME.yaml, a starter that passes
     #[command(after_help = "Example:\n  mexcheck new first")]
     New {

@@ -35,6 +35,8 @@ enum Shows {
     Proofs(ProofFormat),
     Json,
     Report,
+    /// Nothing, and no model solution is sought.
+    Derivations,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +80,7 @@ impl CheckCommand {
             environment: limits.environment(),
             seed,
             effort: limits.effort,
-            explains: shows != Shows::Verdicts,
+            explains: !matches!(shows, Shows::Verdicts | Shows::Derivations),
         };
         CheckCommand {
             suite: LoadedFiles::default(),
@@ -172,7 +174,7 @@ impl CheckCommand {
         match self.shows {
             Shows::Verdicts => print_wrapped(&self.text_of(finished, previous)),
             Shows::Proofs(format) => self.proof_printer(format).print(finished, previous),
-            Shows::Json | Shows::Report => Ok(Status::Met),
+            Shows::Json | Shows::Report | Shows::Derivations => Ok(Status::Met),
         }
     }
 
@@ -197,7 +199,7 @@ impl CheckCommand {
             });
             // A document ends with what all its proofs need: their steps, or their notation.
             let keeps_proofs = match self.shows {
-                Shows::Report => true,
+                Shows::Report | Shows::Derivations => true,
                 Shows::Proofs(format) => format != ProofFormat::Text,
                 Shows::Verdicts | Shows::Json => false,
             };
@@ -367,6 +369,26 @@ pub fn try_claim(input: &Input, flags: &RunFlags, output: &CheckOutput) -> Done 
     run.command = Some(try_command(input));
     let jobs = run.select(&flags.only);
     run.conclude(&run.execute(&jobs, &output.case)?, output)
+}
+
+/// A finished run over lemmas, which has kept their derivations.
+pub struct Derived {
+    pub suite: LoadedFiles,
+    pub results: Results,
+    pub status: Status,
+}
+
+pub fn derive(paths: &[PathBuf], flags: &RunFlags, limits: &LimitFlags) -> Done<Derived> {
+    let mut run = CheckCommand::new(flags, limits, Shows::Derivations);
+    run.load(paths);
+    let mut jobs = run.select(&flags.only);
+    jobs.retain(|job| matches!(job, Job::Lemma(..)));
+    let results = run.execute(&jobs, &[])?;
+    Ok(Derived {
+        status: run.status(&results),
+        suite: run.suite,
+        results,
+    })
 }
 
 pub fn report(paths: &[PathBuf], page: &Path, flags: &RunFlags, limits: &LimitFlags) -> Done {

@@ -1,6 +1,7 @@
 //! Arguments, files, progress and exit status. The only place that prints.
 
 mod arguments;
+mod certifying;
 mod checking;
 mod drawing;
 mod exploring;
@@ -59,6 +60,13 @@ fn run(command: Command) -> Done {
             run,
             limits,
         } => checking::report(&paths, &output, &run, &limits),
+        Command::Lean {
+            paths,
+            output,
+            json,
+            run,
+            limits,
+        } => certifying::lean(&paths, &output, json, &run, &limits),
         Command::Eval(input) => exploring::eval(&input),
         Command::Table { input, flags } => tabulating::table(&input, &flags),
         Command::Explain { input, flags } => exploring::explain(&input, &flags),

@@ -27,7 +27,7 @@ pub use kernel::{
     Repetition, Rule, Splitting, Symmetry, Tally, Window, WindowTheorem, periodic_rule,
     prove_by_exhaustion, prove_period,
 };
-pub use lower::{Comparisons, Typical, Witness};
+pub use lower::{Comparisons, Scale, Typical, Witness};
 pub use obstacle::{Forgotten, Obstacle};
 
 use self::automata::Numeration;

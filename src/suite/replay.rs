@@ -1,10 +1,12 @@
 //! One case of a lemma as text, and the arguments that make `mexcheck check` repeat a refutation.
 
+use std::sync::Arc;
+
 use crate::base::{Diagnostic, Source, Span};
 use crate::check::{Checked, Settings, check_case};
-use crate::file::{Binding, Lemma, LemmaFile};
+use crate::file::{Binding, Lemma, LemmaFile, Module};
 use crate::syntax::{parse_expression, parse_header};
-use crate::typing::{Request, type_statement};
+use crate::typing::{Request, Statement, type_statement};
 
 /// Systems limit the length of a command.
 const LONGEST_CASE: usize = 8_000;
@@ -21,13 +23,13 @@ fn binding(text: &str) -> Result<Binding, Diagnostic> {
     })
 }
 
-/// Runs the case that `NAME=VALUE` texts give.
-pub fn run_case(
+/// The lemma with the case that `NAME=VALUE` texts give as its counterexample, and its typed form.
+pub fn at_case(
     file: &LemmaFile,
     lemma: &Lemma,
     case: &[String],
-    settings: &Settings,
-) -> Result<Checked, Diagnostics> {
+    library: &Arc<Module>,
+) -> Result<(Lemma, Statement), Diagnostics> {
     let bindings = case
         .iter()
         .map(|text| binding(text))
@@ -37,11 +39,17 @@ pub fn run_case(
         counterexample: bindings,
         ..lemma.clone()
     };
-    let statement = type_statement(
-        Request::lemma(&lemma),
-        &file.module,
-        &settings.environment.library,
-    )?;
+    let statement = type_statement(Request::lemma(&lemma), &file.module, library)?;
+    Ok((lemma, statement))
+}
+
+pub fn run_case(
+    file: &LemmaFile,
+    lemma: &Lemma,
+    case: &[String],
+    settings: &Settings,
+) -> Result<Checked, Diagnostics> {
+    let (lemma, statement) = at_case(file, lemma, case, &settings.environment.library)?;
     Ok(check_case(&file.path, &lemma, &statement, settings))
 }
 

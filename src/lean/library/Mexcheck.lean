@@ -1,0 +1,2 @@
+import Mexcheck.Tactics.Arithmetic
+import Mexcheck.Tactics.Compute
