@@ -7,13 +7,15 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::names;
 use super::needs::{Need, Needs, each_of};
+use super::sugar::unsugared;
 use super::term::{Binding, Exported, Term, lean_type};
 use super::writer::{Scope, Writer};
 use crate::base::width::narrow;
 use crate::base::words::joined;
 use crate::file::Graph;
+use crate::solve::OctalCode;
 use crate::typing::{Clause, Expr, Fold, FunctionId, Kind, Loop, Program, Rules, Target};
-use crate::value::{D, GameId, N, Native, P, Type};
+use crate::value::{D, GameId, N, Native, P, Type, Word};
 
 /// A game's name, its types, and where its rules stand.
 type GameKey = (String, Vec<Type>, (usize, Range<usize>));
@@ -91,7 +93,12 @@ fn parameters_of(program: &Program, game: GameId) -> Vec<Target> {
         let name = names.get(slot).map_or("vertex", String::as_str);
         Target::new(name, slot, ty.clone())
     };
-    let types = &program.signatures[game.0 as usize].parameters;
+    let signature = &program.signatures[game.0 as usize];
+    let mut types = signature.parameters.clone();
+    // Lean's kernel is slow with strings, so an octal code is the list of its digits.
+    if signature.native == Some(Native::Octal) {
+        types[0] = Type::list(Type::Number);
+    }
     types.iter().enumerate().map(target).collect()
 }
 
@@ -205,8 +212,22 @@ impl Writer<'_> {
         Ok(())
     }
 
+    pub fn position(&mut self, game: GameId, arguments: &[Expr]) -> Exported<Term> {
+        let mut arguments = arguments.to_vec();
+        if self.program.signatures[game.0 as usize].native == Some(Native::Octal)
+            && let Kind::Text(code) = unsugared(&arguments[0])
+                .unwrap_or(arguments[0].clone())
+                .kind
+            && let Ok(code) = OctalCode::parse(&code)
+        {
+            let digits = code.digits.iter().map(|&digit| Word::from(digit).into());
+            arguments[0] = Expr::list(Vec::from_iter(digits), Type::Number);
+        }
+        Ok(Term::call(&self.game(game)?, self.values(&arguments)?))
+    }
+
     /// The game's name in Lean.
-    pub fn game(&mut self, game: GameId) -> Exported<String> {
+    fn game(&mut self, game: GameId) -> Exported<String> {
         let signature = &self.program.signatures[game.0 as usize];
         let origin = match &self.program.games[game.0 as usize].rules {
             Rules::Moves(rules) => rules.first().map(|(_, span)| span.identity()),

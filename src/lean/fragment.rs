@@ -381,6 +381,7 @@ impl<'a, 'c> Fragment<'a, 'c> {
             }
             Kind::Fold(Fold::List | Fold::Set, looped) => self.each_round(looped, visit),
             Kind::Op(Op::Game(GameOp::Options), position) => self.each_option(&position[0], visit),
+            Kind::Slot(_) => Err("it needs more of an arbitrary list than its nim-sum".to_owned()),
             _ => beyond(collection),
         })
     }

@@ -59,11 +59,11 @@ fn rules(games: &[&Game]) -> Vec<String> {
     let moves = by_cases(games, "moves : Game → List (Position Game)", |game| {
         concatenated(&game.moves, next_line)
     });
-    let is_legal = by_cases(games, "isLegal : Game → Bool", |game| {
-        Term::call("decide", [Term::all_of(&game.is_legal, next_line)]).text
+    let is_legal = by_cases(games, "IsLegal : Game → Prop", |game| {
+        Term::all_of(&game.is_legal, next_line).text
     });
     let mut blocks = vec![moves, is_legal];
-    let mut fields = "moves, isLegal".to_owned();
+    let mut fields = "moves, IsLegal".to_owned();
     if games.iter().any(|game| game.ending.is_some()) {
         let ending = |game: &Game| game.ending.clone().unwrap_or("P".to_owned());
         blocks.push(by_cases(games, "ending : Game → Outcome", ending));
@@ -77,8 +77,9 @@ fn rules(games: &[&Game]) -> Vec<String> {
 fn nim_theorem(nim: &Game) -> String {
     let name = &nim.name;
     format!(
-        "theorem is_nim : IsNim Game.{name} := ⟨fun _ => rfl, fun _ => decide_eq_true_iff⟩\n\
+        "theorem is_nim : IsNim Game.{name} := ⟨fun _ => rfl, fun _ => .rfl⟩\n\
          @[spelling high] theorem nim_options : type_of% is_nim.options := is_nim.options\n\
+         set_option match.ignoreUnusedAlts true in\n\
          instance : Theorems Game := ⟨fun name => if let .{name} heaps := name then is_nim.value heaps else none⟩\n"
     )
 }
@@ -102,15 +103,16 @@ impl Declarations {
         chosen.map(|((_, rest), (own, keyword))| format!("{keyword} {}{rest}\n", own.name))
     }
 
-    /// Has `arithmetic` unfold all that the file defines.
+    /// Has `arithmetic` unfold all that the file defines, and lets `compute` run it.
     fn spelling(&self) -> String {
         let games = self.games.values().map(|game| game.name.as_str());
         let definitions = self.definitions.values().map(|(own, _)| own.name.as_str());
-        let mut names = Vec::from_iter(games.chain(definitions).chain(["moves", "isLegal"]));
+        let mut names = Vec::from_iter(games.chain(definitions).chain(["moves", "IsLegal"]));
         let has_ending = self.games.values().any(|game| game.ending.is_some());
         names.extend(has_ending.then_some("ending"));
         names.extend(self.has_state.then_some("state"));
-        format!("attribute [spelling] {}\n", names.join(" "))
+        let decidable = "instance : DecidableRules Game := by decide_legality IsLegal";
+        format!("attribute [spelling] {}\n{decidable}\n", names.join(" "))
     }
 
     fn blocks(&self) -> Vec<String> {

@@ -48,9 +48,9 @@ impl Writer<'_> {
             ) => Ok(Term::call(measure.name(), self.values(operands)?)),
             Op::Compare(comparison) => self.comparison(expr, comparison, operands),
             Op::In => self.membership(" ∈ ", operands),
-            // Only the library passes it a code in its standard spelling.
+            // The library's octal game has the digits for its argument already.
             Op::Collection(CollectionOp::CodeDigits) if expr.span.is_in_library() => {
-                Ok(Term::call("code_digits", self.values(operands)?))
+                self.value(&operands[0])
             }
             Op::Collection(CollectionOp::Literal) => Ok(Term::list(&self.values(operands)?)),
             Op::Collection(op) if !reads_a_string => self.collection(expr, op, operands),
@@ -163,9 +163,9 @@ impl Writer<'_> {
     }
 
     pub fn membership(&mut self, symbol: &str, sides: &[Expr]) -> Exported<Term> {
-        self.require_equality(&sides[0].ty)?;
         let item = self.typed_value(&sides[0])?;
         let collection = self.items(&sides[1])?;
+        self.require_equality(&sides[0].ty)?;
         Ok(item.infix(symbol, Binding::Comparison, &collection))
     }
 

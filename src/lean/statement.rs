@@ -224,6 +224,12 @@ impl<'a> Reading<'a> {
             .iter()
             .map(|claim| page.writer.term(claim))
             .collect();
+        // The claims read best before their own conditions.
+        let (mut last_lines, after_the_claims) = (claims?, self.claims.len());
+        while let Some(Line::Conjunct(condition)) = page.lines.last() {
+            last_lines.insert(after_the_claims, condition.clone());
+            page.lines.pop();
+        }
         let before = |rest: Term, line: &Line| match line {
             Line::Binder(binder) => rest.under(&format!("{binder}{NEXT_LINE}")),
             Line::Premise(premise) => {
@@ -234,7 +240,7 @@ impl<'a> Reading<'a> {
         let whole = page
             .lines
             .iter()
-            .rfold(Term::all_of(&claims?, NEXT_LINE), before);
+            .rfold(Term::all_of(&last_lines, NEXT_LINE), before);
         let text = match (self.aim, page.lines.first()) {
             (Aim::Proof, _) => whole.text,
             (Aim::Refutation, Some(Line::Binder(_))) => format!("¬ {}", whole.text),
@@ -308,12 +314,13 @@ impl Page<'_, '_> {
     fn abbreviate(&mut self, abbreviations: &[(&str, &Expr)], bound: usize) -> Exported<()> {
         for (wanted, call) in abbreviations.iter().filter(|own| own.1.frame() == bound) {
             let Some(id) = called(call) else { continue };
-            let value = self.writer.term(call)?.typed(&call.ty)?;
+            let value = self.writer.member(call)?.typed(&call.ty)?;
             let name = self.writer.fresh_name(wanted);
             self.lines
                 .push(Line::Binder(format!("let {name} := {};", value.text)));
             let named = Term::atom(&name).unordered_if(value.is_unordered);
-            self.writer.scope.abbreviations.push((id, named));
+            let read = Writer::read(named, &call.ty);
+            self.writer.scope.abbreviations.push((id, read));
         }
         Ok(())
     }

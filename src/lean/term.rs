@@ -166,6 +166,19 @@ impl Term {
         joined.unwrap_or(Term::atom("True"))
     }
 
+    /// A condition that is to be run. Lean finds no way to decide one that has a numeral under a binder, unless it
+    /// has read all of it first.
+    pub fn decided(&self) -> Term {
+        if ["∀", "∃", " | "]
+            .iter()
+            .any(|binder| self.text.contains(binder))
+        {
+            Term::new(format!("(by exact {})", self.text), Binding::Atom)
+        } else {
+            self.clone()
+        }
+    }
+
     /// After a binder, such as `∀ x ∈ xs, `.
     pub fn under(&self, binder: &str) -> Term {
         Term::new(format!("{binder}{}", self.text), Binding::Open)

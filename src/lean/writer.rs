@@ -132,11 +132,12 @@ impl<'a> Writer<'a> {
         Ok(term)
     }
 
-    fn member(&mut self, expr: &Expr) -> Exported<Term> {
+    /// As `value`, but a set may come in any order.
+    pub fn member(&mut self, expr: &Expr) -> Exported<Term> {
         match (&expr.kind, expr.as_truth()) {
             (Kind::Slot(slot), _) => Ok(self.variable(*slot)),
             (_, Some(truth)) => Ok(Term::atom(&truth.to_string())),
-            _ if expr.ty == Type::Truth => Ok(Term::call("decide", [self.term(expr)?])),
+            _ if expr.ty == Type::Truth => Ok(Term::call("decide", [self.term(expr)?.decided()])),
             _ => self.term(expr),
         }
     }
@@ -192,9 +193,7 @@ impl<'a> Writer<'a> {
             Kind::Op(op, operands) => self.operation(expr, *op, operands),
             Kind::Fold(fold, looped) => self.nested(|writer| writer.fold(expr, *fold, looped)),
             Kind::Call(id, arguments) => self.call(*id, arguments),
-            Kind::Make(game, arguments) => {
-                Ok(Term::call(&self.game(*game)?, self.values(arguments)?))
-            }
+            Kind::Make(game, arguments) => self.position(*game, arguments),
             Kind::Fail(message, _) => Err(format!("a part of it has no value: {message}")),
         }
     }
@@ -217,7 +216,8 @@ impl<'a> Writer<'a> {
             _ => {
                 let [then, otherwise] = [self.term(then)?, self.term(otherwise)?];
                 let first = then.above(Binding::Open);
-                let text = format!("if {} then {first} else {}", test.text, otherwise.text);
+                let test = test.decided().text;
+                let text = format!("if {test} then {first} else {}", otherwise.text);
                 Term::new(text, Binding::Open)
                     .typed_if(then.is_typed || otherwise.is_typed)
                     .unordered_if(then.is_unordered || otherwise.is_unordered)
@@ -274,7 +274,7 @@ impl<'a> Writer<'a> {
         let element = self.typed_value(&looped.element)?;
         let written = |step: &Step| match step {
             Step::Each(name, source) => format!("for {name} in {}", source.text),
-            Step::Given(condition) => format!("if {}", condition.above(Binding::Open)),
+            Step::Given(condition) => format!("if {}", condition.decided().above(Binding::Open)),
         };
         let clauses: Vec<String> = steps.iter().map(written).collect();
         if clauses.is_empty() {
@@ -352,9 +352,7 @@ impl<'a> Writer<'a> {
     fn conditions_of(&mut self, need: &Need) -> Exported<Vec<Term>> {
         Ok(vec![match need {
             Need::Ends(position, _) => self.about_play("Ends", position)?,
-            Need::IsLegal(position) => {
-                Self::read(self.about_play("is_legal", position)?, &Type::Truth)
-            }
+            Need::IsLegal(position) => self.about_play("Legal", position)?,
             Need::Holds(condition) => self.term(condition)?,
             Need::Round => return Ok(Vec::new()),
             Need::Under(clause, needs) => match self.step(clause, Self::items)? {

@@ -52,7 +52,6 @@ def min_of (xs : List Int) : Int := xs.min?.getD 0
 def max_of (xs : List Int) : Int := xs.max?.getD 0
 def lists (items : List α) (lengths : List Int) : List (List α) :=
   lengths.flatMap fun n => n.toNat.repeat (fun tails => [x :: tail | for x in items, for tail in tails]) [[]]
-def code_digits (code : String) : List Int := [↑("0123456789ABCDEF".toList.idxOf c) | for c in code.toList, if c ≠ '.']
 /-- The two have the same members. -/
 scoped notation:50 xs:51 " ≃ " ys:51 => xs ⊆ ys ∧ ys ⊆ xs
 

@@ -12,7 +12,7 @@ export Outcome (P N D)
 /-- Each exported file gives these for its own games. -/
 class Rules (Name : Type) where
   moves : Name → List (Position Name)
-  isLegal : Name → Bool
+  IsLegal : Name → Prop
   /-- The result for a player who has no move. Only `outcome_with_endings` reads it. -/
   ending : Name → Outcome := fun _ => P
 
@@ -25,14 +25,14 @@ def options : Position Name → List (Position Name)
   | .game given => given
   | .sum G H => (options G).map (· + H) ++ (options H).map (G + ·)
 
-def is_legal : Position Name → Bool
-  | .named name => Rules.isLegal name
-  | .game _ => true
-  | .sum G H => is_legal G && is_legal H
+def Legal : Position Name → Prop
+  | .named name => Rules.IsLegal name
+  | .game _ => True
+  | .sum G H => Legal G ∧ Legal H
 
 /-- Every play from the position ends, and passes through legal positions only. -/
 inductive Ends : Position Name → Prop
-  | of_options {G} : is_legal G → (∀ option ∈ options G, Ends option) → Ends G
+  | of_options {G} : Legal G → (∀ option ∈ options G, Ends option) → Ends G
 
 /-- Labels a position by a rule, from the labels of its options. There is `none` where play goes on for ever. -/
 def label (rule : Position Name → List Label → Label) (G : Position Name) : Option Label :=

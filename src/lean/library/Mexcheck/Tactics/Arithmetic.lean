@@ -49,8 +49,8 @@ partial def readFormula (p : Expr) : MetaM Formula := do
     return .bitwise op (← readVariable a) (← readVariable b) (← readVariable result)
   | _ => throwError "this is beyond the automata: {p}"
 
-/-- The kernel is not offered evidence that has more branches than this. -/
-def mostKernelWork : Nat := 2500
+/-- The kernel takes about 2 ms for each branch, so evidence that has more than this goes to the compiler. -/
+def mostKernelWork : Nat := 1500
 
 def proveByAutomata (p : Expr) : TacticM Expr := do
   let formula ← readFormula p
@@ -61,9 +61,8 @@ def proveByAutomata (p : Expr) : TacticM Expr := do
   let proveWith (evidence : Expr) (run : Expr → TacticM Expr) := do
     let passes ← run (mkApp2 (.const ``Evidence.proves []) evidence (toExpr formula))
     return mkApp3 (.const ``Evidence.holds_of_proves []) evidence (toExpr formula) passes
-  preferringKernel (evidence.work ≤ mostKernelWork)
-    (do proveWith (toExpr (← pure evidence)) (byKernel ·))
-    (proveWith (.app (.const ``Formula.search []) (toExpr formula)) byCompiler)
+  if (← isKernelOnly) || evidence.work ≤ mostKernelWork then proveWith (toExpr evidence) (byKernel ·)
+  else proveWith (.app (.const ``Formula.search []) (toExpr formula)) byCompiler
 
 def proveArithmetic (p : Expr) (theorems : Array Term) : TacticM Expr := do
   let facts ← theorems.flatMapM fun known => do factsOf (← elabTerm known none)

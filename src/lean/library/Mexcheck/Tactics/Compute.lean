@@ -22,17 +22,23 @@ structure Runnable where
   proof : Expr
   positions : Expr
 
+theorem and_swapped {a b c d : Prop} (first : a → c) (second : b → d) (both : a ∧ b) : d ∧ c :=
+  (both.imp first second).symm
+
 /-- An export has `Ends` only in a conclusion, so it is enough that the solver says yes. -/
 partial def runnable (position solver solved p : Expr) : MetaM Runnable := do
   let none_ ← mkListLit position []
   if (p.find? (·.isConstOf ``Ends)).isNone then
     return { statement := p, proof := .lam `holds p (.bvar 0) .default, positions := none_ }
   if let some (left, right) := p.and? then
+    let isClaim := (left.find? (·.isConstOf ``Ends)).isNone
     let left ← runnable position solver solved left
     let right ← runnable position solver solved right
+    -- `Ends` goes first, since the value of a position that does not end may be sought for ever.
+    let (first, second, rule) := if isClaim then (right, left, ``and_swapped) else (left, right, ``And.imp)
     return {
-      statement := mkAnd left.statement right.statement
-      proof := ← mkAppM ``And.imp #[left.proof, right.proof]
+      statement := mkAnd first.statement second.statement
+      proof := ← mkAppM rule #[first.proof, second.proof]
       positions := ← mkAppM ``List.append #[left.positions, right.positions] }
   if let .forallE _ type _ _ := p then
     let isPremise ← isProp type
@@ -57,7 +63,12 @@ def rewriteBy (state : Expr × Expr) (same : Expr) : MetaM (Expr × Expr) := do
   let rewritten := motive.beta #[new]
   return (rewritten, .lam `holds rewritten (proof.app (back.app (.bvar 0))) .default)
 
-def runTest (test : Expr) : TacticM Expr := preferringKernel true (byKernel test) (byCompiler test)
+/-- The kernel's work is counted, not timed, so the choice is the same on every machine. This is a few seconds. -/
+def kernelHeartbeats : Nat := 1000
+
+def runTest (test : Expr) : TacticM Expr := do
+  if ← isKernelOnly then byKernel test
+  else tryCatchRuntimeEx (byKernel test kernelHeartbeats) fun _ => byCompiler test
 
 def proveByRunning (p : Expr) : TacticM Expr := do
   let p ← exposeLabels p
@@ -83,5 +94,9 @@ def proveByRunning (p : Expr) : TacticM Expr := do
 /-- Proves a statement whose quantifiers are all over lists. -/
 elab "compute" : tactic =>
   closeMainGoalUsing `compute fun goal _ => do proveByRunning (← instantiateMVars goal)
+
+/-- Decides a file's `IsLegal`, game by game. -/
+macro "decide_legality " isLegal:ident : tactic =>
+  `(tactic| exact ⟨fun game => by cases game <;> dsimp only [Rules.IsLegal, $isLegal:ident] <;> infer_instance⟩)
 
 end Mexcheck.Tactics

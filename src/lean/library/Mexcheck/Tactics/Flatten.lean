@@ -90,7 +90,7 @@ partial def flatten (role : Role) (p : Expr) : FlattenM Flat := do
 
 /-- Flattens what `p` is spelled as. -/
 partial def flattenSpelled (role : Role) (p : Expr) : FlattenM Flat := do
-  let spelled ← spell p
+  let spelled ← spell p (← read).named
   let same ← spelled.getProof' p
   let direction := if role matches .goal then ``backwards else ``forwards
   return (← flatten role spelled.expr).through role p spelled.expr (mkApp3 (.const direction []) p spelled.expr same)
@@ -118,7 +118,7 @@ partial def naming (role : Role) (unknowns : List Expr) (p : Expr) : FlattenM Fl
 /-- Puts a law before the formula of a goal. -/
 partial def assuming (flat : Flat) (law : Law) : FlattenM Flat := do
   let statement ← Core.betaReduce (← inferType law.proof)
-  let spelled ← spell statement
+  let spelled ← spell statement (← read).named
   let flatLaw ← naming .hypothesis law.operands.toList spelled.expr
   let holds := flatLaw.proof.app (← mkEqMP (← spelled.getProof' statement) law.proof)
   let formula ← mkArrow flatLaw.formula flat.formula

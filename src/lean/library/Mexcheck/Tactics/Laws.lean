@@ -78,7 +78,7 @@ theorem mod_nonneg {n : Nat} (positive : n.blt 1 = false) : 0 ≤ a % OfNat.ofNa
   Int.emod_nonneg _ (Int.natCast_ne_zero.2 (by rintro rfl; cases positive))
 theorem top_bit_nonneg : 0 ≤ top_bit a := by grind [of_top_bit a]
 theorem code_nonneg {result : Outcome} : 0 ≤ result.code := by cases result <;> decide
-theorem ite_nonneg {c : Prop} [Decidable c] (_ : 0 ≤ a) (_ : 0 ≤ b) : 0 ≤ ite c a b := by grind
+theorem ite_nonneg {c : Prop} {_ : Decidable c} (_ : 0 ≤ a) (_ : 0 ≤ b) : 0 ≤ ite c a b := by grind
 theorem min_nonneg (_ : 0 ≤ a) (_ : 0 ≤ b) : 0 ≤ min a b := by omega
 theorem max_nonneg_left (_ : 0 ≤ a) : 0 ≤ max a b := by omega
 theorem max_nonneg_right (_ : 0 ≤ b) : 0 ≤ max a b := by omega

@@ -59,12 +59,38 @@ dsimproc_decl replaceItem (replace _ _ _) := fun term => do
   let some (items, place) := placeOf? list index | return .continue
   return .done (← mkListLit α (items.set place new))
 
-def spell (term : Expr) : MetaM Simp.Result := do
+/- Two positions of one game are equal if their arguments are. -/
+simproc_decl compareArguments (_ = _) := fun equation => do
+  let_expr Eq _ left _ := equation | return .continue
+  let some constructor ← isConstructorApp? left | return .continue
+  let injectivity := mkInjectiveEqTheoremNameFor constructor.name
+  unless constructor.induct.getRoot == `Certificate && (← getEnv).contains injectivity do return .continue
+  let result ← Simp.tryTheorem? equation (← mkSimpTheoremFromConst injectivity)[0]!
+  return result.elim .continue .visit
+
+/-- Spells only the last arguments of a term. -/
+def spellLast (count : Nat) (term : Expr) : SimpM Simp.Step := do
+  let spellNext (head : Simp.Result) (argument : Expr) := do Simp.mkCongr head (← Simp.simp argument)
+  .done <$> (term.getBoundedAppArgs count).foldlM spellNext { expr := term.getBoundedAppFn count }
+
+/--
+Rewrites by the equations of `spelling`. The `frozen` terms stay as they are. A fact, and the condition of an `if`, are
+left until they are used.
+-/
+def spell (term : Expr) (frozen : Array Expr := #[]) : MetaM Simp.Result := do
   let some equations ← getSimpExtension? `spelling | throwError "there is no attribute `spelling`"
-  let context ← Simp.mkContext { maxSteps := 10000000 } #[← equations.getTheorems] (← getSimpCongrTheorems)
+  let context ← Simp.mkContext { maxSteps := 10000000 } #[← equations.getTheorems]
   let mut computations ← (← Simp.getSimprocs).add ``unroll (post := false)
-  for name in [``unroll, ``writeOutArguments, ``readItem, ``replaceItem] do
+  for name in [``unroll, ``writeOutArguments, ``readItem, ``replaceItem, ``compareArguments] do
     computations ← computations.add name (post := true)
-  return (← simp term context #[computations]).1
+  let methods := Simp.mkDefaultMethodsCore #[computations]
+  let pre (part : Expr) :=
+    if frozen.contains part then spellLast 0 part
+    else if part.isAppOfArity ``Knowing 2 then spellLast 1 part
+    else if part.isAppOfArity ``ite 5 && !part.getAppArgs[0]!.isProp then spellLast 2 part
+    else methods.pre part
+  let (spelled, _) ← Simp.main term context (methods := { methods with pre })
+  -- Inside instances too, so that an unknown keeps one form from here on.
+  return { spelled with expr := ← Core.betaReduce spelled.expr }
 
 end Mexcheck.Tactics

@@ -13,16 +13,13 @@ variable {α β Name : Type} {p q : Prop} {P : α → Prop} {x : α} {xs ys : Li
 @[spelling] theorem spell_or : p ∨ q ↔ (¬ p → q) := by grind
 @[spelling] theorem spell_iff : (p ↔ q) ↔ (p → q) ∧ (q → p) := by grind
 @[spelling] theorem spell_exists : (∃ x, P x) ↔ ¬ ∀ x, ¬ P x := by simp
-@[spelling] theorem spell_ite [Decidable p] {r : Prop} : (if p then q else r) ↔ (p → q) ∧ (¬ p → r) := by grind
+@[spelling ↓] theorem spell_ite {_ : Decidable p} {r : Prop} : (if p then q else r) ↔ (p → q) ∧ (¬ p → r) := by grind
 @[spelling] theorem spell_lt : a < b ↔ ¬ b ≤ a := by omega
-@[spelling] theorem spell_decide_eq {one other : Bool} [Decidable p] : (if p then one else other) = true ↔
-    if p then one = true else other = true := by grind
 
 attribute [spelling] Classical.not_not ne_eq ge_iff_le gt_iff_lt not_true_eq_false not_false_eq_true true_implies
-  false_implies implies_true eq_self decide_eq_true_eq
+  false_implies implies_true eq_self
 
-/-- A fact is spelled out where it is used. -/
-@[congr] theorem knowing_congr {fact : Prop} (same : p = q) : Knowing fact p = Knowing fact q := by rw [same]
+@[spelling] theorem spell_decide {_ : Decidable p} : decide p = true ↔ p := decide_eq_true_iff
 
 /-! ### Lists -/
 
@@ -44,7 +41,7 @@ def Apart (p : Prop) : Prop := p
   List.forall_mem_map
 @[spelling] theorem all_flatMap {f : β → List α} {xs : List β} : All (xs.flatMap f) P ↔ All xs fun x => All (f x) P :=
   List.forall_mem_flatMap
-@[spelling] theorem all_ite [Decidable p] : All (if p then xs else ys) P ↔ (p → All xs P) ∧ (¬ p → All ys P) := by
+@[spelling] theorem all_ite {_ : Decidable p} : All (if p then xs else ys) P ↔ (p → All xs P) ∧ (¬ p → All ys P) := by
   grind
 @[spelling] theorem all_range {P : Int → Prop} : All (a ..= b) P ↔ ∀ n, a ≤ n → n ≤ b → P n := by simp [All]
 @[spelling] theorem all_eraseDups [DecidableEq α] : All xs.eraseDups P ↔ All xs P := by simp [All]
@@ -72,15 +69,11 @@ def Outcome.code : Outcome → Int
 @[spelling] theorem code_p : Outcome.P.code = 0 := rfl
 @[spelling] theorem code_n : Outcome.N.code = 1 := rfl
 @[spelling] theorem code_d : Outcome.D.code = 2 := rfl
-@[spelling] theorem code_ite [Decidable p] {one other : Outcome} :
+@[spelling] theorem code_ite {_ : Decidable p} {one other : Outcome} :
     (if p then one else other).code = if p then one.code else other.code := apply_ite ..
 @[spelling] theorem code_item {outcomes : List Outcome} : (item outcomes a).code = item (outcomes.map (·.code)) a := by
   simp only [item, len, List.length_map, List.getD_eq_getElem?_getD, List.getElem?_map]
   exact (Option.getD_map ..).symm
-
-/-- The usual case needs no unknown for the outcome. -/
-@[spelling] theorem ite_eq_zero [Decidable p] : (if p then 0 else 1 : Int) = 0 ↔ p := by grind
-@[spelling] theorem ite_eq_one [Decidable p] : (if p then 0 else 1 : Int) = 1 ↔ ¬ p := by grind
 
 /-! ### Positions -/
 
@@ -90,15 +83,22 @@ variable [Rules Name] {G H : Position Name} {name : Name}
 
 @[spelling] theorem options_named : options (.named name) = Rules.moves name := rfl
 @[spelling] theorem options_sum : options (.sum G H) = (options G).map (· + H) ++ (options H).map (G + ·) := rfl
-@[spelling] theorem is_legal_named : is_legal (.named name) = Rules.isLegal name := rfl
-@[spelling] theorem spell_is_legal_sum : is_legal (.sum G H) = true ↔ is_legal G ∧ is_legal H := is_legal_sum
+@[spelling] theorem legal_named : Legal (.named name) = Rules.IsLegal name := rfl
+@[spelling] theorem legal_sum : Legal (.sum G H) ↔ Legal G ∧ Legal H := .rfl
 @[spelling] theorem ending_named : endingRule (.named name) [] = Rules.ending name := rfl
 
+/-! The usual questions need no unknown for the outcome. -/
+
+@[spelling ↓] theorem outcome_eq_p : outcome G = .P ↔ grundy G = 0 := by grind [outcome]
+@[spelling ↓] theorem outcome_eq_n : outcome G = .N ↔ grundy G ≠ 0 := by grind [outcome]
+@[spelling ↓] theorem misere_outcome_eq_p : misere_outcome G = .P ↔ misere_grundy G = 0 := by grind [misere_outcome]
+@[spelling ↓] theorem misere_outcome_eq_n : misere_outcome G = .N ↔ misere_grundy G ≠ 0 := by grind [misere_outcome]
+
 section
-variable [Decidable p]
+variable {_ : Decidable p}
 @[spelling] theorem ends_ite : Ends (if p then G else H) ↔ if p then Ends G else Ends H := by grind
 @[spelling] theorem options_ite : options (if p then G else H) = if p then options G else options H := apply_ite ..
-@[spelling] theorem is_legal_ite : is_legal (if p then G else H) = if p then is_legal G else is_legal H := apply_ite ..
+@[spelling] theorem legal_ite : Legal (if p then G else H) = if p then Legal G else Legal H := apply_ite ..
 @[spelling] theorem grundy_ite : grundy (if p then G else H) = if p then grundy G else grundy H := apply_ite ..
 @[spelling] theorem misere_grundy_ite :
     misere_grundy (if p then G else H) = if p then misere_grundy G else misere_grundy H := apply_ite ..
@@ -106,7 +106,7 @@ variable [Decidable p]
     outcome_with_endings (if p then G else H) = if p then outcome_with_endings G else outcome_with_endings H := apply_ite ..
 end
 
-attribute [spelling] outcome misere_outcome Rules.moves Rules.isLegal Rules.ending Position.named.injEq
+attribute [spelling] outcome misere_outcome Rules.moves Rules.IsLegal Rules.ending Position.named.injEq
   Precedes List.length_nil List.length_cons OptionsMatch Match Shifted inFirstPeriod
 
 end Mexcheck

@@ -3,25 +3,18 @@ import Mexcheck.Tactics.Settings
 namespace Mexcheck.Tactics
 open Lean Meta Elab Tactic
 
-/-- The kernel's work is counted, not timed, so the choice is the same on every machine. This is a few seconds. -/
-def kernelHeartbeats : Nat := 400
+def isKernelOnly : MetaM Bool := return mexcheck.kernelOnly.get (← getOptions)
 
-def byKernel (test : Expr) : MetaM Expr := do
+/-- A proof of `test = true`. It gives up after so many heartbeats, unless that is 0. -/
+def byKernel (test : Expr) (heartbeats := 0) : MetaM Expr := do
   let statement ← mkEq test (toExpr true)
-  let budget := if mexcheck.kernelOnly.get (← getOptions) then 0 else kernelHeartbeats
-  withOptions (fun options => maxHeartbeats.set (Elab.async.set options false) budget) do
+  withOptions (fun options => maxHeartbeats.set (Elab.async.set options false) heartbeats) do
     return .const (← mkAuxLemma [] statement (← mkEqRefl (toExpr true))) []
 
 def byCompiler (test : Expr) : TacticM Expr := do
   let proof ← mkFreshExprSyntheticOpaqueMVar (← mkEq test (toExpr true))
   discard (evalTacticAt (← `(tactic| native_decide)) proof.mvarId!)
   instantiateMVars proof
-
-/-- The kernel's proof, if there is hope and it finishes in its budget. Otherwise the compiler's. -/
-def preferringKernel (hasHope : Bool) (ofKernel ofCompiler : TacticM Expr) : TacticM Expr := do
-  if mexcheck.kernelOnly.get (← getOptions) then ofKernel
-  else if hasHope then tryCatchRuntimeEx ofKernel fun _ => ofCompiler
-  else ofCompiler
 
 def standardAxioms : List Name := [``propext, ``Classical.choice, ``Quot.sound]
 

@@ -54,7 +54,7 @@ variable {Name : Type} [Rules Name] {nim : List Int → Name}
 structure IsNim (nim : List Int → Name) : Prop where
   moves : ∀ heaps, Rules.moves (nim heaps) =
     [.named (nim (replace heaps i m)) | for i in indices heaps, for m in 0 ..= item heaps i - 1]
-  isLegal : ∀ heaps, Rules.isLegal (nim heaps) ↔ ∀ heap ∈ heaps, 0 ≤ heap
+  legal : ∀ heaps, Rules.IsLegal (nim heaps) ↔ ∀ heap ∈ heaps, 0 ≤ heap
 
 theorem IsNim.options (is_nim : IsNim nim) (heaps : List Int) :
     options (.named (nim heaps)) = (lowerings heaps).map fun left => .named (nim left) := by
@@ -68,10 +68,10 @@ theorem IsNim.options (is_nim : IsNim nim) (heaps : List Int) :
   rfl
 
 theorem IsNim.ends (is_nim : IsNim nim) (heaps : List Int) : Ends (.named (nim heaps)) ↔ AreNatural heaps := by
-  refine ⟨fun ⟨legal, _⟩ => (is_nim.isLegal heaps).1 legal, fun natural => ?_⟩
+  refine ⟨fun ⟨legal, _⟩ => (is_nim.legal heaps).1 legal, fun natural => ?_⟩
   induction chips : (heaps.map Int.toNat).sum using Nat.strongRecOn generalizing heaps with
   | ind _ ih =>
-    refine .of_options ((is_nim.isLegal heaps).2 natural) ?_
+    refine .of_options ((is_nim.legal heaps).2 natural) ?_
     rw [is_nim.options, List.forall_mem_map]
     intro left moved
     have ⟨natural, fewer⟩ := lowering_is_smaller natural moved

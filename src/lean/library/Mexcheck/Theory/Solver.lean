@@ -32,6 +32,14 @@ def Position.names : Position Name → List Name
 
 variable [Rules Name]
 
+class DecidableRules (Name : Type) [Rules Name] where
+  isLegal : (name : Name) → Decidable (Rules.IsLegal name)
+
+instance Position.decLegal [DecidableRules Name] : (G : Position Name) → Decidable (Legal G)
+  | .named name => DecidableRules.isLegal name
+  | .game _ => isTrue trivial
+  | .sum G H => @instDecidableAnd _ _ G.decLegal H.decLegal
+
 /-- The label of a position from which play ends. -/
 abbrev Labelled (rule : Position Name → List Label → Label) (G : Position Name) :=
   { found : Label // Ends G ∧ label rule G = some found }
@@ -78,22 +86,25 @@ def Solver.each (solve : Solver rule) : (Gs : List (Position Name)) →
     let ⟨rest, is_rest⟩ ← solve.each Gs
     return ⟨first :: rest, by simpa [is_first] using is_rest.1, by simp [is_first, is_rest]⟩
 
+section
+variable [DecidableEq Name] [DecidableRules Name]
+
 /-- Solves a position by the rule, if `solve` solves its options. -/
-def Solver.byOptions [DecidableEq Name] (solve : Solver rule) : Solver rule := fun G => do
+def Solver.byOptions (solve : Solver rule) : Solver rule := fun G => do
   if let some ⟨stored, found⟩ := (← get).get? G.names then
     if same : stored = G then return same ▸ found
-  if legal : is_legal G then
+  if legal : Legal G then
     let ⟨labels, all_end, are_labels⟩ ← solve.each (options G)
     let found := ⟨rule G labels, .of_options legal all_end, by rw [label, are_labels]; rfl⟩
     modify (·.insert G.names ⟨G, found⟩)
     return found
   else failure
 
-def plainSolver [DecidableEq Name] (rule : Position Name → List Label → Label) : (depth : Nat) → Solver rule
+def plainSolver (rule : Position Name → List Label → Label) : (depth : Nat) → Solver rule
   | 0, _ => failure
   | depth + 1, G => Solver.byOptions (plainSolver rule depth) G
 
-def valueSolver [DecidableEq Name] [Theorems Name] : (depth : Nat) → Solver (normalRule (Name := Name))
+def valueSolver [Theorems Name] : (depth : Nat) → Solver (normalRule (Name := Name))
   | 0, _ => failure
   | depth + 1, .sum G H => return (← valueSolver depth G).sum (← valueSolver depth H)
   | depth + 1, .named name =>
@@ -101,6 +112,8 @@ def valueSolver [DecidableEq Name] [Theorems Name] : (depth : Nat) → Solver (n
     | some found => return found
     | none => Solver.byOptions (valueSolver depth) (.named name)
   | depth + 1, G => Solver.byOptions (valueSolver depth) G
+
+end
 
 def longestPlay : Nat := 100000
 

@@ -10,14 +10,12 @@ theorem mem_options_sum {option : Position Name} :
   show option ∈ options (.sum G H) ↔ _
   simp [options]
 
-theorem is_legal_sum : is_legal (G + H) ↔ is_legal G ∧ is_legal H := Bool.and_eq_true .. ▸ Iff.rfl
-
 theorem Ends.sum (left : Ends G) (right : Ends H) : Ends (G + H) := by
   induction left generalizing H with
   | of_options left_is_legal _ after_left_move =>
     induction right with
     | of_options right_is_legal right_goes_on after_right_move =>
-      refine .of_options (is_legal_sum.2 ⟨left_is_legal, right_is_legal⟩) fun option is_option => ?_
+      refine .of_options ⟨left_is_legal, right_is_legal⟩ fun option is_option => ?_
       rcases mem_options_sum.1 is_option with ⟨g, moved, rfl⟩ | ⟨h, moved, rfl⟩
       · exact after_left_move g moved (.of_options right_is_legal right_goes_on)
       · exact after_right_move h moved
@@ -28,7 +26,7 @@ theorem ends_sum : Ends (G + H) ↔ Ends G ∧ Ends H := by
   induction ends generalizing G H with
   | of_options legal _ ih =>
     subst is_sum
-    have ⟨left_is_legal, right_is_legal⟩ := is_legal_sum.1 legal
+    have ⟨left_is_legal, right_is_legal⟩ := legal
     constructor
     · exact .of_options left_is_legal fun g moved => (ih _ (mem_options_sum.2 (.inl ⟨g, moved, rfl⟩)) rfl).1
     · exact .of_options right_is_legal fun h moved => (ih _ (mem_options_sum.2 (.inr ⟨h, moved, rfl⟩)) rfl).2

@@ -35,7 +35,7 @@ theorem mex_eq {values : List Int} {m : Int} (nonneg : 0 ≤ m) (avoids : m ∉ 
 
 variable {Name Label : Type} [Rules Name] {G : Position Name}
 
-theorem ends_iff (G : Position Name) : Ends G ↔ is_legal G ∧ ∀ option ∈ options G, Ends option :=
+theorem ends_iff (G : Position Name) : Ends G ↔ Legal G ∧ ∀ option ∈ options G, Ends option :=
   ⟨fun ⟨legal, onwards⟩ => ⟨legal, onwards⟩, fun ⟨legal, onwards⟩ => ⟨legal, onwards⟩⟩
 
 theorem Ends.option {option : Position Name} (ends : Ends G) (is_option : option ∈ options G) : Ends option :=
@@ -78,7 +78,7 @@ theorem Ends.outcome_eq (ends : Ends G) :
 
 /-! Each of the next rules is the step of one kind of induction on play. -/
 
-theorem ending_of_play (G : Position Name) : is_legal G → (∀ option ∈ options G, Ends option) → Ends G :=
+theorem ending_of_play (G : Position Name) : Legal G → (∀ option ∈ options G, Ends option) → Ends G :=
   .of_options
 
 theorem mex_rule (G : Position Name) (ends : Ends G) :
