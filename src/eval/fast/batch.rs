@@ -9,26 +9,25 @@
 //! - The solver wants only the set of the values, and no other sink comes here.
 //! - A position in a grid was checked when it was made. A cell that is not solved holds a mark, and that round goes to
 //!   the ordinary code, with all its clauses.
-//! - Guards are applied in their order, each to the rounds that passed those before it. A binding is written out where
-//!   it is read, and counts as the guard `x <= x`, so its faults are not lost.
+//! - Guards are applied in their order, each to the rounds that passed those before it.
 //! - If any formula may fail in any round, all those rounds go to the ordinary code.
 //! - The xor of several summands is taken only under the sum theorem, which is then recorded.
 //! - The last round less the first fits in a word, so every step between two rounds does.
 
 use std::ops::Range;
 
-use super::lane_formulas::LaneExpr;
-use super::lanes::{Column, Rounds};
-use super::lines::{LineRule, Stretch};
-use super::residues::Residues;
+use super::guards::Guard;
+use super::lanes::Lanes;
+use super::linear::{Linear, Progression};
+use super::lines::LineRule;
 use crate::base::width::narrow;
 use crate::base::{Fallible, cost};
 use crate::domain::{Domain, Extent};
 use crate::eval::compile::{Compiler, LoopMode, summands, weight};
-use crate::eval::runtime::{Assumption, Code, Machine, Play, Sink, Step};
+use crate::eval::runtime::{Assumption, Code, DomainCode, Machine, Play, Sink, Step};
 use crate::solve::Grid;
-use crate::typing::{Clause, Comparison, DomainOp, Expr, Kind, Loop, Op, Slot};
-use crate::value::{GameId, Packed, Type, Word};
+use crate::typing::{Clause, DomainOp, Expr, Kind, Loop, Op, Slot};
+use crate::value::{GameId, Packed, Word};
 
 /// The steps from a loop's first round to its last. Shorter loops are not worth setting up.
 const SUITABLE_STEPS: Range<Word> = 12..1 << 31;
@@ -36,27 +35,21 @@ const SUITABLE_STEPS: Range<Word> = 12..1 << 31;
 const LISTED_ROUNDS: usize = 1_024;
 /// The rounds that are read at once where no column need be listed.
 const STRIDED_ROUNDS: usize = 1 << 16;
-/// In nodes. Bindings that read each other grow quickly as they are written out.
-pub(super) const LARGEST_GUARD: usize = 1_000;
 /// Values from here up mark an option with a part that is not solved.
 const UNSOLVED: u64 = 1 << 32;
 
 struct Summand {
     game: GameId,
-    arguments: Vec<LaneExpr>,
-}
-
-/// A condition, in each form that it has. It has at least one.
-struct Guard {
-    lanes: Option<LaneExpr>,
-    residues: Option<Residues>,
+    arguments: Vec<Lanes>,
+    /// The same, if they are all linear.
+    linear: Option<Vec<Linear>>,
 }
 
 struct Batch {
     slot: Slot,
     guards: Vec<Guard>,
     summands: Vec<Summand>,
-    /// Whether every argument is linear in the loop's variable.
+    /// Whether every summand is linear.
     is_linear: bool,
     /// The work of the arguments in one round.
     lane_work: u64,
@@ -78,34 +71,24 @@ impl Compiler<'_> {
         };
         let batch = self.batch(clauses, element)?;
         let ordinary = self.plain_rule(clauses, element);
-        let is_plain_range = matches!(kind, DomainOp::Range) && batch.guards.is_empty();
-        let plain_ends = if is_plain_range {
-            self.each(ends)
-        } else {
-            Vec::new()
-        };
+        let is_range = matches!(kind, DomainOp::Range);
+        let ends = self.each(if is_range { ends } else { &[] });
         let domain = self.domain(source);
         Some(Box::new(move |machine| {
-            let Sink::Solver(play) = machine.solving.sink else {
-                return ordinary(machine);
-            };
-            if batch.take_whole_range(&plain_ends, play, machine)? {
+            let needs_sum_theorem = batch.summands.len() > 1;
+            if let Sink::Solver(play) = machine.solving.sink
+                && (play == Play::Theorems || !needs_sum_theorem)
+                && let Some(rounds) = suitable_rounds(&ends, &domain, machine)?
+            {
+                match &batch.line {
+                    Some(line) if is_range && batch.guards.is_empty() => {
+                        batch.take_along(line, rounds, play, machine)?
+                    }
+                    _ => batch.run(rounds, &batch.guards, play, machine)?,
+                }
                 return Ok(true);
             }
-            let domain = domain.run(machine)?;
-            let (Domain::Numbers(numbers), Extent::UpTo(steps)) = (&domain, domain.extent()) else {
-                return ordinary(machine);
-            };
-            let needs_sum_theorem = batch.summands.len() > 1;
-            if !SUITABLE_STEPS.contains(&(steps as Word))
-                || numbers.step.checked_mul(steps as Word).is_none()
-                || needs_sum_theorem && play != Play::Theorems
-            {
-                return ordinary(machine);
-            }
-            let rounds = Rounds::progression(numbers.low, numbers.step, narrow(steps + 1));
-            batch.run(rounds, &batch.guards, play, machine)?;
-            Ok(true)
+            ordinary(machine)
         }))
     }
 
@@ -113,54 +96,29 @@ impl Compiler<'_> {
         let ([target], later_clauses) = (clauses[0].targets(), &clauses[1..]) else {
             return None;
         };
-        let mut guards = Vec::new();
-        let mut written_out = Loop {
+        let rule = Loop {
             clauses: later_clauses.to_vec(),
             element: element.clone(),
         };
-        for index in 0..later_clauses.len() {
-            let condition = match written_out.clauses[index].clone() {
-                Clause::If(condition) => condition,
-                Clause::Let(name, value) if matches!(value.ty, Type::Number | Type::Truth) => {
-                    written_out = written_out.replaced(&Expr::slot(name.slot, name.ty), &value);
-                    let (always, span) = (Op::Compare(Comparison::LessOrEqual), value.span.clone());
-                    Expr::op(always, [value.clone(), value], Type::Truth, &span)
-                }
-                Clause::Let(..) | Clause::For(..) => return None,
-            };
-            let condition = self.program.with_simple_calls_opened(&condition);
-            for part in condition.conjuncts() {
-                let lanes = self.formula(part, target.slot);
-                let residues = self.residues(part, target.slot);
-                if lanes.is_none() && residues.is_none() || part.node_count() > LARGEST_GUARD {
-                    return None;
-                }
-                guards.push(Guard { lanes, residues });
-            }
-        }
-        let summands: Vec<Summand> = summands(&written_out.element)
+        let (guards, option) = self.guards(rule, target.slot)?;
+        let line = self.summand(&option, target.slot);
+        let summands: Vec<Summand> = summands(&option)
             .into_iter()
             .map(|summand| self.summand(summand, target.slot))
             .collect::<Option<_>>()?;
-        let arguments = || summands.iter().flat_map(|summand| &summand.arguments);
-        let is_linear = arguments().all(LaneExpr::is_linear);
-        let is_line = is_linear && summands.len() == 1;
-        let clause_work: u64 = later_clauses
-            .iter()
-            .map(|clause| weight(clause.expr()))
-            .sum();
+        let not_linear = || summands.iter().filter(|summand| summand.linear.is_none());
+        let listed_arguments = not_linear().flat_map(|summand| &summand.arguments);
+        let clause_work = later_clauses.iter().map(|clause| weight(clause.expr()));
         let emit = self.emit(element);
         Some(Batch {
             slot: target.slot,
             guards,
-            is_linear,
-            lane_work: arguments().map(LaneExpr::work).sum(),
+            is_linear: not_linear().next().is_none(),
+            lane_work: listed_arguments.map(Lanes::work).sum(),
             summands,
             round: self.clauses(later_clauses, emit, 0, LoopMode::OF_RULES),
-            round_work: cost::BATCH_FALLBACK + weight(element) + clause_work,
-            line: self
-                .line_rule(target.slot, &written_out.element)
-                .filter(|_| is_line),
+            round_work: cost::BATCH_FALLBACK + weight(element) + clause_work.sum::<u64>(),
+            line: line.and_then(|only| LineRule::new(only.game, only.linear?)),
         })
     }
 
@@ -173,66 +131,75 @@ impl Compiler<'_> {
         if !is_numeric || !(1..=Packed::MOST).contains(&arguments.len()) {
             return None;
         }
-        let formulas = arguments
-            .iter()
-            .map(|argument| self.formula(argument, slot));
+        let lanes = arguments.iter().map(|each| self.lanes(each, slot));
+        let lanes = lanes.collect::<Option<_>>()?;
+        let linear = arguments.iter().map(|each| self.linear(each, slot));
         Some(Summand {
             game: *game,
-            arguments: formulas.collect::<Option<_>>()?,
+            arguments: lanes,
+            linear: linear.collect(),
         })
     }
 }
 
-impl Batch {
-    /// Takes `low..high` as one stretch of a line, if it can be done. That spares the making of a domain.
-    #[inline(always)]
-    fn take_whole_range(&self, ends: &[Code], play: Play, machine: &mut Machine) -> Fallible<bool> {
-        let (Some(line), [low, high]) = (&self.line, ends) else {
-            return Ok(false);
-        };
+/// The rounds of a loop, unless they are too few or too many. The `ends` of `low..high` spare the making of a domain.
+#[inline(always)]
+fn suitable_rounds(
+    ends: &[Code],
+    domain: &DomainCode,
+    machine: &mut Machine,
+) -> Fallible<Option<Progression>> {
+    let (first, step, steps) = if let [low, high] = ends {
         let first = low.run(machine)?;
-        let last = high.run(machine)?;
-        let steps = last.saturating_sub(first);
-        if !SUITABLE_STEPS.contains(&steps) {
-            return Ok(false);
-        }
-        let rounds = Rounds::progression(first, 1, narrow(steps + 1));
-        self.take_along(line, &rounds, play, machine).map(|()| true)
+        (first, 1, high.run(machine)?.saturating_sub(first))
+    } else {
+        let domain = domain.run(machine)?;
+        let (Domain::Numbers(numbers), Extent::UpTo(steps)) = (&domain, domain.extent()) else {
+            return Ok(None);
+        };
+        (numbers.low, numbers.step, steps as Word)
+    };
+    if !SUITABLE_STEPS.contains(&steps) || step.checked_mul(steps).is_none() {
+        return Ok(None);
     }
+    let count = narrow(steps + 1);
+    Ok(Some(Progression { first, step, count }))
+}
 
+impl Batch {
     /// The line takes a run of solved options, and those on either side of it are looked up.
     #[inline(always)]
     fn take_along(
         &self,
         line: &LineRule,
-        rounds: &Rounds,
+        rounds: Progression,
         play: Play,
         machine: &mut Machine,
     ) -> Fallible<()> {
-        let count = rounds.len();
-        let (first, last, steps) = (rounds.at(0), rounds.at(count - 1), count as Word - 1);
-        let taken = line.take(Stretch { first, last, steps }, play, machine)?;
-        if taken.len() < count {
-            self.take_each(&rounds.piece(0, taken.start), &[], play, machine)?;
-            self.take_each(&rounds.piece(taken.end, count), &[], play, machine)?;
+        let taken = line.take(rounds, play, machine)?;
+        if taken.len() < rounds.count {
+            self.take_each(rounds.piece(0, taken.start), &[], play, machine)?;
+            self.take_each(rounds.piece(taken.end, rounds.count), &[], play, machine)?;
         }
         Ok(())
     }
 
-    /// `rounds` are a progression, and `guards` those that they have yet to pass.
+    /// `guards` are those that the rounds have yet to pass.
     fn run(
         &self,
-        mut rounds: Rounds,
+        mut rounds: Progression,
         mut guards: &[Guard],
         play: Play,
         machine: &mut Machine,
     ) -> Fallible<()> {
         machine.store.meter.spend(cost::BATCH)?;
-        while let [guard, rest @ ..] = guards {
-            let (lanes, residues) = (guard.lanes.as_ref(), guard.residues.as_ref());
-            if let Some(narrowed) = lanes.and_then(|lanes| rounds.narrowed(lanes, machine)) {
-                (rounds, guards) = (narrowed, rest);
-            } else if let Some(classes) = residues.and_then(|each| each.classes(&rounds, machine)) {
+        while let [guard, rest @ ..] = guards
+            && rounds.count > 0
+        {
+            let (order, residues) = (guard.order.as_ref(), guard.residues.as_ref());
+            if let Some(passing) = order.and_then(|order| order.passing(rounds, machine)) {
+                (rounds, guards) = (passing, rest);
+            } else if let Some(classes) = residues.and_then(|each| each.classes(rounds, machine)) {
                 return classes
                     .into_iter()
                     .try_for_each(|class| self.run(class, rest, play, machine));
@@ -240,18 +207,18 @@ impl Batch {
                 break;
             }
         }
-        let is_long = SUITABLE_STEPS.contains(&(rounds.len() as Word - 1));
+        let is_long = SUITABLE_STEPS.contains(&(rounds.count as Word - 1));
         match &self.line {
             Some(line) if is_long && guards.is_empty() => {
-                self.take_along(line, &rounds, play, machine)
+                self.take_along(line, rounds, play, machine)
             }
-            _ => self.take_each(&rounds, guards, play, machine),
+            _ => self.take_each(rounds, guards, play, machine),
         }
     }
 
     fn take_each(
         &self,
-        rounds: &Rounds,
+        rounds: Progression,
         guards: &[Guard],
         play: Play,
         machine: &mut Machine,
@@ -262,15 +229,18 @@ impl Batch {
         } else {
             LISTED_ROUNDS
         };
-        for start in (0..rounds.len()).step_by(at_once) {
+        for start in (0..rounds.count).step_by(at_once) {
             let values_before = machine.solving.solver.options.values.len();
-            let mut piece = rounds.piece(start, at_once);
-            let unsolved = self.look_up(&mut piece, guards, play, machine)?;
-            piece.recycle(machine);
-            let left_over = unsolved.unwrap_or_else(|| {
+            let piece = rounds.piece(start, at_once);
+            let passing = match is_strided {
+                true => Some(Numbers::Spaced(piece)),
+                false => passing(piece, guards, machine)?.map(Numbers::Listed),
+            };
+            let unsolved = passing.map(|rounds| self.look_up(&rounds, play, machine));
+            let left_over = unsolved.transpose()?.flatten().unwrap_or_else(|| {
                 let values = &mut machine.solving.solver.options.values;
                 values.truncate(values_before);
-                rounds.piece(start, at_once).iter().collect()
+                piece.listed()
             });
             for round in left_over {
                 machine.store.meter.spend(self.round_work)?;
@@ -284,22 +254,11 @@ impl Batch {
     /// Gives the solver the values of the solved options, and returns the other rounds. `None` if it cannot tell.
     fn look_up(
         &self,
-        rounds: &mut Rounds,
-        guards: &[Guard],
+        rounds: &Numbers,
         play: Play,
         machine: &mut Machine,
     ) -> Fallible<Option<Vec<Word>>> {
-        for guard in guards {
-            let Some(guard) = &guard.lanes else {
-                return Ok(None);
-            };
-            let work = rounds.len() as u64 * guard.work() / cost::GUARD_SPEED_UP;
-            machine.store.meter.spend(work)?;
-            if rounds.filter(guard, machine).is_none() {
-                return Ok(None);
-            }
-        }
-        let count = rounds.len();
+        let count = rounds.count();
         if count == 0 {
             return Ok(Some(Vec::new()));
         }
@@ -328,37 +287,109 @@ impl Batch {
     }
 }
 
+/// The rounds that pass all the guards. `None` if a guard has no lanes, or may fail.
+fn passing(
+    rounds: Progression,
+    guards: &[Guard],
+    machine: &mut Machine,
+) -> Fallible<Option<Vec<Word>>> {
+    let mut rounds = rounds.listed();
+    for guard in guards {
+        let Some(guard) = &guard.lanes else {
+            return Ok(None);
+        };
+        let work = rounds.len() as u64 * guard.work() / cost::GUARD_SPEED_UP;
+        machine.store.meter.spend(work)?;
+        if !rounds.is_empty() && guard.filter(&mut rounds, machine).is_none() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(rounds))
+}
+
+/// Some rounds, or the cells of their positions.
+enum Numbers {
+    Spaced(Progression),
+    Listed(Vec<Word>),
+}
+
+impl Numbers {
+    fn count(&self) -> usize {
+        match self {
+            Numbers::Spaced(numbers) => numbers.count,
+            Numbers::Listed(numbers) => numbers.len(),
+        }
+    }
+
+    fn at(&self, index: usize) -> Word {
+        match self {
+            Numbers::Spaced(numbers) => numbers.at(index),
+            Numbers::Listed(numbers) => numbers[index],
+        }
+    }
+}
+
 impl Summand {
     /// Xors its value in each round into the solver's values from `start`, and returns the bits of them all together.
     fn add_values(
         &self,
-        rounds: &Rounds,
+        rounds: &Numbers,
         start: usize,
         play: Play,
         machine: &mut Machine,
     ) -> Option<u64> {
-        let widths = machine.solving.tables[play as usize]
-            .grid(self.game)?
-            .widths;
-        let indices = rounds.cell_indices(&self.arguments, widths, machine)?;
+        let grid = machine.solving.tables[play as usize].grid(self.game)?;
+        let widths = Some(grid.widths).filter(|_| !grid.cells.is_empty())?;
+        let indices = self.indices(rounds, widths, machine)?;
         let cells = &machine.solving.tables[play as usize].grid(self.game)?.cells;
-        if cells.is_empty() {
-            return None;
-        }
         let values = &mut machine.solving.solver.options.values[start..];
-        let all_bits = gather(&indices, cells, values);
-        indices.recycle(machine);
-        Some(all_bits)
+        Some(gather(&indices, cells, values))
+    }
+
+    /// Where each round's position lies in a grid of these widths, if they all lie in it.
+    fn indices(
+        &self,
+        rounds: &Numbers,
+        widths: [u32; Packed::MOST],
+        machine: &mut Machine,
+    ) -> Option<Numbers> {
+        match rounds {
+            Numbers::Spaced(rounds) => {
+                let (mut first, mut step, count) = (0, 0, rounds.count);
+                for (argument, width) in self.linear.as_ref()?.iter().zip(widths) {
+                    let numbers = argument.over(*rounds, machine)?;
+                    if (numbers.first | numbers.last()) >> width != 0 {
+                        return None;
+                    }
+                    first = (first << width) + numbers.first;
+                    step = (step << width) + numbers.step;
+                }
+                Some(Numbers::Spaced(Progression { first, step, count }))
+            }
+            Numbers::Listed(rounds) => {
+                let mut indices = vec![0; rounds.len()];
+                for (argument, width) in self.arguments.iter().zip(widths) {
+                    let numbers = argument.column(rounds, machine)?;
+                    if numbers.iter().fold(0, |bits, number| bits | number) >> width != 0 {
+                        return None;
+                    }
+                    for (index, number) in indices.iter_mut().zip(numbers) {
+                        *index = (*index << width) + number;
+                    }
+                }
+                Some(Numbers::Listed(indices))
+            }
+        }
     }
 }
 
 /// Drops the marked values from `start` on, and returns their rounds.
-fn remove_unsolved(values: &mut Vec<u64>, start: usize, rounds: &Rounds) -> Vec<Word> {
+fn remove_unsolved(values: &mut Vec<u64>, start: usize, rounds: &Numbers) -> Vec<Word> {
     let mut unsolved = Vec::new();
     let mut kept = start;
-    for (at, round) in (start..).zip(rounds.iter()) {
+    for at in start..values.len() {
         if values[at] >= UNSOLVED {
-            unsolved.push(round);
+            unsolved.push(rounds.at(at - start));
         } else {
             values[kept] = values[at];
             kept += 1;
@@ -369,7 +400,7 @@ fn remove_unsolved(values: &mut Vec<u64>, start: usize, rounds: &Rounds) -> Vec<
 }
 
 /// Xors each cell's value into `values`, and returns the bits of all of them together.
-fn gather(indices: &Column, cells: &[u32], values: &mut [u64]) -> u64 {
+fn gather(indices: &Numbers, cells: &[u32], values: &mut [u64]) -> u64 {
     let mut all_bits = 0;
     // A mark is below the bias, so it wraps round and sets the high bits, which later parts must not clear.
     let mut add = |value: &mut u64, cell: u32| {
@@ -377,28 +408,21 @@ fn gather(indices: &Column, cells: &[u32], values: &mut [u64]) -> u64 {
         *value = (*value ^ part) | (*value & UNSOLVED);
         all_bits |= part;
     };
-    match *indices {
-        Column::Linear { first, step: 1 } => {
-            for (value, &cell) in values.iter_mut().zip(&cells[narrow::<usize>(first)..]) {
+    match indices {
+        Numbers::Spaced(run) if run.step == 1 => {
+            for (value, &cell) in values.iter_mut().zip(&cells[narrow::<usize>(run.first)..]) {
                 add(value, cell);
             }
         }
-        Column::Linear { first, step: -1 } => {
-            let last: usize = narrow(first);
-            let cells = &cells[last + 1 - values.len()..=last];
+        Numbers::Spaced(run) if run.step == -1 => {
+            let cells = &cells[narrow::<usize>(run.last())..=narrow::<usize>(run.first)];
             for (value, &cell) in values.iter_mut().zip(cells.iter().rev()) {
                 add(value, cell);
             }
         }
-        Column::Linear { first, step } => {
-            for (value, at) in values.iter_mut().zip(0..) {
-                let index: Word = first + at * step;
-                add(value, cells[narrow::<usize>(index)]);
-            }
-        }
-        Column::Listed { ref numbers, .. } => {
-            for (value, &at) in values.iter_mut().zip(numbers) {
-                add(value, cells.get(at as usize).copied().unwrap_or(0));
+        Numbers::Spaced(_) | Numbers::Listed(_) => {
+            for (at, value) in values.iter_mut().enumerate() {
+                add(value, cells[narrow::<usize>(indices.at(at))]);
             }
         }
     }

@@ -9,10 +9,11 @@
 //! one position, which was checked when it was made. A key that is not found, a hashed key, or a fault at either end
 //! leaves the round to the ordinary code.
 
+use super::linear::is_linear;
 use crate::base::{Fallible, cost};
 use crate::eval::compile::{Compiler, weight};
 use crate::eval::runtime::{Code, Machine, Sink, Step};
-use crate::typing::{Arithmetic, Clause, CollectionOp, DomainOp, Expr, Kind, Op, Slot};
+use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot};
 use crate::value::{GameId, Line, Type, Word};
 
 struct ListLoop {
@@ -21,22 +22,6 @@ struct ListLoop {
     list: Code,
     round: Step,
     round_work: u64,
-}
-
-/// Whether a number, or each item of a list, is linear in `slot`, and a list's length does not depend on it.
-fn is_linear(expr: &Expr, slot: Slot) -> bool {
-    use Arithmetic::{Add, Multiply, Subtract};
-    use CollectionOp::{Concatenate, Literal, Replace};
-    let Kind::Op(op, operands) = &expr.kind else {
-        return matches!(expr.kind, Kind::Slot(_)) || !expr.reads(slot);
-    };
-    let keeps_lines = match (op, &operands[..]) {
-        (Op::Arithmetic(Add | Subtract) | Op::Collection(Literal | Concatenate), _) => true,
-        (Op::Arithmetic(Multiply), [left, right]) => !left.reads(slot) || !right.reads(slot),
-        (Op::Collection(Replace), [_, index, _]) => !index.reads(slot),
-        _ => false,
-    };
-    !expr.reads(slot) || keeps_lines && operands.iter().all(|each| is_linear(each, slot))
 }
 
 impl Compiler<'_> {

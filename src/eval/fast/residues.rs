@@ -8,8 +8,7 @@
 //! period later the guard sees the same numbers, and gives the same truth. It asks about no game. A fault in the first
 //! period leaves the guard to the other paths.
 
-use super::lane_formulas::LaneExpr;
-use super::lanes::Rounds;
+use super::linear::{Linear, Progression};
 use crate::base::width::narrow;
 use crate::eval::compile::{Compiler, asks_of_games};
 use crate::eval::ops::numbers;
@@ -21,12 +20,14 @@ const LONGEST_PERIOD: Word = 128;
 /// Shorter classes are not worth setting up.
 const FEWEST_IN_A_CLASS: usize = 8;
 const MOST_REMAINDERS: usize = 64;
+/// In nodes. Bindings and arguments that read each other grow quickly as they are written out.
+pub const LARGEST_GUARD: usize = 1_000;
 
 pub struct Residues {
     slot: Slot,
     guard: Code,
     /// Each dividend, and its modulus.
-    remainders: Vec<[LaneExpr; 2]>,
+    remainders: Vec<[Linear; 2]>,
 }
 
 impl Compiler<'_> {
@@ -46,14 +47,13 @@ impl Compiler<'_> {
         expr: &Expr,
         slot: Slot,
         inner: &[Slot],
-        found: &mut Vec<[LaneExpr; 2]>,
+        found: &mut Vec<[Linear; 2]>,
     ) -> Option<()> {
         if !expr.reads(slot) {
             return Some(());
         }
         // An argument may double with each definition that is opened.
-        let is_too_large =
-            found.len() > MOST_REMAINDERS || expr.node_count() > super::batch::LARGEST_GUARD;
+        let is_too_large = found.len() > MOST_REMAINDERS || expr.node_count() > LARGEST_GUARD;
         if matches!(expr.kind, Kind::Slot(_)) || is_too_large {
             return None;
         }
@@ -61,9 +61,7 @@ impl Compiler<'_> {
             // The variables of a definition's body have no room in the rule's frame.
             let binds = |each: &Expr| matches!(each.kind, Kind::Let(..) | Kind::Fold(..));
             let is_outer = !part.contains(&binds) && !inner.iter().any(|&bound| part.reads(bound));
-            is_outer
-                .then(|| self.formula(part, slot))?
-                .filter(LaneExpr::is_linear)
+            is_outer.then(|| self.linear(part, slot))?
         };
         // `gcd(k, m)` depends only on `k % m`.
         if let Kind::Op(Op::Arithmetic(Arithmetic::Remainder | Arithmetic::Gcd), operands) =
@@ -91,8 +89,8 @@ impl Compiler<'_> {
             let count = found.len();
             parts.retain(|part| {
                 let dividend = linear(part).filter(|_| part.reads(slot));
-                let pair = dividend.map(|dividend| [dividend, LaneExpr::Fixed(Code::Constant(1))]);
-                pair.map(|pair| found.push(pair)).is_none()
+                let pair = dividend.zip(linear(&Expr::number(1, &part.span)));
+                pair.map(|pair| found.push(pair.into())).is_none()
             });
             let function = &self.program.functions[id.0];
             if found.len() > count {
@@ -107,30 +105,27 @@ impl Compiler<'_> {
 }
 
 impl Residues {
-    /// The progressions that pass the guard, of `rounds`, which are one.
-    pub fn classes(&self, rounds: &Rounds, machine: &mut Machine) -> Option<Vec<Rounds>> {
+    /// The progressions that pass the guard, of these rounds, of which there are some.
+    pub fn classes(&self, rounds: Progression, machine: &mut Machine) -> Option<Vec<Progression>> {
         let mut period = 1;
         for [dividend, modulus] in &self.remainders {
-            rounds.linear(dividend, machine)?;
-            let modulus = rounds.linear(modulus, machine)?.0;
+            dividend.over(rounds, machine)?;
+            let modulus = modulus.over(rounds, machine)?.first;
             period = match period {
                 _ if modulus < 1 => return None,
                 1 => modulus,
                 _ => numbers::arithmetic(Arithmetic::Lcm, period, modulus).ok()?,
             };
         }
-        if period > LONGEST_PERIOD || rounds.len() < FEWEST_IN_A_CLASS * narrow::<usize>(period) {
+        if period > LONGEST_PERIOD || rounds.count < FEWEST_IN_A_CLASS * narrow::<usize>(period) {
             return None;
         }
         let mut classes = Vec::new();
         for at in 0..narrow::<usize>(period) {
             machine.set(self.slot, rounds.at(at));
-            if machine
-                .with_scratch(|machine| self.guard.run(machine))
-                .ok()?
-                != 0
-            {
-                classes.push(rounds.every(at, narrow(period), rounds.len()));
+            let holds = machine.with_scratch(|machine| self.guard.run(machine));
+            if holds.ok()? != 0 {
+                classes.push(rounds.every(at, narrow(period)));
             }
         }
         Some(classes)

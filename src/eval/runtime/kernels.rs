@@ -63,6 +63,4 @@ pub struct Kernels {
     pub boards: Vec<BoardGame>,
     /// How often each game has failed to become a `BoardGame`.
     pub board_failures: FxHashMap<GameId, u32>,
-    /// Lists that batches are free to use again.
-    pub spare_lists: Vec<Vec<i32>>,
 }

@@ -1,0 +1,130 @@
+//! Expressions that are linear in a loop's variable, over rounds that are equally spaced.
+//!
+//! **It keeps** an expression's value in the first round and in the last, from the ordinary code.
+//!
+//! **It forgets** the rounds between them.
+//!
+//! **That is safe** because every part of the expression is linear too, or the same in all rounds. So each part lies
+//! between its two ends, and fails in no round if it fails at neither. The values are equally spaced.
+
+use crate::eval::compile::{Compiler, is_plain};
+use crate::eval::runtime::{Code, Machine};
+use crate::typing::{Arithmetic, CollectionOp, Expr, Kind, Op, Slot};
+use crate::value::{Type, Word};
+
+/// Equally spaced numbers. Each fits in a word.
+#[derive(Clone, Copy)]
+pub struct Progression {
+    pub first: Word,
+    pub step: Word,
+    pub count: usize,
+}
+
+impl Progression {
+    #[inline(always)]
+    pub fn at(self, index: usize) -> Word {
+        let rise = self.step.wrapping_mul(index as Word);
+        self.first.wrapping_add(rise)
+    }
+
+    #[inline(always)]
+    pub fn last(self) -> Word {
+        self.at(self.count.saturating_sub(1))
+    }
+
+    pub fn listed(self) -> Vec<Word> {
+        (0..self.count).map(|index| self.at(index)).collect()
+    }
+
+    /// At most `most` of the numbers, from the one at `start`.
+    pub fn piece(self, start: usize, most: usize) -> Progression {
+        Progression {
+            first: self.at(start),
+            step: self.step,
+            count: self.count.saturating_sub(start).min(most),
+        }
+    }
+
+    /// Every `stride`th number, from the one at `start`.
+    pub fn every(self, start: usize, stride: usize) -> Progression {
+        Progression {
+            first: self.at(start),
+            step: self.step.wrapping_mul(stride as Word),
+            count: self.count.saturating_sub(start).div_ceil(stride),
+        }
+    }
+}
+
+/// `dividend / divisor`, without the time of a division where a line has a usual slope.
+#[inline(always)]
+pub fn quotient(dividend: Word, divisor: Word) -> Word {
+    match divisor {
+        1 => dividend,
+        _ if dividend == 0 || dividend == divisor || dividend == -divisor => dividend.signum(),
+        _ => dividend / divisor,
+    }
+}
+
+/// Whether a number, or each item of a list, is linear in `slot`, and a list's length does not depend on it.
+pub fn is_linear(expr: &Expr, slot: Slot) -> bool {
+    use Arithmetic::{Add, Multiply, Subtract};
+    use CollectionOp::{Concatenate, Literal, Replace};
+    let Kind::Op(op, operands) = &expr.kind else {
+        return matches!(expr.kind, Kind::Slot(_)) || !expr.reads(slot);
+    };
+    let keeps_lines = match (op, &operands[..]) {
+        (Op::Arithmetic(Add | Subtract) | Op::Collection(Literal | Concatenate), _) => true,
+        (Op::Arithmetic(Multiply), [left, right]) => !left.reads(slot) || !right.reads(slot),
+        (Op::Collection(Replace), [_, index, _]) => !index.reads(slot),
+        _ => false,
+    };
+    !expr.reads(slot) || keeps_lines && operands.iter().all(|each| is_linear(each, slot))
+}
+
+pub struct Linear {
+    slot: Slot,
+    code: Code,
+    is_fixed: bool,
+}
+
+impl Compiler<'_> {
+    /// `slot` is the loop's variable. `None` unless the expression is a linear number, and plain.
+    pub(super) fn linear(&mut self, expr: &Expr, slot: Slot) -> Option<Linear> {
+        (is_plain_number(expr) && is_linear(expr, slot)).then(|| Linear {
+            slot,
+            code: self.expr(expr),
+            is_fixed: !expr.reads(slot),
+        })
+    }
+}
+
+impl Linear {
+    /// Its value in each of the rounds, of which there are some. `None` if it fails, or if its ends are too far apart.
+    #[inline(always)]
+    pub fn over(&self, rounds: Progression, machine: &mut Machine) -> Option<Progression> {
+        let first = self.value_in(rounds.first, machine)?;
+        let step = if self.is_fixed {
+            0
+        } else {
+            let last = self.value_in(rounds.last(), machine)?;
+            quotient(last.checked_sub(first)?, rounds.count as Word - 1)
+        };
+        let count = rounds.count;
+        Some(Progression { first, step, count })
+    }
+
+    #[inline(always)]
+    fn value_in(&self, round: Word, machine: &mut Machine) -> Option<Word> {
+        machine.set(self.slot, round);
+        // The ordinary code may never meet this fault, so nothing of it may stay.
+        let staged = machine.store.stage_mark();
+        let value = self.code.run(machine);
+        value.inspect_err(|_| machine.store.unstage(staged)).ok()
+    }
+}
+
+/// Numbers, truths and outcomes are ordered as their words are. A string is not. A plain expression calls no definition
+/// and touches no game, so it has no effect but its value or its fault.
+pub fn is_plain_number(expr: &Expr) -> bool {
+    matches!(expr.ty, Type::Number | Type::Truth | Type::Outcome) && is_plain(expr)
+}
