@@ -6,10 +6,10 @@
 //! | Part | Job |
 //! |---|---|
 //! | `ops/` | Pure operations on numbers, fractions and collections |
-//! | `runtime/` | The state of a run: frames, memo tables, solved positions |
-//! | `games/` | Options, sums, conventions of play, theorems and proved laws that give values, and the audit of every shortcut |
+//! | `runtime/` | The state of a run: frames, memo tables, solved positions. The trait `Games` is all that compiled code may ask about games. |
 //! | `compile/` | Typed expressions to closures |
 //! | `fast/` | Ways to run a move rule that change no value |
+//! | `games/` | Options, sums, conventions of play, theorems and proved laws that give values, and the audit of every shortcut. It implements `Games`. |
 //! | `rules.rs`, `program.rs`, `conditions.rs`, `move_names.rs` | Whole games, programs, statements and names to closures |
 
 mod compile;

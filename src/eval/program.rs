@@ -6,11 +6,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::compile::{Compiler, weight};
-use super::fast::solve_as_board;
-use super::runtime::{Code, Compiled, ForeignRules, Machine};
-use crate::base::{Fallible, Limits, Meter};
+use super::runtime::{Compiled, ForeignRules, Machine};
+use crate::base::{Limits, Meter};
 use crate::file::Module;
-use crate::typing::{Expr, Kind, Op, Program, Rules, Slot, Statement, TypedGame};
+use crate::typing::{Expr, Kind, Op, Program, Rules, Statement, TypedGame};
 use crate::value::{Store, Type, Word};
 
 /// What every run shares.
@@ -106,7 +105,6 @@ impl Machine {
             games,
             foreign: environment.foreign.clone(),
             may_draw: MayDraw::games_of(program),
-            solve_as_board,
         };
         let store = Store::new(program.signatures.clone(), meter);
         let mut machine = Machine::running(compiled, store, statement.frame, statement.basis);
@@ -132,27 +130,5 @@ impl Machine {
             }
         }
         found.into_iter().collect()
-    }
-
-    /// Runs compiled code in a frame of its own, whose first slots hold the arguments.
-    pub fn run_on(&mut self, code: &Code, frame: usize, arguments: &[Word]) -> Fallible<Word> {
-        let base = self.frames.slots.len();
-        self.frames.slots.extend_from_slice(arguments);
-        self.in_frame(base, frame, |machine| code.run(machine))
-    }
-
-    /// Evaluates an expression from any frame, given the slots that it reads.
-    pub fn evaluate_with(
-        &mut self,
-        expr: &Expr,
-        frame: usize,
-        slots: &[(Slot, Word)],
-    ) -> Fallible<Word> {
-        let base = self.frames.slots.len();
-        self.frames.slots.resize(base + frame, 0);
-        for &(slot, value) in slots.iter() {
-            self.frames.slots[base + slot] = value;
-        }
-        self.in_frame(base, frame, |machine| machine.evaluate(expr))
     }
 }

@@ -3,9 +3,9 @@
 use super::compiler::{Compiler, is_plain, summands, weight};
 use crate::base::{Fallible, Span, fault, with_stack};
 use crate::eval::ops::{collections, fractions, numbers};
-use crate::eval::runtime::{Code, Machine};
+use crate::eval::runtime::{Code, Games, Machine};
 use crate::typing::*;
-use crate::value::{N, P, Position, Store, Type, Word};
+use crate::value::{Position, Store, Type, Word};
 
 impl Compiler<'_> {
     pub fn charged(&mut self, expr: &Expr) -> Code {
@@ -113,23 +113,17 @@ impl Compiler<'_> {
             let parts: Vec<Code> = parts.iter().map(|part| self.expr(part)).collect();
             return Code::new(move |machine| {
                 let mark = machine.stage_parts(&parts)?;
-                if machine.may_use_laws() {
-                    // A law may give the outcome and no value.
-                    let sum = machine.store.finish_sum(mark)?;
-                    let answer = machine.query(op, &[sum.0], &Type::Position);
-                    return answer.map_err(|stop| stop.at(&span));
-                }
-                let value = machine.staged_sum_value(mark, convention);
-                Ok(match (op, value.map_err(|stop| stop.at(&span))?) {
-                    (GameOp::Outcome(_), 0) => P,
-                    (GameOp::Outcome(_), _) => N,
-                    (_, value) => value as Word,
-                })
+                let answer = if matches!(op, GameOp::Outcome(_)) {
+                    machine.outcome_of_sum(mark, convention)
+                } else {
+                    machine.value_of_sum(mark, convention)
+                };
+                answer.map_err(|stop| stop.at(&span))
             });
         }
         let ty = operands[0].ty.clone();
         self.with_any_operands(operands, span, move |machine, words| {
-            machine.query(op, words, &ty)
+            machine.ask(op, words, &ty)
         })
     }
 
@@ -208,7 +202,7 @@ impl Compiler<'_> {
         let convention = *convention;
         Some(
             self.with_operands(position, query.span.clone(), move |machine, [position]| {
-                let is_equal = machine.has_outcome(Position(position), convention, outcome)?;
+                let is_equal = machine.is_outcome(Position(position), convention, outcome)?;
                 Ok((is_equal == (comparison == Comparison::Equal)).into())
             }),
         )

@@ -7,7 +7,7 @@ use super::loops::LoopMode;
 use crate::base::width::narrow;
 use crate::base::{Fallible, cost, fault};
 use crate::eval::ops::{fractions, numbers};
-use crate::eval::runtime::{Code, Machine};
+use crate::eval::runtime::{Code, Games, Machine};
 use crate::solve::mex;
 use crate::typing::{Arithmetic, Expr, Fold, FractionOp, Kind, Loop};
 use crate::value::{Position, Store, Type, Word};
@@ -163,7 +163,7 @@ impl Compiler<'_> {
                 strategy.run(machine).map(Position)
             };
             machine.defeat = machine
-                .defeat_of(start, choose)
+                .try_strategy(start, choose)
                 .map_err(|stop| stop.at(&span))?;
             Ok(machine.defeat.is_none().into())
         })

@@ -3,7 +3,7 @@
 use super::compiler::Compiler;
 use crate::base::Fallible;
 use crate::eval::runtime::{Code, DomainCode, Machine};
-use crate::typing::Expr;
+use crate::typing::{Expr, Slot};
 use crate::value::Word;
 
 impl Machine {
@@ -41,5 +41,20 @@ impl Machine {
     /// Compiles and runs an expression that is needed once.
     pub fn evaluate(&mut self, expr: &Expr) -> Fallible<Word> {
         self.compile(expr).run(self)
+    }
+
+    /// Evaluates an expression from any frame, given the slots that it reads.
+    pub fn evaluate_with(
+        &mut self,
+        expr: &Expr,
+        frame: usize,
+        slots: &[(Slot, Word)],
+    ) -> Fallible<Word> {
+        let base = self.frames.slots.len();
+        self.frames.slots.resize(base + frame, 0);
+        for &(slot, value) in slots.iter() {
+            self.frames.slots[base + slot] = value;
+        }
+        self.in_frame(base, frame, |machine| machine.evaluate(expr))
     }
 }

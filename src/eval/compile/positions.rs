@@ -2,7 +2,7 @@
 
 use super::compiler::{Compiler, summands};
 use crate::base::{Fallible, Span};
-use crate::eval::runtime::{Code, Machine, Sink, Step, uses_fast_paths};
+use crate::eval::runtime::{Code, Games, Machine, Sink, Step, uses_fast_paths};
 use crate::typing::{Expr, Kind, Rules};
 use crate::value::{GameId, Position, Word};
 
@@ -23,10 +23,10 @@ impl Compiler<'_> {
         Box::new(move |machine| {
             if let [only] = &parts[..] {
                 let option = only.run(machine)?;
-                return machine.offer(Position(option));
+                return machine.give_option(Position(option));
             }
             let mark = machine.stage_parts(&parts)?;
-            machine.offer_sum(mark)
+            machine.give_sum(mark)
         })
     }
 
@@ -34,6 +34,7 @@ impl Compiler<'_> {
     fn emit_heap(&mut self, game: GameId, heap: &Expr, element: &Expr) -> Step {
         let heap = self.expr(heap);
         let span = element.span.clone();
+        let signature = self.program.signatures[game.0 as usize].clone();
         Box::new(move |machine| {
             let heap = heap.run(machine)?;
             if let Sink::Solver(play) = machine.solving.sink
@@ -45,8 +46,8 @@ impl Compiler<'_> {
                     .push(&mut machine.solving.solver.options.values, value)
                     .map(|()| true);
             }
-            let option = machine.make(game, &[heap]).map_err(|stop| stop.at(&span))?;
-            machine.offer(option)
+            let option = machine.position(game, &signature, &[heap]);
+            machine.give_option(option.map_err(|stop| stop.at(&span))?)
         })
     }
 
@@ -65,11 +66,12 @@ impl Compiler<'_> {
             4 => self.make_of::<4>(game, arguments, span),
             _ => {
                 let arguments = self.each(arguments);
+                let signature = self.program.signatures[game.0 as usize].clone();
                 Code::new(move |machine| {
                     let words = arguments.iter().map(|argument| argument.run(machine));
                     let words: Vec<Word> = words.collect::<Fallible<_>>()?;
-                    let position = machine.make(game, &words).map_err(|stop| stop.at(&span))?;
-                    Ok(position.0)
+                    let position = machine.position(game, &signature, &words);
+                    Ok(position.map_err(|stop| stop.at(&span))?.0)
                 })
             }
         }
@@ -83,7 +85,7 @@ impl Compiler<'_> {
             if needs_no_check && let Some(position) = Position::pack(game, &words) {
                 return Ok(position.0);
             }
-            Ok(machine.make_with(game, &signature, &words)?.0)
+            Ok(machine.position(game, &signature, &words)?.0)
         })
     }
 }

@@ -12,7 +12,7 @@
 use super::linear::is_linear;
 use crate::base::{Fallible, cost};
 use crate::eval::compile::{Compiler, weight};
-use crate::eval::runtime::{Code, Machine, Sink, Step};
+use crate::eval::runtime::{Code, Games, Machine, Sink, Step};
 use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot};
 use crate::value::{GameId, Line, Type, Word};
 
@@ -68,7 +68,7 @@ impl ListLoop {
             let found = line.and_then(|line| machine.store.on_line(line, round.abs_diff(low)));
             let goes_on = if let Some(option) = found {
                 machine.store.meter.spend(cost::LIST_LINE_HIT)?;
-                machine.offer(option)?
+                machine.give_option(option)?
             } else {
                 machine.store.meter.spend(self.round_work)?;
                 machine.set(self.slot, round);

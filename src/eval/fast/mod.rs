@@ -18,4 +18,4 @@ mod lists;
 mod residues;
 mod takes;
 
-pub use boards::solve_as_board;
+pub use boards::take_board;

@@ -9,6 +9,7 @@
 //! the plain solver does the work. The search rests on the sum theorem, so only `Play::Theorems` comes to it.
 
 use crate::base::{Fallible, Meter, cost};
+use crate::eval::fast::take_board;
 use crate::eval::runtime::{
     Account, Assumption, Machine, Path, Piece, Play, SearchedGraph, uses_fast_paths,
 };
@@ -168,8 +169,32 @@ impl Graph {
 }
 
 impl Machine {
-    /// The value of a user's board. `None` if play can go round in a cycle.
-    pub(in crate::eval) fn value_of_word(
+    /// The value of a user's position, if it can be solved as a board of bits.
+    pub(super) fn solve_as_board(
+        &mut self,
+        position: Position,
+        play: Play,
+    ) -> Fallible<Option<u64>> {
+        if !play.gives_values() {
+            return Ok(None);
+        }
+        let start = self.store.meter.work();
+        let Some((mut board, word)) = take_board(self, position)? else {
+            return Ok(None);
+        };
+        let Some(value) = self.value_of_word(&mut board.bits, word, play)? else {
+            *self.kernels.board_failures.entry(board.game).or_default() += 1;
+            return Ok(None);
+        };
+        if self.credit(Path::Boards, start, Account::Asked) {
+            self.audit_board(&board, position, play)?;
+        }
+        self.kernels.boards.push(board);
+        Ok(Some(value))
+    }
+
+    /// `None` if play can go round in a cycle.
+    fn value_of_word(
         &mut self,
         game: &mut BitGame,
         word: u64,

@@ -178,10 +178,7 @@ impl Machine {
     }
 
     /// Smith's value, or `None` where that is infinite. The position has no `wins` or `draws`.
-    pub(in crate::eval) fn generalised_value(
-        &mut self,
-        position: Position,
-    ) -> Fallible<Option<u32>> {
+    pub(super) fn generalised_value(&mut self, position: Position) -> Fallible<Option<u32>> {
         let root = self.with_sorted_summands(position)?;
         if let Some(&known) = self.solving.generalised_values.get(&root) {
             return Ok(known);

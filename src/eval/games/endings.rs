@@ -36,7 +36,7 @@ impl Machine {
         self.find_component(position, &mut |_, endings| endings.is_some_and(&test))
     }
 
-    pub(in crate::eval) fn components(&self, position: Position) -> Vec<Position> {
+    pub(super) fn components(&self, position: Position) -> Vec<Position> {
         let mut components = Vec::new();
         self.find_component(position, &mut |component, _| {
             components.push(component);
@@ -45,7 +45,7 @@ impl Machine {
         components
     }
 
-    pub(in crate::eval) fn is_endless(&self, position: Position) -> bool {
+    pub(super) fn is_endless(&self, position: Position) -> bool {
         self.component_that(position, |endings| endings.is_endless)
             .is_some()
     }
@@ -81,11 +81,7 @@ impl Machine {
     }
 
     /// Values, sums and misère play all rest on the rule that the last move decides.
-    pub(in crate::eval) fn refuse_other_results(
-        &self,
-        position: Position,
-        lacks: &str,
-    ) -> Fallible<()> {
+    pub(super) fn refuse_other_results(&self, position: Position, lacks: &str) -> Fallible<()> {
         let Some(position) = self.component_that(position, Endings::has_other_results) else {
             return Ok(());
         };
@@ -97,7 +93,7 @@ impl Machine {
     }
 
     /// The result for the player to move, if a condition of the game says that play is over.
-    pub(in crate::eval) fn ending(&mut self, position: Position) -> Fallible<Option<Word>> {
+    pub(super) fn ending(&mut self, position: Position) -> Fallible<Option<Word>> {
         if let Shape::Game(_) = self.store.shape(position) {
             return self.ending_of_component(position);
         }

@@ -2,6 +2,7 @@
 
 #![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
 
+mod answers;
 mod audit;
 mod cells;
 mod depth_first;

@@ -11,11 +11,7 @@ use crate::value::{GameId, Position, Shape, Store, Word};
 impl Machine {
     /// Sends every option of a position to `sink`. False if the sink stopped it.
     #[inline]
-    pub(in crate::eval) fn send_options(
-        &mut self,
-        position: Position,
-        sink: Sink,
-    ) -> Fallible<bool> {
+    pub(super) fn send_options(&mut self, position: Position, sink: Sink) -> Fallible<bool> {
         let outer = std::mem::replace(&mut self.solving.sink, sink);
         let finished = match self.store.shape(position) {
             Shape::Game(game) => self.run_rules(&self.compiled.clone(), game, position),
@@ -55,7 +51,7 @@ impl Machine {
 
     /// The options as the rules give them, repeats and all.
     #[inline]
-    pub(in crate::eval) fn listed_options(&mut self, position: Position) -> Fallible<Word> {
+    pub(super) fn listed_options(&mut self, position: Position) -> Fallible<Word> {
         if self.store.shape(position) == Shape::Options {
             return Ok(self.store.members(position));
         }
@@ -211,7 +207,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::eval) fn offer(&mut self, option: Position) -> Fallible<bool> {
+    pub(super) fn offer(&mut self, option: Position) -> Fallible<bool> {
         match self.solving.sink {
             Sink::Probe => return Ok(false),
             Sink::Stage => self.store.stage(option.0)?,
@@ -257,7 +253,7 @@ impl Machine {
 
     /// Offers the sum of the summands staged since `mark`.
     #[inline]
-    pub(in crate::eval) fn offer_sum(&mut self, mark: usize) -> Fallible<bool> {
+    pub(super) fn offer_sum(&mut self, mark: usize) -> Fallible<bool> {
         let (Sink::Solver(play) | Sink::Audit(play)) = self.solving.sink else {
             let sum = self.store.finish_sum(mark)?;
             return self.offer(sum);
@@ -274,7 +270,7 @@ impl Machine {
 
     /// The staged summands in the form that the solver remembers.
     #[inline]
-    pub(in crate::eval) fn sum_as_move(&mut self, mark: usize, play: Play) -> Fallible<Move> {
+    pub(super) fn sum_as_move(&mut self, mark: usize, play: Play) -> Fallible<Move> {
         if play == Play::Theorems {
             self.assumptions.insert(Assumption::SumTheorem);
             let first = Position(self.store.staged(mark)[0]);

@@ -66,8 +66,7 @@ impl Machine {
         let mut value = self.remembered_value(position, Convention::Normal);
         let is_settled = self.known_bounds(position, Convention::Normal).is_exact();
         if value.is_none() && !is_settled && !self.auditing.is_running() {
-            let solve_as_board = self.compiled.solve_as_board;
-            value = self.deeper(|machine| solve_as_board(machine, position, Play::Theorems))?;
+            value = self.deeper(|machine| machine.solve_as_board(position, Play::Theorems))?;
         }
         match value {
             Some(0) => Ok(P),
@@ -250,7 +249,7 @@ impl Machine {
         Ok(self.known_bounds(root, convention))
     }
 
-    pub(in crate::eval) fn outcome_with_draws(
+    pub(super) fn outcome_with_draws(
         &mut self,
         position: Position,
         convention: Convention,
@@ -270,7 +269,7 @@ impl Machine {
     }
 
     /// An outcome may be ruled out where the true one is beyond reach.
-    pub(in crate::eval) fn has_outcome(
+    pub(super) fn has_outcome(
         &mut self,
         position: Position,
         convention: Convention,

@@ -265,7 +265,7 @@ impl Machine {
     }
 
     /// The value of the sum of two or more staged summands, which is never made in its written order.
-    pub(in crate::eval) fn staged_sum_value(
+    pub(super) fn staged_sum_value(
         &mut self,
         mark: usize,
         convention: Convention,
@@ -280,7 +280,7 @@ impl Machine {
             ^ rest.map_or(Ok(0), |rest| self.solve_sorted(rest, play))?)
     }
 
-    pub(in crate::eval) fn solve(&mut self, mut position: Position, play: Play) -> Fallible<u64> {
+    pub(super) fn solve(&mut self, mut position: Position, play: Play) -> Fallible<u64> {
         if play != Play::Theorems && position.is_sum() {
             let mark = self.store.stage_mark();
             self.store.stage_summands(position)?;
@@ -308,7 +308,7 @@ impl Machine {
         self.deeper(|machine| {
             // A packed position has only numbers, and so no board.
             if !position.is_packed()
-                && let Some(value) = (machine.compiled.solve_as_board)(machine, position, play)?
+                && let Some(value) = machine.solve_as_board(position, play)?
             {
                 return Ok(value);
             }

@@ -29,7 +29,7 @@ impl Machine {
 
     /// A position that has a record was checked when it was first made.
     #[inline]
-    pub(in crate::eval) fn make_with(
+    pub(super) fn make_with(
         &mut self,
         game: GameId,
         signature: &Signature,
@@ -97,12 +97,7 @@ impl Machine {
         Ok(())
     }
 
-    pub(in crate::eval) fn vertex(
-        &self,
-        code: &GameCode,
-        graph: &Graph,
-        word: Word,
-    ) -> Fallible<usize> {
+    pub(super) fn vertex(&self, code: &GameCode, graph: &Graph, word: Word) -> Fallible<usize> {
         let name = if graph.numbers.is_some() {
             word.to_string()
         } else {

@@ -16,12 +16,7 @@ const FOLLOWER_BYTES: usize = 48;
 
 impl Machine {
     /// `ty` is the type of the first operand.
-    pub(in crate::eval) fn query(
-        &mut self,
-        op: GameOp,
-        operands: &[Word],
-        ty: &Type,
-    ) -> Fallible<Word> {
+    pub(super) fn query(&mut self, op: GameOp, operands: &[Word], ty: &Type) -> Fallible<Word> {
         let position = Position(operands[0]);
         let mark = self.store.stage_mark();
         match op {
@@ -113,7 +108,7 @@ impl Machine {
         })
     }
 
-    pub(in crate::eval) fn options_with_value(
+    pub(super) fn options_with_value(
         &mut self,
         position: Position,
         target: u64,

@@ -34,7 +34,7 @@ pub fn heap_rule(store: &Store, rule: Word, ty: &Type) -> Fallible<HeapRule> {
 impl Machine {
     /// False for a position of a user's own game, which is the commonest case.
     #[inline]
-    pub(in crate::eval) fn may_have_shortcut(&self, position: Position) -> bool {
+    pub(super) fn may_have_shortcut(&self, position: Position) -> bool {
         match self.store.shape(position) {
             Shape::Game(game) => self.compiled.games[game.0 as usize].has_shortcut,
             Shape::Sum | Shape::Unordered | Shape::Options => true,
@@ -56,7 +56,7 @@ impl Machine {
         })
     }
 
-    pub(in crate::eval) fn shortcut(&mut self, position: Position) -> Fallible<Option<Combine>> {
+    pub(super) fn shortcut(&mut self, position: Position) -> Fallible<Option<Combine>> {
         if let Some(value) = self.known_value(position)? {
             return Ok(Some(Combine::Known(value)));
         }
@@ -89,7 +89,7 @@ impl Machine {
         }
     }
 
-    pub(in crate::eval) fn known_value(&mut self, position: Position) -> Fallible<Option<u64>> {
+    pub(super) fn known_value(&mut self, position: Position) -> Fallible<Option<u64>> {
         let path = self.path_to_value(position);
         if path == Path::Cells {
             return self.value_on_cells(position);

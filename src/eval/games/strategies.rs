@@ -49,7 +49,7 @@ impl Machine {
     }
 
     /// `None` if the strategy wins against every reply.
-    pub(in crate::eval) fn defeat_of(
+    pub(super) fn defeat_of(
         &mut self,
         start: Position,
         choose: impl Fn(&mut Machine, Position) -> Fallible<Position>,

@@ -60,7 +60,7 @@ impl Machine {
     }
 
     /// For a theorem that gives outcomes, or misère values. `known_value` audits the others.
-    pub(in crate::eval) fn by_audited_theorem(
+    pub(super) fn by_audited_theorem(
         &mut self,
         position: Position,
         kind: TheoremKind,
@@ -74,7 +74,7 @@ impl Machine {
     }
 
     /// The value of the formula, if the position has a theorem of this kind.
-    pub(in crate::eval) fn by_theorem(
+    pub(super) fn by_theorem(
         &mut self,
         position: Position,
         kind: TheoremKind,
@@ -109,7 +109,7 @@ impl Machine {
     }
 
     /// A few options, among which is every winning move.
-    pub(in crate::eval) fn tries(
+    pub(super) fn tries(
         &mut self,
         position: Position,
         convention: Convention,
@@ -166,7 +166,7 @@ impl Machine {
     }
 
     /// A sum of nim positions is one nim position.
-    pub(in crate::eval) fn as_one_nim(&mut self, parts: &[Position]) -> Fallible<Option<Position>> {
+    pub(super) fn as_one_nim(&mut self, parts: &[Position]) -> Fallible<Option<Position>> {
         if self.basis() == Basis::Definition
             || parts
                 .iter()

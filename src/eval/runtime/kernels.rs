@@ -19,6 +19,9 @@ pub fn uses_fast_paths() -> bool {
 /// A game whose positions, for one size of board, are words of bits.
 pub struct BoardGame {
     pub game: GameId,
+    /// Which argument is the board.
+    pub slot: usize,
+    pub is_set: bool,
     /// The position's other arguments, which no move changes.
     pub fixed: Vec<Word>,
     /// For a set, the members that it may have. For a list, the items.

@@ -11,7 +11,7 @@ use super::frames::Frames;
 use super::kernels::Kernels;
 use super::laws::Laws;
 use super::memo::Memo;
-use super::solving::{Defeat, Play, Solving};
+use super::solving::{Defeat, Solving};
 use super::universals::Universals;
 use crate::base::{Fallible, Limit, Meter, Metered, Span, fault};
 use crate::domain::{Domain, Extent};
@@ -31,8 +31,6 @@ pub struct Compiled {
     pub foreign: Vec<ForeignRules>,
     /// For each game, whether play from it may reach a game that is endless, or has `wins` or `draws`.
     pub may_draw: Vec<bool>,
-    /// Solves a position as a board of bits, if that can be done. It is a field because it compiles expressions.
-    pub solve_as_board: fn(&mut Machine, Position, Play) -> Fallible<Option<u64>>,
 }
 
 pub type Closure<T> = Box<dyn Fn(&mut Machine) -> Fallible<T>>;
@@ -213,6 +211,13 @@ impl Machine {
             });
         self.frames.slots.truncate(base);
         result
+    }
+
+    /// Runs compiled code in a frame of its own, whose first slots hold the arguments.
+    pub fn run_on(&mut self, code: &Code, frame: usize, arguments: &[Word]) -> Fallible<Word> {
+        let base = self.frames.slots.len();
+        self.frames.slots.extend_from_slice(arguments);
+        self.in_frame(base, frame, |machine| code.run(machine))
     }
 
     /// Runs `body` in a game's frame, with its parameters bound to a position's arguments.

@@ -5,6 +5,7 @@
 mod assumptions;
 mod auditing;
 mod frames;
+mod games;
 mod kernels;
 mod laws;
 mod machine;
@@ -15,6 +16,7 @@ mod universals;
 pub use assumptions::Assumption;
 pub use auditing::{Account, Path};
 pub use frames::Frames;
+pub use games::Games;
 pub use kernels::{BoardGame, HeapGame, Piece, SearchedGraph, uses_fast_paths};
 pub use laws::{LawCode, LawSource, PositionLaw, Refutation, Thoroughness, Topic};
 pub use machine::{Code, Compiled, DomainCode, ForeignRules, GameCode, Machine, Step};

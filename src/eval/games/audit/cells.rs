@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use crate::base::{Fallible, cost};
 use crate::eval::games::cells::{Argument, Layout, SearchOf};
-use crate::eval::runtime::{Account, Machine, Path, Play};
+use crate::eval::runtime::{Account, BoardGame, Machine, Path, Play};
 use crate::solve::{BitGame, Cells, Knowledge, Ruleset};
 use crate::value::{Position, Word};
 
@@ -26,8 +26,34 @@ impl Machine {
         }
     }
 
+    /// The table of moves gives the options that the rules do, and each value follows from theirs.
+    #[cold]
+    pub(in crate::eval::games) fn audit_board(
+        &mut self,
+        board: &BoardGame,
+        asked: Position,
+        play: Play,
+    ) -> Fallible<()> {
+        self.audit_plays(Path::Boards, asked, &|machine, position| {
+            let moves = machine.interpreted_options(position, play)?;
+            let options: Vec<Position> = moves.iter().map(|option| option.0).collect();
+            let mut word_of =
+                |each: Position| -> Fallible<u64> {
+                    let word = board.word_of(each, machine)?;
+                    Ok(word.unwrap_or_else(|| {
+                        machine.mismatch(position, "an option is no such board")
+                    }))
+                };
+            let words = options.iter().map(|&option| word_of(option));
+            let words: BTreeSet<u64> = words.collect::<Fallible<_>>()?;
+            let word = word_of(position)?;
+            machine.check_word(position, play, &board.bits, word, &words);
+            Ok(options)
+        })
+    }
+
     /// One position of a user's board, which is `word`. The rules give it the `options`.
-    pub(in crate::eval) fn check_word(
+    fn check_word(
         &self,
         position: Position,
         play: Play,

@@ -47,7 +47,7 @@ fn label_by_options(options: &[Label]) -> Label {
 
 impl Machine {
     /// The options, in the form that the solver remembers.
-    pub(in crate::eval) fn interpreted_options(
+    pub(in crate::eval::games) fn interpreted_options(
         &mut self,
         position: Position,
         play: Play,
@@ -120,7 +120,7 @@ impl Machine {
 
     /// The solver was given `moves`, and the `values` of the other options. Lines may have given it the `result` too.
     #[cold]
-    pub(in crate::eval) fn audit_options(
+    pub(in crate::eval::games) fn audit_options(
         &mut self,
         position: Position,
         play: Play,
@@ -144,7 +144,7 @@ impl Machine {
         self.audit(Path::Rules, Account::Samples, compare).map(drop)
     }
 
-    pub(in crate::eval) fn check_mex(
+    pub(in crate::eval::games) fn check_mex(
         &self,
         position: Position,
         play: Play,
@@ -203,7 +203,7 @@ impl Machine {
 
     /// The value that was asked for, and those on some plays from it, obey the mex rule.
     #[cold]
-    pub(in crate::eval) fn audit_value(
+    pub(in crate::eval::games) fn audit_value(
         &mut self,
         path: Path,
         asked: Position,
@@ -224,7 +224,7 @@ impl Machine {
 
     /// Heaps of all sizes obey the mex rule, and so do those that a period gives beyond them.
     #[cold]
-    pub(in crate::eval) fn audit_heaps(&mut self, index: usize) -> Fallible<()> {
+    pub(in crate::eval::games) fn audit_heaps(&mut self, index: usize) -> Fallible<()> {
         let game = &mut self.kernels.heaps[index];
         let computed = game.values.known().len();
         if computed == game.audited
@@ -277,7 +277,7 @@ impl Machine {
 
     /// A theorem that gives only outcomes, or misère values, obeys the rule for those.
     #[cold]
-    pub(in crate::eval) fn audit_formula(
+    pub(in crate::eval::games) fn audit_formula(
         &mut self,
         asked: Position,
         kind: TheoremKind,
@@ -332,7 +332,7 @@ impl Machine {
 
     /// A theorem's few `tries` are all options, and every winning move is among them.
     #[cold]
-    pub(in crate::eval) fn audit_tries(
+    pub(in crate::eval::games) fn audit_tries(
         &mut self,
         position: Position,
         kind: TheoremKind,
@@ -443,7 +443,10 @@ impl Machine {
 
     /// A finite value is the mex of the finite values of the options. An infinite one has an infinite option.
     #[cold]
-    pub(in crate::eval) fn audit_generalised_value(&mut self, asked: Position) -> Fallible<()> {
+    pub(in crate::eval::games) fn audit_generalised_value(
+        &mut self,
+        asked: Position,
+    ) -> Fallible<()> {
         self.audit_plays(Path::Retrograde, asked, &|machine, position| {
             machine.check_last_move_decides(position);
             let options = machine.sorted_options(position)?;

@@ -22,7 +22,12 @@ pub type Check<'a> = &'a dyn Fn(&mut Machine, Position) -> Fallible<Vec<Position
 impl Machine {
     /// Credits a path with the work since the meter stood at `start`, and says whether an audit is due.
     #[inline]
-    pub(in crate::eval) fn credit(&mut self, path: Path, start: u64, account: Account) -> bool {
+    pub(in crate::eval::games) fn credit(
+        &mut self,
+        path: Path,
+        start: u64,
+        account: Account,
+    ) -> bool {
         let work = self.store.meter.work() - start;
         let allowance = self.auditing.allowance(path);
         allowance.earn(work);
@@ -57,7 +62,7 @@ impl Machine {
 
     /// Checks the position that was asked for, and then those on some plays from it, which go from large to small.
     #[cold]
-    pub(in crate::eval) fn audit_plays(
+    pub(in crate::eval::games) fn audit_plays(
         &mut self,
         path: Path,
         asked: Position,
@@ -108,7 +113,7 @@ impl Machine {
 
     /// Ends the job. `what` says how the path and the rules differ at the position.
     #[cold]
-    pub(in crate::eval) fn mismatch(&self, position: Position, what: &str) -> ! {
+    pub(in crate::eval::games) fn mismatch(&self, position: Position, what: &str) -> ! {
         let shortcuts = match self.store.shape(position) {
             Shape::Game(game) => self.compiled.games[game.0 as usize].shortcuts.join(", "),
             Shape::Sum => "sums".to_owned(),
