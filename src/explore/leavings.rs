@@ -5,7 +5,7 @@ use super::spelling::{Phrase, Token, is_among, numbers_in, tidied, tokens, witho
 use crate::base::Fallible;
 use crate::base::words::joined;
 use crate::eval::Machine;
-use crate::value::{Native, Position, Shape, Signature, Type, Word};
+use crate::value::{Heaps, Method, Native, Position, Shape, Signature, Type, Word};
 
 /// How freely the numbers of one game's position may be written.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,8 +17,11 @@ enum Order {
 }
 
 fn order_in(signature: &Signature) -> Order {
-    match (signature.native, &signature.parameters[..]) {
-        (Some(Native::OnCells(_)), _) => Order::Fixed,
+    match (
+        signature.native.map(Native::method),
+        &signature.parameters[..],
+    ) {
+        (Some(Method::Cells(_)), _) => Order::Fixed,
         (Some(_), _) | (None, [Type::Number]) => Order::Heaps,
         (None, [Type::Set(item)]) if **item == Type::Number => Order::Set,
         (None, _) => Order::Fixed,
@@ -73,10 +76,11 @@ fn summands(written: &[Token], machine: &Machine) -> Vec<Vec<Token>> {
         let Some(signature) = program.signatures.iter().find(is_named) else {
             continue;
         };
-        let rule_length = match signature.native {
-            Some(Native::Moore) => 1,
-            Some(Native::Subtraction | Native::Octal) => call.len().saturating_sub(2),
-            _ => 0,
+        let with_rule = signature.native.filter(|game| game.has_rule_argument());
+        let rule_length = match with_rule.map(Native::heaps) {
+            Some(Heaps::One) => call.len().saturating_sub(2),
+            Some(_) => 1,
+            None => 0,
         };
         let (game, rest) = call.split_at(call.len().min(1 + rule_length));
         let with = |numbers: &[Word]| {
@@ -168,7 +172,7 @@ pub fn is_alike(position: Position, written: &[Token], machine: &mut Machine) ->
 
 /// Rows of Chomp never grow, so `(2, 3)` is more likely a cell.
 fn is_no_chomp_board(position: Position, numbers: &[Word], machine: &Machine) -> bool {
-    machine.store.native(position) == Some(Native::Chomp) && !numbers.iter().rev().is_sorted()
+    machine.store.method(position) == Method::Chomp && !numbers.iter().rev().is_sorted()
 }
 
 /// Whether the numbers could be a position like this one.
@@ -232,7 +236,7 @@ fn has_heaps(part: Position, machine: &Machine) -> bool {
         other => *other == Type::Number,
     };
     signature_of(part, machine).is_none_or(|signature| match signature.native {
-        Some(native) => !matches!(native, Native::Chomp | Native::OnCells(_)),
+        Some(native) => native.heaps() != Heaps::Absent,
         None => signature.parameters.iter().all(is_flat),
     })
 }

@@ -220,7 +220,7 @@ impl Printer<'_> {
     fn position(&mut self, game: GameId, arguments: &[Expr]) -> Text {
         let games = &self.program.signatures;
         let own = &games[game.0 as usize];
-        let is_spread = matches!(own.native, Some(Native::Nim | Native::Chomp));
+        let is_spread = own.native.is_some_and(Native::is_spread);
         let items = arguments
             .first()
             .and_then(|list| list.operands_of(Op::Collection(CollectionOp::Literal)));

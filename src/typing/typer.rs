@@ -9,7 +9,7 @@ use crate::base::words::joined;
 use crate::base::{Diagnostic, Span, limits};
 use crate::file::{Binding, Body, Declaration, Module};
 use crate::syntax::{Node, Tree};
-use crate::value::{CellGame, GameId, Native, Signature, Type};
+use crate::value::{GameId, HeapMoves, Method, Native, Signature, Type};
 
 const MOST_PASSES: usize = 100;
 
@@ -89,23 +89,7 @@ fn native(declaration: &Declaration) -> Option<Native> {
     if !declaration.span().is_in_library() || matches!(declaration.body, Body::Foreign(_)) {
         return None;
     }
-    Some(match declaration.name() {
-        "nim" => Native::Nim,
-        "subtraction" => Native::Subtraction,
-        "octal" => Native::Octal,
-        "kayles" => Native::Named("0.77"),
-        "dawsons_chess" => Native::Named("0.137"),
-        "dawsons_kayles" => Native::Named("0.07"),
-        "grundys_game" => Native::GrundysGame,
-        "laskers_nim" => Native::Laskers,
-        "chomp_rows" => Native::Chomp,
-        "moore_nim" => Native::Moore,
-        "wythoff" | "euclid" => Native::TwoHeaps,
-        "cram_on" => Native::OnCells(CellGame::Cram),
-        "node_kayles_on" => Native::OnCells(CellGame::NodeKayles),
-        "graph_chomp_on" => Native::OnCells(CellGame::GraphChomp),
-        _ => return None,
-    })
+    Native::of_name(declaration.name())
 }
 
 impl<'a> Typer<'a> {
@@ -274,7 +258,7 @@ impl<'a> Typer<'a> {
 
     /// Whether a call may spread out the items of its one list.
     pub fn takes_spread_list(declaration: &Declaration) -> bool {
-        matches!(native(declaration), Some(Native::Nim | Native::Chomp))
+        native(declaration).is_some_and(Native::is_spread)
             || matches!(declaration.body, Body::Foreign(_))
     }
 
@@ -292,7 +276,8 @@ impl<'a> Typer<'a> {
                 .map(|(argument, ty)| self.convert(argument, ty))
                 .collect();
         }
-        if native(declaration) == Some(Native::Octal) && !span.is_in_library() {
+        let method = native(declaration).map(Native::method);
+        if method == Some(Method::Heap(HeapMoves::GivenCode)) && !span.is_in_library() {
             let code = arguments.remove(0);
             let code_span = code.span.clone();
             let standard = Op::Collection(CollectionOp::StandardCode);

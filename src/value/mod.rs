@@ -6,6 +6,7 @@
 #![deny(clippy::cast_possible_truncation, clippy::wildcard_enum_match_arm)]
 
 mod index;
+mod native;
 mod order;
 mod position;
 mod print;
@@ -16,7 +17,8 @@ mod types;
 
 use crate::base::width::narrow;
 
-pub use position::{CellGame, GameId, Native, Packed, Position, Shape, Signature};
+pub use native::{CellGame, HeapMoves, Heaps, Method, Native};
+pub use position::{GameId, Packed, Position, Shape, Signature};
 pub use records::Line;
 pub use store::Store;
 pub use text::Text;

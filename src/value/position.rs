@@ -1,6 +1,6 @@
 //! A position as one word, and what that word says by itself.
 
-use super::{Type, Word};
+use super::{Native, Type, Word};
 use crate::base::width::{low_half, narrow};
 
 /// A few small numbers are packed into the word itself. Any other position is an interned record.
@@ -15,31 +15,6 @@ pub struct Signature {
     pub name: String,
     pub parameters: Vec<Type>,
     pub native: Option<Native>,
-}
-
-/// The library games that the program knows more about than their rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Native {
-    Nim,
-    Subtraction,
-    Octal,
-    /// A game of one heap, with this octal code.
-    Named(&'static str),
-    GrundysGame,
-    Laskers,
-    Chomp,
-    Moore,
-    OnCells(CellGame),
-    /// Two heaps that play the same part.
-    TwoHeaps,
-}
-
-/// The library games whose moves remove cells. `eval/games/cells.rs` has what is known of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CellGame {
-    Cram,
-    NodeKayles,
-    GraphChomp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,13 +55,6 @@ impl Packed {
     pub const MOST: usize = 4;
     /// The bits of each number, by how many there are.
     pub const WIDTHS: [usize; Packed::MOST + 1] = [0, 48, 24, 16, 12];
-}
-
-impl Native {
-    /// Whether the first argument picks the rules, and so is no part of the state.
-    pub fn has_rule_argument(self) -> bool {
-        matches!(self, Native::Subtraction | Native::Octal | Native::Moore)
-    }
 }
 
 impl Signature {

@@ -96,7 +96,9 @@ impl Store {
             .zip(&signature.parameters)
             .map(|(&word, kind)| self.show(word, kind))
             .collect();
-        if let (Some(Native::Nim | Native::Chomp), [only]) = (signature.native, &mut shown[..]) {
+        if signature.native.is_some_and(Native::is_spread)
+            && let [only] = &mut shown[..]
+        {
             *only = only[1..only.len() - 1].to_owned();
         }
         format!("{}({})", signature.name, shown.join(", "))

@@ -1,8 +1,8 @@
 //! Positions in the store: how they are made, and taken apart.
 
 use super::index::Key;
-use super::position::{GameId, Native, OPTIONS, Position, SUM, Shape, Signature, UNORDERED};
-use super::{Store, Type, Word};
+use super::position::{GameId, OPTIONS, Position, SUM, Shape, Signature, UNORDERED};
+use super::{Heaps, Method, Native, Store, Type, Word};
 use crate::base::width::low_half;
 use crate::base::{Fallible, cost, fault, with_stack};
 
@@ -38,6 +38,13 @@ impl Store {
             Shape::Game(game) => self.signature(game).native,
             Shape::Sum | Shape::Options | Shape::Unordered => None,
         }
+    }
+
+    /// The way to a position's value that may need no search of its options.
+    #[inline]
+    pub fn method(&self, position: Position) -> Method {
+        self.native(position)
+            .map_or(Method::Formula, Native::method)
     }
 
     /// The list of positions inside a position whose shape is not `Game`.
@@ -268,14 +275,13 @@ impl Store {
         let Shape::Game(game) = self.shape(position) else {
             return false;
         };
-        match self.signature(game).native {
-            Some(Native::Subtraction | Native::Octal) => self.argument(position, 1) == 0,
-            Some(Native::Nim | Native::Named(_) | Native::GrundysGame | Native::Laskers) => {
-                self.argument(position, 0) == 0
+        let signature = self.signature(game);
+        match signature.native.map(Native::heaps) {
+            // The empty list is the word 0 too.
+            Some(Heaps::One | Heaps::Separate) => {
+                self.argument(position, signature.parameters.len() - 1) == 0
             }
-            Some(Native::Chomp | Native::Moore | Native::OnCells(_) | Native::TwoHeaps) | None => {
-                false
-            }
+            Some(Heaps::Two | Heaps::Together | Heaps::Absent) | None => false,
         }
     }
 

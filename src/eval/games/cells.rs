@@ -14,7 +14,7 @@ use crate::eval::runtime::{
     Account, Assumption, Machine, Path, Piece, Play, SearchedGraph, uses_fast_paths,
 };
 use crate::solve::{BitGame, Cells, Cram, GraphChomp, NodeKayles, PartSearch, Ruleset};
-use crate::value::{CellGame, GameId, Native, Position, Shape, Store, Word};
+use crate::value::{CellGame, GameId, Method, Position, Shape, Store, Word};
 
 const MOST_CELLS: usize = Cells::BITS as usize;
 /// The plain solver does better on smaller graphs, since it shares their parts among all graphs.
@@ -211,8 +211,8 @@ impl Machine {
 
     /// The value of a library game on cells, if the position suits the search.
     pub(super) fn value_on_cells(&mut self, position: Position) -> Fallible<Option<u64>> {
-        let (Shape::Game(game), Some(Native::OnCells(kind))) =
-            (self.store.shape(position), self.store.native(position))
+        let (Shape::Game(game), Method::Cells(kind)) =
+            (self.store.shape(position), self.store.method(position))
         else {
             return Ok(None);
         };

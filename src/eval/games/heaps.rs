@@ -2,7 +2,7 @@
 
 use crate::base::Fallible;
 use crate::eval::runtime::Machine;
-use crate::value::{Native, Position, Shape, Word};
+use crate::value::{Heaps, Native, Position, Shape, Word};
 
 impl Machine {
     pub fn nim_heaps(&self, position: Position) -> Option<&[Word]> {
@@ -25,8 +25,8 @@ impl Machine {
             let mut arguments: Vec<Word> = (0..count)
                 .map(|index| self.store.argument(part, index))
                 .collect();
-            match self.store.native(part) {
-                Some(Native::Nim) => {
+            match self.store.native(part).map(Native::heaps) {
+                Some(Heaps::Separate) => {
                     for heap in self
                         .store
                         .items(arguments[0])
@@ -39,23 +39,14 @@ impl Machine {
                     }
                     continue;
                 }
-                Some(Native::Moore) => {
+                Some(Heaps::Together) => {
                     let mut sizes = self.store.items(arguments[1]).to_vec();
                     sizes.retain(|&size| size > 0);
                     sizes.sort_unstable();
                     arguments[1] = self.store.list(sizes)?;
                 }
-                Some(Native::TwoHeaps) => arguments.sort_unstable(),
-                None
-                | Some(
-                    Native::Subtraction
-                    | Native::Octal
-                    | Native::Named(_)
-                    | Native::GrundysGame
-                    | Native::Laskers
-                    | Native::Chomp
-                    | Native::OnCells(_),
-                ) => {}
+                Some(Heaps::Two) => arguments.sort_unstable(),
+                Some(Heaps::One | Heaps::Absent) | None => {}
             }
             let is_zero = arguments == [0] && self.store.signature(game).is_numeric();
             let is_empty = self.store.is_empty_heap(part)

@@ -6,7 +6,7 @@ use crate::eval::runtime::{Account, Assumption, HeapGame, Machine, Path, Play};
 use crate::file::TheoremKind;
 use crate::solve::period::Period;
 use crate::solve::{ChompTable, Combine, HeapRule, HeapValues, Move, OctalCode};
-use crate::value::{GameId, Native, Position, Shape, Store, Type, Word};
+use crate::value::{GameId, HeapMoves, Method, Position, Shape, Store, Type, Word};
 
 /// A subtraction set whose members are all beyond this visits few of the heaps below it, so the solver does better.
 const LARGEST_DENSE_TAKE: Word = 1 << 22;
@@ -74,36 +74,18 @@ impl Machine {
         Ok(Some(Combine::Xor))
     }
 
-    /// The way to a position's value that may need no search of its options.
-    #[inline]
-    fn path_to_value(&self, position: Position) -> Path {
-        match self.store.native(position) {
-            None | Some(Native::Nim | Native::Moore | Native::Laskers | Native::TwoHeaps) => {
-                Path::Theorems
-            }
-            Some(Native::OnCells(_)) => Path::Cells,
-            Some(Native::Chomp) => Path::Chomp,
-            Some(Native::Subtraction | Native::Octal | Native::Named(_) | Native::GrundysGame) => {
-                Path::Heaps
-            }
-        }
-    }
-
     pub(super) fn known_value(&mut self, position: Position) -> Fallible<Option<u64>> {
-        let path = self.path_to_value(position);
-        if path == Path::Cells {
-            return self.value_on_cells(position);
-        }
         let mut start = self.store.meter.work();
-        let value = if path == Path::Heaps {
-            let value = self.heap_value(position)?;
-            // It has credited its own work.
-            start = self.store.meter.work();
-            value
-        } else if path == Path::Chomp {
-            self.chomp_value(position)?
-        } else {
-            self.value_at_hand(position)?
+        let (path, value) = match self.store.method(position) {
+            Method::Cells(_) => return self.value_on_cells(position),
+            Method::Heap(_) => {
+                let value = self.heap_value(position)?;
+                // It has credited its own work.
+                start = self.store.meter.work();
+                (Path::Heaps, value)
+            }
+            Method::Chomp => (Path::Chomp, self.chomp_value(position)?),
+            Method::Formula | Method::NimSum => (Path::Theorems, self.value_at_hand(position)?),
         };
         let Some(value) = value else {
             return Ok(None);
@@ -118,24 +100,22 @@ impl Machine {
 
     /// As `known_value`, but it computes no heaps and no table of Chomp, and searches no cells.
     pub(super) fn value_at_hand(&mut self, position: Position) -> Fallible<Option<u64>> {
-        match self.store.native(position) {
-            None | Some(Native::Moore | Native::Laskers | Native::TwoHeaps) => Ok(self
+        match self.store.method(position) {
+            Method::Formula => Ok(self
                 .by_theorem(position, TheoremKind::Grundy)?
                 .map(|value| value as u64)),
-            Some(Native::Nim) => {
+            Method::NimSum => {
                 self.assumptions.insert(Assumption::NimTheorem);
                 let heaps = self.store.items(self.store.argument(position, 0));
                 Ok(Some(heaps.iter().fold(0, |sum, &heap| sum ^ heap as u64)))
             }
-            Some(Native::OnCells(_)) => Ok(None),
-            Some(Native::Chomp) => {
+            Method::Cells(_) => Ok(None),
+            Method::Chomp => {
                 let rows = self.store.items(self.store.argument(position, 0));
                 let table = self.kernels.chomp.as_ref();
                 Ok(table.and_then(|table| table.value(rows)))
             }
-            Some(Native::Subtraction | Native::Octal | Native::Named(_) | Native::GrundysGame) => {
-                self.computed_heap_value(position)
-            }
+            Method::Heap(_) => self.computed_heap_value(position),
         }
     }
 
@@ -215,15 +195,11 @@ impl Machine {
             return None;
         };
         let argument = |index: usize| self.store.argument(position, index);
-        match self.store.signature(game).native? {
-            Native::Subtraction | Native::Octal => Some((game, argument(0), argument(1))),
-            Native::Named(_) | Native::GrundysGame => Some((game, 0, argument(0))),
-            Native::Nim
-            | Native::Laskers
-            | Native::Chomp
-            | Native::Moore
-            | Native::OnCells(_)
-            | Native::TwoHeaps => None,
+        let native = self.store.signature(game).native?;
+        match native.method() {
+            Method::Heap(_) if native.has_rule_argument() => Some((game, argument(0), argument(1))),
+            Method::Heap(_) => Some((game, 0, argument(0))),
+            Method::Formula | Method::NimSum | Method::Chomp | Method::Cells(_) => None,
         }
     }
 
@@ -244,27 +220,18 @@ impl Machine {
         if let Some(&index) = self.kernels.heap_of_game.get(&(game.0, rule)) {
             return Ok(Some((index, heap)));
         }
-        let signature = self.store.signature(game);
-        let heap_rule = match signature.native {
-            Some(Native::Named(code)) => HeapRule::octal(&OctalCode::parse(code)?),
-            Some(Native::GrundysGame) => HeapRule::grundys_game(),
-            Some(Native::Subtraction)
-                if self.store.items(rule).first() > Some(&LARGEST_DENSE_TAKE) =>
-            {
+        let Method::Heap(moves) = self.store.method(position) else {
+            return Ok(None);
+        };
+        let heap_rule = match moves {
+            HeapMoves::Code(code) => HeapRule::octal(&OctalCode::parse(code)?),
+            HeapMoves::UnequalSplits => HeapRule::grundys_game(),
+            HeapMoves::GivenTakes if self.store.items(rule).first() > Some(&LARGEST_DENSE_TAKE) => {
                 return Ok(None);
             }
-            Some(Native::Subtraction | Native::Octal) => {
-                heap_rule(&self.store, rule, &signature.parameters[0])?
+            HeapMoves::GivenTakes | HeapMoves::GivenCode => {
+                heap_rule(&self.store, rule, &self.store.signature(game).parameters[0])?
             }
-            None
-            | Some(
-                Native::Nim
-                | Native::Laskers
-                | Native::Chomp
-                | Native::Moore
-                | Native::OnCells(_)
-                | Native::TwoHeaps,
-            ) => return Ok(None),
         };
         let index = self.heap_entry(heap_rule)?;
         self.kernels.heaps[index].example = Some(position);

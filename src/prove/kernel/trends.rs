@@ -16,7 +16,7 @@ use crate::solve::period::Period;
 use crate::typing::{
     Arithmetic, Clause, Convention, Expr, FunctionId, GameOp, Kind, Op, Program, Slot, Target,
 };
-use crate::value::{GameId, Native, Store, Type, Word};
+use crate::value::{GameId, HeapMoves, Method, Native, Store, Type, Word};
 
 const LONGEST_PERIOD: i128 = 1 << 26;
 const MOST_WINDOWS_RECALLED: usize = 64;
@@ -377,8 +377,10 @@ impl TrendFinder<'_> {
     fn heap(&mut self, game: GameId, arguments: &[Trend]) -> Attempt<Trend> {
         let signature = &self.program.signatures[game.0 as usize];
         let is_heap_game = matches!(
-            signature.native,
-            Some(Native::Subtraction | Native::Octal | Native::Named(_))
+            signature.native.map(Native::method),
+            Some(Method::Heap(
+                HeapMoves::GivenTakes | HeapMoves::GivenCode | HeapMoves::Code(_)
+            ))
         );
         let [rule_arguments @ .., Trend::Linear(size)] = arguments else {
             return Err(NO_REPEAT);

@@ -343,7 +343,7 @@ impl Notation<'_> {
             (Some(Native::Nim), Some([heap])) => {
                 Term::atom(row![Math::Symbol("∗"), self.term(heap).into_atom()])
             }
-            (Some(Native::Nim | Native::Chomp), Some(items)) => self.built_in(&own.name, items),
+            (Some(native), Some(items)) if native.is_spread() => self.built_in(&own.name, items),
             _ => self.applied(&own.name, arguments),
         }
     }
