@@ -25,7 +25,7 @@ impl LoopMode {
 }
 
 /// What each round of a loop does besides binding its variables.
-struct Round {
+pub struct Round {
     slots: Vec<Slot>,
     inner: Step,
     work: u64,
@@ -35,7 +35,7 @@ struct Round {
 
 impl Round {
     #[inline(always)]
-    fn run(&self, machine: &mut Machine, item: Word) -> Fallible<bool> {
+    pub fn run(&self, machine: &mut Machine, item: Word) -> Fallible<bool> {
         machine.store.meter.spend(self.work)?;
         match self.slots[..] {
             [slot] => machine.set(slot, item),
@@ -159,6 +159,22 @@ impl Compiler<'_> {
             };
         }
         step
+    }
+
+    /// One round of a rule's loop, at this cost, for a fast path to fall back on. `clauses` begin with its `for`.
+    pub fn round_of_rule(&mut self, clauses: &[Clause], element: &Expr, work: u64) -> Round {
+        let (emit, mode) = (self.emit(element), LoopMode::OF_RULES);
+        Round {
+            slots: clauses[0]
+                .targets()
+                .iter()
+                .map(|target| target.slot)
+                .collect(),
+            inner: self.clauses(&clauses[1..], emit, 0, mode),
+            work,
+            mode,
+            span: clauses[0].expr().span.clone(),
+        }
     }
 
     fn for_clause(&mut self, source: &Expr, round: Round) -> Step {

@@ -13,4 +13,4 @@ mod positions;
 mod strings;
 
 pub use compiler::{Compiler, asks_of_games, is_plain, summands, weight};
-pub use loops::LoopMode;
+pub use loops::{LoopMode, Round};

@@ -23,7 +23,7 @@ use super::lines::LineRule;
 use crate::base::width::narrow;
 use crate::base::{Fallible, cost};
 use crate::domain::{Domain, Extent};
-use crate::eval::compile::{Compiler, LoopMode, summands, weight};
+use crate::eval::compile::{Compiler, Round, summands, weight};
 use crate::eval::runtime::{Assumption, Code, DomainCode, Machine, Play, Sink, Step};
 use crate::solve::Grid;
 use crate::typing::{Clause, DomainOp, Expr, Kind, Loop, Op, Slot};
@@ -46,16 +46,13 @@ struct Summand {
 }
 
 struct Batch {
-    slot: Slot,
     guards: Vec<Guard>,
     summands: Vec<Summand>,
     /// Whether every summand is linear.
     is_linear: bool,
     /// The work of the arguments in one round.
     lane_work: u64,
-    /// The ordinary code for one round, and its work.
-    round: Step,
-    round_work: u64,
+    round: Round,
     line: Option<LineRule>,
 }
 
@@ -109,15 +106,13 @@ impl Compiler<'_> {
         let not_linear = || summands.iter().filter(|summand| summand.linear.is_none());
         let listed_arguments = not_linear().flat_map(|summand| &summand.arguments);
         let clause_work = later_clauses.iter().map(|clause| weight(clause.expr()));
-        let emit = self.emit(element);
+        let round_work = cost::BATCH_FALLBACK + weight(element) + clause_work.sum::<u64>();
         Some(Batch {
-            slot: target.slot,
             guards,
             is_linear: not_linear().next().is_none(),
             lane_work: listed_arguments.map(Lanes::work).sum(),
             summands,
-            round: self.clauses(later_clauses, emit, 0, LoopMode::OF_RULES),
-            round_work: cost::BATCH_FALLBACK + weight(element) + clause_work.sum::<u64>(),
+            round: self.round_of_rule(clauses, element, round_work),
             line: line.and_then(|only| LineRule::new(only.game, only.linear?)),
         })
     }
@@ -243,9 +238,7 @@ impl Batch {
                 piece.listed()
             });
             for round in left_over {
-                machine.store.meter.spend(self.round_work)?;
-                machine.set(self.slot, round);
-                (self.round)(machine)?;
+                self.round.run(machine, round)?;
             }
         }
         Ok(())

@@ -11,7 +11,7 @@
 
 use super::linear::is_linear;
 use crate::base::{Fallible, cost};
-use crate::eval::compile::{Compiler, weight};
+use crate::eval::compile::{Compiler, Round, weight};
 use crate::eval::runtime::{Code, Games, Machine, Sink, Step};
 use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot};
 use crate::value::{GameId, Line, Type, Word};
@@ -20,7 +20,7 @@ struct ListLoop {
     slot: Slot,
     game: GameId,
     list: Code,
-    round: Step,
+    round: Round,
     round_work: u64,
 }
 
@@ -43,12 +43,13 @@ impl Compiler<'_> {
         {
             return None;
         }
+        let round_work = cost::LIST_LINE_MISS + weight(element);
         let plan = ListLoop {
             slot: target.slot,
             game: *game,
             list: self.expr(list),
-            round: self.emit(element),
-            round_work: cost::LIST_LINE_MISS + weight(element),
+            round: self.round_of_rule(clauses, element, round_work),
+            round_work,
         };
         let low = self.expr(low);
         let high = self.expr(high);
@@ -70,12 +71,7 @@ impl ListLoop {
                 machine.store.meter.spend(cost::LIST_LINE_HIT)?;
                 machine.give_option(option)?
             } else {
-                machine.store.meter.spend(self.round_work)?;
-                machine.set(self.slot, round);
-                let mark = machine.store.scratch_mark();
-                let goes_on = (self.round)(machine)?;
-                machine.store.free_scratch(mark);
-                goes_on
+                self.round.run(machine, round)?
             };
             if !goes_on {
                 return Ok(false);

@@ -15,7 +15,6 @@ mod universals;
 
 pub use assumptions::Assumption;
 pub use auditing::{Account, Path};
-pub use frames::Frames;
 pub use games::Games;
 pub use kernels::{BoardGame, HeapGame, Piece, SearchedGraph, uses_fast_paths};
 pub use laws::{LawCode, LawSource, PositionLaw, Refutation, Thoroughness, Topic};
