@@ -159,12 +159,17 @@ impl Solver {
         let start = self.path.last().map_or(0, |frame| frame.moves_start);
         meter.reserve(values, moves.len() - start)?;
         while let Some(&Move(first, second)) = moves[start..].last() {
-            let mut value = 0;
-            for part in [Some(first), second].into_iter().flatten() {
-                match table.get(part) {
-                    Entry::Value(known) => value ^= known,
-                    Entry::OnPath => return Ok(Next::Cycle(part)),
-                    Entry::Unknown => return Ok(Next::Solve(part)),
+            let mut value = match table.get(first) {
+                Entry::Value(value) => value,
+                Entry::OnPath => return Ok(Next::Cycle(first)),
+                Entry::Unknown => return Ok(Next::Solve(first)),
+            };
+            // A loop over the two parts would go through memory, and take several times as long.
+            if let Some(second) = second {
+                match table.get(second) {
+                    Entry::Value(other) => value ^= other,
+                    Entry::OnPath => return Ok(Next::Cycle(second)),
+                    Entry::Unknown => return Ok(Next::Solve(second)),
                 }
             }
             values.push(value);

@@ -4,7 +4,7 @@
 //! slot, with no visit to the record. A general hash table, which takes three, was twice as slow.
 
 use super::{Position, Word};
-use crate::base::width::low_half;
+use crate::base::width::{low_half, narrow};
 use crate::base::{Fallible, Meter, pages};
 
 /// A record's offset, and above that its serial number if it is a position.
@@ -33,16 +33,23 @@ const IS_HASH: u64 = 1 << 63;
 /// The kinds that are not games count down from the largest `u32`. Adding this gives each a small tag, and none 0.
 const TAG_OFFSET: u32 = 5;
 const FEWEST_SLOTS: usize = 64;
+/// More loads than this are not under way at once.
+const MOST_PREFETCHED: usize = 32;
+
+#[inline(always)]
+fn tag_of(kind: u32) -> u64 {
+    kind.wrapping_add(TAG_OFFSET).into()
+}
 
 impl Key {
     #[inline(always)]
     pub fn of(kind: u32, words: &[Word], are_positions: bool) -> Key {
-        let tag = u64::from(kind.wrapping_add(TAG_OFFSET));
-        Key::exact(tag, words, are_positions).unwrap_or_else(|| Key::hashed(tag, words))
+        Key::exact(kind, words, are_positions).unwrap_or_else(|| Key::hashed(tag_of(kind), words))
     }
 
     #[inline(always)]
-    fn exact(tag: u64, words: &[Word], are_positions: bool) -> Option<Key> {
+    pub fn exact(kind: u32, words: &[Word], are_positions: bool) -> Option<Key> {
+        let tag = tag_of(kind);
         let width = *WIDTHS.get(words.len())?;
         let (mut payload, mut all_bits) = (0, 0);
         for &word in words.iter().rev() {
@@ -71,13 +78,26 @@ impl Key {
         self.0 & IS_HASH == 0
     }
 
+    /// For an exact key of numbers: that of the same record with another word in one place, if it is exact too.
+    #[inline(always)]
+    pub fn with_word(self, place: usize, word: Word) -> Option<Key> {
+        let length: usize = narrow((self.0 % (1 << TAG_SHIFT)) >> LENGTH_SHIFT);
+        let width = WIDTHS[length];
+        if !self.is_exact() || place >= length || word as u64 >> width != 0 {
+            return None;
+        }
+        let shift = place * width as usize;
+        let field = ((1 << width) - 1) << shift;
+        Some(Key((self.0 & !field) | ((word as u64) << shift)))
+    }
+
     /// For exact keys of lists that are `steps` equal steps apart, item by item: what each step adds to the key.
     #[inline]
     pub fn step_to(self, last: Key, steps: u64) -> Option<i64> {
         if !self.is_exact() || !last.is_exact() {
             return None;
         }
-        (last.0 as i64 - self.0 as i64).checked_div(i64::try_from(steps).ok()?)
+        (last.0 as i64 - self.0 as i64).checked_div(i64::try_from(steps.max(1)).ok()?)
     }
 
     #[inline]
@@ -111,6 +131,15 @@ impl Index {
             }
             at = at.wrapping_add(1);
         }
+    }
+
+    /// Brings the slots of the first few keys into the cache, so that their misses overlap.
+    #[inline(always)]
+    pub fn prefetch(&self, keys: impl Iterator<Item = Key>) {
+        let mask = self.slots.len().wrapping_sub(1);
+        let at_home = |key: Key| self.slots.get(key.home() & mask).map_or(0, |slot| slot.1);
+        let entries = keys.take(MOST_PREFETCHED).map(at_home);
+        std::hint::black_box(entries.fold(0, |all, entry| all ^ entry));
     }
 
     pub fn insert(&mut self, key: Key, entry: RecordId, meter: &mut Meter) -> Fallible<()> {

@@ -19,7 +19,7 @@ use crate::base::width::narrow;
 
 pub use native::{CellGame, HeapMoves, Heaps, Method, Native};
 pub use position::{GameId, Packed, Position, Shape, Signature};
-pub use records::Line;
+pub use records::{Line, LineEnds};
 pub use store::Store;
 pub use text::Text;
 pub use types::Type;

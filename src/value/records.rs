@@ -14,6 +14,36 @@ pub struct Line {
     step: i64,
 }
 
+/// The exact keys of the first list of a line and of the last.
+pub struct LineEnds {
+    game: GameId,
+    keys: [Key; 2],
+}
+
+impl LineEnds {
+    /// `None` unless the numbers of both lists are small enough.
+    #[inline(always)]
+    pub fn new(game: GameId, [first, last]: [Word; 2], store: &Store) -> Option<LineEnds> {
+        let key = Key::exact(game.0, store.items(first), false)?;
+        let last_key = match last == first {
+            true => key,
+            false => Key::exact(game.0, store.items(last), false)?,
+        };
+        let keys = [key, last_key];
+        Some(LineEnds { game, keys })
+    }
+
+    /// Puts an item in the same place of each list, if both are small enough.
+    #[inline(always)]
+    pub fn replace(&mut self, place: usize, [first, last]: [Word; 2]) -> Option<()> {
+        self.keys = [
+            self.keys[0].with_word(place, first)?,
+            self.keys[1].with_word(place, last)?,
+        ];
+        Some(())
+    }
+}
+
 impl Store {
     #[inline]
     pub fn signature(&self, game: GameId) -> &Signature {
@@ -109,19 +139,21 @@ impl Store {
             .ok_or(mark))
     }
 
-    /// The line between two lists of one length, if their numbers are small enough.
-    #[inline]
-    pub fn line(&self, game: GameId, ends: [Word; 2], steps: u64) -> Option<Line> {
-        let [first, last] = ends.map(|list| Key::of(game.0, self.items(list), false));
-        Some(Line {
+    /// The line of this many equal steps between two lists of one length. It starts to fetch its positions.
+    #[inline(always)]
+    pub fn line(&self, ends: LineEnds, steps: u64) -> Option<Line> {
+        let LineEnds {
             game,
-            first,
-            step: first.step_to(last, steps)?,
-        })
+            keys: [first, last],
+        } = ends;
+        let step = first.step_to(last, steps)?;
+        self.index
+            .prefetch((0..=steps).map(|at| first.plus(step, at)));
+        Some(Line { game, first, step })
     }
 
     /// The position that many steps along the line, if it has been made before.
-    #[inline]
+    #[inline(always)]
     pub fn on_line(&self, line: Line, steps: u64) -> Option<Position> {
         let entry = self
             .index

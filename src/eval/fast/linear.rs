@@ -114,7 +114,7 @@ impl Linear {
     }
 
     #[inline(always)]
-    fn value_in(&self, round: Word, machine: &mut Machine) -> Option<Word> {
+    pub fn value_in(&self, round: Word, machine: &mut Machine) -> Option<Word> {
         machine.set(self.slot, round);
         // The ordinary code may never meet this fault, so nothing of it may stay.
         let staged = machine.store.stage_mark();

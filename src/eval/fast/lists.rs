@@ -9,19 +9,23 @@
 //! one position, which was checked when it was made. A key that is not found, a hashed key, or a fault at either end
 //! leaves the round to the ordinary code.
 
-use super::linear::is_linear;
+use super::linear::{Linear, is_linear};
 use crate::base::{Fallible, cost};
 use crate::eval::compile::{Compiler, Round, weight};
+use crate::eval::ops::collections::place;
 use crate::eval::runtime::{Code, Games, Machine, Sink, Step};
-use crate::typing::{Clause, DomainOp, Expr, Kind, Op, Slot};
-use crate::value::{GameId, Line, Type, Word};
+use crate::typing::{Clause, CollectionOp, DomainOp, Expr, Kind, Op, Slot};
+use crate::value::{GameId, Line, LineEnds, Type, Word};
 
 struct ListLoop {
     slot: Slot,
     game: GameId,
+    /// The list within all its outer `replace`s.
     list: Code,
+    /// The index and the item of each of those, from the innermost. They are made in the keys, and copy no list.
+    replacements: Vec<(Code, Linear)>,
+    line_work: u64,
     round: Round,
-    round_work: u64,
 }
 
 impl Compiler<'_> {
@@ -32,27 +36,33 @@ impl Compiler<'_> {
         else {
             return None;
         };
-        let Kind::Op(Op::Domain(DomainOp::Range), ends) = &source.kind else {
-            return None;
-        };
-        let ([target], [list], [low, high]) = (&targets[..], &arguments[..], &ends[..]) else {
+        let ends = source.operands_of(Op::Domain(DomainOp::Range))?;
+        let ([target], [whole], [low, high]) = (&targets[..], &arguments[..], ends) else {
             return None;
         };
         if self.program.signatures[game.0 as usize].parameters != [Type::list(Type::Number)]
-            || !is_linear(list, target.slot)
+            || !is_linear(whole, target.slot)
         {
             return None;
+        }
+        let (mut list, mut replacements) = (whole, Vec::new());
+        while let Some([inner, index, item]) =
+            list.operands_of(Op::Collection(CollectionOp::Replace))
+            && let Some(item) = self.linear(item, target.slot)
+        {
+            replacements.insert(0, (self.expr(index), item));
+            list = inner;
         }
         let round_work = cost::LIST_LINE_MISS + weight(element);
         let plan = ListLoop {
             slot: target.slot,
             game: *game,
             list: self.expr(list),
+            replacements,
+            line_work: 2 * round_work,
             round: self.round_of_rule(clauses, element, round_work),
-            round_work,
         };
-        let low = self.expr(low);
-        let high = self.expr(high);
+        let (low, high) = (self.expr(low), self.expr(high));
         Some(Box::new(move |machine| {
             plan.run(low.run(machine)?, high.run(machine)?, machine)
         }))
@@ -61,10 +71,11 @@ impl Compiler<'_> {
 
 impl ListLoop {
     fn run(&self, low: Word, high: Word, machine: &mut Machine) -> Fallible<bool> {
-        let is_long = high.saturating_sub(low) >= 2 && machine.solving.sink != Sink::Probe;
-        let line = (is_long && !machine.auditing.is_running())
-            .then(|| machine.with_scratch(|machine| self.line(low, high, machine)))
-            .and_then(|line| line.ok()?);
+        let mut line = None;
+        if low <= high && machine.solving.sink != Sink::Probe && !machine.auditing.is_running() {
+            machine.store.meter.spend(self.line_work)?;
+            line = machine.with_scratch(|machine| Ok(self.line([low, high], machine)))?;
+        }
         for round in low..=high {
             let found = line.and_then(|line| machine.store.on_line(line, round.abs_diff(low)));
             let goes_on = if let Some(option) = found {
@@ -80,13 +91,20 @@ impl ListLoop {
         Ok(true)
     }
 
-    fn line(&self, low: Word, high: Word, machine: &mut Machine) -> Fallible<Option<Line>> {
-        machine.store.meter.spend(2 * self.round_work)?;
+    #[inline(always)]
+    fn line(&self, [low, high]: [Word; 2], machine: &mut Machine) -> Option<Line> {
         machine.set(self.slot, low);
-        let first = self.list.run(machine)?;
+        let first = self.list.run(machine).ok()?;
         machine.set(self.slot, high);
-        let last = self.list.run(machine)?;
-        let steps = high.abs_diff(low);
-        Ok(machine.store.line(self.game, [first, last], steps))
+        let last = self.list.run(machine).ok()?;
+        let mut ends = LineEnds::new(self.game, [first, last], &machine.store)?;
+        for (index, item) in &self.replacements {
+            let place = place(first, index.run(machine).ok()?).ok()?;
+            ends.replace(
+                place,
+                [item.value_in(low, machine)?, item.value_in(high, machine)?],
+            )?;
+        }
+        machine.store.line(ends, high.abs_diff(low))
     }
 }
