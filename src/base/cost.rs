@@ -69,6 +69,8 @@ pub const FREE_RULES: usize = 16;
 pub const ENTER_LOOP: u64 = 15;
 /// Handing over an option that is listed already.
 pub const OFFER: u64 = 4;
+/// Naming an option of a sum of two games.
+pub const PAIR_OPTION: u64 = 10;
 /// A move of a graph, or of a game written in Rust.
 pub const LISTED_MOVE: u64 = 100;
 pub const ASK_VALUE: u64 = 20;

@@ -40,6 +40,10 @@ pub trait Expander {
     /// Appends the options of `position` to the solver's.
     fn expand(&mut self, position: Position) -> Fallible<Combine>;
     fn parts(&mut self) -> (&mut Solver, &mut ValueTable, &mut Meter);
+    /// Whether positions like this one tend to be smaller when their words are. It decides only the order of the work.
+    fn is_sized_by_word(&self, position: Position) -> bool {
+        position.is_packed()
+    }
     /// The error for positions that each lead to the next, and the last to the first.
     fn cycle(&mut self, positions: &[Position]) -> Box<Stop>;
 }
@@ -141,11 +145,14 @@ impl Solver {
         meter.push(&mut solver.path, step)?;
         table.set(position, Entry::OnPath, meter)?;
         let combine = rules.expand(position)?;
+        let moves = &rules.parts().0.options.moves[moves_start..];
+        let first_of_many = (moves.len() >= FEWEST_SORTED_OPTIONS).then(|| moves[0].0);
+        let is_sortable = first_of_many.is_some_and(|first| rules.is_sized_by_word(first));
         let (solver, _, meter) = rules.parts();
         solver.path[index].combine = combine;
         let moves = &mut solver.options.moves[moves_start..];
         // Small options first: then the large ones find theirs solved, and the stack stays short.
-        if moves.len() >= FEWEST_SORTED_OPTIONS && moves[0].0.is_packed() {
+        if is_sortable {
             moves.sort_unstable_by_key(|option| {
                 std::cmp::Reverse(option.1.map_or(option.0, |second| second.max(option.0)))
             });

@@ -226,19 +226,6 @@ impl Store {
         self.finish_sum(mark)
     }
 
-    /// The sum of two positions that are not sums.
-    #[inline]
-    pub fn pair(&mut self, left: Position, right: Position) -> Fallible<Position> {
-        self.meter.spend(cost::SHORT_LOOKUP)?;
-        let found = self
-            .index
-            .find(Key::of(SUM, &[left.0, right.0], true), |_| false);
-        found.map_or_else(
-            || self.add(left, right),
-            |entry| Ok(Position::from_entry(entry, SUM)),
-        )
-    }
-
     pub fn add(&mut self, left: Position, right: Position) -> Fallible<Position> {
         let mark = self.stage_mark();
         self.stage_summands(left)?;

@@ -333,6 +333,7 @@ impl Machine {
             Play::Misere if self.basis() == Basis::Theorems => Convention::Misere,
             Play::Misere | Play::Definition | Play::Birthday | Play::Acyclic => return Ok(None),
         };
+        let position = self.as_written(position)?;
         Ok(self.fixed_by_laws(position, convention, true)?.value)
     }
 

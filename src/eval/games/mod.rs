@@ -13,6 +13,7 @@ mod law_reading;
 mod laws;
 mod options;
 mod outcomes;
+mod pairs;
 mod play;
 mod positions;
 mod queries;

@@ -2,7 +2,9 @@
 
 use crate::base::words::shortened;
 use crate::base::{Fallible, Metered, Span, Stop, cost};
-use crate::eval::runtime::{Assumption, Compiled, ForeignRules, GameCode, Machine, Play, Sink};
+use crate::eval::runtime::{
+    Assumption, Compiled, ForeignRules, GameCode, Machine, Play, Sink, uses_fast_paths,
+};
 use crate::file::Graph;
 use crate::solve::Move;
 use crate::typing::Rules;
@@ -97,14 +99,7 @@ impl Machine {
                 continue;
             }
             let options = self.listed_options(part)?;
-            let is_pair = count == 2
-                && !self.compiled.program.has_draws
-                && matches!(self.solving.sink, Sink::Solver(play) if play != Play::Theorems);
-            let other = Position(self.store.items(parts)[count - 1 - index]);
             let goes_on = self.offer_each(options, |machine, option| {
-                if is_pair && !option.is_sum() {
-                    return machine.offer_pair(other, option);
-                }
                 let mark = machine.store.stage_mark();
                 machine.store.stage_items(Store::part(parts, 0, index))?;
                 machine.store.stage_summands(option)?;
@@ -236,21 +231,6 @@ impl Machine {
         self.offer_sum(mark)
     }
 
-    /// What `offer_sum` does for the solver, quicker for the commonest sum. `unfinished` has a move.
-    #[inline]
-    fn offer_pair(&mut self, unfinished: Position, option: Position) -> Fallible<bool> {
-        let sum = if self.is_terminal(option)? {
-            unfinished
-        } else {
-            self.store
-                .pair(unfinished.min(option), unfinished.max(option))?
-        };
-        self.store
-            .meter
-            .push(&mut self.solving.solver.options.moves, Move(sum, None))
-            .map(|()| true)
-    }
-
     /// Offers the sum of the summands staged since `mark`.
     #[inline]
     pub(super) fn offer_sum(&mut self, mark: usize) -> Fallible<bool> {
@@ -291,6 +271,14 @@ impl Machine {
             } else {
                 index += 1
             }
+        }
+        if let [one, other] = *self.store.staged(mark)
+            && !self.compiled.program.has_draws
+            && uses_fast_paths()
+            && let Some(pair) = self.pair(Position(one), Position(other))?
+        {
+            self.store.unstage(mark);
+            return Ok(Move(pair, None));
         }
         Ok(Move(self.store.finish_sorted_sum(mark)?, None))
     }

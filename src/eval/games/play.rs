@@ -59,8 +59,17 @@ impl Expander for Playing<'_> {
         )
     }
 
-    fn cycle(&mut self, positions: &[Position]) -> Box<Stop> {
+    fn is_sized_by_word(&self, position: Position) -> bool {
+        position.is_packed() && self.machine.pairs.summands(position).is_none()
+    }
+
+    fn cycle(&mut self, names: &[Position]) -> Box<Stop> {
         const MOST_SHOWN: usize = 12;
+        let written = names.iter().map(|&name| self.machine.as_written(name));
+        let positions: Vec<Position> = match written.collect() {
+            Ok(positions) => positions,
+            Err(stop) => return stop,
+        };
         let show =
             |position: &Position| shortened(&self.machine.store.show_position(*position), 100);
         let skipped = (positions.len() > MOST_SHOWN)
@@ -97,7 +106,10 @@ impl Machine {
         let scratch = self.store.scratch_mark();
         let lines = self.kernels.lines.mark();
         let start = self.store.meter.work();
-        let sent = self.send_options(position, Sink::Solver(play));
+        let sent = match self.pairs.summands(position) {
+            Some(pair) => self.send_pair_options(pair, Sink::Solver(play)),
+            None => self.send_options(position, Sink::Solver(play)),
+        };
         self.store.free_scratch(scratch);
         self.auditing
             .allowance(Path::Rules)

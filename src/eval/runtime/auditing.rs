@@ -20,7 +20,7 @@ const WORK_PER_SAMPLE: u64 = 10_000;
 /// A way to a result that does not interpret the rules at every position.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Path {
-    /// What hands one position's options to the solver: batches, lanes, lines, lists and take-away loops.
+    /// What hands one position's options to the solver: batches, lanes, lines, lists, take-away loops and pairs.
     Rules,
     /// The values in the solver's tables, with those of sums and of positions that split into parts.
     Solver,

@@ -11,6 +11,7 @@ use super::frames::Frames;
 use super::kernels::Kernels;
 use super::laws::Laws;
 use super::memo::Memo;
+use super::pairs::Pairs;
 use super::solving::{Defeat, Solving};
 use super::universals::Universals;
 use crate::base::{Fallible, Limit, Meter, Metered, Span, fault};
@@ -110,6 +111,7 @@ pub struct Machine {
     /// The values of constant collections, once they are known.
     pub(in crate::eval) constants: Vec<Option<Word>>,
     pub(in crate::eval) solving: Solving,
+    pub(in crate::eval) pairs: Pairs,
     pub(in crate::eval) kernels: Kernels,
     pub(in crate::eval) auditing: Auditing,
     pub(in crate::eval) laws: Laws,
@@ -149,6 +151,7 @@ impl Machine {
             memos: compiled.program.functions.iter().map(Memo::new).collect(),
             constants: Vec::new(),
             solving: Solving::default(),
+            pairs: Pairs::new(compiled.program.signatures.len()),
             kernels: Kernels::default(),
             auditing: Auditing::default(),
             laws: Laws::default(),

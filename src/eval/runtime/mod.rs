@@ -10,6 +10,7 @@ mod kernels;
 mod laws;
 mod machine;
 mod memo;
+mod pairs;
 mod solving;
 mod universals;
 
@@ -19,5 +20,6 @@ pub use games::Games;
 pub use kernels::{BoardGame, HeapGame, Piece, SearchedGraph, uses_fast_paths};
 pub use laws::{LawCode, LawSource, PositionLaw, Refutation, Thoroughness, Topic};
 pub use machine::{Code, Compiled, DomainCode, ForeignRules, GameCode, Machine, Step};
+pub use pairs::Summand;
 pub use solving::{Cutoff, Defeat, DefeatEnd, Play, Sink};
 pub use universals::Universals;

@@ -54,7 +54,8 @@ impl Machine {
     ) -> Fallible<Vec<Move>> {
         self.store.meter.spend(cost::AUDIT_POSITION)?;
         self.auditing.options.clear();
-        match self.deeper(|machine| machine.send_options(position, Sink::Audit(play))) {
+        let written = self.as_written(position)?;
+        match self.deeper(|machine| machine.send_options(written, Sink::Audit(play))) {
             Ok(_) => Ok(self.auditing.options.clone()),
             Err(stop) if stop.limit().is_some() => Err(stop),
             Err(stop) if self.auditing.path.is_some_and(Path::runs_every_rule) => {
@@ -161,7 +162,7 @@ impl Machine {
     /// A position with `wins` or `draws` in it has only an outcome, and that only if it stands alone.
     fn check_last_move_decides(&self, position: Position) {
         // This does not call the walk in `endings.rs`, which it is here to check.
-        let mut waiting = vec![position];
+        let mut waiting = self.named_by(position);
         while let Some(part) = waiting.pop() {
             match self.store.shape(part) {
                 Shape::Sum | Shape::Unordered => waiting.extend(self.store.parts(part)),

@@ -114,6 +114,11 @@ impl Machine {
     /// Ends the job. `what` says how the path and the rules differ at the position.
     #[cold]
     pub(in crate::eval::games) fn mismatch(&self, position: Position, what: &str) -> ! {
+        if let [one, other] = self.named_by(position)[..] {
+            let [one, other] = [one, other].map(|part| self.store.show_position(part));
+            let place = shortened(&format!("{one} + {other}"), 200);
+            self.mismatch_at(&format!("{place} (sums)"), what);
+        }
         let shortcuts = match self.store.shape(position) {
             Shape::Game(game) => self.compiled.games[game.0 as usize].shortcuts.join(", "),
             Shape::Sum => "sums".to_owned(),
