@@ -91,7 +91,6 @@ pub const BATCH: u64 = 80;
 pub const BATCH_FALLBACK: u64 = 12;
 /// One operation on one round of a batch.
 pub const LANE: u64 = 2;
-pub const LANE_COMPARISON: u64 = 4;
 /// Vectors divide the work of a batch's guards by this, and that of its arguments by the next.
 pub const GUARD_SPEED_UP: u64 = 4;
 pub const ARGUMENT_SPEED_UP: u64 = 2;

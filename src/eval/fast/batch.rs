@@ -14,11 +14,12 @@
 //! - The xor of several summands is taken only under the sum theorem, which is then recorded.
 //! - The last round less the first fits in a word, so every step between two rounds does.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::guards::Guard;
 use super::lanes::Lanes;
-use super::linear::{Linear, Progression};
+use super::linear::{Linear, Progression, is_linear};
 use super::lines::LineRule;
 use crate::base::width::narrow;
 use crate::base::{Fallible, cost};
@@ -31,10 +32,8 @@ use crate::value::{GameId, Packed, Word};
 
 /// The steps from a loop's first round to its last. Shorter loops are not worth setting up.
 const SUITABLE_STEPS: Range<Word> = 12..1 << 31;
-/// The rounds that are listed at once. Their columns stay in the first-level cache.
-const LISTED_ROUNDS: usize = 1_024;
-/// The rounds that are read at once where no column need be listed.
-const STRIDED_ROUNDS: usize = 1 << 16;
+/// The columns of this many rounds stay in the first-level cache.
+const ROUNDS_AT_ONCE: usize = 1_024;
 /// Values from here up mark an option with a part that is not solved.
 const UNSOLVED: u64 = 1 << 32;
 
@@ -48,8 +47,6 @@ struct Summand {
 struct Batch {
     guards: Vec<Guard>,
     summands: Vec<Summand>,
-    /// Whether every summand is linear.
-    is_linear: bool,
     /// The work of the arguments in one round.
     lane_work: u64,
     round: Round,
@@ -99,18 +96,16 @@ impl Compiler<'_> {
         };
         let (guards, option) = self.guards(rule, target.slot)?;
         let line = self.summand(&option, target.slot);
-        let summands: Vec<Summand> = summands(&option)
-            .into_iter()
-            .map(|summand| self.summand(summand, target.slot))
-            .collect::<Option<_>>()?;
-        let not_linear = || summands.iter().filter(|summand| summand.linear.is_none());
-        let listed_arguments = not_linear().flat_map(|summand| &summand.arguments);
+        let parts = summands(&option);
+        let arguments = parts.iter().flat_map(|part| part.children());
+        let listed_arguments = arguments.filter(|each| !is_linear(each, target.slot));
+        let summands = parts.iter().map(|part| self.summand(part, target.slot));
+        let summands = summands.collect::<Option<_>>()?;
         let clause_work = later_clauses.iter().map(|clause| weight(clause.expr()));
         let round_work = cost::BATCH_FALLBACK + weight(element) + clause_work.sum::<u64>();
         Some(Batch {
             guards,
-            is_linear: not_linear().next().is_none(),
-            lane_work: listed_arguments.map(Lanes::work).sum(),
+            lane_work: listed_arguments.map(weight).sum(),
             summands,
             round: self.round_of_rule(clauses, element, round_work),
             line: line.and_then(|only| LineRule::new(only.game, only.linear?)),
@@ -218,21 +213,11 @@ impl Batch {
         play: Play,
         machine: &mut Machine,
     ) -> Fallible<()> {
-        let is_strided = guards.is_empty() && self.is_linear;
-        let at_once = if is_strided {
-            STRIDED_ROUNDS
-        } else {
-            LISTED_ROUNDS
-        };
-        for start in (0..rounds.count).step_by(at_once) {
+        for start in (0..rounds.count).step_by(ROUNDS_AT_ONCE) {
             let values_before = machine.solving.solver.options.values.len();
-            let piece = rounds.piece(start, at_once);
-            let passing = match is_strided {
-                true => Some(Numbers::Spaced(piece)),
-                false => passing(piece, guards, machine)?.map(Numbers::Listed),
-            };
-            let unsolved = passing.map(|rounds| self.look_up(&rounds, play, machine));
-            let left_over = unsolved.transpose()?.flatten().unwrap_or_else(|| {
+            let piece = rounds.piece(start, ROUNDS_AT_ONCE);
+            let unsolved = self.look_up(piece, guards, play, machine)?;
+            let left_over = unsolved.unwrap_or_else(|| {
                 let values = &mut machine.solving.solver.options.values;
                 values.truncate(values_before);
                 piece.listed()
@@ -247,10 +232,19 @@ impl Batch {
     /// Gives the solver the values of the solved options, and returns the other rounds. `None` if it cannot tell.
     fn look_up(
         &self,
-        rounds: &Numbers,
+        piece: Progression,
+        guards: &[Guard],
         play: Play,
         machine: &mut Machine,
     ) -> Fallible<Option<Vec<Word>>> {
+        let mut rounds = Numbers::Spaced(piece);
+        for guard in guards {
+            let mut passing = rounds.listed().into_owned();
+            if !passing.is_empty() && !guard.filter(&mut passing, machine)? {
+                return Ok(None);
+            }
+            rounds = Numbers::Listed(passing);
+        }
         let count = rounds.count();
         if count == 0 {
             return Ok(Some(Vec::new()));
@@ -263,7 +257,7 @@ impl Batch {
         values.resize(start + count, 0);
         let mut all_bits = 0;
         for summand in &self.summands {
-            let Some(bits) = summand.add_values(rounds, start, play, machine) else {
+            let Some(bits) = summand.add_values(&rounds, start, play, machine) else {
                 return Ok(None);
             };
             all_bits |= bits;
@@ -273,31 +267,11 @@ impl Batch {
         }
         let values = &mut machine.solving.solver.options.values;
         Ok(Some(if all_bits >= UNSOLVED {
-            remove_unsolved(values, start, rounds)
+            remove_unsolved(values, start, &rounds.listed())
         } else {
             Vec::new()
         }))
     }
-}
-
-/// The rounds that pass all the guards. `None` if a guard has no lanes, or may fail.
-fn passing(
-    rounds: Progression,
-    guards: &[Guard],
-    machine: &mut Machine,
-) -> Fallible<Option<Vec<Word>>> {
-    let mut rounds = rounds.listed();
-    for guard in guards {
-        let Some(guard) = &guard.lanes else {
-            return Ok(None);
-        };
-        let work = rounds.len() as u64 * guard.work() / cost::GUARD_SPEED_UP;
-        machine.store.meter.spend(work)?;
-        if !rounds.is_empty() && guard.filter(&mut rounds, machine).is_none() {
-            return Ok(None);
-        }
-    }
-    Ok(Some(rounds))
 }
 
 /// Some rounds, or the cells of their positions.
@@ -314,10 +288,10 @@ impl Numbers {
         }
     }
 
-    fn at(&self, index: usize) -> Word {
+    fn listed(&self) -> Cow<'_, [Word]> {
         match self {
-            Numbers::Spaced(numbers) => numbers.at(index),
-            Numbers::Listed(numbers) => numbers[index],
+            Numbers::Spaced(numbers) => numbers.listed().into(),
+            Numbers::Listed(numbers) => numbers[..].into(),
         }
     }
 }
@@ -346,43 +320,39 @@ impl Summand {
         widths: [u32; Packed::MOST],
         machine: &mut Machine,
     ) -> Option<Numbers> {
-        match rounds {
-            Numbers::Spaced(rounds) => {
-                let (mut first, mut step, count) = (0, 0, rounds.count);
-                for (argument, width) in self.linear.as_ref()?.iter().zip(widths) {
-                    let numbers = argument.over(*rounds, machine)?;
-                    if (numbers.first | numbers.last()) >> width != 0 {
-                        return None;
-                    }
-                    first = (first << width) + numbers.first;
-                    step = (step << width) + numbers.step;
+        if let (Numbers::Spaced(rounds), Some(arguments)) = (rounds, &self.linear) {
+            let (mut first, mut step, count) = (0, 0, rounds.count);
+            for (argument, width) in arguments.iter().zip(widths) {
+                let numbers = argument.over(*rounds, machine)?;
+                if (numbers.first | numbers.last()) >> width != 0 {
+                    return None;
                 }
-                Some(Numbers::Spaced(Progression { first, step, count }))
+                first = (first << width) + numbers.first;
+                step = (step << width) + numbers.step;
             }
-            Numbers::Listed(rounds) => {
-                let mut indices = vec![0; rounds.len()];
-                for (argument, width) in self.arguments.iter().zip(widths) {
-                    let numbers = argument.column(rounds, machine)?;
-                    if numbers.iter().fold(0, |bits, number| bits | number) >> width != 0 {
-                        return None;
-                    }
-                    for (index, number) in indices.iter_mut().zip(numbers) {
-                        *index = (*index << width) + number;
-                    }
-                }
-                Some(Numbers::Listed(indices))
+            return Some(Numbers::Spaced(Progression { first, step, count }));
+        }
+        let (mut indices, rounds) = (vec![0; rounds.count()], rounds.listed());
+        for (argument, width) in self.arguments.iter().zip(widths) {
+            let numbers = argument(&rounds, machine)?;
+            if numbers.iter().fold(0, |bits, number| bits | number) >> width != 0 {
+                return None;
+            }
+            for (index, number) in indices.iter_mut().zip(numbers) {
+                *index = (*index << width) + number;
             }
         }
+        Some(Numbers::Listed(indices))
     }
 }
 
 /// Drops the marked values from `start` on, and returns their rounds.
-fn remove_unsolved(values: &mut Vec<u64>, start: usize, rounds: &Numbers) -> Vec<Word> {
+fn remove_unsolved(values: &mut Vec<u64>, start: usize, rounds: &[Word]) -> Vec<Word> {
     let mut unsolved = Vec::new();
     let mut kept = start;
-    for at in start..values.len() {
+    for (at, &round) in (start..).zip(rounds) {
         if values[at] >= UNSOLVED {
-            unsolved.push(rounds.at(at - start));
+            unsolved.push(round);
         } else {
             values[kept] = values[at];
             kept += 1;
@@ -414,8 +384,8 @@ fn gather(indices: &Numbers, cells: &[u32], values: &mut [u64]) -> u64 {
             }
         }
         Numbers::Spaced(_) | Numbers::Listed(_) => {
-            for (at, value) in values.iter_mut().enumerate() {
-                add(value, cells[narrow::<usize>(indices.at(at))]);
+            for (value, &index) in values.iter_mut().zip(indices.listed().iter()) {
+                add(value, cells[narrow::<usize>(index)]);
             }
         }
     }

@@ -12,12 +12,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::board_moves::{BoardShape, Unrolled, Unsuited};
+use super::board_moves::{Unrolled, Unsuited};
 use crate::base::width::narrow;
 use crate::base::{cost, with_stack};
 use crate::eval::ops::collections::{place_among, slice_plan};
 use crate::eval::ops::numbers;
-use crate::eval::runtime::{Code, Machine};
+use crate::eval::runtime::{BoardShape, Code, Machine};
 use crate::typing::{Arithmetic, Clause, CollectionOp, Expr, Fold, Function, Kind, Loop, Op, Slot};
 use crate::value::{Store, Type, Word};
 
@@ -38,7 +38,7 @@ use Flow::{Cell, Members, Row, Settled};
 
 pub struct Tracer<'a> {
     pub machine: &'a mut Machine,
-    pub shape: BoardShape<'a>,
+    pub shape: &'a BoardShape,
     pub board_type: &'a Type,
     /// The bits of the known cells.
     pub known: u64,
@@ -256,7 +256,7 @@ impl Tracer<'_> {
         {
             // A member that the filter keeps passes through, whether it is there or not.
             let sample = self.run(source)?;
-            for member in [self.machine.store.items(sample), self.shape.symbols].concat() {
+            for member in [self.machine.store.items(sample), &self.shape.symbols[..]].concat() {
                 self.set(target.slot, Settled, member);
                 if self.rounds(rest, &looped.element)?.is_empty() {
                     self.settle_members(&[member])?;

@@ -16,23 +16,15 @@ use crate::base::width::narrow;
 use crate::base::{Fallible, Stop, cost};
 use crate::eval::compile::asks_of_games;
 use crate::eval::ops::collections::apply;
-use crate::eval::runtime::Machine;
+use crate::eval::runtime::{BoardShape, Machine};
 use crate::solve::BitMove;
 use crate::typing::{Clause, CollectionOp, Expr, Kind, Rules, Slot};
 use crate::value::{GameId, Position, Store, Type, Word};
 
 const MOST_MOVES: usize = 2_000;
 
-/// A cell of a set is one bit, for one symbol. A cell of a list or a string holds the index of a symbol.
-#[derive(Clone, Copy)]
-pub struct BoardShape<'a> {
-    pub is_set: bool,
-    pub cells: usize,
-    pub symbols: &'a [Word],
-}
-
-impl BoardShape<'_> {
-    fn states(self) -> u64 {
+impl BoardShape {
+    fn states(&self) -> u64 {
         if self.is_set {
             2
         } else {
@@ -40,41 +32,36 @@ impl BoardShape<'_> {
         }
     }
 
-    fn cell_bits(self) -> usize {
+    fn cell_bits(&self) -> usize {
         self.states().next_power_of_two().ilog2().max(1) as usize
     }
 
-    pub(super) fn mask(self, cell: usize) -> u64 {
+    pub(super) fn mask(&self, cell: usize) -> u64 {
         ((1 << self.cell_bits()) - 1) << (cell * self.cell_bits())
     }
 
-    pub(super) fn index(self, symbol: Word) -> Option<usize> {
+    pub(super) fn index(&self, symbol: Word) -> Option<usize> {
         self.symbols.iter().position(|&each| each == symbol)
     }
 
     /// The items must be persisted. `None` if they are no such board, or the board is too large for a word.
-    pub fn encode(self, items: &[Word]) -> Option<u64> {
+    pub fn encode(&self, items: &[Word]) -> Option<u64> {
         if self.cells.saturating_mul(self.cell_bits()) > u64::BITS as usize
             || !self.is_set && items.len() != self.cells
         {
             return None;
         }
-        items
-            .iter()
-            .enumerate()
-            .try_fold(0, |word, (place, &item)| {
-                let index = self.index(item)?;
-                Some(
-                    word | if self.is_set {
-                        1 << index
-                    } else {
-                        (index as u64) << (place * self.cell_bits())
-                    },
-                )
-            })
+        let mut word = 0;
+        for (place, &item) in items.iter().enumerate() {
+            word |= match self.is_set {
+                true => 1 << self.index(item)?,
+                false => (self.index(item)? as u64) << (place * self.cell_bits()),
+            };
+        }
+        Some(word)
     }
 
-    fn items(self, word: u64) -> impl Iterator<Item = Word> {
+    fn items(&self, word: u64) -> impl Iterator<Item = Word> {
         (0..self.cells).filter_map(move |cell| {
             let state = (word & self.mask(cell)) >> (cell * self.cell_bits());
             if self.is_set {
@@ -134,7 +121,7 @@ pub fn tabulate(
     machine: &mut Machine,
     game: GameId,
     board: Slot,
-    shape: BoardShape<'_>,
+    shape: &BoardShape,
 ) -> Unrolled<Vec<BitMove>> {
     let program = machine.compiled.program.clone();
     let Rules::Moves(rules) = &program.games[game.0 as usize].rules else {

@@ -11,9 +11,9 @@
 //! outgrows the word) gives `None`, and the plain solver then does the work or reports the fault. A table whose solving
 //! was cut short is dropped. `games/cells.rs` solves it, and says when a search may skip options.
 
-use super::board_moves::{BoardShape, Unsuited, board_of, tabulate};
+use super::board_moves::{Unsuited, board_of, tabulate};
 use crate::base::{Fallible, Limit};
-use crate::eval::runtime::{BoardGame, Machine, uses_fast_paths};
+use crate::eval::runtime::{BoardGame, BoardShape, Machine, uses_fast_paths};
 use crate::solve::BitGame;
 use crate::typing::Rules;
 use crate::value::{GameId, Position, Shape, Store, Type, Word};
@@ -38,7 +38,7 @@ pub fn take_board(machine: &mut Machine, position: Position) -> Fallible<Option<
     for (index, known) in machine.kernels.boards.iter().enumerate().rev() {
         if known.game == game
             && known.fixed == fixed
-            && let Some(word) = known.shape().encode(items)
+            && let Some(word) = known.shape.encode(items)
         {
             return Ok(Some((machine.kernels.boards.remove(index), word)));
         }
@@ -54,14 +54,6 @@ pub fn take_board(machine: &mut Machine, position: Position) -> Fallible<Option<
 }
 
 impl BoardGame {
-    fn shape(&self) -> BoardShape<'_> {
-        BoardShape {
-            is_set: self.is_set,
-            cells: self.cells,
-            symbols: &self.symbols,
-        }
-    }
-
     /// `None` if the position is no board of this game.
     pub fn word_of(&self, position: Position, machine: &mut Machine) -> Fallible<Option<u64>> {
         if machine.store.shape(position) != Shape::Game(self.game)
@@ -70,7 +62,7 @@ impl BoardGame {
             return Ok(None);
         }
         let board = board_of(&mut machine.store, self.game, position, self.slot)?;
-        Ok(self.shape().encode(machine.store.items(board)))
+        Ok(self.shape.encode(machine.store.items(board)))
     }
 }
 
@@ -120,36 +112,36 @@ fn new_board(
     let mut symbols = items.clone();
     symbols.sort_unstable();
     symbols.dedup();
+    let mut shape = BoardShape {
+        is_set,
+        cells: items.len(),
+        symbols,
+    };
     let attempt = |machine: &mut Machine| loop {
-        let shape = BoardShape {
-            is_set,
-            cells: if is_set { symbols.len() } else { items.len() },
-            symbols: &symbols,
-        };
         let Some(word) = shape.encode(&items) else {
             return Ok(None);
         };
-        let unroll = |machine: &mut Machine| Ok(tabulate(machine, game, slot, shape));
+        let unroll = |machine: &mut Machine| Ok(tabulate(machine, game, slot, &shape));
         match machine.at_position(game, position, unroll)? {
-            Ok(moves) => {
-                let known = BoardGame {
-                    game,
-                    slot,
-                    fixed,
-                    is_set,
-                    cells: shape.cells,
-                    symbols,
-                    bits: BitGame::new(moves),
-                };
-                return Ok(Some((known, word)));
+            Ok(moves) => return Ok(Some((BitGame::new(moves), word))),
+            Err(Unsuited::NewSymbol(symbol)) => {
+                shape.symbols.push(symbol);
+                shape.cells += usize::from(is_set);
             }
-            Err(Unsuited::NewSymbol(symbol)) => symbols.push(symbol),
             Err(Unsuited::Stopped(stop)) if stop.limit().is_some() => return Err(stop),
             Err(Unsuited::Form | Unsuited::Needs(_) | Unsuited::Stopped(_)) => return Ok(None),
         }
     };
-    match machine.within(TABULATING_WORK, attempt) {
-        Err(stop) if !stop.limit().is_some_and(Limit::ends_the_run) => Ok(None),
-        result => result.map(Option::flatten),
-    }
+    let found = match machine.within(TABULATING_WORK, attempt) {
+        Err(stop) if !stop.limit().is_some_and(Limit::ends_the_run) => None,
+        result => result?.flatten(),
+    };
+    let board = |bits: BitGame| BoardGame {
+        game,
+        slot,
+        fixed,
+        shape,
+        bits,
+    };
+    Ok(found.map(|(bits, word)| (board(bits), word)))
 }

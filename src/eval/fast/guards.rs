@@ -10,17 +10,20 @@
 use super::lanes::Lanes;
 use super::linear::{Linear, Progression};
 use super::residues::{LARGEST_GUARD, Residues};
-use crate::eval::compile::Compiler;
+use crate::base::{Fallible, cost};
+use crate::eval::compile::{Compiler, weight};
 use crate::eval::ops::numbers;
 use crate::eval::runtime::Machine;
 use crate::typing::{Clause, Comparison, Expr, Kind, Loop, Op, Slot};
-use crate::value::Type;
+use crate::value::{Type, Word};
 
 /// It has lanes or residues, at least.
 pub struct Guard {
     pub order: Option<Order>,
     pub residues: Option<Residues>,
-    pub lanes: Option<Lanes>,
+    lanes: Option<Lanes>,
+    /// Of one round.
+    work: u64,
 }
 
 pub struct Order {
@@ -48,6 +51,7 @@ impl Compiler<'_> {
                     order: self.order(part, slot),
                     residues: self.residues(part, slot),
                     lanes: self.lanes(part, slot),
+                    work: weight(part),
                 };
                 let has_no_form = guard.lanes.is_none() && guard.residues.is_none();
                 if has_no_form || part.node_count() > LARGEST_GUARD {
@@ -72,6 +76,25 @@ impl Compiler<'_> {
             comparison: *comparison,
             sides: [self.linear(&sides[0], slot)?, self.linear(&sides[1], slot)?],
         })
+    }
+}
+
+impl Guard {
+    /// Keeps the rounds that pass. False if the guard has no lanes, or may fail.
+    pub fn filter(&self, rounds: &mut Vec<Word>, machine: &mut Machine) -> Fallible<bool> {
+        let work = rounds.len() as u64 * self.work / cost::GUARD_SPEED_UP;
+        machine.store.meter.spend(work)?;
+        let Some(passes) = self.lanes.as_ref().and_then(|lanes| lanes(rounds, machine)) else {
+            return Ok(false);
+        };
+        let mut kept = 0;
+        // Each round is written, and kept only if it passes: a branch here would often be mispredicted.
+        for (at, &pass) in passes.iter().enumerate() {
+            rounds[kept] = rounds[at];
+            kept += usize::from(pass != 0);
+        }
+        rounds.truncate(kept);
+        Ok(true)
     }
 }
 

@@ -16,17 +16,22 @@ pub fn uses_fast_paths() -> bool {
     *IS_ON
 }
 
+/// A cell of a set is one bit, for one symbol. A cell of a list or a string holds the index of a symbol.
+pub struct BoardShape {
+    pub is_set: bool,
+    pub cells: usize,
+    /// For a set, the members that it may have. For a list, the items.
+    pub symbols: Vec<Word>,
+}
+
 /// A game whose positions, for one size of board, are words of bits.
 pub struct BoardGame {
     pub game: GameId,
     /// Which argument is the board.
     pub slot: usize,
-    pub is_set: bool,
     /// The position's other arguments, which no move changes.
     pub fixed: Vec<Word>,
-    /// For a set, the members that it may have. For a list, the items.
-    pub symbols: Vec<Word>,
-    pub cells: usize,
+    pub shape: BoardShape,
     pub bits: BitGame,
 }
 

@@ -17,7 +17,7 @@ mod universals;
 pub use assumptions::Assumption;
 pub use auditing::{Account, Path};
 pub use games::Games;
-pub use kernels::{BoardGame, HeapGame, Piece, SearchedGraph, uses_fast_paths};
+pub use kernels::{BoardGame, BoardShape, HeapGame, Piece, SearchedGraph, uses_fast_paths};
 pub use laws::{LawCode, LawSource, PositionLaw, Refutation, Thoroughness, Topic};
 pub use machine::{Code, Compiled, DomainCode, ForeignRules, GameCode, Machine, Step};
 pub use pairs::Summand;
