@@ -18,7 +18,7 @@ use crate::eval::compile::asks_of_games;
 use crate::eval::ops::collections::apply;
 use crate::eval::runtime::{BoardShape, Machine};
 use crate::solve::BitMove;
-use crate::typing::{Clause, CollectionOp, Expr, Kind, Rules, Slot};
+use crate::typing::{Clause, CollectionOp, Expr, Kind, Op, Rules, Slot};
 use crate::value::{GameId, Position, Store, Type, Word};
 
 const MOST_MOVES: usize = 2_000;
@@ -157,6 +157,13 @@ pub fn tabulate(
     Ok(unroller.moves)
 }
 
+/// The collection that is only put in some order. A rule's options are the same in any order of its rounds.
+fn unordered(source: &Expr) -> &Expr {
+    let within = |op: CollectionOp| source.operands_of(Op::Collection(op));
+    let operands = within(CollectionOp::Sorted).or(within(CollectionOp::Reversed));
+    operands.map_or(source, |operands| unordered(&operands[0]))
+}
+
 impl<'a> Unroller<'a> {
     /// Puts the sample of a case in the frame.
     fn enter(&mut self, known: Known) -> Unrolled {
@@ -220,7 +227,7 @@ impl<'a> Unroller<'a> {
     ) -> Unrolled {
         let shape = self.tracer.shape;
         if shape.is_set
-            && matches!(clause, Clause::For(_, set) if set.kind == Kind::Slot(self.board))
+            && matches!(clause, Clause::For(_, set) if unordered(set).kind == Kind::Slot(self.board))
         {
             for (cell, &member) in shape.symbols.iter().enumerate() {
                 let cases = self.cases(1 << cell, known)?;

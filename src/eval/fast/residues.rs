@@ -58,6 +58,9 @@ impl Compiler<'_> {
             return None;
         }
         let mut linear = |part: &Expr| {
+            let part = &self
+                .program
+                .inlined(part, &|named| named.parameters.is_empty());
             // The variables of a definition's body have no room in the rule's frame.
             let binds = |each: &Expr| matches!(each.kind, Kind::Let(..) | Kind::Fold(..));
             let is_outer = !part.contains(&binds) && !inner.iter().any(|&bound| part.reads(bound));
