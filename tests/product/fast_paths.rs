@@ -67,6 +67,64 @@ fn lines_of_one_heap() {
 }
 
 #[test]
+fn formulas_that_are_not_linear() {
+    let rules = [
+        "t(n - k * k) for k in 1..«n¦isqrt(n)¦20» if k * k «<=¦<¦!=» n",
+        "t(n - k) for k in 1..n if «n % k == 0¦k & n == 0¦popcount(k) == 2¦is_square(k)¦n // (k - 50) > 1»",
+        "t(n - k) for k in 1..n if «k == 7 or n % (k - 7) == 0¦(k * k * 2**40) % 7 < 3¦k**14 % 5 == 1»",
+        "t(«k // 2¦k % 17¦min(k, 30) - 1») + t((n - k) // «2¦3») for k in 1..n-1",
+        "t(k // 2 if k % 3 == 0 else «n - k¦abs(k - 1)¦k - 2») for k in 1..n",
+    ];
+    let question = "[«grundy¦grundy¦birthday»(t(«n¦n * 37 % 61¦60 - n»)) for n in 0..«24¦30»]";
+    assert!(compare_with_plain_solver(50, "t(n)", &rules, question) >= 15);
+}
+
+#[test]
+fn lines_of_lists() {
+    let rules = [
+        "t(replace(xs, «i¦i - 3¦i + 1», m)) for i in indices(xs) for m in «0¦xs[i] // 2»..xs[i]-1",
+        "t(replace(replace(xs, i, xs[i] - k), i - 1, xs[i - 1] + «k¦2 * k¦0»)) for i in 1..2 for k in 1..xs[i]",
+        "t(replace(replace(xs, 0, «-k¦2**20 * k¦2**62 * k»), 0, xs[0] - k)) for k in 1..xs[0]",
+        "t(replace([xs[0] - k] + xs[1:], -1, xs[2] - «k¦0»)) for k in 1..min(xs[0], xs[2]) + «0¦0¦1»",
+        "t(xs[:i] + [xs[i] - k] + xs[i+1:]) for i in indices(xs) for k in 1..min(xs[i], «1¦2¦9»)",
+    ];
+    let question = "[«grundy¦misere_grundy»(t([a, 3, 5 - a])) for a in 0..5]";
+    assert!(compare_with_plain_solver(50, "t(xs)", &rules, question) >= 20);
+    // An item outgrows its field of the key along the line.
+    let wide = ["t(replace(replace(xs, 0, xs[0] - k), 1, xs[1] + k)) for k in 1..xs[0]"];
+    let question = "[grundy(t([9, 2**«16¦25» - a] + «[]¦[0]»)) for a in 0..12]";
+    assert_eq!(compare_with_plain_solver(8, "t(xs)", &wide, question), 8);
+}
+
+/// The sum theorem gives no misère value and no birthday, so these sums are played out.
+#[test]
+fn sums_of_two_games() {
+    let rules = [
+        "t(n - k) for k in «1..n¦{1, 3}¦2..3» if k <= n",
+        "t(a) + t(n - «1¦2» - a) for a in 0..n-2",
+        "«*(n // 2)¦game([*1, t(n - 1)])¦unordered(*2 + t(n // 3))» if n > 0",
+        "t(n + 1) if n == «5¦50¦50¦50»",
+    ];
+    let question =
+        "[«misere_grundy¦birthday»(t(a) + «t(b)¦*b¦t(a)¦t(b) + *1») for a in 0..7 for b in 0..5]";
+    assert!(compare_with_plain_solver(40, "t(n)", &rules, question) >= 20);
+}
+
+#[test]
+fn sums_of_two_games_from_the_definition() {
+    let claim = "all(grundy(G + H) == grundy(G) xor grundy(H) for G in games(3) for H in [*40, kayles(6), G])";
+    let ran = Folder::new().run(&["eval", claim, "--from", "definition"]);
+    assert_has(&ran.output(), "true");
+    let yaml = "games:\n  t(n): {moves: t(3 - n)}";
+    let question = ["eval", "misere_grundy(t(1) + t(1))", "--with", "a.yaml"];
+    let ran = Folder::with("a.yaml", yaml).run(&question);
+    assert_has(
+        &ran.err,
+        "the game has a cycle: t(1) + t(1) -> t(1) + t(2) ->",
+    );
+}
+
+#[test]
 fn takes_from_a_list() {
     let rules = [
         "t(n - d) for d in digits(n, «10¦3») if «d > 0¦0 < d¦d != 0¦1 <= d and d <= 7¦d == 2¦d >= 0»",

@@ -8,6 +8,8 @@ define:
   allowed(k): k % 3 != 0
   is_legal(k, n): k <= n and k % 3 != 0
   three: 3
+  modulus: three
+  is_off_beat(k): k % modulus != 0
   divides(d, k): k % d == 0
   cleared(xs, i): xs[:i] + [0, 0] + xs[i+2:]
   is_pair(xs, i): xs[i] == 1 and xs[i + 1] == 1
@@ -39,6 +41,8 @@ fn guards_that_read_a_remainder() {
         allowed(k)
         is_legal(k, x)
         k % three != 0
+        is_off_beat(k)
+        is_off_beat(k + 3)
         gcd(k, 9) == 1
         all(k % m != 0 for m in [3, 6])
         not divides(3, 2*k + 3)
@@ -74,6 +78,8 @@ fn local_moves_on_a_board() {
     let sets = [
         "t({c for c in x if c != i and c != i + 1}) for i in x if i + 1 in x",
         "t(set(c for c in x if c not in {i, i + 1})) for i in x if i + 1 in x",
+        "t(x - {i, i + 1}) for i in sorted(x) if i + 1 in x",
+        "t(x - {i, i + 1}) for i in reversed(sorted(x)) if i + 1 in x",
         "t(x - {i, i + 1}) for i in 0..25 if len(x & {i, i + 1}) == 2",
     ];
     for (rules, board) in [

@@ -107,6 +107,8 @@ fn fast_paths_that_differ_from_the_rules_are_caught() {
     ] {
         assert_catches_other_rules(&format!("games:\n  {game}"), &format!("{claim} >= 0"), path);
     }
+    let heap = "games:\n  t(n): {moves: t(n - 1) if n > 0}";
+    assert_catches_other_rules(heap, "misere_grundy(t(4) + t(9)) >= 0", "t(9) (sums)");
     assert_catches_other_rules(DOMINOES, "grundy(t(set(1..14))) >= 0", "on a board");
 }
 
