@@ -149,7 +149,7 @@ impl ValueTable {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, position: Position) -> Option<u64> {
         if let Entry::Value(value) = self.get(position) {
             Some(value)

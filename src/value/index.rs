@@ -33,8 +33,9 @@ const IS_HASH: u64 = 1 << 63;
 /// The kinds that are not games count down from the largest `u32`. Adding this gives each a small tag, and none 0.
 const TAG_OFFSET: u32 = 5;
 const FEWEST_SLOTS: usize = 64;
-/// More loads than this are not under way at once.
-const MOST_PREFETCHED: usize = 32;
+/// From one slot that is tried to the next. It is odd, so every slot is reached. It steps over a run of neighbours, who
+/// would each be tried in turn by a stride of 1.
+const STRIDE: usize = 5;
 
 #[inline(always)]
 fn tag_of(kind: u32) -> u64 {
@@ -129,17 +130,8 @@ impl Index {
             } else if found == Key::default() {
                 return None;
             }
-            at = at.wrapping_add(1);
+            at = at.wrapping_add(STRIDE);
         }
-    }
-
-    /// Brings the slots of the first few keys into the cache, so that their misses overlap.
-    #[inline(always)]
-    pub fn prefetch(&self, keys: impl Iterator<Item = Key>) {
-        let mask = self.slots.len().wrapping_sub(1);
-        let at_home = |key: Key| self.slots.get(key.home() & mask).map_or(0, |slot| slot.1);
-        let entries = keys.take(MOST_PREFETCHED).map(at_home);
-        std::hint::black_box(entries.fold(0, |all, entry| all ^ entry));
     }
 
     pub fn insert(&mut self, key: Key, entry: RecordId, meter: &mut Meter) -> Fallible<()> {
@@ -166,7 +158,7 @@ impl Index {
         let mask = self.slots.len() - 1;
         let mut at = slot.0.home() & mask;
         while self.slots[at].0 != Key::default() {
-            at = (at + 1) & mask;
+            at = (at + STRIDE) & mask;
         }
         self.slots[at] = slot;
     }

@@ -42,6 +42,14 @@ impl LineEnds {
         ];
         Some(())
     }
+
+    /// The line of this many equal steps between them.
+    #[inline(always)]
+    pub fn line(self, steps: u64) -> Option<Line> {
+        let (game, [first, last]) = (self.game, self.keys);
+        let step = first.step_to(last, steps)?;
+        Some(Line { game, first, step })
+    }
 }
 
 impl Store {
@@ -137,19 +145,6 @@ impl Store {
             .find_record(mark, game.0)?
             .map(|entry| Position::from_entry(entry, game.0))
             .ok_or(mark))
-    }
-
-    /// The line of this many equal steps between two lists of one length. It starts to fetch its positions.
-    #[inline(always)]
-    pub fn line(&self, ends: LineEnds, steps: u64) -> Option<Line> {
-        let LineEnds {
-            game,
-            keys: [first, last],
-        } = ends;
-        let step = first.step_to(last, steps)?;
-        self.index
-            .prefetch((0..=steps).map(|at| first.plus(step, at)));
-        Some(Line { game, first, step })
     }
 
     /// The position that many steps along the line, if it has been made before.

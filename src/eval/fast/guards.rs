@@ -87,13 +87,8 @@ impl Guard {
         let Some(passes) = self.lanes.as_ref().and_then(|lanes| lanes(rounds, machine)) else {
             return Ok(false);
         };
-        let mut kept = 0;
-        // Each round is written, and kept only if it passes: a branch here would often be mispredicted.
-        for (at, &pass) in passes.iter().enumerate() {
-            rounds[kept] = rounds[at];
-            kept += usize::from(pass != 0);
-        }
-        rounds.truncate(kept);
+        let mut passes = passes.iter();
+        rounds.retain(|_| passes.next() != Some(&0));
         Ok(true)
     }
 }

@@ -1,6 +1,6 @@
 //! Expressions that are linear in a loop's variable, over rounds that are equally spaced.
 //!
-//! **It keeps** an expression's value in the first round and in the last, from the ordinary code.
+//! **It keeps** an expression's value in the first round and in the last, as the ordinary code gives it.
 //!
 //! **It forgets** the rounds between them.
 //!
@@ -81,46 +81,78 @@ pub fn is_linear(expr: &Expr, slot: Slot) -> bool {
     !expr.reads(slot) || keeps_lines && operands.iter().all(|each| is_linear(each, slot))
 }
 
-pub struct Linear {
-    slot: Slot,
-    code: Code,
-    is_fixed: bool,
+pub enum Linear {
+    /// `offset + sign * k`, where the sign is 1, 0 or -1. The offset is run once for both ends.
+    Shifted {
+        offset: Code,
+        sign: Word,
+    },
+    Any {
+        code: Code,
+        slot: Slot,
+    },
 }
 
 impl Compiler<'_> {
     /// `slot` is the loop's variable. `None` unless the expression is a linear number, and plain.
     pub(super) fn linear(&mut self, expr: &Expr, slot: Slot) -> Option<Linear> {
-        (is_plain_number(expr) && is_linear(expr, slot)).then(|| Linear {
-            slot,
-            code: self.expr(expr),
-            is_fixed: !expr.reads(slot),
-        })
+        let shifted = |operator: Arithmetic| {
+            let sides = expr.operands_of(Op::Arithmetic(operator))?;
+            (!sides[0].reads(slot) && sides[1].kind == Kind::Slot(slot)).then_some(&sides[0])
+        };
+        let (offset, sign) = match (shifted(Arithmetic::Add), shifted(Arithmetic::Subtract)) {
+            _ if !is_plain_number(expr) || !is_linear(expr, slot) => return None,
+            _ if !expr.reads(slot) => (self.expr(expr), 0),
+            (Some(offset), _) => (self.expr(offset), 1),
+            (_, Some(offset)) => (self.expr(offset), -1),
+            (None, None) => {
+                let code = self.expr(expr);
+                return Some(Linear::Any { code, slot });
+            }
+        };
+        Some(Linear::Shifted { offset, sign })
     }
 }
 
 impl Linear {
-    /// Its value in each of the rounds, of which there are some. `None` if it fails, or if its ends are too far apart.
+    /// Its value in two rounds. `None` if it may fail in either.
     #[inline(always)]
-    pub fn over(&self, rounds: Progression, machine: &mut Machine) -> Option<Progression> {
-        let first = self.value_in(rounds.first, machine)?;
-        let step = if self.is_fixed {
-            0
-        } else {
-            let last = self.value_in(rounds.last(), machine)?;
-            quotient(last.checked_sub(first)?, rounds.count as Word - 1)
-        };
-        let count = rounds.count;
-        Some(Progression { first, step, count })
+    pub fn ends(&self, rounds: [Word; 2], machine: &mut Machine) -> Option<[Word; 2]> {
+        match self {
+            Linear::Shifted { offset, sign } => {
+                let offset = attempt(offset, machine)?;
+                let value_in = |round: Word| offset.checked_add(sign.checked_mul(round)?);
+                Some([value_in(rounds[0])?, value_in(rounds[1])?])
+            }
+            Linear::Any { code, slot } => {
+                machine.set(*slot, rounds[0]);
+                let first = attempt(code, machine)?;
+                machine.set(*slot, rounds[1]);
+                Some([first, attempt(code, machine)?])
+            }
+        }
     }
 
+    /// Its value in each of the rounds, of which there are some. `None` also if its ends are too far apart.
     #[inline(always)]
-    pub fn value_in(&self, round: Word, machine: &mut Machine) -> Option<Word> {
-        machine.set(self.slot, round);
-        // The ordinary code may never meet this fault, so nothing of it may stay.
-        let staged = machine.store.stage_mark();
-        let value = self.code.run(machine);
-        value.inspect_err(|_| machine.store.unstage(staged)).ok()
+    pub fn over(&self, rounds: Progression, machine: &mut Machine) -> Option<Progression> {
+        let [first, last] = self.ends([rounds.first, rounds.last()], machine)?;
+        let count = rounds.count;
+        let step = quotient(last.checked_sub(first)?, count as Word - 1);
+        Some(Progression { first, step, count })
     }
+}
+
+/// The ordinary code may never meet a fault that this does, so nothing of it may stay.
+#[inline(always)]
+pub fn attempt(code: &Code, machine: &mut Machine) -> Option<Word> {
+    let (staged, slots) = (machine.store.stage_mark(), machine.frames.slots.len());
+    let value = code.run(machine).ok();
+    if value.is_none() {
+        machine.store.unstage(staged);
+        machine.frames.slots.truncate(slots);
+    }
+    value
 }
 
 /// Numbers, truths and outcomes are ordered as their words are. A string is not. A plain expression calls no definition

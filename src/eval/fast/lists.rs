@@ -1,6 +1,7 @@
 //! Runs a rule such as `game(replace(xs, i, xs[i] - k)) for k in 1..xs[i]` without building each list.
 //!
-//! **It keeps** the list of the first round and that of the last, as exact keys, and every option in its order.
+//! **It keeps** the list of the first round and that of the last, as exact keys, and every option in its order. The
+//! solver gets only the value of one that is solved.
 //!
 //! **It forgets** the lists between them, and does not check a position that it finds.
 //!
@@ -9,7 +10,7 @@
 //! one position, which was checked when it was made. A key that is not found, a hashed key, or a fault at either end
 //! leaves the round to the ordinary code.
 
-use super::linear::{Linear, is_linear};
+use super::linear::{Linear, attempt, is_linear};
 use crate::base::{Fallible, cost};
 use crate::eval::compile::{Compiler, Round, weight};
 use crate::eval::ops::collections::place;
@@ -59,7 +60,7 @@ impl Compiler<'_> {
             game: *game,
             list: self.expr(list),
             replacements,
-            line_work: 2 * round_work,
+            line_work: round_work,
             round: self.round_of_rule(clauses, element, round_work),
         };
         let (low, high) = (self.expr(low), self.expr(high));
@@ -74,13 +75,13 @@ impl ListLoop {
         let mut line = None;
         if low <= high && machine.solving.sink != Sink::Probe && !machine.auditing.is_running() {
             machine.store.meter.spend(self.line_work)?;
-            line = machine.with_scratch(|machine| Ok(self.line([low, high], machine)))?;
+            line = self.line([low, high], machine);
         }
         for round in low..=high {
             let found = line.and_then(|line| machine.store.on_line(line, round.abs_diff(low)));
             let goes_on = if let Some(option) = found {
                 machine.store.meter.spend(cost::LIST_LINE_HIT)?;
-                machine.give_option(option)?
+                machine.give_value_or_option(option)?
             } else {
                 self.round.run(machine, round)?
             };
@@ -94,17 +95,14 @@ impl ListLoop {
     #[inline(always)]
     fn line(&self, [low, high]: [Word; 2], machine: &mut Machine) -> Option<Line> {
         machine.set(self.slot, low);
-        let first = self.list.run(machine).ok()?;
+        let first = attempt(&self.list, machine)?;
         machine.set(self.slot, high);
-        let last = self.list.run(machine).ok()?;
+        let last = attempt(&self.list, machine)?;
         let mut ends = LineEnds::new(self.game, [first, last], &machine.store)?;
         for (index, item) in &self.replacements {
-            let place = place(first, index.run(machine).ok()?).ok()?;
-            ends.replace(
-                place,
-                [item.value_in(low, machine)?, item.value_in(high, machine)?],
-            )?;
+            let place = place(first, attempt(index, machine)?).ok()?;
+            ends.replace(place, item.ends([low, high], machine)?)?;
         }
-        machine.store.line(ends, high.abs_diff(low))
+        ends.line(high.abs_diff(low))
     }
 }

@@ -46,6 +46,9 @@ impl Machine {
             Ok(position) => Ok(position),
             Err(mark) => {
                 self.check_position(game, signature, arguments)?;
+                if self.compiled.games[game.0 as usize].requires.is_none() {
+                    return self.store.insert_position(mark);
+                }
                 // The condition may itself have made this position.
                 self.store.unstage(mark);
                 self.store
