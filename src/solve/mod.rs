@@ -36,4 +36,4 @@ pub use pattern::Pattern;
 pub use plain::{Combine, Expander, Move, Options, Solver, mex};
 pub use position_map::PositionMap;
 pub use retrograde::Label;
-pub use table::{Grid, ValueTable};
+pub use table::{Entry, Grid, ValueTable};

@@ -2,9 +2,7 @@
 
 use crate::base::words::shortened;
 use crate::base::{Fallible, Metered, Span, Stop, cost};
-use crate::eval::runtime::{
-    Assumption, Compiled, ForeignRules, GameCode, Machine, Play, Sink, uses_fast_paths,
-};
+use crate::eval::runtime::{Assumption, Compiled, ForeignRules, GameCode, Machine, Play, Sink};
 use crate::file::Graph;
 use crate::solve::Move;
 use crate::typing::Rules;
@@ -285,8 +283,6 @@ impl Machine {
             }
         }
         if let [one, other] = *self.store.staged(mark)
-            && !self.compiled.program.has_draws
-            && uses_fast_paths()
             && let Some(pair) = self.pair(Position(one), Position(other))?
         {
             self.store.unstage(mark);

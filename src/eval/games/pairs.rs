@@ -4,8 +4,7 @@
 //! of the program has draws or other endings. The audit makes the sum as a record, and lists its options the plain way.
 
 use crate::base::{Fallible, cost};
-use crate::eval::runtime::{Machine, Sink, Summand};
-use crate::solve::Move;
+use crate::eval::runtime::{Machine, Sink, Summand, uses_fast_paths};
 use crate::value::{Position, Store};
 
 impl Machine {
@@ -20,7 +19,6 @@ impl Machine {
 
     #[inline(never)]
     fn new_summand(&mut self, position: Position) -> Fallible<Option<Summand>> {
-        self.store.meter.spend(cost::HASH_INSERT)?;
         let has_move = !self.is_terminal(position)?;
         self.pairs
             .enter(position, has_move, &mut self.store.meter)?;
@@ -38,9 +36,12 @@ impl Machine {
         }
     }
 
-    /// The solver's name for the sum of two positions that are no sums. `None` if either is finished.
+    /// The solver's name for the sum of two positions that are no sums. `None` if either is finished, or if it has none.
     #[inline]
     pub(super) fn pair(&mut self, one: Position, other: Position) -> Fallible<Option<Position>> {
+        if self.compiled.program.has_draws || !uses_fast_paths() {
+            return Ok(None);
+        }
         self.store.meter.spend(cost::SHORT_LOOKUP)?;
         match (self.summand(one)?, self.summand(other)?) {
             (Some(one), Some(other)) => self.name_of(one, other).map(Some),
@@ -94,8 +95,7 @@ impl Machine {
                 Some(option) => self.name_of(option, kept)?,
                 None => kept.position,
             };
-            let moves = &mut self.solving.solver.options.moves;
-            self.store.meter.push(moves, Move(sum, None))?;
+            self.offer_by_value(sum)?;
         }
         Ok(())
     }

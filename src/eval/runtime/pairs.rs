@@ -6,23 +6,24 @@
 
 use crate::base::width::narrow;
 use crate::base::{Fallible, Meter};
-use crate::solve::PositionMap;
+use crate::solve::{Entry, ValueTable};
 use crate::value::{GameId, Position, Word};
 
 /// It stands for the number of a position that has no move.
-const FINISHED: u32 = u32::MAX;
+const FINISHED: u64 = 0;
 
 /// A position that has a move and is no sum.
 #[derive(Clone, Copy)]
 pub struct Summand {
     pub position: Position,
-    number: u32,
+    number: u64,
 }
 
 pub struct Pairs {
     game: GameId,
-    numbers: PositionMap<u32>,
-    /// By the number.
+    /// They count from 1.
+    numbers: ValueTable,
+    /// By the number, less 1.
     positions: Vec<Position>,
 }
 
@@ -31,7 +32,7 @@ impl Pairs {
     pub fn new(games: usize) -> Pairs {
         Pairs {
             game: GameId(narrow(games)),
-            numbers: PositionMap::default(),
+            numbers: ValueTable::default(),
             positions: Vec::new(),
         }
     }
@@ -39,27 +40,30 @@ impl Pairs {
     /// `None` if the position has not been entered, and `Some(None)` if it has no move.
     #[inline(always)]
     pub fn summand(&self, position: Position) -> Option<Option<Summand>> {
-        let number = self.numbers.get(position)?;
+        let number = self.numbers.value(position)?;
         Some((number != FINISHED).then_some(Summand { position, number }))
     }
 
     /// The position must be no sum. It keeps its number, if it has one.
     pub fn enter(&mut self, position: Position, has_move: bool, meter: &mut Meter) -> Fallible<()> {
-        self.numbers.reserve(1, meter)?;
+        if self.summand(position).is_some() {
+            return Ok(());
+        }
         let mut number = FINISHED;
         if has_move {
-            number = narrow(self.positions.len());
             meter.push(&mut self.positions, position)?;
+            number = self.positions.len() as u64;
         }
-        self.numbers.update(position, |old| old.unwrap_or(number));
-        Ok(())
+        // A table gives a position its cell as it goes on the path.
+        self.numbers.set(position, Entry::OnPath, meter)?;
+        self.numbers.set(position, Entry::Value(number), meter)
     }
 
     /// The same in either order. `None` if the numbers are too large to pack.
     #[inline(always)]
     pub fn name(&self, one: Summand, other: Summand) -> Option<Position> {
         let numbers = [one.number.max(other.number), one.number.min(other.number)];
-        Position::pack(self.game, &[Word::from(numbers[0]), Word::from(numbers[1])])
+        Position::pack(self.game, &[numbers[0] as Word, numbers[1] as Word])
     }
 
     /// If this is a name: the two summands, in the order of their words.
@@ -67,8 +71,8 @@ impl Pairs {
     pub fn summands(&self, name: Position) -> Option<[Summand; 2]> {
         let (_, one, other) = name.as_two_numbers().filter(|its| its.0 == self.game)?;
         let summand = |number: usize| Summand {
-            position: self.positions[number],
-            number: narrow(number),
+            position: self.positions[number - 1],
+            number: number as u64,
         };
         let (one, other) = (summand(one), summand(other));
         Some(match one.position <= other.position {
