@@ -28,7 +28,7 @@ impl LoopMode {
 pub struct Round {
     slots: Vec<Slot>,
     inner: Step,
-    work: u64,
+    pub work: u64,
     mode: LoopMode,
     span: Span,
 }

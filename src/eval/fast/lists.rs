@@ -10,13 +10,17 @@
 //! one position, which was checked when it was made. A key that is not found, a hashed key, or a fault at either end
 //! leaves the round to the ordinary code.
 
+use std::ops::Range;
+
 use super::linear::{Linear, attempt, is_linear};
 use crate::base::{Fallible, cost};
 use crate::eval::compile::{Compiler, Round, weight};
 use crate::eval::ops::collections::place;
-use crate::eval::runtime::{Code, Games, Machine, Sink, Step};
+use crate::eval::runtime::{Code, Games, Machine, Play, Sink, Step};
 use crate::typing::{Clause, CollectionOp, DomainOp, Expr, Kind, Op, Slot};
 use crate::value::{GameId, Line, LineEnds, Type, Word};
+
+const MOST_TAKEN_AT_ONCE: usize = 64;
 
 struct ListLoop {
     slot: Slot,
@@ -25,7 +29,6 @@ struct ListLoop {
     list: Code,
     /// The index and the item of each of those, from the innermost. They are made in the keys, and copy no list.
     replacements: Vec<(Code, Linear)>,
-    line_work: u64,
     round: Round,
 }
 
@@ -60,7 +63,6 @@ impl Compiler<'_> {
             game: *game,
             list: self.expr(list),
             replacements,
-            line_work: round_work,
             round: self.round_of_rule(clauses, element, round_work),
         };
         let (low, high) = (self.expr(low), self.expr(high));
@@ -72,24 +74,33 @@ impl Compiler<'_> {
 
 impl ListLoop {
     fn run(&self, low: Word, high: Word, machine: &mut Machine) -> Fallible<bool> {
-        let mut line = None;
-        if low <= high && machine.solving.sink != Sink::Probe && !machine.auditing.is_running() {
-            machine.store.meter.spend(self.line_work)?;
+        if high < low {
+            return Ok(true);
+        }
+        let (sink, mut line) = (machine.solving.sink, None);
+        if sink != Sink::Probe && !machine.auditing.is_running() {
+            machine.store.meter.spend(self.round.work)?;
             line = self.line([low, high], machine);
         }
-        for round in low..=high {
-            let found = line.and_then(|line| machine.store.on_line(line, round.abs_diff(low)));
+        let mut steps = 0..high.abs_diff(low).saturating_add(1);
+        loop {
+            if let (Some(line), Sink::Solver(play)) = (line, sink) {
+                steps.start += take_solved(line, steps.clone(), play, machine)?;
+            }
+            let Some(step) = steps.next() else {
+                return Ok(true);
+            };
+            let found = line.and_then(|line| machine.store.on_line(line, step));
             let goes_on = if let Some(option) = found {
                 machine.store.meter.spend(cost::LIST_LINE_HIT)?;
-                machine.give_value_or_option(option)?
+                machine.give_option(option)?
             } else {
-                self.round.run(machine, round)?
+                self.round.run(machine, low.wrapping_add_unsigned(step))?
             };
             if !goes_on {
                 return Ok(false);
             }
         }
-        Ok(true)
     }
 
     #[inline(always)]
@@ -105,4 +116,22 @@ impl ListLoop {
         }
         ends.line(high.abs_diff(low))
     }
+}
+
+/// Gives the solver the values of the first few options, as far as they are solved, and says how many.
+fn take_solved(line: Line, steps: Range<u64>, play: Play, machine: &mut Machine) -> Fallible<u64> {
+    let (store, solving) = (&mut machine.store, &mut machine.solving);
+    let (table, values) = (
+        &solving.tables[play as usize],
+        &mut solving.solver.options.values,
+    );
+    store.meter.reserve(values, MOST_TAKEN_AT_ONCE)?;
+    let before = values.len();
+    let solved = steps.map_while(|step| table.value(store.on_line(line, step)?));
+    values.extend(solved.take(MOST_TAKEN_AT_ONCE));
+    let count = (values.len() - before) as u64;
+    store
+        .meter
+        .spend(cost::LIST_LINE_HIT * count)
+        .map(|()| count)
 }

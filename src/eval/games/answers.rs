@@ -21,11 +21,6 @@ impl Games for Machine {
         self.offer(option)
     }
 
-    #[inline(always)]
-    fn give_value_or_option(&mut self, option: Position) -> Fallible<bool> {
-        self.offer_by_value(option)
-    }
-
     #[inline]
     fn give_sum(&mut self, mark: usize) -> Fallible<bool> {
         self.offer_sum(mark)

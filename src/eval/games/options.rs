@@ -217,18 +217,6 @@ impl Machine {
         Ok(true)
     }
 
-    /// As `offer`, but the solver gets only the value of an option that is solved.
-    #[inline(always)]
-    pub(super) fn offer_by_value(&mut self, option: Position) -> Fallible<bool> {
-        if let Sink::Solver(play) = self.solving.sink
-            && let Some(value) = self.solving.tables[play as usize].value(option)
-        {
-            let values = &mut self.solving.solver.options.values;
-            return self.store.meter.push(values, value).map(|()| true);
-        }
-        self.offer(option)
-    }
-
     #[inline(never)]
     fn offer_to_audit(&mut self, option: Move) -> Fallible<()> {
         self.store.meter.spend(cost::AUDIT_OPTION)?;

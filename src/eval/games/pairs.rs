@@ -4,7 +4,8 @@
 //! of the program has draws or other endings. The audit makes the sum as a record, and lists its options the plain way.
 
 use crate::base::{Fallible, cost};
-use crate::eval::runtime::{Machine, Sink, Summand, uses_fast_paths};
+use crate::eval::runtime::{Machine, Play, Sink, Summand, uses_fast_paths};
+use crate::solve::Move;
 use crate::value::{Position, Store};
 
 impl Machine {
@@ -65,20 +66,20 @@ impl Machine {
         }
     }
 
-    /// `sink` is the solver.
-    pub(super) fn send_pair_options(&mut self, pair: [Summand; 2], sink: Sink) -> Fallible<bool> {
-        let outer = std::mem::replace(&mut self.solving.sink, sink);
+    /// The solver gets only the value of an option that is solved.
+    pub(super) fn send_pair_options(&mut self, pair: [Summand; 2], play: Play) -> Fallible<bool> {
+        let outer = std::mem::replace(&mut self.solving.sink, Sink::Solver(play));
         let [one, other] = pair;
-        let mut sent = self.send_moves_in(one, other);
+        let mut sent = self.send_moves_in(one, other, play);
         // A move in an equal summand gives nothing new.
         if sent.is_ok() && one.position != other.position {
-            sent = self.send_moves_in(other, one);
+            sent = self.send_moves_in(other, one, play);
         }
         self.solving.sink = outer;
         sent.map(|()| true)
     }
 
-    fn send_moves_in(&mut self, moved: Summand, kept: Summand) -> Fallible<()> {
+    fn send_moves_in(&mut self, moved: Summand, kept: Summand, play: Play) -> Fallible<()> {
         let options = self.listed_options(moved.position)?;
         let count = Store::len(options);
         self.store.meter.spend(cost::PAIR_OPTION * count as u64)?;
@@ -95,7 +96,11 @@ impl Machine {
                 Some(option) => self.name_of(option, kept)?,
                 None => kept.position,
             };
-            self.offer_by_value(sum)?;
+            let (meter, solving) = (&mut self.store.meter, &mut self.solving);
+            match solving.tables[play as usize].value(sum) {
+                Some(value) => meter.push(&mut solving.solver.options.values, value)?,
+                None => meter.push(&mut solving.solver.options.moves, Move(sum, None))?,
+            }
         }
         Ok(())
     }

@@ -107,7 +107,7 @@ impl Machine {
         let lines = self.kernels.lines.mark();
         let start = self.store.meter.work();
         let sent = match self.pairs.summands(position) {
-            Some(pair) => self.send_pair_options(pair, Sink::Solver(play)),
+            Some(pair) => self.send_pair_options(pair, play),
             None => self.send_options(position, Sink::Solver(play)),
         };
         self.store.free_scratch(scratch);

@@ -17,10 +17,7 @@ pub trait Games {
     /// Hands over an option that a rule gives, and says whether more are wanted.
     fn give_option(&mut self, option: Position) -> Fallible<bool>;
 
-    /// The same, but the solver gets only the value of an option that is solved.
-    fn give_value_or_option(&mut self, option: Position) -> Fallible<bool>;
-
-    /// As `give_option`, for the sum of the summands that are staged since `mark`.
+    /// The same, for the sum of the summands that are staged since `mark`.
     fn give_sum(&mut self, mark: usize) -> Fallible<bool>;
 
     /// One of the language's functions of positions. `ty` is the type of the first operand.
