@@ -86,6 +86,7 @@ pub const FOLLOWER_OPTION: u64 = 20;
 pub const LIST_OPTION: u64 = 200;
 
 // Fast paths
+/// Setting up a batch. A line with no guards needs none.
 pub const BATCH: u64 = 80;
 /// A round that a batch leaves to the ordinary code.
 pub const BATCH_FALLBACK: u64 = 12;

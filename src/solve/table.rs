@@ -107,6 +107,12 @@ impl ValueTable {
         self.by_game.get(game.0 as usize)
     }
 
+    /// Those of a game's grid, if it has one.
+    #[inline]
+    pub fn cells(&self, game: GameId) -> &[u32] {
+        self.grid(game).map_or(&[], |grid| &grid.cells)
+    }
+
     /// The grid and the index in it, if a packed position has a cell. The commonest shapes need no unpacking.
     #[inline(always)]
     fn place_in_grid(&self, position: Position) -> Option<(usize, usize)> {

@@ -74,13 +74,9 @@ impl Compiler<'_> {
                 && (play == Play::Theorems || !needs_sum_theorem)
                 && let Some(rounds) = suitable_rounds(&ends, &domain, machine)?
             {
-                match &batch.line {
-                    Some(line) if is_range && batch.guards.is_empty() => {
-                        batch.take_along(line, rounds, play, machine)?
-                    }
-                    _ => batch.run(rounds, &batch.guards, play, machine)?,
-                }
-                return Ok(true);
+                return batch
+                    .run(rounds, &batch.guards, play, machine)
+                    .map(|()| true);
             }
             ordinary(machine)
         }))
@@ -157,23 +153,6 @@ fn suitable_rounds(
 }
 
 impl Batch {
-    /// The line takes a run of solved options, and those on either side of it are looked up.
-    #[inline(always)]
-    fn take_along(
-        &self,
-        line: &LineRule,
-        rounds: Progression,
-        play: Play,
-        machine: &mut Machine,
-    ) -> Fallible<()> {
-        let taken = line.take(rounds, play, machine)?;
-        if taken.len() < rounds.count {
-            self.take_each(rounds.piece(0, taken.start), &[], play, machine)?;
-            self.take_each(rounds.piece(taken.end, rounds.count), &[], play, machine)?;
-        }
-        Ok(())
-    }
-
     /// `guards` are those that the rounds have yet to pass.
     fn run(
         &self,
@@ -182,7 +161,9 @@ impl Batch {
         play: Play,
         machine: &mut Machine,
     ) -> Fallible<()> {
-        machine.store.meter.spend(cost::BATCH)?;
+        if self.line.is_none() || !self.guards.is_empty() {
+            machine.store.meter.spend(cost::BATCH)?;
+        }
         while let [guard, rest @ ..] = guards
             && rounds.count > 0
         {
@@ -198,12 +179,16 @@ impl Batch {
             }
         }
         let is_long = SUITABLE_STEPS.contains(&(rounds.count as Word - 1));
-        match &self.line {
-            Some(line) if is_long && guards.is_empty() => {
-                self.take_along(line, rounds, play, machine)
-            }
-            _ => self.take_each(rounds, guards, play, machine),
+        let Some(line) = self.line.as_ref().filter(|_| is_long && guards.is_empty()) else {
+            return self.take_each(rounds, guards, play, machine);
+        };
+        // The line takes a run of solved options, and those on either side of it are looked up.
+        let taken = line.take(rounds, play, machine)?;
+        if taken.len() < rounds.count {
+            self.take_each(rounds.piece(0, taken.start), &[], play, machine)?;
+            self.take_each(rounds.piece(taken.end, rounds.count), &[], play, machine)?;
         }
+        Ok(())
     }
 
     fn take_each(
@@ -257,20 +242,31 @@ impl Batch {
         values.resize(start + count, 0);
         let mut all_bits = 0;
         for summand in &self.summands {
-            let Some(bits) = summand.add_values(&rounds, start, play, machine) else {
+            let Some(indices) = summand.indices(&rounds, play, machine) else {
                 return Ok(None);
             };
-            all_bits |= bits;
+            let cells = machine.solving.tables[play as usize].cells(summand.game);
+            let values = &mut machine.solving.solver.options.values[start..];
+            all_bits |= gather(&indices, cells, values);
         }
         if self.summands.len() > 1 {
             machine.assumptions.insert(Assumption::SumTheorem);
         }
+        if all_bits < UNSOLVED {
+            return Ok(Some(Vec::new()));
+        }
         let values = &mut machine.solving.solver.options.values;
-        Ok(Some(if all_bits >= UNSOLVED {
-            remove_unsolved(values, start, &rounds.listed())
-        } else {
-            Vec::new()
-        }))
+        let found: Vec<u64> = values.drain(start..).collect();
+        values.extend(found.iter().filter(|&&value| value < UNSOLVED));
+        let unsolved = |(&round, value): (&Word, u64)| (value >= UNSOLVED).then_some(round);
+        Ok(Some(
+            rounds
+                .listed()
+                .iter()
+                .zip(found)
+                .filter_map(unsolved)
+                .collect(),
+        ))
     }
 }
 
@@ -297,29 +293,10 @@ impl Numbers {
 }
 
 impl Summand {
-    /// Xors its value in each round into the solver's values from `start`, and returns the bits of them all together.
-    fn add_values(
-        &self,
-        rounds: &Numbers,
-        start: usize,
-        play: Play,
-        machine: &mut Machine,
-    ) -> Option<u64> {
+    /// Where each round's position lies in its game's grid, if they all lie in it.
+    fn indices(&self, rounds: &Numbers, play: Play, machine: &mut Machine) -> Option<Numbers> {
         let grid = machine.solving.tables[play as usize].grid(self.game)?;
-        let widths = Some(grid.widths).filter(|_| !grid.cells.is_empty())?;
-        let indices = self.indices(rounds, widths, machine)?;
-        let cells = &machine.solving.tables[play as usize].grid(self.game)?.cells;
-        let values = &mut machine.solving.solver.options.values[start..];
-        Some(gather(&indices, cells, values))
-    }
-
-    /// Where each round's position lies in a grid of these widths, if they all lie in it.
-    fn indices(
-        &self,
-        rounds: &Numbers,
-        widths: [u32; Packed::MOST],
-        machine: &mut Machine,
-    ) -> Option<Numbers> {
+        let widths = (!grid.cells.is_empty()).then_some(grid.widths)?;
         if let (Numbers::Spaced(rounds), Some(arguments)) = (rounds, &self.linear) {
             let (mut first, mut step, count) = (0, 0, rounds.count);
             for (argument, width) in arguments.iter().zip(widths) {
@@ -344,22 +321,6 @@ impl Summand {
         }
         Some(Numbers::Listed(indices))
     }
-}
-
-/// Drops the marked values from `start` on, and returns their rounds.
-fn remove_unsolved(values: &mut Vec<u64>, start: usize, rounds: &[Word]) -> Vec<Word> {
-    let mut unsolved = Vec::new();
-    let mut kept = start;
-    for (at, &round) in (start..).zip(rounds) {
-        if values[at] >= UNSOLVED {
-            unsolved.push(round);
-        } else {
-            values[kept] = values[at];
-            kept += 1;
-        }
-    }
-    values.truncate(kept);
-    unsolved
 }
 
 /// Xors each cell's value into `values`, and returns the bits of all of them together.

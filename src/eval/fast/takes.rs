@@ -109,8 +109,7 @@ impl TakeAway {
         let (store, solving) = (&mut machine.store, &mut machine.solving);
         let values = &mut solving.solver.options.values;
         store.meter.reserve(values, Store::len(takes) - first)?;
-        let grid = solving.tables[play as usize].grid(self.game);
-        let cells = grid.map_or(&[][..], |grid| &grid.cells);
+        let cells = solving.tables[play as usize].cells(self.game);
         for (index, &take) in store.items(takes).iter().enumerate().skip(first) {
             let mut guards = self.guards.iter().zip(&bounds);
             if !guards.all(|((_, holds), bound)| holds[(take.cmp(bound) as isize + 1) as usize]) {
