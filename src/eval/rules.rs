@@ -6,7 +6,7 @@ use super::compile::{Compiler, LoopMode, weight};
 use super::runtime::{GameCode, Step, uses_fast_paths};
 use crate::base::cost;
 use crate::file::GameTheorem;
-use crate::typing::{Clause, Expr, Loop, Rules, TypedGame};
+use crate::typing::{Clause, Expr, Loop, Rules, Target, TypedGame};
 use crate::value::Signature;
 
 impl Compiler<'_> {
@@ -65,13 +65,22 @@ impl Compiler<'_> {
 
     /// `clauses` are a rule's last `for` and what follows it.
     fn fast_loop(&mut self, clauses: &[Clause], element: &Expr) -> Option<(&'static str, Step)> {
-        if let Some(step) = self.list_loop(clauses, element) {
+        let Some(Clause::For(targets, _)) = clauses.first() else {
+            return None;
+        };
+        let [Target { slot, .. }] = targets[..] else {
+            return None;
+        };
+        if let Some(step) = self.list_loop(slot, clauses, element) {
             return Some(("lists", step));
         }
-        if let Some(step) = self.take_away(clauses, element) {
+        if let Some(step) = self.take_away(slot, clauses, element) {
             return Some(("take-away loops", step));
         }
-        Some(("batches, lanes and lines", self.batched(clauses, element)?))
+        Some((
+            "batches, lanes and lines",
+            self.batched(slot, clauses, element)?,
+        ))
     }
 
     /// Adds the name of the fast path that it takes to `shortcuts`.

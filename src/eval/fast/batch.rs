@@ -54,16 +54,14 @@ struct Batch {
 }
 
 impl Compiler<'_> {
-    /// `clauses` are a rule's last `for` and what follows it. `None` if the rule is not of this kind.
-    pub fn batched(&mut self, clauses: &[Clause], element: &Expr) -> Option<Step> {
-        let Some(Clause::For(_, source)) = clauses.first() else {
-            return None;
-        };
+    /// `clauses` are a rule's last `for`, over `slot`, and what follows it. `None` if the rule is not of this kind.
+    pub fn batched(&mut self, slot: Slot, clauses: &[Clause], element: &Expr) -> Option<Step> {
+        let source = clauses[0].expr();
         let Kind::Op(Op::Domain(kind @ (DomainOp::Range | DomainOp::Stepped)), ends) = &source.kind
         else {
             return None;
         };
-        let batch = self.batch(clauses, element)?;
+        let batch = self.batch(slot, clauses, element)?;
         let ordinary = self.plain_rule(clauses, element);
         let is_range = matches!(kind, DomainOp::Range);
         let ends = self.each(if is_range { ends } else { &[] });
@@ -82,22 +80,19 @@ impl Compiler<'_> {
         }))
     }
 
-    fn batch(&mut self, clauses: &[Clause], element: &Expr) -> Option<Batch> {
-        let ([target], later_clauses) = (clauses[0].targets(), &clauses[1..]) else {
-            return None;
-        };
+    fn batch(&mut self, slot: Slot, clauses: &[Clause], element: &Expr) -> Option<Batch> {
         let rule = Loop {
-            clauses: later_clauses.to_vec(),
+            clauses: clauses[1..].to_vec(),
             element: element.clone(),
         };
-        let (guards, option) = self.guards(rule, target.slot)?;
-        let line = self.summand(&option, target.slot);
+        let (guards, option) = self.guards(rule, slot)?;
+        let line = self.summand(&option, slot);
         let parts = summands(&option);
         let arguments = parts.iter().flat_map(|part| part.children());
-        let listed_arguments = arguments.filter(|each| !is_linear(each, target.slot));
-        let summands = parts.iter().map(|part| self.summand(part, target.slot));
+        let listed_arguments = arguments.filter(|each| !is_linear(each, slot));
+        let summands = parts.iter().map(|part| self.summand(part, slot));
         let summands = summands.collect::<Option<_>>()?;
-        let clause_work = later_clauses.iter().map(|clause| weight(clause.expr()));
+        let clause_work = clauses[1..].iter().map(|clause| weight(clause.expr()));
         let round_work = cost::BATCH_FALLBACK + weight(element) + clause_work.sum::<u64>();
         Some(Batch {
             guards,

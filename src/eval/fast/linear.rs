@@ -38,11 +38,9 @@ impl Progression {
 
     /// At most `most` of the numbers, from the one at `start`.
     pub fn piece(self, start: usize, most: usize) -> Progression {
-        Progression {
-            first: self.at(start),
-            step: self.step,
-            count: self.count.saturating_sub(start).min(most),
-        }
+        let rest = self.every(start, 1);
+        let count = rest.count.min(most);
+        Progression { count, ..rest }
     }
 
     /// Every `stride`th number, from the one at `start`.

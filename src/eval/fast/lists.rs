@@ -33,33 +33,27 @@ struct ListLoop {
 }
 
 impl Compiler<'_> {
-    /// `clauses` are a rule's last `for` and what follows it. `None` if the rule is not of this kind.
-    pub fn list_loop(&mut self, clauses: &[Clause], element: &Expr) -> Option<Step> {
-        let ([Clause::For(targets, source)], Kind::Make(game, arguments)) =
-            (clauses, &element.kind)
-        else {
+    /// `clauses` are a rule's last `for`, over `slot`, and what follows it. `None` if the rule is not of this kind.
+    pub fn list_loop(&mut self, slot: Slot, clauses: &[Clause], element: &Expr) -> Option<Step> {
+        let ends = clauses[0].expr().operands_of(Op::Domain(DomainOp::Range))?;
+        let ([_], [low, high], Kind::Make(game, arguments)) = (clauses, ends, &element.kind) else {
             return None;
         };
-        let ends = source.operands_of(Op::Domain(DomainOp::Range))?;
-        let ([target], [whole], [low, high]) = (&targets[..], &arguments[..], ends) else {
-            return None;
-        };
-        if self.program.signatures[game.0 as usize].parameters != [Type::list(Type::Number)]
-            || !is_linear(whole, target.slot)
-        {
+        let parameters = &self.program.signatures[game.0 as usize].parameters;
+        if *parameters != [Type::list(Type::Number)] || !is_linear(&arguments[0], slot) {
             return None;
         }
-        let (mut list, mut replacements) = (whole, Vec::new());
+        let (mut list, mut replacements) = (&arguments[0], Vec::new());
         while let Some([inner, index, item]) =
             list.operands_of(Op::Collection(CollectionOp::Replace))
-            && let Some(item) = self.linear(item, target.slot)
+            && let Some(item) = self.linear(item, slot)
         {
             replacements.insert(0, (self.expr(index), item));
             list = inner;
         }
         let round_work = cost::LIST_LINE_MISS + weight(element);
         let plan = ListLoop {
-            slot: target.slot,
+            slot,
             game: *game,
             list: self.expr(list),
             replacements,

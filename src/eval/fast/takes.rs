@@ -13,7 +13,7 @@ use crate::eval::compile::{Compiler, Round, weight};
 use crate::eval::ops::numbers;
 use crate::eval::runtime::{Code, Machine, Play, Sink, Step};
 use crate::solve::Grid;
-use crate::typing::{Arithmetic, Clause, Expr, Kind, Op};
+use crate::typing::{Arithmetic, Clause, Expr, Kind, Op, Slot};
 use crate::value::{GameId, Store, Type, Word};
 
 const MOST_GUARDS: usize = 4;
@@ -28,15 +28,13 @@ struct TakeAway {
 }
 
 impl Compiler<'_> {
-    /// `clauses` are a rule's last `for` and what follows it. `None` if the rule is not of this kind.
-    pub fn take_away(&mut self, clauses: &[Clause], element: &Expr) -> Option<Step> {
-        let [Clause::For(targets, source), conditions @ ..] = clauses else {
+    /// `clauses` are a rule's last `for`, over `take`, and what follows it. `None` if the rule is not of this kind.
+    pub fn take_away(&mut self, take: Slot, clauses: &[Clause], element: &Expr) -> Option<Step> {
+        let (source, conditions) = (clauses[0].expr(), &clauses[1..]);
+        let Kind::Make(game, arguments) = &element.kind else {
             return None;
         };
-        let ([take], Kind::Make(game, arguments)) = (&targets[..], &element.kind) else {
-            return None;
-        };
-        let is_take = |expr: &Expr| expr.kind == Kind::Slot(take.slot);
+        let is_take = |expr: &Expr| expr.kind == Kind::Slot(take);
         let is_leaf = |expr: &Expr| matches!(expr.kind, Kind::Constant(_) | Kind::Slot(_));
         let is_fixed = |expr: &Expr| is_leaf(expr) && !is_take(expr);
         let is_one_heap = self.program.signatures[game.0 as usize].parameters == [Type::Number];
