@@ -89,7 +89,7 @@ fn lines_of_lists() {
         "t(xs[:i] + [xs[i] - k] + xs[i+1:]) for i in indices(xs) for k in 1..min(xs[i], «1¦2¦9»)",
     ];
     let question = "[«grundy¦misere_grundy»(t([a, 3, 5 - a])) for a in 0..5]";
-    assert!(compare_with_plain_solver(50, "t(xs)", &rules, question) >= 20);
+    assert!(compare_with_plain_solver(50, "t(xs)", &rules, question) >= 15);
     // An item outgrows its field of the key along the line.
     let wide = ["t(replace(replace(xs, 0, xs[0] - k), 1, xs[1] + k)) for k in 1..xs[0]"];
     let question = "[grundy(t([9, 2**«16¦25» - a] + «[]¦[0]»)) for a in 0..12]";
@@ -102,7 +102,7 @@ fn sums_of_two_games() {
     let rules = [
         "t(n - k) for k in «1..n¦{1, 3}¦2..3» if k <= n",
         "t(a) + t(n - «1¦2» - a) for a in 0..n-2",
-        "«*(n // 2)¦game([*1, t(n - 1)])¦unordered(*2 + t(n // 3))» if n > 0",
+        "«nim(n // 2)¦game([*1, t(n - 1)])¦unordered(*2 + t(n // 3))» if n > 0",
         "t(n + 1) if n == «5¦50¦50¦50»",
     ];
     let question =

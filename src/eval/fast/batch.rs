@@ -72,9 +72,8 @@ impl Compiler<'_> {
                 && (play == Play::Theorems || !needs_sum_theorem)
                 && let Some(rounds) = suitable_rounds(&ends, &domain, machine)?
             {
-                return batch
-                    .run(rounds, &batch.guards, play, machine)
-                    .map(|()| true);
+                batch.run(rounds, &batch.guards, play, machine)?;
+                return Ok(true);
             }
             ordinary(machine)
         }))
@@ -166,9 +165,8 @@ impl Batch {
             if let Some(passing) = order.and_then(|order| order.passing(rounds, machine)) {
                 (rounds, guards) = (passing, rest);
             } else if let Some(classes) = residues.and_then(|each| each.classes(rounds, machine)) {
-                return classes
-                    .into_iter()
-                    .try_for_each(|class| self.run(class, rest, play, machine));
+                let run = |class: Progression| self.run(class, rest, play, machine);
+                return classes.into_iter().try_for_each(run);
             } else {
                 break;
             }
@@ -254,13 +252,9 @@ impl Batch {
         let found: Vec<u64> = values.drain(start..).collect();
         values.extend(found.iter().filter(|&&value| value < UNSOLVED));
         let unsolved = |(&round, value): (&Word, u64)| (value >= UNSOLVED).then_some(round);
+        let rounds = rounds.listed();
         Ok(Some(
-            rounds
-                .listed()
-                .iter()
-                .zip(found)
-                .filter_map(unsolved)
-                .collect(),
+            rounds.iter().zip(found).filter_map(unsolved).collect(),
         ))
     }
 }

@@ -115,17 +115,13 @@ impl ListLoop {
 /// Gives the solver the values of the first few options, as far as they are solved, and says how many.
 fn take_solved(line: Line, steps: Range<u64>, play: Play, machine: &mut Machine) -> Fallible<u64> {
     let (store, solving) = (&mut machine.store, &mut machine.solving);
-    let (table, values) = (
-        &solving.tables[play as usize],
-        &mut solving.solver.options.values,
-    );
+    let table = &solving.tables[play as usize];
+    let values = &mut solving.solver.options.values;
     store.meter.reserve(values, MOST_TAKEN_AT_ONCE)?;
     let before = values.len();
     let solved = steps.map_while(|step| table.value(store.on_line(line, step)?));
     values.extend(solved.take(MOST_TAKEN_AT_ONCE));
     let count = (values.len() - before) as u64;
-    store
-        .meter
-        .spend(cost::LIST_LINE_HIT * count)
-        .map(|()| count)
+    store.meter.spend(cost::LIST_LINE_HIT * count)?;
+    Ok(count)
 }

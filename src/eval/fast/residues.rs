@@ -13,7 +13,7 @@ use crate::base::width::narrow;
 use crate::eval::compile::{Compiler, asks_of_games};
 use crate::eval::ops::numbers;
 use crate::eval::runtime::{Code, Machine};
-use crate::typing::{Arithmetic, Clause, Expr, Kind, Loop, Op, Slot};
+use crate::typing::{Arithmetic, Clause, Expr, Function, Kind, Loop, Op, Slot};
 use crate::value::Word;
 
 const LONGEST_PERIOD: Word = 128;
@@ -58,9 +58,8 @@ impl Compiler<'_> {
             return None;
         }
         let mut linear = |part: &Expr| {
-            let part = &self
-                .program
-                .inlined(part, &|named| named.parameters.is_empty());
+            let is_constant = |named: &Function| named.parameters.is_empty();
+            let part = &self.program.inlined(part, &is_constant);
             // The variables of a definition's body have no room in the rule's frame.
             let binds = |each: &Expr| matches!(each.kind, Kind::Let(..) | Kind::Fold(..));
             let is_outer = !part.contains(&binds) && !inner.iter().any(|&bound| part.reads(bound));

@@ -38,9 +38,8 @@ impl Compiler<'_> {
         let is_leaf = |expr: &Expr| matches!(expr.kind, Kind::Constant(_) | Kind::Slot(_));
         let is_fixed = |expr: &Expr| is_leaf(expr) && !is_take(expr);
         let is_one_heap = self.program.signatures[game.0 as usize].parameters == [Type::Number];
-        let sides = arguments
-            .first()?
-            .operands_of(Op::Arithmetic(Arithmetic::Subtract))?;
+        let option = arguments.first()?;
+        let sides = option.operands_of(Op::Arithmetic(Arithmetic::Subtract))?;
         let is_take_away = is_one_heap && is_fixed(&sides[0]) && is_take(&sides[1]);
         let is_guard = |clause: &Clause| matches!(clause, Clause::If(_));
         if !is_take_away || self.program.is_domain(source) || !conditions.iter().all(is_guard) {
@@ -77,14 +76,12 @@ impl Compiler<'_> {
 impl TakeAway {
     fn run(&self, play: Play, machine: &mut Machine) -> Fallible<()> {
         let takes = self.takes.run(machine)?;
-        machine
-            .store
-            .meter
-            .spend(cost::TAKE * Store::len(takes) as u64)?;
+        let count = Store::len(takes) as u64;
+        machine.store.meter.spend(cost::TAKE * count)?;
         let mut next = 0;
         while let Some(unsolved) = self.look_up(takes, next, play, machine)? {
-            self.round
-                .run(machine, machine.store.items(takes)[unsolved])?;
+            let take = machine.store.items(takes)[unsolved];
+            self.round.run(machine, take)?;
             next = unsolved + 1;
         }
         Ok(())
