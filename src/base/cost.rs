@@ -69,6 +69,8 @@ pub const FREE_RULES: usize = 16;
 pub const ENTER_LOOP: u64 = 15;
 /// Handing over an option that is listed already.
 pub const OFFER: u64 = 4;
+/// Naming an option of a sum of two games.
+pub const PAIR_OPTION: u64 = 10;
 /// A move of a graph, or of a game written in Rust.
 pub const LISTED_MOVE: u64 = 100;
 pub const ASK_VALUE: u64 = 20;
@@ -84,12 +86,12 @@ pub const FOLLOWER_OPTION: u64 = 20;
 pub const LIST_OPTION: u64 = 200;
 
 // Fast paths
+/// Setting up a batch. A line with no guards needs none.
 pub const BATCH: u64 = 80;
 /// A round that a batch leaves to the ordinary code.
 pub const BATCH_FALLBACK: u64 = 12;
 /// One operation on one round of a batch.
 pub const LANE: u64 = 2;
-pub const LANE_COMPARISON: u64 = 4;
 /// Vectors divide the work of a batch's guards by this, and that of its arguments by the next.
 pub const GUARD_SPEED_UP: u64 = 4;
 pub const ARGUMENT_SPEED_UP: u64 = 2;

@@ -1,8 +1,8 @@
 //! Positions in the store: how they are made, and taken apart.
 
 use super::index::Key;
-use super::position::{GameId, Native, OPTIONS, Position, SUM, Shape, Signature, UNORDERED};
-use super::{Store, Type, Word};
+use super::position::{GameId, OPTIONS, Position, SUM, Shape, Signature, UNORDERED};
+use super::{Heaps, Method, Native, Store, Type, Word};
 use crate::base::width::low_half;
 use crate::base::{Fallible, cost, fault, with_stack};
 
@@ -12,6 +12,44 @@ pub struct Line {
     game: GameId,
     first: Key,
     step: i64,
+}
+
+/// The exact keys of the first list of a line and of the last.
+pub struct LineEnds {
+    game: GameId,
+    keys: [Key; 2],
+}
+
+impl LineEnds {
+    /// `None` unless the numbers of both lists are small enough.
+    #[inline(always)]
+    pub fn new(game: GameId, [first, last]: [Word; 2], store: &Store) -> Option<LineEnds> {
+        let key = Key::exact(game.0, store.items(first), false)?;
+        let last_key = match last == first {
+            true => key,
+            false => Key::exact(game.0, store.items(last), false)?,
+        };
+        let keys = [key, last_key];
+        Some(LineEnds { game, keys })
+    }
+
+    /// Puts an item in the same place of each list, if both are small enough.
+    #[inline(always)]
+    pub fn replace(&mut self, place: usize, [first, last]: [Word; 2]) -> Option<()> {
+        self.keys = [
+            self.keys[0].with_word(place, first)?,
+            self.keys[1].with_word(place, last)?,
+        ];
+        Some(())
+    }
+
+    /// The line of this many equal steps between them.
+    #[inline(always)]
+    pub fn line(self, steps: u64) -> Option<Line> {
+        let (game, [first, last]) = (self.game, self.keys);
+        let step = first.step_to(last, steps)?;
+        Some(Line { game, first, step })
+    }
 }
 
 impl Store {
@@ -38,6 +76,13 @@ impl Store {
             Shape::Game(game) => self.signature(game).native,
             Shape::Sum | Shape::Options | Shape::Unordered => None,
         }
+    }
+
+    /// The way to a position's value that may need no search of its options.
+    #[inline]
+    pub fn method(&self, position: Position) -> Method {
+        self.native(position)
+            .map_or(Method::Formula, Native::method)
     }
 
     /// The list of positions inside a position whose shape is not `Game`.
@@ -102,19 +147,8 @@ impl Store {
             .ok_or(mark))
     }
 
-    /// The line between two lists of one length, if their numbers are small enough.
-    #[inline]
-    pub fn line(&self, game: GameId, ends: [Word; 2], steps: u64) -> Option<Line> {
-        let [first, last] = ends.map(|list| Key::of(game.0, self.items(list), false));
-        Some(Line {
-            game,
-            first,
-            step: first.step_to(last, steps)?,
-        })
-    }
-
     /// The position that many steps along the line, if it has been made before.
-    #[inline]
+    #[inline(always)]
     pub fn on_line(&self, line: Line, steps: u64) -> Option<Position> {
         let entry = self
             .index
@@ -187,19 +221,6 @@ impl Store {
         self.finish_sum(mark)
     }
 
-    /// The sum of two positions that are not sums.
-    #[inline]
-    pub fn pair(&mut self, left: Position, right: Position) -> Fallible<Position> {
-        self.meter.spend(cost::SHORT_LOOKUP)?;
-        let found = self
-            .index
-            .find(Key::of(SUM, &[left.0, right.0], true), |_| false);
-        found.map_or_else(
-            || self.add(left, right),
-            |entry| Ok(Position::from_entry(entry, SUM)),
-        )
-    }
-
     pub fn add(&mut self, left: Position, right: Position) -> Fallible<Position> {
         let mark = self.stage_mark();
         self.stage_summands(left)?;
@@ -268,14 +289,13 @@ impl Store {
         let Shape::Game(game) = self.shape(position) else {
             return false;
         };
-        match self.signature(game).native {
-            Some(Native::Subtraction | Native::Octal) => self.argument(position, 1) == 0,
-            Some(Native::Nim | Native::Named(_) | Native::GrundysGame | Native::Laskers) => {
-                self.argument(position, 0) == 0
+        let signature = self.signature(game);
+        match signature.native.map(Native::heaps) {
+            // The empty list is the word 0 too.
+            Some(Heaps::One | Heaps::Separate) => {
+                self.argument(position, signature.parameters.len() - 1) == 0
             }
-            Some(Native::Chomp | Native::Moore | Native::OnCells(_) | Native::TwoHeaps) | None => {
-                false
-            }
+            Some(Heaps::Two | Heaps::Together | Heaps::Absent) | None => false,
         }
     }
 

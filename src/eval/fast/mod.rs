@@ -10,11 +10,12 @@ mod batch;
 mod board_flow;
 mod board_moves;
 mod boards;
-mod lane_formulas;
+mod guards;
 mod lanes;
+mod linear;
 mod lines;
 mod lists;
 mod residues;
 mod takes;
 
-pub use boards::solve_as_board;
+pub use boards::take_board;

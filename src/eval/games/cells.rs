@@ -9,11 +9,12 @@
 //! the plain solver does the work. The search rests on the sum theorem, so only `Play::Theorems` comes to it.
 
 use crate::base::{Fallible, Meter, cost};
+use crate::eval::fast::take_board;
 use crate::eval::runtime::{
     Account, Assumption, Machine, Path, Piece, Play, SearchedGraph, uses_fast_paths,
 };
 use crate::solve::{BitGame, Cells, Cram, GraphChomp, NodeKayles, PartSearch, Ruleset};
-use crate::value::{CellGame, GameId, Native, Position, Shape, Store, Word};
+use crate::value::{CellGame, GameId, Method, Position, Shape, Store, Word};
 
 const MOST_CELLS: usize = Cells::BITS as usize;
 /// The plain solver does better on smaller graphs, since it shares their parts among all graphs.
@@ -168,8 +169,32 @@ impl Graph {
 }
 
 impl Machine {
-    /// The value of a user's board. `None` if play can go round in a cycle.
-    pub(in crate::eval) fn value_of_word(
+    /// The value of a user's position, if it can be solved as a board of bits.
+    pub(super) fn solve_as_board(
+        &mut self,
+        position: Position,
+        play: Play,
+    ) -> Fallible<Option<u64>> {
+        if !play.gives_values() {
+            return Ok(None);
+        }
+        let start = self.store.meter.work();
+        let Some((mut board, word)) = take_board(self, position)? else {
+            return Ok(None);
+        };
+        let Some(value) = self.value_of_word(&mut board.bits, word, play)? else {
+            *self.kernels.board_failures.entry(board.game).or_default() += 1;
+            return Ok(None);
+        };
+        if self.credit(Path::Boards, start, Account::Asked) {
+            self.audit_board(&board, position, play)?;
+        }
+        self.kernels.boards.push(board);
+        Ok(Some(value))
+    }
+
+    /// `None` if play can go round in a cycle.
+    fn value_of_word(
         &mut self,
         game: &mut BitGame,
         word: u64,
@@ -186,8 +211,8 @@ impl Machine {
 
     /// The value of a library game on cells, if the position suits the search.
     pub(super) fn value_on_cells(&mut self, position: Position) -> Fallible<Option<u64>> {
-        let (Shape::Game(game), Some(Native::OnCells(kind))) =
-            (self.store.shape(position), self.store.native(position))
+        let (Shape::Game(game), Method::Cells(kind)) =
+            (self.store.shape(position), self.store.method(position))
         else {
             return Ok(None);
         };

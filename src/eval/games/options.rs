@@ -11,11 +11,7 @@ use crate::value::{GameId, Position, Shape, Store, Word};
 impl Machine {
     /// Sends every option of a position to `sink`. False if the sink stopped it.
     #[inline]
-    pub(in crate::eval) fn send_options(
-        &mut self,
-        position: Position,
-        sink: Sink,
-    ) -> Fallible<bool> {
+    pub(super) fn send_options(&mut self, position: Position, sink: Sink) -> Fallible<bool> {
         let outer = std::mem::replace(&mut self.solving.sink, sink);
         let finished = match self.store.shape(position) {
             Shape::Game(game) => self.run_rules(&self.compiled.clone(), game, position),
@@ -55,7 +51,7 @@ impl Machine {
 
     /// The options as the rules give them, repeats and all.
     #[inline]
-    pub(in crate::eval) fn listed_options(&mut self, position: Position) -> Fallible<Word> {
+    pub(super) fn listed_options(&mut self, position: Position) -> Fallible<Word> {
         if self.store.shape(position) == Shape::Options {
             return Ok(self.store.members(position));
         }
@@ -101,14 +97,7 @@ impl Machine {
                 continue;
             }
             let options = self.listed_options(part)?;
-            let is_pair = count == 2
-                && !self.compiled.program.has_draws
-                && matches!(self.solving.sink, Sink::Solver(play) if play != Play::Theorems);
-            let other = Position(self.store.items(parts)[count - 1 - index]);
             let goes_on = self.offer_each(options, |machine, option| {
-                if is_pair && !option.is_sum() {
-                    return machine.offer_pair(other, option);
-                }
                 let mark = machine.store.stage_mark();
                 machine.store.stage_items(Store::part(parts, 0, index))?;
                 machine.store.stage_summands(option)?;
@@ -211,7 +200,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::eval) fn offer(&mut self, option: Position) -> Fallible<bool> {
+    pub(super) fn offer(&mut self, option: Position) -> Fallible<bool> {
         match self.solving.sink {
             Sink::Probe => return Ok(false),
             Sink::Stage => self.store.stage(option.0)?,
@@ -240,24 +229,9 @@ impl Machine {
         self.offer_sum(mark)
     }
 
-    /// What `offer_sum` does for the solver, quicker for the commonest sum. `unfinished` has a move.
-    #[inline]
-    fn offer_pair(&mut self, unfinished: Position, option: Position) -> Fallible<bool> {
-        let sum = if self.is_terminal(option)? {
-            unfinished
-        } else {
-            self.store
-                .pair(unfinished.min(option), unfinished.max(option))?
-        };
-        self.store
-            .meter
-            .push(&mut self.solving.solver.options.moves, Move(sum, None))
-            .map(|()| true)
-    }
-
     /// Offers the sum of the summands staged since `mark`.
     #[inline]
-    pub(in crate::eval) fn offer_sum(&mut self, mark: usize) -> Fallible<bool> {
+    pub(super) fn offer_sum(&mut self, mark: usize) -> Fallible<bool> {
         let (Sink::Solver(play) | Sink::Audit(play)) = self.solving.sink else {
             let sum = self.store.finish_sum(mark)?;
             return self.offer(sum);
@@ -274,7 +248,7 @@ impl Machine {
 
     /// The staged summands in the form that the solver remembers.
     #[inline]
-    pub(in crate::eval) fn sum_as_move(&mut self, mark: usize, play: Play) -> Fallible<Move> {
+    pub(super) fn sum_as_move(&mut self, mark: usize, play: Play) -> Fallible<Move> {
         if play == Play::Theorems {
             self.assumptions.insert(Assumption::SumTheorem);
             let first = Position(self.store.staged(mark)[0]);
@@ -295,6 +269,12 @@ impl Machine {
             } else {
                 index += 1
             }
+        }
+        if let [one, other] = *self.store.staged(mark)
+            && let Some(pair) = self.pair(Position(one), Position(other))?
+        {
+            self.store.unstage(mark);
+            return Ok(Move(pair, None));
         }
         Ok(Move(self.store.finish_sorted_sum(mark)?, None))
     }

@@ -59,8 +59,17 @@ impl Expander for Playing<'_> {
         )
     }
 
-    fn cycle(&mut self, positions: &[Position]) -> Box<Stop> {
+    fn is_sized_by_word(&self, position: Position) -> bool {
+        position.is_packed() && self.machine.pairs.summands(position).is_none()
+    }
+
+    fn cycle(&mut self, names: &[Position]) -> Box<Stop> {
         const MOST_SHOWN: usize = 12;
+        let written = names.iter().map(|&name| self.machine.as_written(name));
+        let positions: Vec<Position> = match written.collect() {
+            Ok(positions) => positions,
+            Err(stop) => return stop,
+        };
         let show =
             |position: &Position| shortened(&self.machine.store.show_position(*position), 100);
         let skipped = (positions.len() > MOST_SHOWN)
@@ -97,7 +106,10 @@ impl Machine {
         let scratch = self.store.scratch_mark();
         let lines = self.kernels.lines.mark();
         let start = self.store.meter.work();
-        let sent = self.send_options(position, Sink::Solver(play));
+        let sent = match self.pairs.summands(position) {
+            Some(pair) => self.send_pair_options(pair, play),
+            None => self.send_options(position, Sink::Solver(play)),
+        };
         self.store.free_scratch(scratch);
         self.auditing
             .allowance(Path::Rules)
@@ -265,7 +277,7 @@ impl Machine {
     }
 
     /// The value of the sum of two or more staged summands, which is never made in its written order.
-    pub(in crate::eval) fn staged_sum_value(
+    pub(super) fn staged_sum_value(
         &mut self,
         mark: usize,
         convention: Convention,
@@ -280,7 +292,7 @@ impl Machine {
             ^ rest.map_or(Ok(0), |rest| self.solve_sorted(rest, play))?)
     }
 
-    pub(in crate::eval) fn solve(&mut self, mut position: Position, play: Play) -> Fallible<u64> {
+    pub(super) fn solve(&mut self, mut position: Position, play: Play) -> Fallible<u64> {
         if play != Play::Theorems && position.is_sum() {
             let mark = self.store.stage_mark();
             self.store.stage_summands(position)?;
@@ -308,7 +320,7 @@ impl Machine {
         self.deeper(|machine| {
             // A packed position has only numbers, and so no board.
             if !position.is_packed()
-                && let Some(value) = (machine.compiled.solve_as_board)(machine, position, play)?
+                && let Some(value) = machine.solve_as_board(position, play)?
             {
                 return Ok(value);
             }

@@ -16,14 +16,22 @@ pub fn uses_fast_paths() -> bool {
     *IS_ON
 }
 
+/// A cell of a set is one bit, for one symbol. A cell of a list or a string holds the index of a symbol.
+pub struct BoardShape {
+    pub is_set: bool,
+    pub cells: usize,
+    /// For a set, the members that it may have. For a list, the items.
+    pub symbols: Vec<Word>,
+}
+
 /// A game whose positions, for one size of board, are words of bits.
 pub struct BoardGame {
     pub game: GameId,
+    /// Which argument is the board.
+    pub slot: usize,
     /// The position's other arguments, which no move changes.
     pub fixed: Vec<Word>,
-    /// For a set, the members that it may have. For a list, the items.
-    pub symbols: Vec<Word>,
-    pub cells: usize,
+    pub shape: BoardShape,
     pub bits: BitGame,
 }
 
@@ -63,6 +71,4 @@ pub struct Kernels {
     pub boards: Vec<BoardGame>,
     /// How often each game has failed to become a `BoardGame`.
     pub board_failures: FxHashMap<GameId, u32>,
-    /// Lists that batches are free to use again.
-    pub spare_lists: Vec<Vec<i32>>,
 }

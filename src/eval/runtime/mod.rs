@@ -5,18 +5,21 @@
 mod assumptions;
 mod auditing;
 mod frames;
+mod games;
 mod kernels;
 mod laws;
 mod machine;
 mod memo;
+mod pairs;
 mod solving;
 mod universals;
 
 pub use assumptions::Assumption;
 pub use auditing::{Account, Path};
-pub use frames::Frames;
-pub use kernels::{BoardGame, HeapGame, Piece, SearchedGraph, uses_fast_paths};
+pub use games::Games;
+pub use kernels::{BoardGame, BoardShape, HeapGame, Piece, SearchedGraph, uses_fast_paths};
 pub use laws::{LawCode, LawSource, PositionLaw, Refutation, Thoroughness, Topic};
 pub use machine::{Code, Compiled, DomainCode, ForeignRules, GameCode, Machine, Step};
+pub use pairs::Summand;
 pub use solving::{Cutoff, Defeat, DefeatEnd, Play, Sink};
 pub use universals::Universals;

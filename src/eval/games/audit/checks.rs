@@ -47,14 +47,15 @@ fn label_by_options(options: &[Label]) -> Label {
 
 impl Machine {
     /// The options, in the form that the solver remembers.
-    pub(in crate::eval) fn interpreted_options(
+    pub(in crate::eval::games) fn interpreted_options(
         &mut self,
         position: Position,
         play: Play,
     ) -> Fallible<Vec<Move>> {
         self.store.meter.spend(cost::AUDIT_POSITION)?;
         self.auditing.options.clear();
-        match self.deeper(|machine| machine.send_options(position, Sink::Audit(play))) {
+        let written = self.as_written(position)?;
+        match self.deeper(|machine| machine.send_options(written, Sink::Audit(play))) {
             Ok(_) => Ok(self.auditing.options.clone()),
             Err(stop) if stop.limit().is_some() => Err(stop),
             Err(stop) if self.auditing.path.is_some_and(Path::runs_every_rule) => {
@@ -120,7 +121,7 @@ impl Machine {
 
     /// The solver was given `moves`, and the `values` of the other options. Lines may have given it the `result` too.
     #[cold]
-    pub(in crate::eval) fn audit_options(
+    pub(in crate::eval::games) fn audit_options(
         &mut self,
         position: Position,
         play: Play,
@@ -144,7 +145,7 @@ impl Machine {
         self.audit(Path::Rules, Account::Samples, compare).map(drop)
     }
 
-    pub(in crate::eval) fn check_mex(
+    pub(in crate::eval::games) fn check_mex(
         &self,
         position: Position,
         play: Play,
@@ -161,7 +162,7 @@ impl Machine {
     /// A position with `wins` or `draws` in it has only an outcome, and that only if it stands alone.
     fn check_last_move_decides(&self, position: Position) {
         // This does not call the walk in `endings.rs`, which it is here to check.
-        let mut waiting = vec![position];
+        let mut waiting = self.named_by(position);
         while let Some(part) = waiting.pop() {
             match self.store.shape(part) {
                 Shape::Sum | Shape::Unordered => waiting.extend(self.store.parts(part)),
@@ -203,7 +204,7 @@ impl Machine {
 
     /// The value that was asked for, and those on some plays from it, obey the mex rule.
     #[cold]
-    pub(in crate::eval) fn audit_value(
+    pub(in crate::eval::games) fn audit_value(
         &mut self,
         path: Path,
         asked: Position,
@@ -224,7 +225,7 @@ impl Machine {
 
     /// Heaps of all sizes obey the mex rule, and so do those that a period gives beyond them.
     #[cold]
-    pub(in crate::eval) fn audit_heaps(&mut self, index: usize) -> Fallible<()> {
+    pub(in crate::eval::games) fn audit_heaps(&mut self, index: usize) -> Fallible<()> {
         let game = &mut self.kernels.heaps[index];
         let computed = game.values.known().len();
         if computed == game.audited
@@ -277,7 +278,7 @@ impl Machine {
 
     /// A theorem that gives only outcomes, or misère values, obeys the rule for those.
     #[cold]
-    pub(in crate::eval) fn audit_formula(
+    pub(in crate::eval::games) fn audit_formula(
         &mut self,
         asked: Position,
         kind: TheoremKind,
@@ -332,7 +333,7 @@ impl Machine {
 
     /// A theorem's few `tries` are all options, and every winning move is among them.
     #[cold]
-    pub(in crate::eval) fn audit_tries(
+    pub(in crate::eval::games) fn audit_tries(
         &mut self,
         position: Position,
         kind: TheoremKind,
@@ -443,7 +444,10 @@ impl Machine {
 
     /// A finite value is the mex of the finite values of the options. An infinite one has an infinite option.
     #[cold]
-    pub(in crate::eval) fn audit_generalised_value(&mut self, asked: Position) -> Fallible<()> {
+    pub(in crate::eval::games) fn audit_generalised_value(
+        &mut self,
+        asked: Position,
+    ) -> Fallible<()> {
         self.audit_plays(Path::Retrograde, asked, &|machine, position| {
             machine.check_last_move_decides(position);
             let options = machine.sorted_options(position)?;
