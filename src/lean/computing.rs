@@ -114,7 +114,7 @@ impl<'a> Computer<'a> {
     /// A search for an outcome may have passed a cycle by, but the longest play meets it.
     fn refuse_cycles(&mut self, clauses: &[Clause], position: &Expr) -> Exported<()> {
         let mut endings = self.program.games.iter().map(|game| &game.endings);
-        if endings.any(|endings| endings.is_endless || endings.conditions().next().is_some()) {
+        if endings.any(|endings| endings.conditions().next().is_some()) {
             let longest = Expr::of(Op::Game(GameOp::Birthday), [position.clone()], Type::Number);
             self.scalar(&Expr::for_all(clauses, longest.at_least(0)))?;
         }
@@ -142,6 +142,17 @@ impl<'a> Computer<'a> {
                 for position in self.positions(clauses, position)? {
                     self.options(position)?;
                 }
+            }
+            Need::Ends(..)
+                if self
+                    .program
+                    .games
+                    .iter()
+                    .any(|game| game.endings.is_endless) =>
+            {
+                return Err(
+                    "play may go on for ever, and Lean's side has no draws of that kind".into(),
+                );
             }
             Need::Ends(position, convention) => {
                 for position in self.positions(clauses, position)? {

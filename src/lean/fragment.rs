@@ -34,6 +34,8 @@ pub struct Fragment<'a, 'c> {
     program: &'a Program,
     computer: &'c mut Computer<'a>,
     pub questions: Vec<Question>,
+    /// The remainders by a variable. Lean knows of them only what an induction on "take 1 to k" needs.
+    pub remainders: Vec<Expr>,
     nodes: usize,
 }
 
@@ -47,6 +49,15 @@ fn written_out(list: &Expr) -> Option<&[Expr]> {
     list.operands_of(Op::Collection(CollectionOp::Literal))
 }
 
+/// Python's `items[start:stop]`.
+fn sliced(items: &[Expr], start: Word, stop: Word) -> Vec<Expr> {
+    let length: Word = narrow(items.len());
+    let place =
+        |index: Word| narrow(if index < 0 { index + length } else { index }.clamp(0, length));
+    let kept = items.get(place(start)..place(stop));
+    kept.unwrap_or_default().to_vec()
+}
+
 fn list_like(whole: &Expr, items: Vec<Expr>) -> Expr {
     Expr::of(
         Op::Collection(CollectionOp::Literal),
@@ -55,7 +66,7 @@ fn list_like(whole: &Expr, items: Vec<Expr>) -> Expr {
     )
 }
 
-fn beyond<T>(expr: &Expr) -> Exported<T> {
+pub fn beyond<T>(expr: &Expr) -> Exported<T> {
     let shown = match expr.span.text() {
         _ if expr.span.is_nowhere() => "the law in its proof".to_owned(),
         text => format!("`{text}`"),
@@ -71,6 +82,7 @@ impl<'a, 'c> Fragment<'a, 'c> {
             program,
             computer,
             questions: Vec::new(),
+            remainders: Vec::new(),
             nodes: 0,
         }
     }
@@ -93,6 +105,7 @@ impl<'a, 'c> Fragment<'a, 'c> {
                 self.scalar(&parts[0])?;
                 Some(parts[1].clone())
             }
+            Kind::Fold(Fold::List, looped) => self.mapped(expr, looped)?,
             Kind::Op(op, operands) => match unsugared(expr) {
                 None => self.computed(expr, *op, operands)?,
                 plainer => plainer,
@@ -103,6 +116,16 @@ impl<'a, 'c> Fragment<'a, 'c> {
             Some(next) => with_stack(|| self.resolved(&next)),
             None => Ok(expr.clone()),
         }
+    }
+
+    /// The list that a loop makes, if it only runs through one that is written out.
+    fn mapped(&mut self, expr: &Expr, looped: &Loop) -> Exported<Option<Expr>> {
+        let [Clause::For(targets, source)] = &looped.clauses[..] else {
+            return Ok(None);
+        };
+        let items = self.items(source)?.filter(|_| targets.len() == 1);
+        let image = |item: &Expr| looped.element.with_value(targets[0].slot, item);
+        Ok(items.map(|items| list_like(expr, items.iter().map(image).collect())))
     }
 
     fn constant(&mut self, expr: &Expr) -> Exported<Option<Word>> {
@@ -132,6 +155,27 @@ impl<'a, 'c> Fragment<'a, 'c> {
                 let left = self.constant(&operands[0])?;
                 let result = left.and_then(|left| numbers::arithmetic(operator, left, right).ok());
                 result.map(Expr::from)
+            }
+            Op::Collection(CollectionOp::ToSet) if operands[0].ty == Type::Range => {
+                Some(operands[0].clone())
+            }
+            Op::Collection(CollectionOp::Slice([has_start, has_stop, false])) => {
+                let Some(items) = self.items(&operands[0])? else {
+                    return Ok(None);
+                };
+                let start = if has_start {
+                    self.constant(&operands[1])?
+                } else {
+                    Some(0)
+                };
+                let stop = if has_stop {
+                    self.constant(&operands[2])?
+                } else {
+                    Some(Word::MAX)
+                };
+                start
+                    .zip(stop)
+                    .map(|(start, stop)| list_like(expr, sliced(&items, start, stop)))
             }
             Op::Collection(CollectionOp::Len) => {
                 let items = self.items(&operands[0])?;
@@ -229,11 +273,18 @@ impl<'a, 'c> Fragment<'a, 'c> {
 
     fn operation(&mut self, expr: &Expr, op: Op, operands: &[Expr]) -> Exported<()> {
         use Arithmetic::{Add, And, Divide, Max, Min, Multiply, Or, Remainder, Subtract, Xor};
+        if let Some(counted) = self.popcount_in(op, operands)? {
+            return self.scalar(&counted);
+        }
         let is_linear = match op {
             Op::Arithmetic(Add | Subtract | Min | Max | Xor | And | Or)
             | Op::Measure(Measure::Abs | Measure::TopBit | Measure::LowBit) => true,
             Op::Arithmetic(Multiply) => {
                 self.constant(&operands[0])?.is_some() || self.constant(&operands[1])?.is_some()
+            }
+            Op::Arithmetic(Remainder) if self.constant(&operands[1])?.is_none() => {
+                self.remainders.push(expr.clone());
+                true
             }
             Op::Arithmetic(Divide | Remainder) => self
                 .constant(&operands[1])?
@@ -273,6 +324,27 @@ impl<'a, 'c> Fragment<'a, 'c> {
         } else {
             beyond(expr)
         }
+    }
+
+    /// The number whose ones are counted, if all that is asked is whether they are 0, 1 or more, or odd.
+    fn popcount_in(&mut self, op: Op, operands: &[Expr]) -> Exported<Option<Expr>> {
+        use Comparison::{GreaterOrEqual, Less};
+        let [count, other] = operands else {
+            return Ok(None);
+        };
+        let count = self.resolved(count)?;
+        let Some(counted) = count.operands_of(Op::Measure(Measure::Popcount)) else {
+            return Ok(None);
+        };
+        let is_known = matches!(
+            (op, self.constant(other)?),
+            (Op::Compare(_), Some(0 | 1))
+                | (
+                    Op::Compare(Less | GreaterOrEqual) | Op::Arithmetic(Arithmetic::Remainder),
+                    Some(2)
+                )
+        );
+        Ok(is_known.then(|| counted[0].clone()))
     }
 
     fn collections(&mut self, sides: &[Expr]) -> Exported<()> {
@@ -352,9 +424,12 @@ impl<'a, 'c> Fragment<'a, 'c> {
                 Ok(list_like(&plain, items.collect::<Exported<_>>()?))
             }
             _ if plain.ty.item().is_none() => self.scalar(&plain).map(|()| plain),
-            _ => self
-                .constant_list(&plain)?
-                .map_or_else(|| beyond(argument), Ok),
+            _ if let Some(list) = self.constant_list(&plain)? => Ok(list),
+            (Kind::Op(Op::Domain(DomainOp::Range), ends), _) => self.scalars(ends).map(|()| plain),
+            _ => Err(format!(
+                "a position of `{}` is not a fixed number of numbers",
+                self.program.signatures[game.0 as usize].name
+            )),
         }
     }
 

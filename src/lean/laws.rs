@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::computing::Computer;
-use super::fragment::{Fragment, Question};
+use super::fragment::{Fragment, Question, beyond};
 use super::needs::Need;
 use super::operators::has_endings;
 use super::term::{Binding, Exported, Term, lean_type};
@@ -17,7 +17,7 @@ use crate::typing::{Clause, Convention, Expr, GameOp, Kind, Op, Program, Target}
 use crate::value::{D, Native, Type, Word};
 
 /// Automata for a longer table take Lean too long.
-const LONGEST_TABLE: usize = 400;
+const LONGEST_TABLE: usize = 600;
 
 /// The laws of one induction, or a window.
 #[derive(Clone)]
@@ -36,6 +36,8 @@ pub struct Laws<'a, 'w> {
     /// Each after those that it rests on.
     steps: Vec<Step<'a>>,
     written: Vec<Option<Facts>>,
+    /// A remainder by a variable, in one of the laws that are written.
+    remainder: Option<Expr>,
 }
 
 impl Facts {
@@ -91,6 +93,17 @@ fn covers(typical: &Expr, other: &Expr) -> bool {
     }
 }
 
+/// The subtraction set, if it is a heap of the library's subtraction game.
+fn takes_of<'e>(program: &Program, position: &'e Expr) -> Option<&'e Expr> {
+    let Kind::Make(game, arguments) = &position.kind else {
+        return None;
+    };
+    let native = program.signatures[game.0 as usize].native;
+    arguments
+        .first()
+        .filter(|_| native == Some(Native::Subtraction))
+}
+
 fn name_of(program: &Program, position: &Expr) -> String {
     let name = |part: &Expr| match part.kind {
         Kind::Make(game, _) => program.signatures[game.0 as usize].name.as_str(),
@@ -120,6 +133,7 @@ impl<'a, 'w> Laws<'a, 'w> {
             writer,
             computer,
             written: vec![None; steps.len()],
+            remainder: None,
             steps,
         }
     }
@@ -128,8 +142,13 @@ impl<'a, 'w> Laws<'a, 'w> {
     pub fn script_for(&mut self, condition: &Expr) -> Exported<String> {
         let mut fragment = Fragment::new(self.writer.program, self.computer);
         fragment.scalar(condition)?;
-        let questions = fragment.questions;
+        let (questions, remainders) = (fragment.questions, fragment.remainders);
         let facts = self.answers(&questions, self.steps.len())?;
+        // Such a remainder is known only by a law's, and a law's only by the claim's.
+        match (remainders.first(), &self.remainder) {
+            (Some(alone), None) | (None, Some(alone)) => return beyond(alone),
+            (Some(_), Some(_)) | (None, None) => {}
+        }
         Ok(format!("arithmetic {}", facts.listed()))
     }
 
@@ -282,10 +301,15 @@ impl<'a, 'w> Laws<'a, 'w> {
         for part in family.measure.iter().chain([&family.region, law]) {
             fragment.scalar(part)?;
         }
+        self.remainder = fragment.remainders.pop().or(self.remainder.take());
+        fragment.remainders.clear();
         let mut ask =
             |fragment: &mut Fragment<'_, '_>, option: &Expr| fragment.ask(option, asked.0, asked.1);
         fragment.each_option(&family.position, &mut ask)?;
-        Ok(fragment.questions)
+        match fragment.remainders.first() {
+            Some(in_a_rule) => beyond(in_a_rule),
+            None => Ok(fragment.questions),
+        }
     }
 
     /// Writes `∀ …, region → claim`, and the function that gives the position and the measure.
@@ -431,9 +455,16 @@ impl<'a, 'w> Laws<'a, 'w> {
                 joined(values, ", ")
             );
             let heaps = format!("(fun {n} => Game.{position})");
+            let options_match = match takes_of(writer.program, &family.position) {
+                Some(takes) => {
+                    let takes = writer.value(takes)?.text;
+                    format!("subtraction_matches {takes} (fun _ => rfl) (by compute)")
+                }
+                None => "by arithmetic []".to_owned(),
+            };
             Ok((
                 format!("∀ {n} : Int, 0 ≤ {n} → grundy ({position}) = {table}"),
-                format!("\n  by_window {heaps} {end} {ends} (by compute) (by arithmetic [])"),
+                format!("\n  by_window {heaps} {end} {ends} (by compute) ({options_match})"),
             ))
         })?;
         let law = self

@@ -144,3 +144,18 @@ lemmas:
   - name: every-game-is-a-heap
     for: {G: games()}
     claim: outcome(G + *(grundy(G))) == P
+  - name: take-up-to-k
+    for: {k: 1.., n: 0..}
+    claim: grundy(subtraction(1..k, n)) == n % (k + 1)
+  - name: take-up-to-k-in-misere-play
+    for: {k: 1.., n: 0..}
+    claim: misere_outcome(subtraction(1..k, n)) == P iff n % (k + 1) == 1
+  - name: counting-ones
+    for: {n: 1..}
+    claim: outcome(halve(n)) == P iff popcount(n + 1) == 1
+  - name: parity-of-ones
+    for: {a: 0.., b: 0..}
+    claim: popcount(a xor b) % 2 == popcount(a) % 2 xor popcount(b) % 2
+  - name: two-rows-of-chomp
+    for: {a: 1.., b: 1..a}
+    claim: outcome(chomp_rows(a, b)) == P iff a == b + 1

@@ -29,7 +29,7 @@ def power (a b : Int) : Int := a ^ b.toNat
 def bit_length (n : Int) : Int := if n ≤ 0 then 0 else n.toNat.log2 + 1
 def top_bit (n : Int) : Int := if n ≤ 0 then 0 else 2 ^ n.toNat.log2
 def low_bit (n : Int) : Int := n - (n &&& (n - 1))
-def popcount (n : Int) : Int := [n / power 2 i % 2 | for i in 0 ..= bit_length n].sum
+def popcount (n : Int) : Int := if n ≤ 0 then 0 else n % 2 + popcount (n / 2) termination_by n.toNat
 def isqrt (n : Int) : Int := n.toNat.sqrt
 def gcd (a b : Int) : Int := a.gcd b
 def divisors (n : Int) : List Int := [d | for d in 1 ..= n, if n % d = 0]

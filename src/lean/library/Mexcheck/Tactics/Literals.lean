@@ -59,6 +59,17 @@ dsimproc_decl replaceItem (replace _ _ _) := fun term => do
   let some (items, place) := placeOf? list index | return .continue
   return .done (← mkListLit α (items.set place new))
 
+def slice? (term : Expr) : Option Expr := do
+  let (list, start, stop) ← match term.getAppFn.constName?, term.getAppArgs with
+    | ``before, #[_, list, stop] => some (list, none, some stop)
+    | ``onwards, #[_, list, start] => some (list, some start, none)
+    | ``between, #[_, list, start, stop] => some (list, some start, some stop)
+    | _, _ => none
+  let (α, items) ← list.listLit?
+  let place (index : Expr) := index.int?.map fun i : Int => (if i < 0 then i + items.length else i).toNat
+  let kept := (items.take (← stop.elim (some items.length) place)).drop (← start.elim (some 0) place)
+  return kept.foldr (mkApp3 (.const ``List.cons [0]) α) (.app (.const ``List.nil [0]) α)
+
 /- Two positions of one game are equal if their arguments are. -/
 simproc_decl compareArguments (_ = _) := fun equation => do
   let_expr Eq _ left _ := equation | return .continue
@@ -89,8 +100,9 @@ def spell (term : Expr) (frozen : Array Expr := #[]) : MetaM Simp.Result := do
     else if part.isAppOfArity ``Knowing 2 then spellLast 1 part
     else if part.isAppOfArity ``ite 5 && !part.getAppArgs[0]!.isProp then spellLast 2 part
     else methods.pre part
-  let (spelled, _) ← Simp.main term context (methods := { methods with pre })
-  -- Inside instances too, so that an unknown keeps one form from here on.
-  return { spelled with expr := ← Core.betaReduce spelled.expr }
+  let post (part : Expr) := (slice? part).elim (methods.post part) fun items => return .done { expr := items }
+  let (spelled, _) ← Simp.main term context (methods := { methods with pre, post })
+  -- Without annotations and redexes, even in instances, so that an unknown keeps one form from here on.
+  return { spelled with expr := ← Core.transform spelled.expr (pre := fun part => return .continue part.consumeMData.headBeta) }
 
 end Mexcheck.Tactics

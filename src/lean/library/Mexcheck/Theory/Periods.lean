@@ -65,6 +65,23 @@ theorem OptionsMatch.grundy_eq {heap : Int → Name} {start period n : Int} (mat
     have ⟨G, is_option, alike⟩ := matched.2 H is_other
     exact ⟨G, is_option, alike.grundy_eq same_value (higher.option is_option) (lower.option is_other)⟩
 
+/-- In a subtraction game, options match once the largest move cannot lead below `start`. -/
+theorem subtraction_matches {heap : Int → Name} {start period windowEnd : Int} (takes : List Int)
+    (moves : ∀ n, Rules.moves (heap n) = [.named (heap (n - s)) | for s in takes, if s ≤ n])
+    (bounds : 0 ≤ start ∧ 0 ≤ period ∧ ∀ s ∈ takes, 0 < s ∧ start + s ≤ windowEnd) :
+    ∀ n, windowEnd ≤ n → OptionsMatch heap start period n := by
+  intro n beyond
+  have all_are_legal m (large : windowEnd ≤ m) G :
+      G ∈ options (.named (heap m)) ↔ ∃ s ∈ takes, G = .named (heap (m - s)) := by
+    simp only [options, moves, List.mem_flatMap]
+    grind
+  have same_take s (is_take : s ∈ takes) :
+      Match (Shifted heap start period n) (.named (heap (n + period - s))) (.named (heap (n - s))) :=
+    have := bounds.2.2 s is_take
+    .inr ⟨n - s, by omega, by omega, rfl, congrArg heap (by omega)⟩
+  simp only [OptionsMatch, all_are_legal n beyond, all_are_legal (n + period) (by omega)]
+  constructor <;> rintro _ ⟨s, is_take, rfl⟩ <;> exact ⟨_, ⟨s, is_take, rfl⟩, same_take s is_take⟩
+
 /-- The heap below `start + period` that has the value of heap `n`. -/
 def inFirstPeriod (start period n : Int) : Int := if n < start then n else start + (n - start) % period
 
