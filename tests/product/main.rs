@@ -23,6 +23,7 @@ mod handouts;
 mod hints;
 mod homework;
 mod large_positions;
+mod lean_export;
 mod limits;
 mod messages;
 mod misreadings;

@@ -1,0 +1,92 @@
+//! Tests that run Lean on what `mexcheck lean` writes. They need `lake` on the PATH, so `cargo test` leaves them out.
+//! Run them with `cargo test --test lean`.
+
+mod project;
+mod random;
+
+use std::fs;
+
+use project::Project;
+
+#[test]
+fn lean_accepts_the_notes() {
+    let project = Project::export(&["lemmas/notes"]);
+    assert!(project.theorems().len() >= 48, "{:#?}", project.theorems());
+    let log = project.accepted();
+    for owners_lemma in [
+        "Nim.value_is_nim_sum",
+        "Nim.smaller_sums_are_reached",
+        "Nim.own_sum_is_not_reached",
+        "Sums.sum_theorem",
+        "Corollaries.g_plus_g_is_p",
+    ] {
+        let line = format!("Certificate.{owners_lemma}: checked by the kernel alone");
+        assert!(log.contains(&line), "{log}");
+    }
+    assert!(log.contains("EvenOdd.even_piles: checked by the kernel and native_decide"));
+}
+
+#[test]
+fn lean_accepts_each_kind_of_proof() {
+    let project = Project::export(&["tests/lean/lemmas"]);
+    assert_eq!(project.reasons(), [""; 0]);
+    project.accepted();
+}
+
+#[test]
+fn lean_rejects_an_export_that_was_changed() {
+    const FALSE: &str = "the automata found that this is false";
+    let only = ["even-piles", "first-values"].map(|name| format!("--only={name}"));
+    let project = Project::export(&["lemmas/notes/even-odd.yaml", &only[0], &only[1]]);
+    project.accepted();
+    let module = project.path("Certificate/EvenOdd.lean");
+    let original = fs::read_to_string(&module).unwrap();
+    let law = "0 ≤ n → grundy (even_odd n) = ";
+    let script = "arithmetic [even_odd_ends, even_odd_law]";
+    for (old, new, complaint) in [
+        ("if k % 2 = 0]", "if k % 3 = 0]", FALSE),
+        // Play that never ends, and a move to a negative heap.
+        ("for k in 1 ..= n - 1", "for k in 0 ..= n - 1", FALSE),
+        ("[even_odd 0 |", "[even_odd (-1) |", FALSE),
+        (law, &format!("{law}1 + "), FALSE),
+        ("g (2 * k) = k - 1", "g (2 * k) = k", FALSE),
+        // It would be true of natural numbers, where 0 - 1 is 0.
+        ("∀ k : Int, 1 ≤ k", "∀ k : Int, 0 ≤ k", FALSE),
+        ("2, 4, 3, 5]", "2, 4, 3, 6]", "`native_decide` evaluated that the proposition"),
+        (script, "sorry", "it rests on the axiom sorryAx"),
+        (script, "exact anything _", "it rests on the axiom anything"),
+    ] {
+        assert!(original.contains(old), "`{old}` is not in\n{original}");
+        let axiom = "import Mexcheck\naxiom anything (p : Prop) : p";
+        let changed = original.replace(old, new).replace("import Mexcheck", axiom);
+        fs::write(&module, changed).unwrap();
+        let (passed, log) = project.lake(&["build"]);
+        assert!(!passed && log.contains(complaint), "with `{new}`:\n{log}");
+    }
+}
+
+#[test]
+fn every_keyword_of_lean_is_reserved() {
+    let project = Project::export(&["lemmas/notes/worked-example.yaml"]);
+    let script = "import Mexcheck\n\
+        #eval show Lean.CoreM Unit from do\n  \
+          for token in (Lean.Parser.getTokenTable (← Lean.getEnv)).values do IO.println token\n";
+    fs::write(project.path("Keywords.lean"), script).unwrap();
+    let (passed, tokens) = project.lake(&["--quiet", "lean", "Keywords.lean"]);
+    assert!(
+        passed && tokens.lines().any(|token| token == "fun"),
+        "{tokens}"
+    );
+    let reserved: Vec<&str> = include_str!("../../src/lean/reserved.txt")
+        .split_whitespace()
+        .collect();
+    let is_name = |token: &&str| {
+        token.starts_with(char::is_alphabetic)
+            && token.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let missing = tokens
+        .lines()
+        .filter(is_name)
+        .filter(|token| !reserved.contains(token));
+    assert_eq!(Vec::from_iter(missing), [""; 0]);
+}
