@@ -253,7 +253,7 @@ pub struct LimitFlags {
     /// Such as 512M or 4GiB
     #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = size)]
     pub max_memory: usize,
-    /// For each lemma
+    /// The time for each lemma, table or expression
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     pub timeout: Duration,
     /// Threads to use [default: the number of cores]

@@ -55,7 +55,6 @@ def mostKernelWork : Nat := 1500
 def proveByAutomata (p : Expr) : TacticM Expr := do
   let formula ← readFormula p
   let evidence := formula.search
-  trace[Meta.debug] "work {evidence.work}"
   unless evidence.table.machine.accepts 0 do
     throwError "the automata found that this is false, or does not follow from the laws that were given"
   let proveWith (evidence : Expr) (run : Expr → TacticM Expr) := do
