@@ -40,8 +40,12 @@ const IS_RECORD: Word = 1 << 62;
 /// A record's word holds its offset in the low 32 bits, then its serial number, then two bits for its shape.
 const SERIAL_BITS: u32 = 28;
 pub(super) const MOST_POSITIONS: u64 = 1 << SERIAL_BITS;
+const SHAPE_SHIFT: u32 = 32 + SERIAL_BITS;
+/// A packed word holds its numbers in the low bits, then how many they are, then its game.
 const PAYLOAD_BITS: usize = 48;
-const PACKED_GAMES: u32 = 1 << 10;
+const GAME_SHIFT: usize = PAYLOAD_BITS + 3;
+/// The bits for a shape stay clear, so that no packed position is taken for a sum.
+const PACKED_GAMES: u32 = 1 << (SHAPE_SHIFT as usize - GAME_SHIFT);
 pub(super) const SUM: u32 = u32::MAX - 1;
 pub(super) const OPTIONS: u32 = u32::MAX - 2;
 pub(super) const UNORDERED: u32 = u32::MAX - 3;
@@ -80,7 +84,7 @@ impl Position {
             payload = payload << width | number;
             all_bits |= number;
         }
-        let prefix = (Word::from(game.0) << 3 | numbers.len() as Word) << PAYLOAD_BITS;
+        let prefix = Word::from(game.0) << GAME_SHIFT | (numbers.len() as Word) << PAYLOAD_BITS;
         (all_bits as u64 >> width == 0 && game.0 < PACKED_GAMES)
             .then_some(Position(prefix | payload))
     }
@@ -92,7 +96,7 @@ impl Position {
 
     #[inline]
     fn packed_game(self) -> GameId {
-        GameId(narrow(self.0 as u64 >> (PAYLOAD_BITS + 3)))
+        GameId(narrow(self.0 as u64 >> GAME_SHIFT))
     }
 
     #[inline]
@@ -166,13 +170,13 @@ impl Position {
         } else {
             0
         };
-        Position(entry as Word | shape << (32 + SERIAL_BITS) | IS_RECORD)
+        Position(entry as Word | shape << SHAPE_SHIFT | IS_RECORD)
     }
 
     /// The kind of a record that holds positions. It is read from the word, because the record is seldom in the cache.
     #[inline]
     pub(super) fn compound_kind(self) -> u32 {
-        !narrow::<u32>(self.0 >> (32 + SERIAL_BITS) & 3)
+        !narrow::<u32>(self.0 >> SHAPE_SHIFT & 3)
     }
 
     #[inline]

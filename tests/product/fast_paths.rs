@@ -284,3 +284,19 @@ fn a_theorem_is_named_and_never_used_from_the_definition() {
         "unknown key `theorem`",
     );
 }
+
+/// Only the first few hundred games have their positions packed into a word.
+#[test]
+fn the_last_of_many_games_is_a_game_like_the_first() {
+    for count in [512, 513, 1024, 1025] {
+        let rules = (0..count).map(|i| format!("  g{i}(n): {{moves: g{i}(n - 1) if n > 0}}\n"));
+        let ends = Vec::from_iter((0..count).map(|i| format!("g{i}(0)"))).join(", ");
+        let sum = format!("g0(2) + g{}(3)", count - 1);
+        let yaml = format!(
+            "games:\n{}from: definition\nclaim:\n  - len([{ends}]) == {count}\n  \
+             - len(parts({sum})) == 2\n  - grundy({sum}) == 1\n",
+            String::from_iter(rules)
+        );
+        assert_eq!(crate::support::check(&yaml)["verdict"], "proved");
+    }
+}
