@@ -2,8 +2,9 @@
 //!
 //! A mistake here cannot make Lean accept a false statement. It makes `lake build` slow, or fail.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::declarations::legality;
 use super::needs::Need;
 use super::operators::has_endings;
 use super::term::Exported;
@@ -12,17 +13,38 @@ use crate::base::{Fallible, Meter};
 use crate::eval::{Environment, Machine};
 use crate::file::Basis;
 use crate::typing::{Clause, Convention, Expr, Fold, GameOp, Op, Program, Statement};
-use crate::value::{Native, Position, Type, Word};
+use crate::value::{GameId, Native, Position, Shape, Type, Word};
 
 /// Moves that are listed and rounds of loops, together.
 const MOST_STEPS: u64 = 400_000;
 /// For each question to the machine.
 const WORK: u64 = 100_000_000;
+pub const LOOP_WOULD_FAIL: &str = "one of its loops might fail, if it ran to its end";
 
 pub struct Computer<'a> {
     program: &'a Program,
     machine: Machine,
     steps: u64,
+    /// What Lean asks of a game's positions, where that may be more than mexcheck does.
+    stricter: FxHashMap<GameId, Vec<Expr>>,
+}
+
+fn stricter_conditions(program: &Program, game: GameId) -> Exported<Vec<Expr>> {
+    let legality = legality(program, game)?;
+    let mut conditions = Vec::new();
+    let is_users = program.signatures[game.0 as usize].native.is_none();
+    if legality.may_be_stricter && is_users {
+        let mut note = |clauses: &[Clause], need: &Need| {
+            if let Need::Holds(condition) = need {
+                conditions.push(Expr::for_all(clauses, condition.clone()));
+            }
+            Ok(())
+        };
+        for need in &legality.needs {
+            need.for_each(&[], &mut note)?;
+        }
+    }
+    Ok(conditions)
 }
 
 fn too_costly<T>() -> Exported<T> {
@@ -40,6 +62,7 @@ impl<'a> Computer<'a> {
             program: &statement.program,
             machine,
             steps: 0,
+            stricter: FxHashMap::default(),
         }
     }
 
@@ -75,7 +98,28 @@ impl<'a> Computer<'a> {
         Ok(())
     }
 
+    fn require_legal(&mut self, position: Position) -> Exported<()> {
+        let Shape::Game(game) = self.machine.store.shape(position) else {
+            return Ok(());
+        };
+        if !self.stricter.contains_key(&game) {
+            let conditions = stricter_conditions(self.program, game)?;
+            self.stricter.insert(game, conditions);
+        }
+        let arity = self.program.signatures[game.0 as usize].parameters.len();
+        for condition in self.stricter[&game].clone() {
+            let in_slot = |slot: usize| (slot, self.machine.store.argument(position, slot));
+            let arguments = Vec::from_iter((0..arity).map(in_slot));
+            let frame = condition.frame().max(arity);
+            if self.run(|machine| machine.evaluate_with(&condition, frame, &arguments))? == 0 {
+                return Err(LOOP_WOULD_FAIL.to_owned());
+            }
+        }
+        Ok(())
+    }
+
     fn options(&mut self, position: Position) -> Exported<Vec<Position>> {
+        self.require_legal(position)?;
         let options = self.run(|machine| machine.options(position))?;
         self.spend(1 + options.len() as u64)?;
         Ok(options)
@@ -135,7 +179,7 @@ impl<'a> Computer<'a> {
             }
             Need::Holds(condition) => {
                 if self.scalar(&Expr::for_all(clauses, condition.clone()))? == 0 {
-                    return Err("one of its loops would fail, if it ran to its end".to_owned());
+                    return Err(LOOP_WOULD_FAIL.to_owned());
                 }
             }
             Need::IsLegal(position) => {

@@ -18,7 +18,34 @@ use crate::typing::{Clause, Expr, Fold, FunctionId, Kind, Loop, Program, Rules, 
 use crate::value::{D, GameId, N, Native, P, Type, Word};
 
 /// A game's name, its types, and where its rules stand.
-type GameKey = (String, Vec<Type>, (usize, Range<usize>));
+type Identity = (String, Vec<Type>, (usize, Range<usize>));
+
+/// Lemmas may type a game differently. They share it only if they also agree on every game that its rules lead to.
+type GameKey = (Identity, Vec<Identity>);
+
+fn identity_of(program: &Program, game: GameId) -> Identity {
+    let signature = &program.signatures[game.0 as usize];
+    let origin = match &program.games[game.0 as usize].rules {
+        Rules::Moves(rules) => rules.first().map(|(_, span)| span.identity()),
+        Rules::Graph(graph) => Some((Arc::as_ptr(graph) as usize, 0..0)),
+        Rules::Foreign(_) => None,
+    };
+    let types = signature.parameters.clone();
+    (signature.name.clone(), types, origin.unwrap_or_default())
+}
+
+fn key_of(program: &Program, game: GameId) -> GameKey {
+    let start = Expr::position(game, Vec::new());
+    let is_reached = |other: &GameId| {
+        let makes_it = |expr: &Expr| matches!(expr.kind, Kind::Make(made, _) if made == *other);
+        program.leads_to(&start, &makes_it)
+    };
+    let games = (0..program.games.len()).map(|index| GameId(narrow(index)));
+    let reached = games.filter(is_reached);
+    let mut reached = Vec::from_iter(reached.map(|other| identity_of(program, other)));
+    reached.sort_by(|one, other| one.0.cmp(&other.0));
+    (identity_of(program, game), reached)
+}
 
 #[derive(Clone, Default)]
 pub struct Game {
@@ -140,8 +167,14 @@ fn all_natural(value: &Expr) -> Expr {
     }
 }
 
-/// Conditions that all hold just if the position exists, and its rules run without a fault.
-pub fn legality(program: &Program, game: GameId) -> Exported<Vec<Need>> {
+/// Conditions under which a position exists, and its rules run without a fault.
+pub struct Legality {
+    pub needs: Vec<Need>,
+    /// Whether they ask more than mexcheck does, of a loop that may stop early.
+    pub may_be_stricter: bool,
+}
+
+pub fn legality(program: &Program, game: GameId) -> Exported<Legality> {
     use Need::Holds;
     let typed = &program.games[game.0 as usize];
     let mut finder = Needs::new(program);
@@ -156,7 +189,13 @@ pub fn legality(program: &Program, game: GameId) -> Exported<Vec<Need>> {
         }
     }
     if let Some(requires) = &typed.requires {
-        needs.extend(finder.of(requires)?);
+        for part in requires.conjuncts() {
+            // An `all` that holds has run to its end.
+            needs.extend(match &part.kind {
+                Kind::Fold(Fold::All, looped) => finder.of_loop(Fold::All, looped)?,
+                _ => finder.of(part)?,
+            });
+        }
         needs.push(Holds(requires.clone()));
     }
     if let (Some(wins), Some(loses)) = (&typed.endings.wins, &typed.endings.loses) {
@@ -165,7 +204,10 @@ pub fn legality(program: &Program, game: GameId) -> Exported<Vec<Need>> {
     for rule in rules_of(program, game)? {
         needs.extend(finder.of_loop(Fold::List, &rule)?);
     }
-    Ok(needs)
+    Ok(Legality {
+        needs,
+        may_be_stricter: finder.has_passed_an_exit,
+    })
 }
 
 /// The numbers of a position of the game, as `state` lists them: its arguments, each as a list.
@@ -229,13 +271,7 @@ impl Writer<'_> {
     /// The game's name in Lean.
     fn game(&mut self, game: GameId) -> Exported<String> {
         let signature = &self.program.signatures[game.0 as usize];
-        let origin = match &self.program.games[game.0 as usize].rules {
-            Rules::Moves(rules) => rules.first().map(|(_, span)| span.identity()),
-            Rules::Graph(graph) => Some((Arc::as_ptr(graph) as usize, 0..0)),
-            Rules::Foreign(_) => None,
-        };
-        let types = signature.parameters.clone();
-        let key = (signature.name.clone(), types, origin.unwrap_or_default());
+        let key = key_of(self.program, game);
         if let Some(declared) = self.file.games.get(&key) {
             return Ok(declared.name.clone());
         }
@@ -275,7 +311,7 @@ impl Writer<'_> {
             about: declared.and_then(|each| each.about.clone()),
             parameters,
             moves,
-            is_legal: self.conditions(&legality(program, game)?)?,
+            is_legal: self.conditions(&legality(program, game)?.needs)?,
             ending: self.ending(game)?,
             state,
             is_nim: signature.native == Some(Native::Nim),

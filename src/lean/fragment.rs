@@ -3,8 +3,8 @@
 //! It retraces `Spelling.lean`, with one unknown in place of every variable. A mistake here cannot make Lean accept a
 //! false statement. It makes `lake build` fail.
 
-use super::computing::Computer;
-use super::declarations::{rules_of, state_parts};
+use super::computing::{Computer, LOOP_WOULD_FAIL};
+use super::declarations::{legality, rules_of, state_parts};
 use super::needs::TOO_LARGE;
 use super::sugar::unsugared;
 use super::term::Exported;
@@ -34,8 +34,6 @@ pub struct Fragment<'a, 'c> {
     program: &'a Program,
     computer: &'c mut Computer<'a>,
     pub questions: Vec<Question>,
-    /// The remainders by a variable. Lean knows of them only what an induction on "take 1 to k" needs.
-    pub remainders: Vec<Expr>,
     nodes: usize,
 }
 
@@ -66,7 +64,7 @@ fn list_like(whole: &Expr, items: Vec<Expr>) -> Expr {
     )
 }
 
-pub fn beyond<T>(expr: &Expr) -> Exported<T> {
+fn beyond<T>(expr: &Expr) -> Exported<T> {
     let shown = match expr.span.text() {
         _ if expr.span.is_nowhere() => "the law in its proof".to_owned(),
         text => format!("`{text}`"),
@@ -82,7 +80,6 @@ impl<'a, 'c> Fragment<'a, 'c> {
             program,
             computer,
             questions: Vec::new(),
-            remainders: Vec::new(),
             nodes: 0,
         }
     }
@@ -276,15 +273,13 @@ impl<'a, 'c> Fragment<'a, 'c> {
         if let Some(counted) = self.popcount_in(op, operands)? {
             return self.scalar(&counted);
         }
+        let stores_truths = |operand: &Expr| operand.ty.item() == Some(&Type::Truth);
         let is_linear = match op {
+            _ if operands.iter().any(stores_truths) => false,
             Op::Arithmetic(Add | Subtract | Min | Max | Xor | And | Or)
             | Op::Measure(Measure::Abs | Measure::TopBit | Measure::LowBit) => true,
             Op::Arithmetic(Multiply) => {
                 self.constant(&operands[0])?.is_some() || self.constant(&operands[1])?.is_some()
-            }
-            Op::Arithmetic(Remainder) if self.constant(&operands[1])?.is_none() => {
-                self.remainders.push(expr.clone());
-                true
             }
             Op::Arithmetic(Divide | Remainder) => self
                 .constant(&operands[1])?
@@ -295,7 +290,7 @@ impl<'a, 'c> Fragment<'a, 'c> {
                 return self.each(&operands[1], &mut Self::scalar);
             }
             Op::Collection(CollectionOp::Subset) => return self.collections(operands),
-            Op::Collection(CollectionOp::Index) if expr.ty != Type::Truth => {
+            Op::Collection(CollectionOp::Index) => {
                 self.scalar(&operands[1])?;
                 let items = self.items(&operands[0])?;
                 return items.map_or_else(|| beyond(expr), |items| self.scalars(&items));
@@ -542,6 +537,10 @@ impl<'a, 'c> Fragment<'a, 'c> {
         arguments: &[Expr],
         visit: Visit<'_, Self>,
     ) -> Exported<()> {
+        let is_users = self.program.signatures[game.0 as usize].native.is_none();
+        if is_users && legality(self.program, game)?.may_be_stricter {
+            return Err(LOOP_WOULD_FAIL.to_owned());
+        }
         if let Some(requires) = &self.program.games[game.0 as usize].requires {
             self.scalar(&requires.applied(arguments))?;
         }

@@ -5,10 +5,10 @@
 use std::sync::Arc;
 
 use super::computing::Computer;
-use super::fragment::{Fragment, Question, beyond};
+use super::fragment::{Fragment, Question};
 use super::needs::Need;
 use super::operators::has_endings;
-use super::term::{Binding, Exported, Term, lean_type};
+use super::term::{Exported, Term, lean_type};
 use super::writer::{Scope, Writer};
 use crate::base::width::narrow;
 use crate::base::words::joined;
@@ -36,8 +36,6 @@ pub struct Laws<'a, 'w> {
     /// Each after those that it rests on.
     steps: Vec<Step<'a>>,
     written: Vec<Option<Facts>>,
-    /// A remainder by a variable, in one of the laws that are written.
-    remainder: Option<Expr>,
 }
 
 impl Facts {
@@ -133,7 +131,6 @@ impl<'a, 'w> Laws<'a, 'w> {
             writer,
             computer,
             written: vec![None; steps.len()],
-            remainder: None,
             steps,
         }
     }
@@ -142,13 +139,8 @@ impl<'a, 'w> Laws<'a, 'w> {
     pub fn script_for(&mut self, condition: &Expr) -> Exported<String> {
         let mut fragment = Fragment::new(self.writer.program, self.computer);
         fragment.scalar(condition)?;
-        let (questions, remainders) = (fragment.questions, fragment.remainders);
+        let questions = fragment.questions;
         let facts = self.answers(&questions, self.steps.len())?;
-        // Such a remainder is known only by a law's, and a law's only by the claim's.
-        match (remainders.first(), &self.remainder) {
-            (Some(alone), None) | (None, Some(alone)) => return beyond(alone),
-            (Some(_), Some(_)) | (None, None) => {}
-        }
         Ok(format!("arithmetic {}", facts.listed()))
     }
 
@@ -301,15 +293,10 @@ impl<'a, 'w> Laws<'a, 'w> {
         for part in family.measure.iter().chain([&family.region, law]) {
             fragment.scalar(part)?;
         }
-        self.remainder = fragment.remainders.pop().or(self.remainder.take());
-        fragment.remainders.clear();
         let mut ask =
             |fragment: &mut Fragment<'_, '_>, option: &Expr| fragment.ask(option, asked.0, asked.1);
         fragment.each_option(&family.position, &mut ask)?;
-        match fragment.remainders.first() {
-            Some(in_a_rule) => beyond(in_a_rule),
-            None => Ok(fragment.questions),
-        }
+        Ok(fragment.questions)
     }
 
     /// Writes `∀ …, region → claim`, and the function that gives the position and the measure.
@@ -330,19 +317,14 @@ impl<'a, 'w> Laws<'a, 'w> {
             );
             let mut descent = format!("({}, {})", position.text, measure.text);
             for (name, variable) in names.iter().zip(&family.variables).rev() {
-                let ty = lean_type(&variable.ty)?.text;
-                let guard = if variable.ty == Type::Number {
-                    format!("0 ≤ {name} → ")
+                let ty = lean_type(&variable.ty)?;
+                statement = if variable.ty == Type::Number {
+                    let is_natural = writer.term(&Expr::from(0).at_most(variable.read()))?;
+                    statement.for_all(name, &ty, &is_natural, " ")
                 } else {
-                    String::new()
+                    statement.under(&format!("∀ {name} : {}, ", ty.text))
                 };
-                let body = if statement.binding == Binding::Iff {
-                    statement.above(Binding::Iff)
-                } else {
-                    statement.text
-                };
-                statement = Term::new(format!("∀ {name} : {ty}, {guard}{body}"), Binding::Open);
-                descent = format!("fun {name} : {ty} => {descent}");
+                descent = format!("fun {name} : {} => {descent}", ty.text);
             }
             Ok((statement, descent))
         })

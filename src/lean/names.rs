@@ -20,9 +20,14 @@ fn identifier(stem: &str, suffix: &str) -> String {
     }
 }
 
-/// Any text, such as a lemma's name, as a name of the lemma language.
+/// Any text, such as a lemma's name, as a name of the lemma language. It has no subscript, which a suffix could repeat.
 fn stem_of(text: &str) -> String {
-    let kept = |c: char| if c.is_alphanumeric() { c } else { '_' };
+    let raised = |c: char| SUBSCRIPTS.into_iter().zip('0'..).find(|pair| pair.0 == c);
+    let kept = |c: char| match raised(c) {
+        Some((_, digit)) => digit,
+        None if c.is_alphanumeric() => c,
+        None => '_',
+    };
     let stem: String = text.chars().map(kept).collect();
     let is_hole = stem.chars().all(|c| c == '_');
     if is_hole || stem.starts_with(|c: char| c.is_ascii_digit()) {

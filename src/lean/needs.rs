@@ -46,6 +46,10 @@ pub struct Needs<'a> {
     /// Innermost last.
     bound: Vec<Bound>,
     nodes: usize,
+    /// Whether a position that is made here is looked at, and not played from. Then no `Ends` covers it.
+    is_inspecting: bool,
+    /// Whether some condition was asked of every round of a loop that may stop early.
+    pub has_passed_an_exit: bool,
 }
 
 pub fn length_of(collection: &Expr) -> Expr {
@@ -93,6 +97,25 @@ pub fn is_all_games(program: &Program, domain: &Expr) -> bool {
     bounds.is_some_and(<[Expr]>::is_empty)
 }
 
+/// `None` if it only passes them on.
+fn inspects_its_operands(op: Op) -> Option<bool> {
+    match op {
+        Op::Compare(_)
+        | Op::In
+        | Op::Collection(CollectionOp::Subset | CollectionOp::Len)
+        | Op::Game(GameOp::State) => Some(true),
+        Op::Game(GameOp::Grundy(_) | GameOp::Outcome(_) | GameOp::Options | GameOp::IsTerminal) => {
+            Some(false)
+        }
+        Op::Arithmetic(_)
+        | Op::Measure(_)
+        | Op::Fraction(_)
+        | Op::Collection(_)
+        | Op::Domain(_)
+        | Op::Game(_) => None,
+    }
+}
+
 fn under(clause: &Clause, needs: Vec<Need>) -> Option<Need> {
     (!needs.is_empty()).then(|| Need::Under(clause.clone(), needs))
 }
@@ -103,6 +126,8 @@ impl<'a> Needs<'a> {
             program,
             bound: Vec::new(),
             nodes: 0,
+            is_inspecting: false,
+            has_passed_an_exit: false,
         }
     }
 
@@ -292,14 +317,28 @@ impl<'a> Needs<'a> {
     }
 
     pub fn of(&mut self, expr: &Expr) -> Exported<Vec<Need>> {
+        use Arithmetic::{Bit, ShiftLeft, ShiftRight};
         self.nodes += 1;
         if self.nodes > MOST_NODES {
             return Err(TOO_LARGE.to_owned());
         }
-        if let Some(plainer) = unsugared(expr) {
-            return self.of(&plainer);
+        let Some(plainer) = unsugared(expr) else {
+            return with_stack(|| self.of_node(expr));
+        };
+        let mut needs = self.of(&plainer)?;
+        // Their plainer forms have a value at a negative number too.
+        if let Kind::Op(Op::Arithmetic(ShiftLeft | ShiftRight | Bit), operands) = &expr.kind {
+            needs.extend(self.natural(&operands[0]));
         }
-        with_stack(|| self.of_node(expr))
+        Ok(needs)
+    }
+
+    fn of_operands(&mut self, op: Op, operands: &[Expr]) -> Exported<Vec<Need>> {
+        let outer = self.is_inspecting;
+        self.is_inspecting = inspects_its_operands(op).unwrap_or(outer);
+        let needs = self.of_all(operands);
+        self.is_inspecting = outer;
+        needs
     }
 
     fn of_node(&mut self, expr: &Expr) -> Exported<Vec<Need>> {
@@ -323,11 +362,14 @@ impl<'a> Needs<'a> {
             }
             Kind::Op(op, operands) => {
                 vec![
-                    self.of_all(operands)?,
+                    self.of_operands(*op, operands)?,
                     self.of_operator(expr, *op, operands),
                 ]
             }
-            Kind::Make(_, arguments) => vec![self.of_all(arguments)?],
+            Kind::Make(_, arguments) => {
+                let exists = self.is_inspecting.then(|| Need::IsLegal(expr.clone()));
+                vec![self.of_all(arguments)?, Vec::from_iter(exists)]
+            }
             Kind::Call(id, arguments) => {
                 let function = &self.program.functions[id.0];
                 if function.is_recursive {
@@ -335,7 +377,11 @@ impl<'a> Needs<'a> {
                 }
                 let body = function.body.applied(arguments);
                 self.nodes += body.node_count();
-                vec![self.of_all(arguments)?, self.of(&body)?]
+                // The body shows what becomes of a position that it is given.
+                let outer = std::mem::take(&mut self.is_inspecting);
+                let of_arguments = self.of_all(arguments);
+                self.is_inspecting = outer;
+                vec![of_arguments?, self.of(&body)?]
             }
             Kind::Fold(fold, looped) => {
                 let needs_an_item = matches!(fold, Fold::Min | Fold::Max | Fold::First);
@@ -345,7 +391,10 @@ impl<'a> Needs<'a> {
                     .and_then(|source| source.operands_of(Op::Collection(CollectionOp::Literal)));
                 let is_evident = written.is_some_and(|items| !items.is_empty());
                 let nonempty = (needs_an_item && !is_evident).then_some(Need::Holds(has_one));
-                vec![self.of_loop(*fold, looped)?, Vec::from_iter(nonempty)]
+                let of_rounds = self.of_loop(*fold, looped)?;
+                let may_stop = matches!(fold, Fold::All | Fold::Any | Fold::First);
+                self.has_passed_an_exit |= may_stop && of_rounds.iter().any(Need::is_stated);
+                vec![of_rounds, Vec::from_iter(nonempty)]
             }
         };
         Ok(parts.concat())
@@ -399,7 +448,7 @@ impl Need {
         Need::Ends(position.clone(), Convention::Normal)
     }
 
-    pub fn rounds_of(collection: &Expr) -> Need {
+    fn rounds_of(collection: &Expr) -> Need {
         Need::Under(each_of(collection).0, vec![Need::Round])
     }
 

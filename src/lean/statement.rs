@@ -45,6 +45,12 @@ pub struct Written {
 
 enum Line {
     Binder(String),
+    /// A variable of a type, for which the guard holds.
+    Guarded {
+        name: String,
+        ty: Term,
+        guard: Term,
+    },
     Premise(Term),
     Conjunct(Term),
 }
@@ -232,6 +238,7 @@ impl<'a> Reading<'a> {
         }
         let before = |rest: Term, line: &Line| match line {
             Line::Binder(binder) => rest.under(&format!("{binder}{NEXT_LINE}")),
+            Line::Guarded { name, ty, guard } => rest.for_all(name, ty, guard, NEXT_LINE),
             Line::Premise(premise) => {
                 premise.infix(&format!(" →{NEXT_LINE}"), Binding::Implies, &rest)
             }
@@ -243,7 +250,9 @@ impl<'a> Reading<'a> {
             .rfold(Term::all_of(&last_lines, NEXT_LINE), before);
         let text = match (self.aim, page.lines.first()) {
             (Aim::Proof, _) => whole.text,
-            (Aim::Refutation, Some(Line::Binder(_))) => format!("¬ {}", whole.text),
+            (Aim::Refutation, Some(Line::Binder(_) | Line::Guarded { .. })) => {
+                format!("¬ {}", whole.text)
+            }
             (Aim::Refutation, _) => whole.negated().text,
         };
         Ok(Written {
@@ -290,9 +299,10 @@ impl Page<'_, '_> {
 
     fn variable(&mut self, target: &Target, domain: &Expr) -> Exported<()> {
         let program = self.writer.program;
-        let binder = if is_listed(program, domain) {
+        let line = if is_listed(program, domain) {
             let members = self.writer.items(domain)?;
-            format!("∀ {} ∈ {},", self.writer.bind(target), members.text)
+            let name = self.writer.bind(target);
+            Line::Binder(format!("∀ {name} ∈ {},", members.text))
         } else {
             let name = self.writer.bind(target);
             let guard = if is_all_games(program, domain) {
@@ -301,10 +311,10 @@ impl Page<'_, '_> {
                 self.writer
                     .term(&membership(program, &target.read(), domain))?
             };
-            let (ty, guard) = (lean_type(&target.ty)?.text, guard.above(Binding::Implies));
-            format!("∀ {name} : {ty}, {guard} →")
+            let ty = lean_type(&target.ty)?;
+            Line::Guarded { name, ty, guard }
         };
-        self.lines.push(Line::Binder(binder));
+        self.lines.push(line);
         self.arguments.push(Argument::Variable(target.slot));
         self.arguments.push(Argument::Hypothesis);
         Ok(())

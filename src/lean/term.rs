@@ -179,6 +179,12 @@ impl Term {
         }
     }
 
+    /// `∀ name : ty, guard → self`, with this after the arrow.
+    pub fn for_all(&self, name: &str, ty: &Term, guard: &Term, gap: &str) -> Term {
+        let guarded = guard.infix(&format!(" →{gap}"), Binding::Implies, self);
+        guarded.under(&format!("∀ {name} : {}, ", ty.text))
+    }
+
     /// After a binder, such as `∀ x ∈ xs, `.
     pub fn under(&self, binder: &str) -> Term {
         Term::new(format!("{binder}{}", self.text), Binding::Open)

@@ -8,11 +8,11 @@ use super::declarations::{Declarations, Definition};
 use super::names;
 use super::needs::{Need, TOO_LARGE, item_type};
 use super::sugar::unsugared;
-use super::term::{Binding, Exported, Term};
+use super::term::{Binding, Exported, Term, lean_type};
 use crate::base::width::narrow;
 use crate::base::with_stack;
 use crate::typing::{
-    Arithmetic, Clause, Expr, Fold, FunctionId, Kind, Loop, Op, Program, Slot, Target,
+    Arithmetic, Clause, CollectionOp, Expr, Fold, FunctionId, Kind, Loop, Op, Program, Slot, Target,
 };
 use crate::value::Type;
 
@@ -50,6 +50,27 @@ enum Step {
 /// Whether Lean's side can keep a set of these in mexcheck's order.
 pub fn has_order(item: &Type) -> bool {
     matches!(item.innermost(), Type::Number | Type::Never) && !item.holds_sets()
+}
+
+/// Lean is told that a list which is always empty is one of numbers. This finds where it meets some other kind.
+fn mistypes_an_empty_list(program: &Program, expr: &Expr) -> bool {
+    let operands = expr.children();
+    let met: Vec<&Type> = match &expr.kind {
+        Kind::Make(game, _) => Vec::from_iter(&program.signatures[game.0 as usize].parameters),
+        Kind::Call(..) | Kind::Let(..) | Kind::Fold(..) => return false,
+        _ => Vec::from_iter(operands.iter().chain([&expr]).map(|each| &each.ty)),
+    };
+    let in_lean = |ty: &Type| lean_type(ty).map(|term| term.text);
+    let differs = |own: &Type, other: &Type| {
+        let joined = own.join(other);
+        joined.is_some_and(|joined| in_lean(&joined) != in_lean(own))
+    };
+    let is_mistyped = |operand: &&Expr| {
+        let is_bare = operand.operands_of(Op::Collection(CollectionOp::Literal)) == Some(&[]);
+        let is_open = operand.ty.item().is_some() && *operand.ty.innermost() == Type::Never;
+        is_open && !is_bare && met.iter().any(|other| differs(&operand.ty, other))
+    };
+    operands.iter().any(is_mistyped)
 }
 
 fn for_all(steps: &[Step], condition: Term) -> Term {
@@ -180,6 +201,12 @@ impl<'a> Writer<'a> {
     }
 
     fn node(&mut self, expr: &Expr) -> Exported<Term> {
+        if mistypes_an_empty_list(self.program, expr) {
+            let text = expr.span.text();
+            return Err(format!(
+                "Lean cannot tell the type of an empty list in `{text}`"
+            ));
+        }
         match &expr.kind {
             Kind::Constant(word) => Ok(match (expr.as_truth(), expr.ty.word_for(*word)) {
                 (Some(truth), _) => Term::atom(if truth { "True" } else { "False" }),

@@ -52,7 +52,11 @@ fn lean_rejects_an_export_that_was_changed() {
         ("g (2 * k) = k - 1", "g (2 * k) = k", FALSE),
         // It would be true of natural numbers, where 0 - 1 is 0.
         ("∀ k : Int, 1 ≤ k", "∀ k : Int, 0 ≤ k", FALSE),
-        ("2, 4, 3, 5]", "2, 4, 3, 6]", "`native_decide` evaluated that the proposition"),
+        (
+            "2, 4, 3, 5]",
+            "2, 4, 3, 6]",
+            "`native_decide` evaluated that the proposition",
+        ),
         (script, "sorry", "it rests on the axiom sorryAx"),
         (script, "exact anything _", "it rests on the axiom anything"),
     ] {
@@ -68,9 +72,18 @@ fn lean_rejects_an_export_that_was_changed() {
 #[test]
 fn every_keyword_of_lean_is_reserved() {
     let project = Project::export(&["lemmas/notes/worked-example.yaml"]);
-    let script = "import Mexcheck\n\
-        #eval show Lean.CoreM Unit from do\n  \
-          for token in (Lean.Parser.getTokenTable (← Lean.getEnv)).values do IO.println token\n";
+    // A parameter that is named like a constructor would be read as a pattern.
+    let script = "import Mexcheck
+open Lean
+#eval show CoreM Unit from do
+  let env ← getEnv
+  for token in (Parser.getTokenTable env).values do IO.println token
+  let isPattern (name : Name) := (env.find? name matches some (.ctorInfo _)) || hasMatchPatternAttribute env name
+  for (short, names) in (aliasExtension.getState env).toList do
+    if names.any isPattern then IO.println short
+  for (name, _) in env.constants.toList do
+    if name.isAtomic && isPattern name then IO.println name
+";
     fs::write(project.path("Keywords.lean"), script).unwrap();
     let (passed, tokens) = project.lake(&["--quiet", "lean", "Keywords.lean"]);
     assert!(

@@ -72,6 +72,41 @@ fn names_and_prose_stay_text() {
 }
 
 #[test]
+fn statements_that_lean_could_take_for_others() {
+    insta::assert_snapshot!(exported("tests/lean/lemmas/misreadings.yaml", &[]));
+}
+
+#[test]
+fn what_lean_would_reject_has_a_reason() {
+    let lemmas = "games:
+  lazy(n):
+    moves: lazy(n - 1) if n > 0 and any(n % k == 0 for k in [1, 0])
+  early(n):
+    moves: early(n - 1) if n > 0 and any((n - k) xor 1 >= 0 for k in [0, 5])
+define: {none: '[]'}
+lemmas:
+  - {name: a, claim: grundy(lazy(3)) == 1}
+  - {name: b, for: {n: 0..}, claim: grundy(early(n)) == n % 2}
+  - {name: c, claim: 'none + [[1]] == [[1]]'}
+  - {name: d, for: {n: 0..}, claim: '(n > 0) in [true, false]'}
+  - {name: e, for: {k: 1.., n: 0..}, claim: 'grundy(subtraction(1..k, n)) == n % (k + 1)'}
+";
+    let folder = Folder::with("a.yaml", lemmas);
+    let ran = folder.run(&["lean", "a.yaml", "-o", "out", "--json", "--effort", "0.2"]);
+    let causes = [
+        "every loop",
+        "if it ran to its end",
+        "the type of an empty list",
+        "beyond the arithmetic",
+        "`n % (k + 1)` is beyond the arithmetic",
+    ];
+    for (index, cause) in causes.into_iter().enumerate() {
+        let lemma = &ran.json()["lemmas"][index];
+        assert_has(&lemma["reason"].to_string(), cause);
+    }
+}
+
+#[test]
 fn each_lemma_has_a_theorem_or_a_reason() {
     let lemmas = "lemmas:
   - {name: fails, for: {n: 0..}, claim: n < 3}

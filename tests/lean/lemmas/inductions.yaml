@@ -144,12 +144,6 @@ lemmas:
   - name: every-game-is-a-heap
     for: {G: games()}
     claim: outcome(G + *(grundy(G))) == P
-  - name: take-up-to-k
-    for: {k: 1.., n: 0..}
-    claim: grundy(subtraction(1..k, n)) == n % (k + 1)
-  - name: take-up-to-k-in-misere-play
-    for: {k: 1.., n: 0..}
-    claim: misere_outcome(subtraction(1..k, n)) == P iff n % (k + 1) == 1
   - name: counting-ones
     for: {n: 1..}
     claim: outcome(halve(n)) == P iff popcount(n + 1) == 1

@@ -51,7 +51,8 @@ def product_of (xs : List Int) : Int := xs.foldr (· * ·) 1
 def min_of (xs : List Int) : Int := xs.min?.getD 0
 def max_of (xs : List Int) : Int := xs.max?.getD 0
 def lists (items : List α) (lengths : List Int) : List (List α) :=
-  lengths.flatMap fun n => n.toNat.repeat (fun tails => [x :: tail | for x in items, for tail in tails]) [[]]
+  let longer (tails : List (List α)) := [x :: tail | for x in items, for tail in tails]
+  [xs | for n in lengths, if 0 ≤ n, for xs in n.toNat.repeat longer [[]]]
 /-- The two have the same members. -/
 scoped notation:50 xs:51 " ≃ " ys:51 => xs ⊆ ys ∧ ys ⊆ xs
 

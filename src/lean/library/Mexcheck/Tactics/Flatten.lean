@@ -110,8 +110,7 @@ partial def naming (role : Role) (unknowns : List Expr) (p : Expr) : FlattenM Fl
     let swap := mkApp3 (.const ``imp_not_swap []) negated.formula p negated.proof
     return { formula := mkNot negated.formula, proof := swap }
   withReader (fun scope => { scope with named := scope.named.push unknown }) do
-    let { facts, named } ← read
-    let laws := (← builtInLaw? unknown).toArray ++ named.filterMap (nearbyLaw? unknown) ++ (← facts.filterMapM (·.at? unknown))
+    let laws := (← builtInLaw? unknown).toArray ++ (← (← read).facts.filterMapM (·.at? unknown))
     let flat ← laws.foldlM assuming (← naming .goal others p)
     flat.generalize p unknown
 
@@ -144,14 +143,10 @@ partial def flattenImplication (role : Role) (p q : Expr) : FlattenM Flat := do
   let proof := mkApp6 (.const ``imp_mono []) p₁ q₁ p₂ q₂ premise.proof conclusion.proof
   return { formula := ← mkArrow premise.formula conclusion.formula, proof }
 
-/-- A remainder by a variable is named as early as may be, since those in the laws of games follow from it. -/
-partial def flattenWithRemainders (role : Role) (p : Expr) : FlattenM Flat :=
-  naming role (remaindersOf p).toList p
-
 partial def flattenKnowing (fact p : Expr) : FlattenM Flat :=
   withLocalDeclD `known fact fun known => do
     let facts ← factsOf known
-    let flat ← withReader (fun scope => { scope with facts := scope.facts ++ facts }) (flattenWithRemainders .goal p)
+    let flat ← withReader (fun scope => { scope with facts := scope.facts ++ facts }) (flatten .goal p)
     withLocalDeclD `enough flat.formula fun enough =>
       return { flat with proof := ← mkLambdaFVars #[enough, known] (flat.proof.app enough) }
 
@@ -176,7 +171,7 @@ partial def flattenForallNat (role : Role) (p : Expr) : FlattenM Flat := do
     let shared ← unnamed (readingsOf p)
     unless shared.isEmpty do return ← naming role shared p
   withLocalDeclD p.bindingName! p.bindingDomain! fun n => do
-    let inner ← flattenWithRemainders role (p.bindingBody!.instantiate1 n)
+    let inner ← flatten role (p.bindingBody!.instantiate1 n)
     let formula ← mkForallFVars #[n] inner.formula
     withLocalDeclD `always (role.ends formula p).1 fun always =>
       return { formula, proof := ← mkLambdaFVars #[always, n] (inner.proof.app (always.app n)) }

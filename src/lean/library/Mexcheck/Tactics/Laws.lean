@@ -45,26 +45,6 @@ theorem of_popcount (a : Int) : 0 ≤ a →
   rw [is_one, cleared, ← Nat.ne_zero_and_sub_one_eq_zero_iff_isPowerOfTwo]
   omega
 
-/-! Of a remainder by a variable, only its bounds are known, and how it follows from a remainder nearby. -/
-
-theorem of_fmod (a m : Int) (positive : 0 < m) :
-    0 ≤ a.fmod m ∧ a.fmod m < m ∧ (0 ≤ a → a < m → a.fmod m = a) ∧ (m ≤ a → m + a.fmod m ≤ a) := by
-  rw [Int.fmod_eq_emod_of_nonneg a (by omega)]
-  refine ⟨Int.emod_nonneg a (by omega), Int.emod_lt_of_pos a positive, Int.emod_eq_of_lt, fun large => ?_⟩
-  have := Int.mul_le_mul_of_nonneg_left (Int.le_ediv_of_mul_le (a := 1) (b := a) positive (by omega)) (Int.le_of_lt positive)
-  have := Int.emod_def a m
-  omega
-
-theorem of_nearby (a m b same : Int) (positive : 0 < m) (is_same : same = m) :
-    ∀ laps ∈ [-1, 0, 1], 0 ≤ b.fmod same + (a - b) + laps * m → b.fmod same + (a - b) + laps * m < m →
-      a.fmod m = b.fmod same + (a - b) + laps * m := by
-  subst is_same
-  simp only [Int.fmod_eq_emod_of_nonneg _ (Int.le_of_lt positive)]
-  intro laps _ nonneg below
-  rw [← Int.emod_eq_of_lt nonneg below, Int.add_mul_emod_self_right, Int.emod_add_emod]
-  congr 1
-  omega
-
 theorem of_mex (values : List Int) : mex values ∉ values ∧ ∀ v, 0 ≤ v → v < mex values → v ∈ values :=
   ⟨mex_not_mem values, fun _ => mem_of_lt_mex⟩
 

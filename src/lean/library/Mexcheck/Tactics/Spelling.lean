@@ -36,6 +36,8 @@ def Apart (p : Prop) : Prop := p
 
 @[spelling] theorem all_nil : All [] P ↔ True := by simp [All]
 @[spelling] theorem all_cons : All (x :: xs) P ↔ Apart (P x) ∧ All xs P := by simp [All, Apart]
+/-- The same, before `P` is spelled, so that the ranges inside it know the item. -/
+@[spelling ↓] theorem all_cons_early : All (x :: xs) P ↔ Apart (P x) ∧ All xs P := all_cons
 @[spelling] theorem all_append : All (xs ++ ys) P ↔ All xs P ∧ All ys P := List.forall_mem_append
 @[spelling] theorem all_map {f : β → α} {xs : List β} : All (xs.map f) P ↔ All xs fun x => P (f x) :=
   List.forall_mem_map
@@ -54,8 +56,9 @@ def Apart (p : Prop) : Prop := p
 @[spelling] theorem xor_of_nil : xor_of [] = 0 := rfl
 @[spelling] theorem xor_of_cons {rest : List Int} : xor_of (a :: rest) = a ^^^ xor_of rest := rfl
 
-attribute [spelling] Int.fdiv_eq_ediv_of_nonneg Int.fmod_eq_emod_of_nonneg power set_of indices low_bit AreNatural lowerings List.cons.injEq List.sum_nil List.sum_cons
-  List.flatMap_nil List.flatMap_cons List.nil_append List.cons_append List.append_nil List.map_nil List.map_cons
+attribute [spelling] Int.fdiv_eq_ediv_of_nonneg Int.fmod_eq_emod_of_nonneg power set_of indices low_bit AreNatural
+  lowerings List.cons.injEq List.sum_nil List.sum_cons List.flatMap_nil List.flatMap_cons List.nil_append
+  List.cons_append List.append_nil List.map_nil List.map_cons
 
 /-! ### Outcomes, as numbers -/
 

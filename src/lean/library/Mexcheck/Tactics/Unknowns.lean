@@ -19,7 +19,7 @@ def isReading (term : Expr) : Bool :=
 def isUnknown (term : Expr) : Bool :=
   isReading term || match term.getAppFn.constName? with
     | some head => [``HDiv.hDiv, ``HMod.hMod, ``HXor.hXor, ``HAnd.hAnd, ``HOr.hOr, ``min, ``max, ``abs, ``ite,
-        ``top_bit, ``popcount, ``Int.fmod, ``clamp, ``mex, ``min_of, ``max_of, ``item].contains head
+        ``top_bit, ``popcount, ``clamp, ``mex, ``min_of, ``max_of, ``item].contains head
     | none => false
 
 /-- The outermost subterms that are wanted and have no bound variable. It stays out of those that are `closed`. -/
@@ -37,9 +37,6 @@ def unknownsOf (term : Expr) : Array Expr := subterms isUnknown (fun _ => false)
 /-- The readings that `p` may share with what stands beside it. -/
 def readingsOf (p : Expr) : Array Expr :=
   subterms isReading (fun part => [``Apart, ``Knowing, ``mex, ``min_of, ``max_of].any part.isAppOf) p
-
-/-- The remainders by a variable. -/
-def remaindersOf (p : Expr) : Array Expr := subterms (·.isAppOf ``Int.fmod) (·.isAppOf ``Apart) p
 
 def naturalRules : List Name :=
   [``numeral_nonneg, ``Int.natCast_nonneg, ``grundy_nonneg, ``misere_grundy_nonneg, ``mex_nonneg, ``xor_nonneg,
@@ -91,7 +88,6 @@ def builtInLaw? (term : Expr) : MetaM (Option Law) := do
   | clamp a => lawOf ``of_clamp #[a]
   | top_bit a => lawOf ``of_top_bit #[a]
   | popcount a => lawOf ``of_popcount #[a]
-  | Int.fmod a m => lawOf ``of_fmod #[a, m]
   | ite _ c decision a b => return ofList ``of_ite #[c, decision, a, b]
   | mex values => return ofList ``of_mex #[values]
   | min_of items => return ofList ``of_min_of #[items]
@@ -105,13 +101,6 @@ def builtInLaw? (term : Expr) : MetaM (Option Law) := do
     let_expr Position.sum _ G H := position | return none
     return ofList ``ends_sum #[name, rules, G, H]
   | _ => return none
-
-/-- How one remainder by a variable follows from another. -/
-def nearbyLaw? (term other : Expr) : Option Law := do
-  guard (term != other)
-  let (a, m) ← term.app2? ``Int.fmod
-  let (b, same) ← other.app2? ``Int.fmod
-  return { proof := mkApp4 (.const ``of_nearby []) a m b same }
 
 /-- A theorem about a family of positions. Both parts are functions of the family's variables. -/
 structure Fact where
