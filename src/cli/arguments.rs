@@ -263,7 +263,7 @@ pub struct LimitFlags {
 
 #[derive(Args)]
 pub struct RunFlags {
-    /// Check only the lemmas with this name, or if there are none, with this in their name
+    /// Check only the lemmas with this name, or if there are none, with this in their name; repeat it for several
     #[arg(long, value_name = "NAME")]
     pub only: Vec<String>,
     /// A number, or `random`

@@ -286,8 +286,8 @@ impl<'a, 'c> Fragment<'a, 'c> {
                 .is_some_and(|divisor| divisor > 0),
             Op::Compare(comparison) => return self.comparison(expr, comparison, operands),
             Op::In => {
-                self.scalar(&operands[0])?;
-                return self.each(&operands[1], &mut Self::scalar);
+                self.compared(&operands[0])?;
+                return self.each(&operands[1], &mut Self::compared);
             }
             Op::Collection(CollectionOp::Subset) => return self.collections(operands),
             Op::Collection(CollectionOp::Index) => {
@@ -345,7 +345,23 @@ impl<'a, 'c> Fragment<'a, 'c> {
     fn collections(&mut self, sides: &[Expr]) -> Exported<()> {
         sides
             .iter()
-            .try_for_each(|side| self.each(side, &mut Self::scalar))
+            .try_for_each(|side| self.each(side, &mut Self::compared))
+    }
+
+    /// Checks a value that is tested for equality. Positions are equal if their games and their numbers are.
+    fn compared(&mut self, value: &Expr) -> Exported<()> {
+        if value.ty != Type::Position {
+            return self.scalar(value);
+        }
+        let is_spelled = |part: &Expr| part.ty == Type::Number || written_out(part).is_some();
+        let is_named = |form: &Expr| match &form.kind {
+            Kind::Make(_, arguments) => arguments.iter().all(is_spelled),
+            _ => false,
+        };
+        if self.positions(value)?.iter().all(is_named) {
+            return Ok(());
+        }
+        Err("it compares positions that hold more than a fixed number of numbers".to_owned())
     }
 
     fn comparison(&mut self, expr: &Expr, comparison: Comparison, sides: &[Expr]) -> Exported<()> {
@@ -356,7 +372,7 @@ impl<'a, 'c> Fragment<'a, 'c> {
                 Some((left, right)) if is_equality => self.scalars(&[left, right].concat()),
                 _ => beyond(expr),
             },
-            _ => self.scalars(sides),
+            _ => sides.iter().try_for_each(|side| self.compared(side)),
         }
     }
 

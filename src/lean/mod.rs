@@ -34,8 +34,10 @@ use self::declarations::Declarations;
 use self::module::{Named, ROOT, module_text};
 use self::names::ModuleNames;
 use crate::base::with_stack;
-use crate::check::Prepared;
+use crate::base::words::joined;
+use crate::check::{Checked, Prepared};
 use crate::eval::Environment;
+use crate::file::Lemma;
 use crate::suite::{Finished, Job, LoadedFiles};
 
 /// A lemma's theorem, by its full name in Lean, or why it has none.
@@ -45,6 +47,34 @@ pub struct Export {
     pub project: Project,
     /// In the order of the lemmas.
     pub fates: Vec<Fate>,
+}
+
+/// A lemma's name, and the name and the doc comment for its theorem.
+struct Title<'a> {
+    lemma: &'a str,
+    wanted: String,
+    says: Option<String>,
+}
+
+/// The theorem of a refuted lemma must not pass for the lemma itself.
+fn title_of<'a>(lemma: &'a Lemma, checked: &Checked) -> Title<'a> {
+    let (mut wanted, mut says) = (lemma.name.clone(), lemma.says.clone());
+    if let Some(found) = &checked.counterexample {
+        wanted += "_is_false";
+        let values = found.case.iter();
+        let case = joined(
+            values.map(|(name, value)| format!("{name} = {value}")),
+            ", ",
+        );
+        let place = if case.is_empty() { "" } else { " at " };
+        let ending = says.map_or(".".to_owned(), |says| format!(": {says}"));
+        says = Some(format!("Refuted{place}{case}{ending}"));
+    }
+    Title {
+        lemma: &lemma.name,
+        wanted,
+        says,
+    }
 }
 
 fn export_file(
@@ -62,16 +92,24 @@ fn export_file(
         let attempt = with_stack(|| {
             theorem::theorem(prepared, index, checked, &mut declarations, environment)
         });
-        attempts.push((&prepared.file.lemmas[index], attempt));
+        attempts.push((title_of(&prepared.file.lemmas[index], checked), attempt));
     }
     // Theorems are named last, so that games and definitions keep their own names.
     let (mut theorems, mut left_out, mut fates) = (Vec::new(), Vec::new(), Vec::new());
-    for (lemma, attempt) in &attempts {
+    for (
+        Title {
+            lemma,
+            wanted,
+            says,
+        },
+        attempt,
+    ) in &attempts
+    {
         fates.push(match attempt {
             Ok(theorem) => {
-                let name = declarations.claim_name(&lemma.name);
+                let name = declarations.claim_name(wanted);
                 let full_name = format!("{ROOT}.{module}.{name}");
-                let says = lemma.says.as_deref();
+                let says = says.as_deref();
                 theorems.push(Named {
                     name,
                     says,
@@ -80,7 +118,7 @@ fn export_file(
                 Ok(full_name)
             }
             Err(reason) => {
-                left_out.push((lemma.name.as_str(), reason.as_str()));
+                left_out.push((*lemma, reason.as_str()));
                 Err(reason.clone())
             }
         });

@@ -33,17 +33,28 @@ fn lean_accepts_each_kind_of_proof() {
     project.accepted();
 }
 
-#[test]
-fn lean_rejects_an_export_that_was_changed() {
-    const FALSE: &str = "the automata found that this is false";
-    let only = ["even-piles", "first-values"].map(|name| format!("--only={name}"));
-    let project = Project::export(&["lemmas/notes/even-odd.yaml", &only[0], &only[1]]);
+/// Lean accepts a lemma of the even/odd game, and complains as expected after each change of its text.
+fn assert_rejects(lemma: &str, changes: &[(&str, &str, &str)]) {
+    let project = Project::export(&["lemmas/notes/even-odd.yaml", "--only", lemma]);
     project.accepted();
     let module = project.path("Certificate/EvenOdd.lean");
     let original = fs::read_to_string(&module).unwrap();
+    for (old, new, complaint) in changes {
+        assert!(original.contains(old), "`{old}` is not in\n{original}");
+        let axiom = "import Mexcheck\naxiom anything (p : Prop) : p";
+        let changed = original.replace(old, new).replace("import Mexcheck", axiom);
+        fs::write(&module, changed).unwrap();
+        let (passed, log) = project.lake(&["build"]);
+        assert!(!passed && log.contains(complaint), "with `{new}`:\n{log}");
+    }
+}
+
+#[test]
+fn lean_rejects_an_induction_that_was_changed() {
+    const FALSE: &str = "the automata found that this is false";
     let law = "0 ≤ n → grundy (even_odd n) = ";
     let script = "arithmetic [even_odd_ends, even_odd_law]";
-    for (old, new, complaint) in [
+    let changes = [
         ("if k % 2 = 0]", "if k % 3 = 0]", FALSE),
         // Play that never ends, and a move to a negative heap.
         ("for k in 1 ..= n - 1", "for k in 0 ..= n - 1", FALSE),
@@ -52,21 +63,20 @@ fn lean_rejects_an_export_that_was_changed() {
         ("g (2 * k) = k - 1", "g (2 * k) = k", FALSE),
         // It would be true of natural numbers, where 0 - 1 is 0.
         ("∀ k : Int, 1 ≤ k", "∀ k : Int, 0 ≤ k", FALSE),
-        (
-            "2, 4, 3, 5]",
-            "2, 4, 3, 6]",
-            "`native_decide` evaluated that the proposition",
-        ),
         (script, "sorry", "it rests on the axiom sorryAx"),
         (script, "exact anything _", "it rests on the axiom anything"),
-    ] {
-        assert!(original.contains(old), "`{old}` is not in\n{original}");
-        let axiom = "import Mexcheck\naxiom anything (p : Prop) : p";
-        let changed = original.replace(old, new).replace("import Mexcheck", axiom);
-        fs::write(&module, changed).unwrap();
-        let (passed, log) = project.lake(&["build"]);
-        assert!(!passed && log.contains(complaint), "with `{new}`:\n{log}");
-    }
+    ];
+    assert_rejects("even-piles", &changes);
+}
+
+#[test]
+fn lean_rejects_a_finite_fact_that_was_changed() {
+    const FALSE: &str = "`native_decide` evaluated that the proposition";
+    let changes = [
+        ("2, 4, 3, 5]", "2, 4, 3, 6]", FALSE),
+        ("if k % 2 = 0]", "if k % 3 = 0]", FALSE),
+    ];
+    assert_rejects("first-values", &changes);
 }
 
 #[test]

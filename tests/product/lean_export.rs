@@ -125,7 +125,7 @@ fn each_lemma_has_a_theorem_or_a_reason() {
     let fates =
         lemmas.map(|each| json!([each["file"], each["name"], each["theorem"], each["reason"]]));
     let expected = json!([
-        ["a.yaml", "fails", "Certificate.A.fails", null],
+        ["a.yaml", "fails", "Certificate.A.fails_is_false", null],
         ["a.yaml", "only tested", null, "it is only tested"],
         [
             "a.yaml",

@@ -99,6 +99,10 @@ variable [Rules Name] {G H : Position Name} {name : Name}
 
 section
 variable {_ : Decidable p}
+omit [Rules Name] in
+@[spelling] theorem ite_eq {K : Position Name} : (if p then G else H) = K ↔ if p then G = K else H = K := by grind
+omit [Rules Name] in
+@[spelling] theorem eq_ite {K : Position Name} : K = (if p then G else H) ↔ if p then K = G else K = H := by grind
 @[spelling] theorem ends_ite : Ends (if p then G else H) ↔ if p then Ends G else Ends H := by grind
 @[spelling] theorem options_ite : options (if p then G else H) = if p then options G else options H := apply_ite ..
 @[spelling] theorem legal_ite : Legal (if p then G else H) = if p then Legal G else Legal H := apply_ite ..
