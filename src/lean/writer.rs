@@ -24,7 +24,7 @@ const UNORDERED: &str =
 #[derive(Clone, Default)]
 pub struct Scope {
     /// Innermost last.
-    pub slots: Vec<(Slot, Term)>,
+    pub slots: Vec<(Target, Term)>,
     /// The names that a new variable must not hide.
     taken: Vec<String>,
     /// The names under `where`, which the statement binds with `let`.
@@ -50,27 +50,6 @@ enum Step {
 /// Whether Lean's side can keep a set of these in mexcheck's order.
 pub fn has_order(item: &Type) -> bool {
     matches!(item.innermost(), Type::Number | Type::Never) && !item.holds_sets()
-}
-
-/// Lean is told that a list which is always empty is one of numbers. This finds where it meets some other kind.
-fn mistypes_an_empty_list(program: &Program, expr: &Expr) -> bool {
-    let operands = expr.children();
-    let met: Vec<&Type> = match &expr.kind {
-        Kind::Make(game, _) => Vec::from_iter(&program.signatures[game.0 as usize].parameters),
-        Kind::Call(..) | Kind::Let(..) | Kind::Fold(..) => return false,
-        _ => Vec::from_iter(operands.iter().chain([&expr]).map(|each| &each.ty)),
-    };
-    let in_lean = |ty: &Type| lean_type(ty).map(|term| term.text);
-    let differs = |own: &Type, other: &Type| {
-        let joined = own.join(other);
-        joined.is_some_and(|joined| in_lean(&joined) != in_lean(own))
-    };
-    let is_mistyped = |operand: &&Expr| {
-        let is_bare = operand.operands_of(Op::Collection(CollectionOp::Literal)) == Some(&[]);
-        let is_open = operand.ty.item().is_some() && *operand.ty.innermost() == Type::Never;
-        is_open && !is_bare && met.iter().any(|other| differs(&operand.ty, other))
-    };
-    operands.iter().any(is_mistyped)
 }
 
 fn for_all(steps: &[Step], condition: Term) -> Term {
@@ -128,7 +107,7 @@ impl<'a> Writer<'a> {
 
     pub fn bind(&mut self, target: &Target) -> String {
         let name = self.fresh_name(&target.name);
-        self.scope.slots.push((target.slot, Term::atom(&name)));
+        self.scope.slots.push((target.clone(), Term::atom(&name)));
         name
     }
 
@@ -156,7 +135,10 @@ impl<'a> Writer<'a> {
     /// As `value`, but a set may come in any order.
     pub fn member(&mut self, expr: &Expr) -> Exported<Term> {
         match (&expr.kind, expr.as_truth()) {
-            (Kind::Slot(slot), _) => Ok(self.variable(*slot)),
+            (Kind::Slot(slot), _) => {
+                self.require_own_type(expr)?;
+                Ok(self.variable(*slot).1.clone())
+            }
             (_, Some(truth)) => Ok(Term::atom(&truth.to_string())),
             _ if expr.ty == Type::Truth => Ok(Term::call("decide", [self.term(expr)?.decided()])),
             _ => self.term(expr),
@@ -186,9 +168,29 @@ impl<'a> Writer<'a> {
         Ok(Term::call("List.eraseDups", [items]).unordered_if(true))
     }
 
-    fn variable(&self, slot: Slot) -> Term {
-        let found = self.scope.slots.iter().rfind(|own| own.0 == slot);
-        found.expect("every variable is bound").1.clone()
+    fn variable(&self, slot: Slot) -> &(Target, Term) {
+        let found = self.scope.slots.iter().rfind(|own| own.0.slot == slot);
+        found.expect("every variable is bound")
+    }
+
+    /// An empty list may stand for any kind of list, but Lean has been told that it is one of numbers.
+    fn require_own_type(&self, expr: &Expr) -> Exported<()> {
+        let as_made = match &expr.kind {
+            Kind::Slot(slot) => self.variable(*slot).0.ty.clone(),
+            Kind::Call(id, _) => self.program.functions[id.0].body.ty.clone(),
+            Kind::Fold(Fold::List | Fold::Set, looped) => Type::list(looped.element.ty.clone()),
+            Kind::Op(Op::Collection(CollectionOp::Index), operands) => item_type(&operands[0]),
+            Kind::Op(Op::Collection(CollectionOp::Replace), operands) => operands[0].ty.clone(),
+            _ => return Ok(()),
+        };
+        let is_open = as_made.item().is_some() && *as_made.innermost() == Type::Never;
+        if is_open && lean_type(&as_made)?.text != lean_type(&expr.ty)?.text {
+            let text = expr.span.text();
+            return Err(format!(
+                "Lean cannot tell the type of an empty list in `{text}`"
+            ));
+        }
+        Ok(())
     }
 
     /// A stored value where an expression of its type belongs.
@@ -201,12 +203,7 @@ impl<'a> Writer<'a> {
     }
 
     fn node(&mut self, expr: &Expr) -> Exported<Term> {
-        if mistypes_an_empty_list(self.program, expr) {
-            let text = expr.span.text();
-            return Err(format!(
-                "Lean cannot tell the type of an empty list in `{text}`"
-            ));
-        }
+        self.require_own_type(expr)?;
         match &expr.kind {
             Kind::Constant(word) => Ok(match (expr.as_truth(), expr.ty.word_for(*word)) {
                 (Some(truth), _) => Term::atom(if truth { "True" } else { "False" }),
@@ -214,7 +211,7 @@ impl<'a> Writer<'a> {
                 (None, None) => Term::number(*word),
             }),
             Kind::Text(text) => Ok(Term::atom(&names::string_literal(text))),
-            Kind::Slot(slot) => Ok(Self::read(self.variable(*slot), &expr.ty)),
+            Kind::Slot(slot) => Ok(Self::read(self.variable(*slot).1.clone(), &expr.ty)),
             Kind::Let(slot, parts) => self.term(&parts[1].with_value(*slot, &parts[0])),
             Kind::If(parts) => self.conditional(expr, parts),
             Kind::Op(op, operands) => self.operation(expr, *op, operands),
@@ -263,7 +260,7 @@ impl<'a> Writer<'a> {
             Clause::If(condition) => return Ok(Some(Step::Given(self.term(condition)?))),
             Clause::Let(target, value) => {
                 let value = self.value(value)?;
-                self.scope.slots.push((target.slot, value));
+                self.scope.slots.push((target.clone(), value));
                 return Ok(None);
             }
             Clause::For(targets, source) => (targets, source_of(self, source)?),
@@ -274,7 +271,7 @@ impl<'a> Writer<'a> {
         let whole = self.fresh_name(&String::from_iter(targets.iter().map(|each| &*each.name)));
         for (place, target) in targets.iter().enumerate() {
             let part = Term::call("item", [Term::atom(&whole), Term::number(narrow(place))]);
-            self.scope.slots.push((target.slot, part));
+            self.scope.slots.push((target.clone(), part));
         }
         Ok(Some(Step::Each(whole, source)))
     }

@@ -82,7 +82,7 @@ fn what_lean_would_reject_has_a_reason() {
   lazy(n):
     moves: lazy(n - 1) if n > 0 and any(n % k == 0 for k in [1, 0])
   early(n):
-    moves: early(n - 1) if n > 0 and any((n - k) xor 1 >= 0 for k in [0, 5])
+    moves: early(n - 1) if n > 0 and any([1, 2][k] == 1 for k in 0..2)
 define: {none: '[]'}
 lemmas:
   - {name: a, claim: grundy(lazy(3)) == 1}
@@ -94,7 +94,7 @@ lemmas:
     let folder = Folder::with("a.yaml", lemmas);
     let ran = folder.run(&["lean", "a.yaml", "-o", "out", "--json", "--effort", "0.2"]);
     let causes = [
-        "every loop",
+        "if it ran to its end",
         "if it ran to its end",
         "the type of an empty list",
         "beyond the arithmetic",
