@@ -92,7 +92,7 @@ lemmas:
   - {name: e, for: {k: 1.., n: 0..}, claim: 'grundy(subtraction(1..k, n)) == n % (k + 1)'}
 ";
     let folder = Folder::with("a.yaml", lemmas);
-    let ran = folder.run(&["lean", "a.yaml", "-o", "out", "--json", "--effort", "0.2"]);
+    let ran = folder.run(&["lean", "a.yaml", "-o", "out", "--json"]);
     let causes = [
         "if it ran to its end",
         "if it ran to its end",
