@@ -44,6 +44,18 @@ test("the computer can start, and plays misère", async ({ app, page }) => {
   await expect(app.match.getByRole("status")).toContainText(LOST);
 });
 
+test("a match says that it keeps its rules when the text changes", async ({ app }) => {
+  const warning = app.match.getByText("keeps the earlier rules");
+  await app.play("take(5)");
+  await expect(app.moves).toHaveCount(3);
+  await expect(warning).toBeHidden();
+  await app.write("games:\n  take(n):\n    moves: take(n - 1) if n > 0");
+  await expect(warning).toBeVisible();
+  await app.button("New game").click();
+  await expect(app.moves).toHaveCount(1);
+  await expect(warning).toBeHidden();
+});
+
 test("a typed move is played, and an illegal one changes nothing", async ({ app, page }) => {
   await app.play("nim(3, 5)");
   const answer = page.getByRole("textbox", { name: "Type a move" });

@@ -13,7 +13,7 @@ import type { Diagnostic, Place } from "../protocol";
 import { completion } from "./completion";
 import { lemmaLanguage } from "./language";
 
-const EMPTY_FILE_HINT = "for:\n  n: 1..\nclaim: grundy(kayles(n)) > 0";
+const EMPTY_FILE_HINT = "This file is empty. Type a lemma, such as:\n\nfor:\n  n: 1..\nclaim: grundy(kayles(n)) > 0";
 
 export class Editor {
   private readonly view: EditorView;

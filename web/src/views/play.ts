@@ -3,7 +3,7 @@
 import type { Catalogue } from "../catalogue";
 import { button, byId, element, onClick, onSubmit, withCode } from "../dom";
 import type { Handout, Setup } from "../keep/contents";
-import type { Workspace } from "../keep/workspace";
+import { isSame, withImports, type Workspace } from "../keep/workspace";
 import type { Commands, Match, PlayedMove } from "../protocol";
 import { Board } from "./board";
 import { GameMenu } from "./game-menu";
@@ -66,7 +66,13 @@ export class PlayView {
     onClick("hint", () => this.hint.replaceChildren(...withCode(this.shown?.match.hint ?? "")));
     workspace.onChange(() => {
       if (!this.shown?.history.answers.length) this.isStarted = false;
+      this.markIfStale();
     });
+  }
+
+  private markIfStale(): void {
+    const isStale = this.shown !== undefined && !isSame(withImports(this.shown.history), this.workspace.project);
+    byId("old-rules", HTMLElement).hidden = !isStale;
   }
 
   get setup(): Setup {
@@ -132,6 +138,7 @@ export class PlayView {
       narrow: (moves, smallest): void => this.listMoves(moves, smallest),
     });
     this.shown = { history, match, board };
+    this.markIfStale();
     this.announce(match);
     this.listMoves(null, undefined);
     this.errors.replaceChildren();
