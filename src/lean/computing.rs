@@ -19,6 +19,7 @@ use crate::value::{GameId, Native, Position, Shape, Type, Word};
 const MOST_STEPS: u64 = 400_000;
 /// For each question to the machine.
 const WORK: u64 = 100_000_000;
+const ENDLESS: &str = "play may go on for ever, and Lean's side has no draws of that kind";
 pub const LOOP_WOULD_FAIL: &str = "one of its loops might fail, if it ran to its end";
 
 pub struct Computer<'a> {
@@ -32,8 +33,7 @@ pub struct Computer<'a> {
 fn stricter_conditions(program: &Program, game: GameId) -> Exported<Vec<Expr>> {
     let legality = legality(program, game)?;
     let mut conditions = Vec::new();
-    let is_users = program.signatures[game.0 as usize].native.is_none();
-    if legality.may_be_stricter && is_users {
+    if legality.may_be_stricter {
         let mut note = |clauses: &[Clause], need: &Need| {
             if let Need::Holds(condition) = need {
                 conditions.push(Expr::for_all(clauses, condition.clone()));
@@ -187,18 +187,11 @@ impl<'a> Computer<'a> {
                     self.options(position)?;
                 }
             }
-            Need::Ends(..)
-                if self
-                    .program
-                    .games
-                    .iter()
-                    .any(|game| game.endings.is_endless) =>
-            {
-                return Err(
-                    "play may go on for ever, and Lean's side has no draws of that kind".into(),
-                );
-            }
             Need::Ends(position, convention) => {
+                let mut games = self.program.games.iter();
+                if games.any(|game| game.endings.is_endless) {
+                    return Err(ENDLESS.to_owned());
+                }
                 for position in self.positions(clauses, position)? {
                     self.solve_by_parts(position, seen)?;
                     if *convention == Convention::Misere || has_endings(self.program) {

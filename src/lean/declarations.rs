@@ -204,9 +204,10 @@ pub fn legality(program: &Program, game: GameId) -> Exported<Legality> {
     for rule in rules_of(program, game)? {
         needs.extend(finder.of_loop(Fold::List, &rule)?);
     }
+    let is_users = program.signatures[game.0 as usize].native.is_none();
     Ok(Legality {
         needs,
-        may_be_stricter: finder.has_passed_an_exit,
+        may_be_stricter: is_users && finder.has_passed_an_exit,
     })
 }
 
@@ -270,6 +271,16 @@ impl Writer<'_> {
 
     /// The game's name in Lean.
     fn game(&mut self, game: GameId) -> Exported<String> {
+        if let Some(name) = self.games.get(&game) {
+            return Ok(name.clone());
+        }
+        let name = self.declare_game(game)?;
+        self.games.insert(game, name.clone());
+        Ok(name)
+    }
+
+    /// Adds the game to the file, unless it is there already.
+    fn declare_game(&mut self, game: GameId) -> Exported<String> {
         let signature = &self.program.signatures[game.0 as usize];
         let key = key_of(self.program, game);
         if let Some(declared) = self.file.games.get(&key) {

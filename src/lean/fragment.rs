@@ -10,6 +10,7 @@ use super::sugar::unsugared;
 use super::term::Exported;
 use crate::base::width::narrow;
 use crate::base::with_stack;
+use crate::eval::collections::slice_plan;
 use crate::eval::numbers;
 use crate::typing::{
     Arithmetic, Clause, CollectionOp, Comparison, Convention, DomainOp, Expr, Fold, GameOp, Kind,
@@ -45,15 +46,6 @@ fn unknown(ty: Type) -> Expr {
 
 fn written_out(list: &Expr) -> Option<&[Expr]> {
     list.operands_of(Op::Collection(CollectionOp::Literal))
-}
-
-/// Python's `items[start:stop]`.
-fn sliced(items: &[Expr], start: Word, stop: Word) -> Vec<Expr> {
-    let length: Word = narrow(items.len());
-    let place =
-        |index: Word| narrow(if index < 0 { index + length } else { index }.clamp(0, length));
-    let kept = items.get(place(start)..place(stop));
-    kept.unwrap_or_default().to_vec()
 }
 
 fn list_like(whole: &Expr, items: Vec<Expr>) -> Expr {
@@ -142,6 +134,23 @@ impl<'a, 'c> Fragment<'a, 'c> {
         }))
     }
 
+    /// The items of a slice with no step, if the list is written out and the bounds are constants.
+    fn sliced(&mut self, operands: &[Expr], written: [bool; 3]) -> Exported<Option<Vec<Expr>>> {
+        let Some(items) = self.items(&operands[0])? else {
+            return Ok(None);
+        };
+        let mut bounds = [None; 3];
+        for place in (0..3).filter(|&place| written[place]) {
+            let Some(bound) = self.constant(&operands[1 + place])? else {
+                return Ok(None);
+            };
+            bounds[place] = Some(bound);
+        }
+        let (start, count, _) = slice_plan(items.len(), bounds).expect("the step is 1");
+        let kept = items.into_iter().skip(narrow(start)).take(count);
+        Ok(Some(kept.collect()))
+    }
+
     fn computed(&mut self, expr: &Expr, op: Op, operands: &[Expr]) -> Exported<Option<Expr>> {
         use Arithmetic::{Add, Divide, Multiply, Power, Remainder, Subtract};
         Ok(match op {
@@ -156,23 +165,9 @@ impl<'a, 'c> Fragment<'a, 'c> {
             Op::Collection(CollectionOp::ToSet) if operands[0].ty == Type::Range => {
                 Some(operands[0].clone())
             }
-            Op::Collection(CollectionOp::Slice([has_start, has_stop, false])) => {
-                let Some(items) = self.items(&operands[0])? else {
-                    return Ok(None);
-                };
-                let start = if has_start {
-                    self.constant(&operands[1])?
-                } else {
-                    Some(0)
-                };
-                let stop = if has_stop {
-                    self.constant(&operands[2])?
-                } else {
-                    Some(Word::MAX)
-                };
-                start
-                    .zip(stop)
-                    .map(|(start, stop)| list_like(expr, sliced(&items, start, stop)))
+            Op::Collection(CollectionOp::Slice(written @ [_, _, false])) => {
+                let items = self.sliced(operands, written)?;
+                items.map(|items| list_like(expr, items))
             }
             Op::Collection(CollectionOp::Len) => {
                 let items = self.items(&operands[0])?;
@@ -553,8 +548,7 @@ impl<'a, 'c> Fragment<'a, 'c> {
         arguments: &[Expr],
         visit: Visit<'_, Self>,
     ) -> Exported<()> {
-        let is_users = self.program.signatures[game.0 as usize].native.is_none();
-        if is_users && legality(self.program, game)?.may_be_stricter {
+        if legality(self.program, game)?.may_be_stricter {
             return Err(LOOP_WOULD_FAIL.to_owned());
         }
         if let Some(requires) = &self.program.games[game.0 as usize].requires {

@@ -34,10 +34,10 @@ use self::declarations::Declarations;
 use self::module::{Named, ROOT, module_text};
 use self::names::ModuleNames;
 use crate::base::with_stack;
-use crate::base::words::joined;
 use crate::check::{Checked, Prepared};
 use crate::eval::Environment;
 use crate::file::Lemma;
+use crate::render::verdict::assignment;
 use crate::suite::{Finished, Job, LoadedFiles};
 
 /// A lemma's theorem, by its full name in Lean, or why it has none.
@@ -61,11 +61,7 @@ fn title_of<'a>(lemma: &'a Lemma, checked: &Checked) -> Title<'a> {
     let (mut wanted, mut says) = (lemma.name.clone(), lemma.says.clone());
     if let Some(found) = &checked.counterexample {
         wanted += "_is_false";
-        let values = found.case.iter();
-        let case = joined(
-            values.map(|(name, value)| format!("{name} = {value}")),
-            ", ",
-        );
+        let case = assignment(&found.case);
         let place = if case.is_empty() { "" } else { " at " };
         let ending = says.map_or(".".to_owned(), |says| format!(": {says}"));
         says = Some(format!("Refuted{place}{case}{ending}"));
@@ -96,20 +92,12 @@ fn export_file(
     }
     // Theorems are named last, so that games and definitions keep their own names.
     let (mut theorems, mut left_out, mut fates) = (Vec::new(), Vec::new(), Vec::new());
-    for (
-        Title {
-            lemma,
-            wanted,
-            says,
-        },
-        attempt,
-    ) in &attempts
-    {
+    for (title, attempt) in &attempts {
         fates.push(match attempt {
             Ok(theorem) => {
-                let name = declarations.claim_name(wanted);
+                let name = declarations.claim_name(&title.wanted);
                 let full_name = format!("{ROOT}.{module}.{name}");
-                let says = says.as_deref();
+                let says = title.says.as_deref();
                 theorems.push(Named {
                     name,
                     says,
@@ -118,7 +106,7 @@ fn export_file(
                 Ok(full_name)
             }
             Err(reason) => {
-                left_out.push((*lemma, reason.as_str()));
+                left_out.push((title.lemma, reason.as_str()));
                 Err(reason.clone())
             }
         });

@@ -14,7 +14,7 @@ use crate::base::with_stack;
 use crate::typing::{
     Arithmetic, Clause, CollectionOp, Expr, Fold, FunctionId, Kind, Loop, Op, Program, Slot, Target,
 };
-use crate::value::Type;
+use crate::value::{GameId, Type};
 
 const LONGEST_TERM: usize = 200_000;
 const UNORDERED: &str =
@@ -36,6 +36,7 @@ pub struct Writer<'a> {
     pub program: &'a Program,
     pub file: &'a mut Declarations,
     pub scope: Scope,
+    pub games: FxHashMap<GameId, String>,
     pub definitions: FxHashMap<FunctionId, Definition>,
     /// Whether what was written since this was cleared needs the rules of the games.
     pub asks_about_play: bool,
@@ -74,6 +75,7 @@ impl<'a> Writer<'a> {
             program,
             file,
             scope: Scope::default(),
+            games: FxHashMap::default(),
             definitions: FxHashMap::default(),
             asks_about_play: false,
         }
